@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { loadtestCommand } from "./loadtest.js";
+import { mapCommand } from "./map.js";
+import { pathCommand } from "./path.js";
+import { scenCommand } from "./scen.js";
+import { serveCommand } from "./serve.js";
+
+const BAD_INPUT = 2;
+
+const { version, description } = createRequire(import.meta.url)("gridmarch/package.json");
+
+/** Control characters are flattened, so that text from a user's file cannot break the line or the terminal. */
+function reportProblem(message: string): void {
+  process.stderr.write(
+    `gridmarch: ${message
+      .replace(/^error: /, "")
+      .replace(/\p{Cc}+/gu, " ")
+      .trim()}\n`,
+  );
+}
+
+const program = new Command("gridmarch")
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: reportProblem });
+for (const command of [serveCommand, pathCommand, mapCommand, scenCommand, loadtestCommand]) {
+  program.addCommand(command.copyInheritedSettings(program));
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError))
+    reportProblem(error instanceof Error ? error.message : String(error));
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT;
+}

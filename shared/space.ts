@@ -1,0 +1,25 @@
+/** A position in cells: x runs right, y runs down, and cell (i, j) has its centre at (i + 0.5, j + 0.5). */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Rect extends Point {
+  width: number;
+  height: number;
+}
+
+export const MAX_COORDINATE = 1_000_000;
+export const MAX_GRID_SIDE = 4096;
+export const MAX_PENALTY = 255;
+
+/** A rectangle to change. Width and height default to 1; a field left out keeps its value. */
+export interface GridEdit extends Point {
+  width?: number;
+  height?: number;
+  blocked?: boolean;
+  /** Tenths of a straight step, paid on entering a cell: a whole number from 0 to 255. */
+  penalty?: number;
+  /** The name of a kind of terrain, for movement classes and shaping. */
+  terrain?: string;
+}

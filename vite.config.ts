@@ -1,0 +1,7 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  root: "client/app",
+  base: "./",
+  build: { outDir: "../../dist/public", emptyOutDir: true },
+});
