@@ -1,0 +1,42 @@
+import { readFile, stat } from "node:fs/promises";
+import { getSystemErrorMap } from "node:util";
+
+const MAX_FILE_MIB = 256;
+
+/** A system error's cause in words, without its code and the path. */
+export function fileProblem(error: unknown): Error {
+  const description = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+  return description ? new Error(description, { cause: error }) : (error as Error);
+}
+
+export async function readBytes(file: string): Promise<Buffer> {
+  try {
+    const stats = await stat(file);
+    if (stats.isDirectory()) throw new Error("this is a folder, not a file");
+    if (!stats.isFile()) throw new Error("this is not a regular file");
+    if (stats.size > MAX_FILE_MIB * 2 ** 20)
+      throw new Error(`the file is past the limit of ${MAX_FILE_MIB} MiB`);
+    return await readFile(file);
+  } catch (error) {
+    throw fileProblem(error);
+  }
+}
+
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
+export interface Line {
+  /** Counted from 1, blank lines included, as an editor shows it. */
+  number: number;
+  text: string;
+}
+
+/** The lines that are not blank, one at a time, so that a reader can refuse a file without splitting it all. */
+export function* filledLines(text: string): Generator<Line, void> {
+  let number = 0;
+  for (const [, line] of text.matchAll(/([^\r\n]*)(?:\r{0,2}\n|\r|$)/g)) {
+    number++;
+    if (line.trim() !== "") yield { number, text: line };
+  }
+}

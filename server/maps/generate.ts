@@ -1,0 +1,54 @@
+import { seededRandom } from "../../shared/random.js";
+import { MAX_GRID_SIDE } from "../../shared/space.js";
+import { checkInteger } from "../grid/checks.js";
+import { Grid } from "../grid/grid.js";
+import type { Shaping } from "../grid/shaping.js";
+import { buildOnLand } from "./generator/buildings.js";
+import { isSolid, KIND_NAMES, Land } from "./generator/land.js";
+import { growNature } from "./generator/nature.js";
+import { planLand } from "./generator/plan.js";
+import { type LoadedMap, plainMap } from "./types.js";
+
+export interface GenerateOptions {
+  seed?: number;
+  width?: number;
+  height?: number;
+  /** Overrides parts of the default shaping. */
+  shaping?: Shaping;
+}
+
+export const MIN_GENERATED_SIDE = 32;
+export const MAX_SEED = 2 ** 32 - 1;
+
+const TERRAIN_PENALTIES = { road: 0, grass: 4, swamp: 30 };
+const SHAPING: Shaping = { wallPenalty: 8, wallDistance: 1, blur: 1 };
+
+/** The default map: camps and castles joined by roads, among woods, marsh, mountains and a river. */
+export function generateMap({
+  seed = 1,
+  width = 300,
+  height = 300,
+  shaping,
+}: GenerateOptions = {}): LoadedMap {
+  const land = new Land(
+    checkInteger("width", width, MIN_GENERATED_SIDE, MAX_GRID_SIDE),
+    checkInteger("height", height, MIN_GENERATED_SIDE, MAX_GRID_SIDE),
+    seededRandom(checkInteger("seed", seed, 0, MAX_SEED)),
+  );
+  const plan = planLand(land);
+  growNature(land, plan);
+  buildOnLand(land, plan);
+
+  const cells = KIND_NAMES.map((terrain, kind) => ({ terrain, blocked: isSolid(kind) }));
+  const grid = Grid.from(width, height, (x, y) => cells[land.kinds[y * width + x]]);
+  grid.shape({
+    ...SHAPING,
+    ...shaping,
+    terrainPenalties: { ...TERRAIN_PENALTIES, ...shaping?.terrainPenalties },
+  });
+  const camps = plan.sites.filter((site) => site.kind === "camp");
+  return plainMap(
+    grid,
+    camps.map(({ x, y }) => ({ x, y })),
+  );
+}

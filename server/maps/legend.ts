@@ -1,0 +1,65 @@
+import type { Point } from "../../shared/space.js";
+import { Grid } from "../grid/grid.js";
+import { quote } from "./problems.js";
+import { type LegendEntry, type LoadedMap, type MapOptions, plainMap, type Size } from "./types.js";
+
+export const OPEN: LegendEntry = {};
+export const BLOCKED: LegendEntry = { blocked: true };
+
+const MAX_SPAWNS = 65_536;
+
+/** The meaning of each symbol of a plain grid: a format's own, overridden by the user's. */
+export class Legend {
+  private readonly entries = new Map<string, LegendEntry>();
+
+  constructor(builtIn: Record<string, LegendEntry>, options: MapOptions) {
+    for (const [symbol, entry] of [...Object.entries(builtIn), ...Object.entries(options.legend ?? {})]) {
+      // One shape for every entry keeps the loop over the cells fast.
+      const { blocked = false, penalty = 0, terrain, spawn = false } = entry;
+      this.entries.set(symbol, { blocked, penalty, terrain, spawn });
+    }
+  }
+
+  has(symbol: string): boolean {
+    return this.entries.has(symbol);
+  }
+
+  /** Exact spelling comes first; then "1.0" is 1 and "TRUE" is true, as spreadsheets and NumPy write them. */
+  find(symbol: string): LegendEntry | undefined {
+    const exact = this.entries.get(symbol);
+    if (exact || symbol.length < 2) return exact;
+    return (
+      this.entries.get(symbol.toLowerCase()) ?? this.entries.get(String(Number(symbol.replace(",", "."))))
+    );
+  }
+
+  /** The meaning of each symbol of a row. */
+  readRow(symbols: readonly string[]): LegendEntry[] {
+    return symbols.map((symbol, index) => this.find(symbol) ?? this.refuse(symbol, index));
+  }
+
+  private refuse(symbol: string, index: number): never {
+    if (symbol === "") throw new Error(`column ${index + 1} is empty`);
+    const known = [...this.entries.keys()].slice(0, 20).join(" ");
+    throw new Error(
+      `column ${index + 1}: unknown symbol ${quote(symbol)} (known: ${known}); give its meaning in a legend`,
+    );
+  }
+}
+
+export function addSpawn<Spawn extends Point>(spawns: Spawn[], spawn: Spawn): void {
+  if (spawns.push(spawn) > MAX_SPAWNS)
+    throw new Error(`the map is past the limit of ${MAX_SPAWNS} spawn points`);
+}
+
+/** Builds a map a row at a time, so that only one row of symbols is held beside the grid. */
+export function mapFromRows(size: Size, rowAt: (y: number) => LegendEntry[]): LoadedMap {
+  const spawns: Point[] = [];
+  let row: LegendEntry[] = [];
+  const grid = Grid.from(size.width, size.height, (x, y) => {
+    if (x === 0) row = rowAt(y);
+    if (row[x].spawn) addSpawn(spawns, { x: x + 0.5, y: y + 0.5 });
+    return row[x];
+  });
+  return plainMap(grid, spawns);
+}
