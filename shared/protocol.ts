@@ -39,6 +39,8 @@ export interface ClientMessages {
   "nav:watch-routes": { units: number[] };
   /** The part of the map that the client shows; a room that filters by viewport sends only units near it. */
   "nav:viewport": Rect;
+  /** Asks for `nav:orders`. After a reconnection it tells which requests were lost on their way in. */
+  "nav:list-orders": Record<string, never>;
 }
 
 /** What the ready-made room takes as well. */
@@ -79,6 +81,8 @@ export interface ServerMessages {
   "nav:grid": GridUpdate & { width: number; height: number; owner: string };
   "nav:edits": GridUpdate;
   "nav:routes": RouteUpdate[];
+  /** This client's orders that still await an outcome. It follows every other answer to earlier requests. */
+  "nav:orders": { open: number[] };
 }
 
 /** What happened in a room since its last report; sent once a second. */

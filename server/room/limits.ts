@@ -1,0 +1,24 @@
+/** What one client may ask of a room. Past a limit it is refused with a reason, and stays connected. */
+export interface NavigationLimits {
+  /** A group order counts once for every four units. Four seconds' worth may come at once. Default 5,000. */
+  ordersPerSecond?: number;
+  /** An edit counts once for every 1,024 cells. Four seconds' worth may come at once. Default 200. */
+  editsPerSecond?: number;
+  /** Default 50,000. */
+  maxUnitsPerOrder?: number;
+  /** Default 16,384. */
+  maxCellsPerEdit?: number;
+  /** A client with more than this waiting to be sent to it is dropped. Default 16 MiB. */
+  maxBufferedBytes?: number;
+}
+
+export const DEFAULT_LIMITS: Required<NavigationLimits> = {
+  ordersPerSecond: 5000,
+  editsPerSecond: 200,
+  maxUnitsPerOrder: 50_000,
+  maxCellsPerEdit: 16_384,
+  maxBufferedBytes: 16 * 2 ** 20,
+};
+
+/** A `maxPayload` for the transport that fits the largest order. Colyseus's own 4 kB fits about 1,300 units. */
+export const MAX_MESSAGE_BYTES = 256 * 1024;
