@@ -44,7 +44,6 @@ export class NavClient {
   private readonly subscriptions = new Map<keyof Outgoing, object>();
   /** Inflating is asynchronous, so grid messages, and the replies that must follow them, wait in line. */
   private gridWork = Promise.resolve();
-  private openAtDrop: number[] = [];
   private settleReady: (error?: Error) => void = () => {};
 
   constructor(
@@ -217,7 +216,6 @@ export class NavClient {
   }
 
   private dropped(): void {
-    this.openAtDrop = this.ledger.openNumbers;
     if (this.status === "connected") this.setStatus("reconnecting");
   }
 
