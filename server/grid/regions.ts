@@ -1,0 +1,184 @@
+// Which cells can reach which. Each chunk labels its own pieces, and regions are the pieces joined across
+// chunk borders. An edit relabels the chunks it touches; pieces are joined anew only if their links changed.
+import type { Rect } from "../../shared/space.js";
+import { CLOSED, OPENED } from "./change-log.js";
+import type { Grid } from "./grid.js";
+import { clipRect } from "./rect.js";
+import {
+  borderLinks,
+  CHUNK_SHIFT,
+  type Chunk,
+  labelPieces,
+  makeChunks,
+  numberSets,
+  unite,
+} from "./regions-chunks.js";
+
+const sameLinks = (first: number[], second: number[]): boolean =>
+  first.length === second.length && first.every((piece, index) => piece === second[index]);
+
+export class Regions {
+  count = 0;
+  readonly chunks: Chunk[];
+  readonly chunksAcross: number;
+  /** Each cell's piece within its chunk; 0 if blocked. */
+  private readonly pieces: Uint16Array;
+  private labels = new Int32Array(1);
+  private readonly staleChunks: Set<number>;
+  private linksChanged = false;
+  private version: number;
+
+  constructor(readonly grid: Grid) {
+    this.chunks = makeChunks(grid);
+    this.chunksAcross = ((grid.width - 1) >> CHUNK_SHIFT) + 1;
+    this.pieces = new Uint16Array(grid.width * grid.height);
+    this.staleChunks = new Set(this.chunks.keys());
+    this.version = grid.version;
+  }
+
+  /** 0 if blocked or -1 (outside); equal labels mean connected. An edit may renumber them. */
+  labelAt(cell: number): number {
+    if (cell < 0) return 0;
+    const y = (cell / this.grid.width) | 0;
+    const x = cell - y * this.grid.width;
+    return this.labelIn(this.chunks[(y >> CHUNK_SHIFT) * this.chunksAcross + (x >> CHUNK_SHIFT)], cell);
+  }
+
+  /** `labelAt` for a caller that knows the cell's chunk. */
+  labelIn(chunk: Chunk, cell: number): number {
+    const piece = this.pieces[cell];
+    return piece === 0 ? 0 : this.labels[chunk.firstPiece + piece];
+  }
+
+  reaches(label: number, chunk: Chunk): boolean {
+    for (let piece = 1; piece <= chunk.pieceCount; piece++) {
+      if (this.labels[chunk.firstPiece + piece] === label) return true;
+    }
+    return false;
+  }
+
+  /** The labels that `cells` would have were `rect` blocked. Compare them only with one another. */
+  labelsIfBlocked(rect: Rect, cells: ArrayLike<number>): number[] {
+    const { blocked, width } = this.grid;
+    const area = clipRect(rect, this.grid);
+    const before = this.grid.readCells(area, [blocked]);
+    const relabelWith = (rows: Uint8Array): void => {
+      for (let row = 0; row < area.height && area.width > 0; row++) {
+        blocked.set(rows.subarray(row * area.width, (row + 1) * area.width), (area.y + row) * width + area.x);
+      }
+      this.markStale(area);
+      this.catchUp();
+    };
+    relabelWith(new Uint8Array(before.length).fill(1));
+    try {
+      return Array.from(cells, (cell) => this.labelAt(cell));
+    } finally {
+      relabelWith(before);
+    }
+  }
+
+  /** Relabels at most `chunkLimit` edited chunks, and says whether the labels are now current. */
+  catchUp(chunkLimit = Infinity): boolean {
+    if (this.version !== this.grid.version) {
+      for (const change of this.grid.changesSince(this.version)) {
+        if (change.effects & (CLOSED | OPENED)) this.markStale(change);
+      }
+      this.version = this.grid.version;
+    }
+    if (this.staleChunks.size === 0) return true;
+    let relabelled = 0;
+    for (const index of this.staleChunks) {
+      if (relabelled++ >= chunkLimit) return false;
+      this.staleChunks.delete(index);
+      this.relabel(index);
+    }
+    if (this.linksChanged) this.joinPieces();
+    return true;
+  }
+
+  private markStale({ x, y, width, height }: Rect): void {
+    if (width === 0 || height === 0) return;
+    for (let row = y >> CHUNK_SHIFT; row <= (y + height - 1) >> CHUNK_SHIFT; row++) {
+      for (let column = x >> CHUNK_SHIFT; column <= (x + width - 1) >> CHUNK_SHIFT; column++) {
+        this.staleChunks.add(row * this.chunksAcross + column);
+      }
+    }
+  }
+
+  private relabel(index: number): void {
+    const chunk = this.chunks[index];
+    const pieceCount = labelPieces(this.pieces, this.grid.blocked, this.grid.width, chunk);
+    this.linksChanged ||= pieceCount !== chunk.pieceCount;
+    chunk.pieceCount = pieceCount;
+    this.linkEast(chunk);
+    this.linkSouth(chunk);
+    if (chunk.x > 0) this.linkEast(this.chunks[index - 1]);
+    if (chunk.y > 0) this.linkSouth(this.chunks[index - this.chunksAcross]);
+  }
+
+  private linkEast(chunk: Chunk): void {
+    const { width } = this.grid;
+    if (chunk.x + chunk.width === width) return;
+    const links = borderLinks(
+      this.pieces,
+      chunk.y * width + chunk.x + chunk.width - 1,
+      chunk.height,
+      width,
+      1,
+    );
+    this.linksChanged ||= !sameLinks(links, chunk.eastLinks);
+    chunk.eastLinks = links;
+  }
+
+  private linkSouth(chunk: Chunk): void {
+    const { width, height } = this.grid;
+    if (chunk.y + chunk.height === height) return;
+    const links = borderLinks(
+      this.pieces,
+      (chunk.y + chunk.height - 1) * width + chunk.x,
+      chunk.width,
+      1,
+      width,
+    );
+    this.linksChanged ||= !sameLinks(links, chunk.southLinks);
+    chunk.southLinks = links;
+  }
+
+  private joinPieces(): void {
+    let total = 0;
+    for (const chunk of this.chunks) {
+      chunk.firstPiece = total;
+      total += chunk.pieceCount;
+    }
+    if (this.labels.length <= total) this.labels = new Int32Array(total + (total >> 2) + 1);
+    for (let piece = 1; piece <= total; piece++) this.labels[piece] = piece;
+    this.chunks.forEach((chunk, index) => {
+      this.joinAcross(chunk.eastLinks, chunk, this.chunks[index + 1]);
+      this.joinAcross(chunk.southLinks, chunk, this.chunks[index + this.chunksAcross]);
+    });
+    this.count = numberSets(this.labels, total);
+    this.linksChanged = false;
+  }
+
+  private joinAcross(links: number[], near: Chunk, far: Chunk): void {
+    for (let pair = 0; pair < links.length; pair += 2) {
+      unite(this.labels, near.firstPiece + links[pair], far.firstPiece + links[pair + 1]);
+    }
+  }
+}
+
+const regionsByGrid = new WeakMap<Grid, Regions>();
+
+/** The grid's regions as they were last left, for a caller that catches up in slices. */
+export function cachedRegions(grid: Grid): Regions {
+  const regions = regionsByGrid.get(grid) ?? new Regions(grid);
+  regionsByGrid.set(grid, regions);
+  return regions;
+}
+
+/** The grid's regions, current until its next edit. */
+export function regionsOf(grid: Grid): Regions {
+  const regions = regionsByGrid.get(grid) ?? cachedRegions(grid);
+  regions.catchUp();
+  return regions;
+}

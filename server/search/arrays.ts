@@ -1,0 +1,6 @@
+/** A copy of `array` with room for at least `length` numbers. It doubles, so that growth is cheap on average. */
+export function grown(array: Int32Array, length: number): Int32Array<ArrayBuffer> {
+  const larger = new Int32Array(Math.max(length, array.length * 2));
+  larger.set(array);
+  return larger;
+}

@@ -1,0 +1,37 @@
+import { DIAGONAL_COST, STEP_X, STEP_Y, STRAIGHT_COST } from "../grid/steps.js";
+
+/** Above any cost that a search handles, yet small enough that the sum of two is a 32-bit integer. */
+export const UNREACHED = 2 ** 30 - 1;
+
+export const stepCost = (direction: number): number => (direction & 1 ? DIAGONAL_COST : STRAIGHT_COST);
+
+/** The cost of crossing `across` columns and `down` rows of open ground. */
+export function octileCost(across: number, down: number): number {
+  return STRAIGHT_COST * Math.max(across, down) + (DIAGONAL_COST - STRAIGHT_COST) * Math.min(across, down);
+}
+
+/** How a step in each direction changes a cell's index. */
+export function stepOffsets(width: number): Int32Array {
+  return Int32Array.from(STEP_X, (x, direction) => STEP_Y[direction] * width + x);
+}
+
+/** The direction of the lowest bit of a mask of steps. */
+export const lowestBit = (mask: number): number => 31 - Math.clz32(mask & -mask);
+
+/** The arrival of a cell where a search begins. */
+export const NO_ARRIVAL = 8;
+
+/**
+ * The steps worth taking, at `arrival << 8 | legal steps`. Any cell that the previous one could step to is
+ * cheaper from there, whatever the penalties, so at most five of the eight remain.
+ */
+export const ONWARD_STEPS = Uint8Array.from({ length: (NO_ARRIVAL + 1) << 8 }, (_, index) => {
+  const arrival = index >> 8;
+  const legal = index & 255;
+  if (arrival === NO_ARRIVAL) return legal;
+  const turn = (eighths: number): number => 1 << ((arrival + eighths) & 7);
+  let onward = turn(-1) | turn(0) | turn(1);
+  if (arrival & 1 || !(legal & turn(3))) onward |= turn(2);
+  if (arrival & 1 || !(legal & turn(-3))) onward |= turn(-2);
+  return legal & onward;
+});

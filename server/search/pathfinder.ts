@@ -1,0 +1,108 @@
+import type { Point } from "../../shared/space.js";
+import { fittingGrid } from "../grid/clearance.js";
+import type { Grid } from "../grid/grid.js";
+import type { DistanceField } from "./distance-field.js";
+import {
+  checkSize,
+  type FindOptions,
+  fieldQuery,
+  nearestQuery,
+  pathQuery,
+  type Query,
+  reachableQuery,
+  type SizeOption,
+  sightQuery,
+} from "./queries.js";
+import {
+  type Answer,
+  type NearestResult,
+  type PathResult,
+  type ReachableCell,
+  type Results,
+  readAnswer,
+} from "./results.js";
+import type { Route, RouteQuery } from "./routes.js";
+import { solve } from "./solve.js";
+import { type Tables, tablesOf } from "./tables.js";
+import { abandon, finish, type Task } from "./task.js";
+
+/** Exact searches on a grid, which may be edited between them. A point stands for the cell that holds it. */
+export class Pathfinder {
+  /** @internal */
+  readonly grid: Grid;
+
+  constructor(grid: Grid) {
+    this.grid = grid;
+  }
+
+  /** Builds the speed-ups now. Without this they are built a little at a time, as searches come. */
+  prepare(options?: SizeOption): void {
+    const tables = this.tablesFor(checkSize(options));
+    while (!tables.catchUp());
+  }
+
+  /** A cheapest path. The same grid and arguments always give the same one. */
+  find(start: Point, goal: Point, options?: FindOptions): PathResult {
+    return this.ask(pathQuery(start, goal, options));
+  }
+
+  /** A path to whichever goal is cheapest to reach. */
+  findNearest(start: Point, goals: readonly Point[], options?: SizeOption): NearestResult {
+    return this.ask(nearestQuery(start, goals, options));
+  }
+
+  /** Every cell that costs at most `budget` to reach, cheapest first, beginning with the start. */
+  reachable(start: Point, budget: number, options?: SizeOption): ReachableCell[] {
+    return this.ask(reachableQuery(start, budget, options));
+  }
+
+  /** Whether the line between two cells' centres touches no blocked cell, not even at a corner. */
+  lineOfSight(from: Point, to: Point, options?: SizeOption): boolean {
+    return this.ask(sightQuery(from, to, options));
+  }
+
+  /** The cost and the way to one goal from every cell, for many units to share. */
+  distanceField(goal: Point, options?: SizeOption): DistanceField {
+    return this.ask(fieldQuery(goal, options));
+  }
+
+  /** @internal One route for each start. */
+  routes(query: RouteQuery): Route[] {
+    return this.ask({ kind: "routes", ...query });
+  }
+
+  /** @internal A query in slices. It starts again if the grid is edited between two of them. */
+  *begin(query: Query): Task<Answer> {
+    for (;;) {
+      const { version } = this.grid;
+      const task = solve(this.tablesFor(query.size), query);
+      try {
+        while (version === this.grid.version) {
+          const slice = task.next();
+          if (slice.done) return slice.value;
+          yield;
+        }
+      } finally {
+        abandon(task);
+      }
+    }
+  }
+
+  /** @internal Does one slice of building or repairing tables, and says whether more remains. */
+  improve(): boolean {
+    return !this.tablesFor(1).catchUp();
+  }
+
+  /** @internal A finder on a clone of the grid, which shares this one's largest tables until either must change them. */
+  fork(): Pathfinder {
+    return new Pathfinder(this.grid.clone());
+  }
+
+  private ask<Asked extends Query>(query: Asked): Results[Asked["kind"]] {
+    return readAnswer(query, finish(solve(this.tablesFor(query.size), query)), this.grid);
+  }
+
+  private tablesFor(size: number): Tables {
+    return tablesOf(fittingGrid(this.grid, size));
+  }
+}

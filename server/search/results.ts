@@ -1,0 +1,94 @@
+// Answers are flat lists of 32-bit integers, which cross threads cheaply. The first is the cells expanded.
+import type { Point } from "../../shared/space.js";
+import { STRAIGHT_COST } from "../grid/steps.js";
+import { type DistanceField, readField } from "./distance-field.js";
+import { type CellPath, type PathResult, pathResult } from "./paths.js";
+import type { NearestQuery, Query } from "./queries.js";
+import type { PathStatus, Route } from "./routes.js";
+
+export type { PathResult };
+
+export interface NearestResult extends PathResult {
+  /** Which of the goals the path ends at, or -1 if none can be reached. */
+  goalIndex: number;
+}
+
+export interface ReachableCell extends Point {
+  cost: number;
+}
+
+export type Answer = number[] | Int32Array;
+
+export interface Results {
+  path: PathResult;
+  nearest: NearestResult;
+  reachable: ReachableCell[];
+  sight: boolean;
+  field: DistanceField;
+  routes: Route[];
+}
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+const STATUSES: PathStatus[] = ["found", "partial", "unreachable"];
+
+/** For each path: its status, cost, number of corners, and corners. */
+export function writePaths(paths: CellPath[], expanded: number): Answer {
+  const answer = [expanded];
+  for (const { status, cost, corners } of paths) {
+    answer.push(STATUSES.indexOf(status), cost, corners.length);
+    for (const corner of corners) answer.push(corner);
+  }
+  return answer;
+}
+
+function readPaths(answer: Answer): CellPath[] {
+  const paths: CellPath[] = [];
+  for (let next = 1; next < answer.length; ) {
+    const path: CellPath = { status: STATUSES[answer[next++]], cost: answer[next++], corners: [] };
+    for (let left = answer[next++]; left > 0; left--) path.corners.push(answer[next++]);
+    paths.push(path);
+  }
+  return paths;
+}
+
+function readNearest({ goals }: NearestQuery, answer: Answer, width: number): NearestResult {
+  const result = pathResult(readPaths(answer)[0], width, answer[0]);
+  const end = result.waypoints.at(-1);
+  return { ...result, goalIndex: goals.findIndex(({ x, y }) => x === end?.x && y === end.y) };
+}
+
+/** Pairs of a cell and its cost. A cost that rounding has lifted over the budget is shown as the budget. */
+function readReachable(answer: Answer, width: number, budget: number): ReachableCell[] {
+  const cells: ReachableCell[] = [];
+  for (let next = 1; next < answer.length; next += 2) {
+    const cost = Math.min(budget, answer[next + 1] / STRAIGHT_COST);
+    cells.push({ x: answer[next] % width, y: Math.floor(answer[next] / width), cost });
+  }
+  return cells;
+}
+
+export function readAnswer<Asked extends Query>(
+  query: Asked,
+  answer: Answer,
+  grid: Size,
+): Results[Asked["kind"]];
+export function readAnswer(query: Query, answer: Answer, { width, height }: Size): Results[Query["kind"]] {
+  switch (query.kind) {
+    case "path":
+      return pathResult(readPaths(answer)[0], width, answer[0]);
+    case "nearest":
+      return readNearest(query, answer, width);
+    case "reachable":
+      return readReachable(answer, width, query.budget);
+    case "sight":
+      return answer[1] === 1;
+    case "field":
+      return readField(answer as Int32Array, width, height);
+    case "routes":
+      return readPaths(answer).map(({ status, corners }) => ({ status, cells: new Int32Array(corners) }));
+  }
+}

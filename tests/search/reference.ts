@@ -1,0 +1,117 @@
+// A slow, plain reference that shares no code with the search: it reads a grid only through its public methods.
+import { expect } from "vitest";
+import { Grid } from "../../server/grid/grid.js";
+import type { PathResult } from "../../server/search/results.js";
+import { seededRandom } from "../../shared/random.js";
+import type { Point } from "../../shared/space.js";
+
+export function fits(grid: Grid, x: number, y: number, size: number) {
+  for (let down = 0; down < size; down++) {
+    for (let across = 0; across < size; across++) if (grid.isBlocked(x + across, y + down)) return false;
+  }
+  return true;
+}
+
+function costOfStep(grid: Grid, { x, y }: Point, dx: number, dy: number, size: number) {
+  const legal =
+    fits(grid, x + dx, y + dy, size) && fits(grid, x + dx, y, size) && fits(grid, x, y + dy, size);
+  return legal ? Math.hypot(dx, dy) + grid.penaltyAt(x + dx, y + dy) / 10 : Infinity;
+}
+
+/** Every cell that can be reached from `start`, with its cost. */
+export function dijkstra(grid: Grid, start: Point, size = 1) {
+  const settled = new Map<number, Point & { cost: number }>();
+  const open = fits(grid, start.x, start.y, size) ? [{ ...start, cost: 0 }] : [];
+  const best = new Map<number, number>();
+  while (open.length > 0) {
+    const cheapest = open.reduce((least, { cost }, index) => (cost < open[least].cost ? index : least), 0);
+    const [cell] = open.splice(cheapest, 1);
+    if (settled.has(cell.y * grid.width + cell.x)) continue;
+    settled.set(cell.y * grid.width + cell.x, cell);
+    for (let dy = -1; dy <= 1; dy++) {
+      for (let dx = -1; dx <= 1; dx++) {
+        const next = {
+          x: cell.x + dx,
+          y: cell.y + dy,
+          cost: cell.cost + costOfStep(grid, cell, dx, dy, size),
+        };
+        if (next.cost >= (best.get(next.y * grid.width + next.x) ?? Infinity)) continue;
+        best.set(next.y * grid.width + next.x, next.cost);
+        open.push(next);
+      }
+    }
+  }
+  return [...settled.values()];
+}
+
+/** The cost of walking the waypoints. Throws unless each run is straight or at 45°, and turns from the last. */
+export function walk(grid: Grid, waypoints: Point[], size = 1) {
+  let cost = 0;
+  let heading = "";
+  waypoints.slice(1).forEach((to, index) => {
+    const at = { ...waypoints[index] };
+    const [dx, dy] = [Math.sign(to.x - at.x), Math.sign(to.y - at.y)];
+    const askew = dx !== 0 && dy !== 0 && Math.abs(to.x - at.x) !== Math.abs(to.y - at.y);
+    if (askew || heading === `${dx},${dy}` || (dx === 0 && dy === 0)) {
+      throw new Error(`waypoint ${index + 1} of ${JSON.stringify(waypoints)} is out of place`);
+    }
+    heading = `${dx},${dy}`;
+    for (; at.x !== to.x || at.y !== to.y; at.x += dx, at.y += dy) cost += costOfStep(grid, at, dx, dy, size);
+  });
+  return cost;
+}
+
+export function expectCost(actual: number, expected: number) {
+  if (expected === Infinity) expect(actual).toBe(Infinity);
+  else expect(Math.abs(actual - expected)).toBeLessThanOrEqual(expected * 1e-4 + 1e-9);
+}
+
+/** Checks a path against the rules for `find`, worked out by brute force. */
+export function expectBestPath(
+  grid: Grid,
+  start: Point,
+  goal: Point,
+  { size = 1, range = 0, partial = false },
+  { status, waypoints, cost }: Omit<PathResult, "expanded">,
+) {
+  const gap = ({ x, y }: Point) => Math.sqrt((x - goal.x) ** 2 + (y - goal.y) ** 2);
+  const cells = dijkstra(grid, start, size);
+  const leastGap = Math.min(...cells.map(gap));
+  if (cells.length === 0 || (leastGap > range && !partial)) {
+    expect({ status, waypoints, cost }).toEqual({ status: "unreachable", waypoints: [], cost: Infinity });
+    return;
+  }
+  const allowedGap = Math.max(range, leastGap);
+  expect(status).toBe(leastGap > range ? "partial" : "found");
+  expect(waypoints[0]).toEqual(start);
+  expect(gap(waypoints[waypoints.length - 1])).toBeLessThanOrEqual(allowedGap);
+  expect(cost).toBeCloseTo(walk(grid, waypoints, size), 8);
+  expectCost(cost, Math.min(...cells.filter((cell) => gap(cell) <= allowedGap).map((cell) => cell.cost)));
+}
+
+export const GROUNDS = ["uniform", "patched", "rough"] as const;
+
+/** A random grid with walls and the given kind of ground, and ways to pick points on it and edit it. */
+export function randomScene(seed: number, ground: (typeof GROUNDS)[number], longestSide = 44) {
+  const random = seededRandom(seed);
+  const below = (limit: number) => Math.floor(random() * limit);
+  const clutter = [0, 0.02, 0.1, 0.3][below(4)];
+  const grid = Grid.from(1 + below(longestSide), 1 + below(longestSide), () => ({
+    blocked: random() < clutter,
+    penalty: ground === "rough" ? below(seed % 2 ? 256 : 3) : 0,
+  }));
+  const point = (margin = 0) => ({
+    x: below(grid.width + 2 * margin) - margin,
+    y: below(grid.height + 2 * margin) - margin,
+  });
+  const edit = () => {
+    if (ground !== "uniform" && random() < 0.3) {
+      grid.edit({ ...point(), width: 1 + below(5), height: 1 + below(5), penalty: [0, 1, 9, 200][below(4)] });
+    } else {
+      const [width, height] = random() < 0.5 ? [1 + below(20), 1] : [1 + below(3), 1 + below(12)];
+      grid.edit({ ...point(), width, height, blocked: random() < 0.6 });
+    }
+  };
+  for (let count = below(8); count > 0; count--) edit();
+  return { grid, below, point, edit };
+}
