@@ -1,0 +1,188 @@
+import { availableParallelism } from "node:os";
+import type { Worker } from "node:worker_threads";
+import type { Point } from "../../shared/space.js";
+import { checkInteger } from "../grid/checks.js";
+import { Grid } from "../grid/grid.js";
+import type { DistanceField } from "../search/distance-field.js";
+import {
+  type FindOptions,
+  fieldQuery,
+  nearestQuery,
+  pathQuery,
+  type Query,
+  reachableQuery,
+  type SizeOption,
+  sightQuery,
+} from "../search/queries.js";
+import {
+  type Answer,
+  type NearestResult,
+  type PathResult,
+  type ReachableCell,
+  type Results,
+  readAnswer,
+} from "../search/results.js";
+import type { RouteService, RouteSession } from "../search/routes.js";
+import { Dispatcher, type Job } from "./dispatcher.js";
+import type { Work } from "./packing.js";
+import { Session } from "./session.js";
+
+export interface PathPoolOptions {
+  /** How many threads search. Default: one less than the number of cores, and at least 1. */
+  workers?: number;
+  /** The most requests that may wait: half as many for one world, a quarter for one owner. Default 200,000. */
+  maxQueued?: number;
+  /** A worker with work to do that shows no life for this long is replaced. Default 15,000. */
+  hangTimeoutMs?: number;
+  /** For a bundled server: where its bundle of `path-worker.js` is, as an absolute path or a file URL object. */
+  workerFile?: string | URL;
+  /** Told each time that a worker dies or hangs. */
+  onRestart?(cause: Error): void;
+}
+
+export interface PathPoolStats {
+  workers: number;
+  /** Requests not yet answered. The figures below count from the pool's start. */
+  queueDepth: number;
+  searches: number;
+  refused: number;
+  failed: number;
+  restarts: number;
+}
+
+export type Timed<Result> = Result & {
+  /** How long the worker spent on the search. */
+  searchMs: number;
+};
+
+const MAX_WORKERS = 256;
+const CLOSED = "The pool is closed.";
+
+/**
+ * Searches on worker threads, for any number of worlds and grids. Its queries are those of `Pathfinder`; each sees
+ * every edit made before it was asked. An idle pool does not keep the process alive.
+ */
+export class PathPool implements RouteService {
+  /** @internal */
+  closed = false;
+  private readonly dispatcher: Dispatcher;
+  private readonly maxQueued: number;
+  /** The queries asked directly of a grid take turns as one room. */
+  private readonly askers = new WeakMap<Grid, { room: number; waiting: number }>();
+  private lastRoom = 0;
+  private refused = 0;
+
+  constructor(options: PathPoolOptions = {}) {
+    const { workers = Math.min(MAX_WORKERS, Math.max(1, availableParallelism() - 1)), workerFile } = options;
+    const { maxQueued = 200_000, hangTimeoutMs = 15_000, onRestart = () => {} } = options;
+    this.maxQueued = checkInteger("maxQueued", maxQueued, 4, 10_000_000);
+    this.dispatcher = new Dispatcher({
+      workers: checkInteger("workers", workers, 1, MAX_WORKERS),
+      hangTimeoutMs: checkInteger("hangTimeoutMs", hangTimeoutMs, 100, 3_600_000),
+      workerFile,
+      onRestart,
+    });
+  }
+
+  get stats(): PathPoolStats {
+    const { links, queueDepth, counts } = this.dispatcher;
+    return { workers: links.length, queueDepth, refused: this.refused, ...counts };
+  }
+
+  /** @internal The running threads, for tests of faults. */
+  get threads(): Worker[] {
+    return this.dispatcher.links.flatMap((link) => link?.worker ?? []);
+  }
+
+  /** Has every worker build the grid's speed-ups now. Unedited clones of the grid share them while it lives. */
+  async prepare(grid: Grid): Promise<void> {
+    if (this.closed) throw new Error(CLOSED);
+    await Promise.all(this.dispatcher.links.map((_, place) => this.send(grid, { kind: "prepare" }, place)));
+  }
+
+  async find(grid: Grid, start: Point, goal: Point, options?: FindOptions): Promise<Timed<PathResult>> {
+    return this.askTimed(grid, pathQuery(start, goal, options));
+  }
+
+  async findNearest(
+    grid: Grid,
+    start: Point,
+    goals: readonly Point[],
+    options?: SizeOption,
+  ): Promise<Timed<NearestResult>> {
+    return this.askTimed(grid, nearestQuery(start, goals, options));
+  }
+
+  async reachable(grid: Grid, start: Point, budget: number, options?: SizeOption): Promise<ReachableCell[]> {
+    return this.ask(grid, reachableQuery(start, budget, options));
+  }
+
+  async lineOfSight(grid: Grid, from: Point, to: Point, options?: SizeOption): Promise<boolean> {
+    return this.ask(grid, sightQuery(from, to, options));
+  }
+
+  async distanceField(grid: Grid, goal: Point, options?: SizeOption): Promise<Timed<DistanceField>> {
+    return this.askTimed(grid, fieldQuery(goal, options));
+  }
+
+  /** Ends the workers. Waiting queries are rejected, and waiting orders end `failed`. */
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.dispatcher.close();
+  }
+
+  /** How a `World` joins the pool. */
+  openSession(): RouteSession {
+    const refusal = (ofRoom: number, ofPlayer: number): string | undefined => this.refusal(ofRoom, ofPlayer);
+    return new Session({ dispatcher: this.dispatcher, refusal }, ++this.lastRoom);
+  }
+
+  private refusal(ofRoom: number, ofPlayer: number): string | undefined {
+    let reason: string | undefined;
+    if (this.closed) reason = CLOSED;
+    else if (ofPlayer >= this.maxQueued / 4) reason = "Too many searches are waiting for this player.";
+    else if (ofRoom >= this.maxQueued / 2) reason = "Too many searches are waiting on this map.";
+    else if (this.dispatcher.queueDepth >= this.maxQueued)
+      reason = "The server has too many searches waiting.";
+    if (reason) this.refused++;
+    return reason;
+  }
+
+  private async ask<Asked extends Query>(grid: Grid, query: Asked): Promise<Results[Asked["kind"]]> {
+    return readAnswer(query, (await this.send(grid, query)).answer, grid);
+  }
+
+  private async askTimed<Asked extends Extract<Query, { kind: "path" | "nearest" | "field" }>>(
+    grid: Grid,
+    query: Asked,
+  ): Promise<Timed<Results[Asked["kind"]]>> {
+    const { answer, searchMs } = await this.send(grid, query);
+    return Object.assign(readAnswer(query, answer, grid), { searchMs });
+  }
+
+  private async send(grid: Grid, work: Work, place?: number): Promise<Timed<{ answer: Answer }>> {
+    const asker = this.askerOf(grid);
+    const refusal = this.refusal(asker.waiting, 0);
+    if (refusal) throw new Error(refusal);
+    asker.waiting++;
+    try {
+      return await new Promise((resolve, fail) => {
+        const done: Job["done"] = (answer, _version, { searchMs }) => resolve({ answer, searchMs });
+        this.dispatcher.send({ grid, room: asker.room, player: 0, work, done, fail }, place);
+      });
+    } finally {
+      asker.waiting--;
+    }
+  }
+
+  private askerOf(grid: Grid): { room: number; waiting: number } {
+    if (!(grid instanceof Grid)) throw new TypeError("the first argument must be a Grid");
+    let asker = this.askers.get(grid);
+    if (!asker) {
+      asker = { room: ++this.lastRoom, waiting: 0 };
+      this.askers.set(grid, asker);
+      this.dispatcher.hold(grid);
+    }
+    return asker;
+  }
+}
