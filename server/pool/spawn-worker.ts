@@ -2,9 +2,10 @@ import { Worker } from "node:worker_threads";
 
 // Node 20 cannot start a worker from a TypeScript file, even under `--import tsx`.
 const RUN_FROM_SOURCE = `
-  const { workerData: { source } } = require("node:worker_threads");
-  require("node:module").createRequire(source)("tsx/esm/api").register();
-  import(source);`;
+  import("tsx/esm/api").then(({ register }) => {
+    register();
+    return import(require("node:worker_threads").workerData.source);
+  });`;
 
 export function spawnWorker(vitals: Int32Array, file: string | URL | undefined): Worker {
   // The parent's own flags, such as --input-type and --eval, would stop a worker from starting.
