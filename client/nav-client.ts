@@ -44,6 +44,7 @@ export class NavClient {
   private readonly subscriptions = new Map<keyof Outgoing, object>();
   /** Inflating is asynchronous, so grid messages, and the replies that must follow them, wait in line. */
   private gridWork = Promise.resolve();
+  private openAtDrop: number[] = [];
   private settleReady: (error?: Error) => void = () => {};
 
   constructor(
@@ -66,7 +67,7 @@ export class NavClient {
     // A game that only listens to events need not handle `ready`.
     this.ready.catch(() => {});
     this.listen();
-    if (room.connection.isOpen || room.reconnection.isReconnecting) this.subscribe("nav:watch-grid", {});
+    if (room.connection.isOpen || room.reconnection.isReconnecting) this.send("nav:watch-grid", {});
     else this.close("The connection has ended");
   }
 
@@ -159,6 +160,7 @@ export class NavClient {
     this.onMessage("nav:grid", (snapshot) => this.inTurn(() => this.readGrid(snapshot)));
     this.onMessage("nav:edits", (edits) => this.inTurn(() => this.readEdits(edits)));
     this.onMessage("nav:done", ({ order }) => this.inTurn(() => this.ledger.reply(order, { ok: true })));
+    this.onMessage("nav:orders", ({ open }) => this.inTurn(() => this.abandonLost(new Set(open))));
     this.onMessage("nav:error", ({ order, reason }) => {
       if (order === undefined) console.warn(`gridmarch: ${reason}`);
       else this.ledger.abandon(order, "rejected", reason);
@@ -216,16 +218,25 @@ export class NavClient {
   }
 
   private dropped(): void {
+    this.openAtDrop = this.ledger.openNumbers;
     if (this.status === "connected") this.setStatus("reconnecting");
   }
 
   private reconnected(): void {
-    // The SDK tells us before it has acknowledged the join, and the server ignores messages until then.
+    // The SDK signals before it acknowledges the join, which has to go out first.
     queueMicrotask(() => {
-      this.knownRoutes.clear();
+      // Whatever was sent just before the drop may never have arrived.
       for (const [type, message] of this.subscriptions) this.send(type, message);
+      if (this.grid.width === 0) this.send("nav:watch-grid", {});
+      this.send("nav:list-orders", {});
       if (this.status === "reconnecting") this.setStatus("connected");
     });
+  }
+
+  private abandonLost(openOnServer: Set<number>): void {
+    for (const order of this.openAtDrop.splice(0)) {
+      if (!openOnServer.has(order)) this.ledger.abandon(order, "failed", "Lost when the connection dropped");
+    }
   }
 
   private close(reason: string): void {

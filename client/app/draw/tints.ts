@@ -1,0 +1,48 @@
+import type { NavGrid } from "../../index.js";
+import type { Tint } from "../game.js";
+import type { Rgb } from "./materials.js";
+import type { CellColors } from "./paint-cells.js";
+import { labelRegions } from "./regions.js";
+
+/** The legend in the page repeats these. */
+const HEAT_STOPS: [penalty: number, color: Rgb][] = [
+  [0, [255, 247, 200]],
+  [4, [250, 200, 110]],
+  [10, [238, 120, 70]],
+  [30, [170, 40, 110]],
+  [255, [40, 10, 90]],
+];
+const HEAT = Array.from({ length: 256 }, (_, penalty): Rgb => {
+  const upper = Math.max(
+    1,
+    HEAT_STOPS.findIndex(([stop]) => stop >= penalty),
+  );
+  const [[low, from], [high, to]] = HEAT_STOPS.slice(upper - 1);
+  const mix = (channel: number): number =>
+    from[channel] + ((to[channel] - from[channel]) * (penalty - low)) / (high - low);
+  return [mix(0), mix(1), mix(2)];
+});
+
+const REGION_COLORS: Rgb[] = [
+  [90, 170, 255],
+  [255, 130, 90],
+  [200, 120, 255],
+  [255, 220, 80],
+  [70, 225, 200],
+  [255, 110, 170],
+  [170, 240, 90],
+  [245, 245, 245],
+];
+
+/** The colours that an overlay lays on open cells. */
+export function tintOf(tint: Tint, { width, blocked, penalty }: NavGrid): CellColors | undefined {
+  if (tint === "none") return undefined;
+  if (tint === "penalties")
+    return (x, y) => (blocked[y * width + x] ? undefined : HEAT[penalty[y * width + x]]);
+  const labels = labelRegions(blocked, width);
+  const colors = new Map<number, Rgb>();
+  for (let cell = 0; cell < labels.length; cell++) {
+    if (labels[cell] === cell + 1) colors.set(cell + 1, REGION_COLORS[colors.size % REGION_COLORS.length]);
+  }
+  return (x, y) => colors.get(labels[y * width + x]);
+}
