@@ -3,14 +3,17 @@ import type { Grid } from "../grid/grid.js";
 import { PENALTY_COST } from "../grid/steps.js";
 import { grown } from "./arrays.js";
 import { BucketQueue } from "./bucket-queue.js";
-import { lowestBit, NO_ARRIVAL, ONWARD_STEPS, stepCost, stepOffsets, UNREACHED } from "./costs.js";
+import { larger, lowestBit, NO_ARRIVAL, ONWARD_STEPS, stepCost, stepOffsets, UNREACHED } from "./costs.js";
 import { Estimate } from "./estimate.js";
+import type { UsableLandmarks } from "./landmarks.js";
 import { traceCorners } from "./trace.js";
 
 /** Cells within a bucket come in no order, so one is now and then expanded again at a lower cost. */
 const BUCKET_SHIFT = 4;
 const LANDMARKS_USED = 6;
 const CELLS_PER_SLICE = 8192;
+/** In the time that a flood takes for one cell. */
+const WORK_PER_CELL = 3;
 
 /** Its arrays serve one search after another, on any grid. */
 export class CellSearch {
@@ -30,11 +33,12 @@ export class CellSearch {
   private costLimit = UNREACHED;
 
   /** Searches from all the sources at once until every target has its cost. */
-  begin(grid: Grid, sources: number[], targets: number[], landmarks: Int32Array[]): void {
+  begin(grid: Grid, sources: number[], targets: number[], landmarks: UsableLandmarks): void {
     this.reset(grid, targets, UNREACHED);
     const { estimate } = this;
-    estimate.aim(grid, targets, sources[0], landmarks, LANDMARKS_USED);
-    for (let rank = 0; rank < estimate.count; rank++) this.landmarks.push(landmarks[estimate.indexes[rank]]);
+    estimate.aim(grid, sources, targets, landmarks, LANDMARKS_USED);
+    for (let rank = 0; rank < estimate.count; rank++)
+      this.landmarks.push(landmarks[estimate.slots[rank]] as Int32Array);
     for (const source of sources) this.reach(source, grid.penalty[source] * PENALTY_COST, NO_ARRIVAL);
   }
 
@@ -58,8 +62,16 @@ export class CellSearch {
     return this.costs[cell];
   }
 
+  get work(): number {
+    return this.expanded * WORK_PER_CELL;
+  }
+
+  costOf(target: number): number {
+    return this.costs[this.targets[target]];
+  }
+
   cornersFrom(target: number): number[] {
-    return traceCorners(this.grid, this.costs, target);
+    return traceCorners(this.grid, this.costs, this.targets[target]);
   }
 
   reachedCells(): Int32Array {
@@ -123,7 +135,7 @@ export class CellSearch {
     let bound = estimate.overOpenGround(cell - y * grid.width, y);
     for (let rank = 0; rank < landmarks.length; rank++) {
       const cost = landmarks[rank][cell];
-      bound = Math.max(bound, nearest[rank] - cost, cost - toll - farthest[rank]);
+      bound = larger(bound, larger(nearest[rank] - cost, cost - toll - farthest[rank]));
     }
     return bound;
   }

@@ -7,7 +7,8 @@ export const stepCost = (direction: number): number => (direction & 1 ? DIAGONAL
 
 /** The cost of crossing `across` columns and `down` rows of open ground. */
 export function octileCost(across: number, down: number): number {
-  return STRAIGHT_COST * Math.max(across, down) + (DIAGONAL_COST - STRAIGHT_COST) * Math.min(across, down);
+  const longer = larger(across, down);
+  return STRAIGHT_COST * longer + (DIAGONAL_COST - STRAIGHT_COST) * (across + down - longer);
 }
 
 /** How a step in each direction changes a cell's index. */
@@ -35,3 +36,9 @@ export const ONWARD_STEPS = Uint8Array.from({ length: (NO_ARRIVAL + 1) << 8 }, (
   if (arrival & 1 || !(legal & turn(-3))) onward |= turn(-2);
   return legal & onward;
 });
+
+/** `Math.max` for whole costs, without the branch that a processor would often guess wrong. */
+export function larger(first: number, second: number): number {
+  const excess = (second - first) | 0;
+  return (first + (excess & ~(excess >> 31))) | 0;
+}

@@ -1,8 +1,7 @@
 import type { Grid } from "../grid/grid.js";
 import { PENALTY_COST } from "../grid/steps.js";
-import { octileCost, UNREACHED } from "./costs.js";
-
-export const MAX_LANDMARKS = 32;
+import { larger, octileCost, UNREACHED } from "./costs.js";
+import { MAX_LANDMARKS, type UsableLandmarks } from "./landmarks.js";
 
 /** A* heuristic: a cost that the way from a cell to the nearest of some targets cannot be under. */
 export class Estimate {
@@ -14,20 +13,22 @@ export class Estimate {
   /** How many landmarks are in use. The arrays below describe them, the most telling first. */
   count = 0;
   /** Each one's place in the list given to `aim`. */
-  readonly indexes = new Int32Array(MAX_LANDMARKS);
+  readonly slots = new Int32Array(MAX_LANDMARKS);
   /** The least cost from the landmark to a target. */
   readonly nearest = new Int32Array(MAX_LANDMARKS);
   /** The greatest, less that target's penalty. */
   readonly farthest = new Int32Array(MAX_LANDMARKS);
   private readonly bounds = new Int32Array(MAX_LANDMARKS);
 
-  /** Chooses up to `limit` of the landmarks: those that give the highest bounds at `source`. */
-  aim(grid: Grid, targets: number[], source: number, landmarks: Int32Array[], limit: number): void {
+  /** Chooses up to `limit` of the landmarks: those that give the highest bounds at the likeliest source. */
+  aim(grid: Grid, sources: number[], targets: number[], landmarks: UsableLandmarks, limit: number): void {
     this.enclose(targets, grid.width);
     this.count = 0;
     const { penalty } = grid;
-    for (let index = 0; index < landmarks.length; index++) {
-      const costs = landmarks[index];
+    const source = sources.length === 1 ? sources[0] : this.nearestOf(sources, grid.width);
+    for (let slot = 0; slot < landmarks.length; slot++) {
+      const costs = landmarks[slot];
+      if (costs === undefined) continue;
       let nearest = UNREACHED;
       let farthest = -UNREACHED;
       for (const target of targets) {
@@ -39,14 +40,22 @@ export class Estimate {
         nearest - costs[source],
         costs[source] - penalty[source] * PENALTY_COST - farthest,
       );
-      this.rank(index, nearest, farthest, bound);
+      this.rank(slot, nearest, farthest, bound);
     }
     this.count = Math.min(this.count, limit);
   }
 
   /** The bound that holds without landmarks. */
   overOpenGround(x: number, y: number): number {
-    return octileCost(Math.max(this.left - x, x - this.right, 0), Math.max(this.top - y, y - this.bottom, 0));
+    return octileCost(
+      larger(larger(this.left - x, x - this.right), 0),
+      larger(larger(this.top - y, y - this.bottom), 0),
+    );
+  }
+
+  private nearestOf(cells: number[], width: number): number {
+    const gap = (cell: number): number => this.overOpenGround(cell % width, (cell / width) | 0);
+    return cells.reduce((nearest, cell) => (gap(cell) < gap(nearest) ? cell : nearest));
   }
 
   private enclose(targets: number[], width: number): void {
@@ -62,15 +71,15 @@ export class Estimate {
     }
   }
 
-  private rank(index: number, nearest: number, farthest: number, bound: number): void {
+  private rank(slot: number, nearest: number, farthest: number, bound: number): void {
     let place = this.count++;
     for (; place > 0 && this.bounds[place - 1] < bound; place--) {
-      this.indexes[place] = this.indexes[place - 1];
+      this.slots[place] = this.slots[place - 1];
       this.nearest[place] = this.nearest[place - 1];
       this.farthest[place] = this.farthest[place - 1];
       this.bounds[place] = this.bounds[place - 1];
     }
-    this.indexes[place] = index;
+    this.slots[place] = slot;
     this.nearest[place] = nearest;
     this.farthest[place] = farthest;
     this.bounds[place] = bound;

@@ -2,6 +2,7 @@ import type { Point } from "../../shared/space.js";
 import { fittingGrid } from "../grid/clearance.js";
 import type { Grid } from "../grid/grid.js";
 import type { DistanceField } from "./distance-field.js";
+import { pathResult } from "./paths.js";
 import {
   checkSize,
   type FindOptions,
@@ -23,6 +24,7 @@ import {
 } from "./results.js";
 import type { Route, RouteQuery } from "./routes.js";
 import { solve } from "./solve.js";
+import { solvePaths } from "./solve-paths.js";
 import { type Tables, tablesOf } from "./tables.js";
 import { abandon, finish, type Task } from "./task.js";
 
@@ -30,6 +32,8 @@ import { abandon, finish, type Task } from "./task.js";
 export class Pathfinder {
   /** @internal */
   readonly grid: Grid;
+  /** The sizes whose tables are worth idle time. */
+  private readonly sizesInUse = new Set([1]);
 
   constructor(grid: Grid) {
     this.grid = grid;
@@ -37,13 +41,14 @@ export class Pathfinder {
 
   /** Builds the speed-ups now. Without this they are built a little at a time, as searches come. */
   prepare(options?: SizeOption): void {
-    const tables = this.tablesFor(checkSize(options));
-    while (!tables.catchUp());
+    this.tablesFor(checkSize(options)).prepare();
   }
 
   /** A cheapest path. The same grid and arguments always give the same one. */
   find(start: Point, goal: Point, options?: FindOptions): PathResult {
-    return this.ask(pathQuery(start, goal, options));
+    const query = pathQuery(start, goal, options);
+    const { paths, expanded } = finish(solvePaths(this.tablesFor(query.size), query));
+    return pathResult(paths[0], this.grid.width, expanded);
   }
 
   /** A path to whichever goal is cheapest to reach. */
@@ -75,7 +80,7 @@ export class Pathfinder {
   *begin(query: Query): Task<Answer> {
     for (;;) {
       const { version } = this.grid;
-      const task = solve(this.tablesFor(query.size), query);
+      const task = solve(this.gridFor(query), query);
       try {
         while (version === this.grid.version) {
           const slice = task.next();
@@ -90,19 +95,28 @@ export class Pathfinder {
 
   /** @internal Does one slice of building or repairing tables, and says whether more remains. */
   improve(): boolean {
-    return !this.tablesFor(1).catchUp();
+    for (const size of this.sizesInUse) if (this.tablesFor(size).improve()) return true;
+    return false;
   }
 
   /** @internal A finder on a clone of the grid, which shares this one's largest tables until either must change them. */
   fork(): Pathfinder {
-    return new Pathfinder(this.grid.clone());
+    const fork = new Pathfinder(this.grid.clone());
+    for (const size of this.sizesInUse) fork.tablesFor(size).shareFrom(this.tablesFor(size));
+    return fork;
   }
 
   private ask<Asked extends Query>(query: Asked): Results[Asked["kind"]] {
-    return readAnswer(query, finish(solve(this.tablesFor(query.size), query)), this.grid);
+    return readAnswer(query, finish(solve(this.gridFor(query), query)), this.grid);
   }
 
   private tablesFor(size: number): Tables {
+    this.sizesInUse.add(size);
     return tablesOf(fittingGrid(this.grid, size));
+  }
+
+  private gridFor({ kind, size }: Query): Grid {
+    if (kind === "path" || kind === "nearest" || kind === "routes") this.sizesInUse.add(size);
+    return fittingGrid(this.grid, size);
   }
 }

@@ -19,6 +19,12 @@ export interface CellPath {
   corners: number[];
 }
 
+export interface FoundPaths {
+  /** One for each start. */
+  paths: CellPath[];
+  expanded: number;
+}
+
 export const NO_PATH: CellPath = { status: "unreachable", cost: 0, corners: [] };
 
 /** Turns indexes into points, and the whole cost into one whose diagonals are exactly √2. */

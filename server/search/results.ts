@@ -2,7 +2,7 @@
 import type { Point } from "../../shared/space.js";
 import { STRAIGHT_COST } from "../grid/steps.js";
 import { type DistanceField, readField } from "./distance-field.js";
-import { type CellPath, type PathResult, pathResult } from "./paths.js";
+import { type CellPath, type FoundPaths, type PathResult, pathResult } from "./paths.js";
 import type { NearestQuery, Query } from "./queries.js";
 import type { PathStatus, Route } from "./routes.js";
 
@@ -36,7 +36,7 @@ interface Size {
 const STATUSES: PathStatus[] = ["found", "partial", "unreachable"];
 
 /** For each path: its status, cost, number of corners, and corners. */
-export function writePaths(paths: CellPath[], expanded: number): Answer {
+export function writePaths({ paths, expanded }: FoundPaths): Answer {
   const answer = [expanded];
   for (const { status, cost, corners } of paths) {
     answer.push(STATUSES.indexOf(status), cost, corners.length);
@@ -68,7 +68,7 @@ function readReachable(answer: Answer, width: number, budget: number): Reachable
     const cost = Math.min(budget, answer[next + 1] / STRAIGHT_COST);
     cells.push({ x: answer[next] % width, y: Math.floor(answer[next] / width), cost });
   }
-  return cells;
+  return cells.sort((first, second) => first.cost - second.cost);
 }
 
 export function readAnswer<Asked extends Query>(

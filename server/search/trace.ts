@@ -32,3 +32,28 @@ export function traceCorners({ width, steps, penalty }: Ground, costs: Int32Arra
   if (cell !== start) corners.push(cell);
   return corners;
 }
+
+/** Extends corners back along a jump, which left `from` diagonally and ended straight. */
+export function addJump(corners: number[], from: number, width: number): void {
+  const end = corners[corners.length - 1];
+  const down = ((end / width) | 0) - ((from / width) | 0);
+  const across = end - from - down * width;
+  const turn =
+    from + Math.min(Math.abs(across), Math.abs(down)) * (Math.sign(down) * width + Math.sign(across));
+  if (turn !== end) addCorner(corners, turn, width);
+  if (turn !== from) addCorner(corners, from, width);
+}
+
+/** Tells the direction from one cell to another in line with it: equal directions give equal numbers. */
+function headingOf(from: number, to: number, width: number): number {
+  const down = ((to / width) | 0) - ((from / width) | 0);
+  return 3 * Math.sign(down) + Math.sign(to - from - down * width);
+}
+
+/** Adds a corner, in place of the last one if the path runs straight through that. */
+export function addCorner(corners: number[], cell: number, width: number): void {
+  const last = corners.length - 1;
+  const runsOn =
+    last > 0 && headingOf(corners[last - 1], corners[last], width) === headingOf(corners[last], cell, width);
+  corners[runsOn ? last : last + 1] = cell;
+}

@@ -1,0 +1,77 @@
+import { grown } from "./arrays.js";
+
+/** Totals are below 2³⁰, so a total and this much of an estimate fit exactly in one float. */
+const ESTIMATE_RANGE = 2 ** 23;
+
+/** A binary min-heap of small whole numbers with decrease-key, ordered by total (f) and then by estimate (h). */
+export class Heap {
+  size = 0;
+  private keys = new Float64Array(256);
+  private items = new Int32Array(256);
+  /** Each item's index in the heap. Right only for items that are in it. */
+  private places = new Int32Array(256);
+
+  /** The lowest total. The heap must not be empty. */
+  get lowestTotal(): number {
+    return Math.floor(this.keys[0] / ESTIMATE_RANGE);
+  }
+
+  clear(): void {
+    this.size = 0;
+  }
+
+  push(item: number, total: number, estimate: number): void {
+    if (item >= this.places.length) this.places = grown(this.places, item + 1);
+    if (this.size === this.items.length) this.grow();
+    this.siftUp(this.size++, item, keyOf(total, estimate));
+  }
+
+  /** Lowers the total of an item that is in the heap. */
+  decrease(item: number, total: number, estimate: number): void {
+    this.siftUp(this.places[item], item, keyOf(total, estimate));
+  }
+
+  pop(): number {
+    const { keys, items, places } = this;
+    const top = items[0];
+    const size = --this.size;
+    // The hole sinks to a leaf without a branch to mispredict, and the last item rises from there.
+    let place = 0;
+    for (let child = 1; child < size; child = 2 * place + 1) {
+      child += +(keys[child + 1] < keys[child]);
+      keys[place] = keys[child];
+      items[place] = items[child];
+      places[items[child]] = place;
+      place = child;
+    }
+    if (place < size) this.siftUp(place, items[size], keys[size]);
+    return top;
+  }
+
+  private siftUp(from: number, item: number, key: number): void {
+    const { keys, items, places } = this;
+    let place = from;
+    while (place > 0) {
+      const parent = (place - 1) >> 1;
+      if (keys[parent] <= key) break;
+      keys[place] = keys[parent];
+      items[place] = items[parent];
+      places[items[parent]] = place;
+      place = parent;
+    }
+    keys[place] = key;
+    items[place] = item;
+    places[item] = place;
+  }
+
+  private grow(): void {
+    const { keys } = this;
+    this.items = grown(this.items, 0);
+    this.keys = new Float64Array(this.items.length);
+    this.keys.set(keys);
+  }
+}
+
+function keyOf(total: number, estimate: number): number {
+  return total * ESTIMATE_RANGE + Math.min(estimate, ESTIMATE_RANGE - 1);
+}
