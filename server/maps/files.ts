@@ -40,3 +40,27 @@ export function* filledLines(text: string): Generator<Line, void> {
     if (line.trim() !== "") yield { number, text: line };
   }
 }
+
+export function lineAt(text: string, position: number): number {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < position; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const { message } = error as Error;
+    const end = text.trimEnd().length;
+    const position = Number(/at position (\d+)/.exec(message)?.[1]);
+    if (position >= end || message.includes("end of JSON")) {
+      throw new Error(`line ${lineAt(text, end)}: the JSON is cut off`);
+    }
+    // Where the parser gives no position, its message quotes the text around the fault.
+    const place = position >= 0 ? `line ${lineAt(text, position)}: ` : "";
+    throw new Error(
+      `${place}invalid JSON: ${message.replace(/( in JSON)? at position.*| is not valid JSON/, "")}`,
+    );
+  }
+}

@@ -21,13 +21,21 @@ export function listNames(names: Iterable<string>): string {
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** The same problem, saying where it arose. Nested places read from the file inwards. */
-export function placed(place: string, cause: unknown): Error {
+function placed(place: string, cause: unknown): Error {
   return new Error(`${place}: ${(cause as Error).message.replace(/\p{Cc}+/gu, " ")}`, { cause });
 }
 
 export function within<Result>(place: string, work: () => Result): Result {
   try {
     return work();
+  } catch (error) {
+    throw placed(place, error);
+  }
+}
+
+export async function withinAsync<Result>(place: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
   } catch (error) {
     throw placed(place, error);
   }
@@ -40,3 +48,7 @@ export function checkSize(width: number, height: number): void {
   }
   if (!(width >= 1 && height >= 1)) throw new Error(`the size ${width}×${height} holds no cells`);
 }
+
+export const UNKNOWN_FORMAT =
+  "unknown format: expected a Tiled map (TMX or JSON), a Moving AI map, a PNG mask, " +
+  "a CSV or JSON matrix of 0 and 1, or UTF-8 text of . and # (other symbols need a legend)";

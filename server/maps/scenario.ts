@@ -1,6 +1,6 @@
 import type { Point } from "../../shared/space.js";
 import { decodeText, filledLines, type Line, readBytes } from "./files.js";
-import { placed, quote, within } from "./problems.js";
+import { quote, within, withinAsync } from "./problems.js";
 import type { Size } from "./types.js";
 
 /** One row of a Moving AI scenario file. */
@@ -19,12 +19,8 @@ const NUMBER_COLUMNS = ["width", "height", "start x", "start y", "goal x", "goal
 const MAX_LINE_LENGTH = 4096;
 const MAX_QUERIES = 1_000_000;
 
-export async function loadScenario(file: string): Promise<ScenarioQuery[]> {
-  try {
-    return readScenario(decodeText(await readBytes(file)));
-  } catch (error) {
-    throw placed(file, error);
-  }
+export function loadScenario(file: string): Promise<ScenarioQuery[]> {
+  return withinAsync(file, async () => readScenario(decodeText(await readBytes(file))));
 }
 
 /** Published lengths may be rounded to two decimals, and our diagonal is 99/70. */

@@ -1,0 +1,46 @@
+import { MAX_PENALTY } from "../../shared/space.js";
+import { checkBoolean, checkInteger } from "../grid/checks.js";
+import { checkShaping } from "../grid/shaping.js";
+import { quote } from "./problems.js";
+import type { LegendEntry, MapOptions } from "./types.js";
+
+export const TILED_OPTIONS = [
+  "collisionLayers",
+  "ignoreLayers",
+  "collisionProperties",
+  "walkableProperties",
+  "penaltyProperties",
+  "terrainProperties",
+  "spawnNames",
+] as const;
+
+/** A misspelt option would otherwise give a map with no walls and no word of why. */
+export function checkMapOptions(options: MapOptions): void {
+  checkFields("options", options, [...TILED_OPTIONS, "legend", "shaping"]);
+  for (const option of TILED_OPTIONS) {
+    const names = options[option] ?? [];
+    if (!Array.isArray(names) || names.some((name) => typeof name !== "string")) {
+      throw new TypeError(`${option} must be an array of names, not ${quote(names)}`);
+    }
+  }
+  for (const [symbol, entry] of Object.entries(options.legend ?? {})) {
+    checkLegendEntry(`legend[${quote(symbol)}]`, entry);
+  }
+  if (options.shaping === undefined) return;
+  checkFields("shaping", options.shaping, Object.keys(checkShaping({})));
+  checkShaping(options.shaping);
+}
+
+function checkLegendEntry(name: string, entry: LegendEntry): void {
+  checkFields(name, entry, ["blocked", "penalty", "terrain", "spawn"]);
+  checkBoolean(`${name}.blocked`, entry.blocked ?? false);
+  checkBoolean(`${name}.spawn`, entry.spawn ?? false);
+  checkInteger(`${name}.penalty`, entry.penalty ?? 0, 0, MAX_PENALTY);
+}
+
+function checkFields(name: string, value: unknown, fields: string[]): void {
+  const expected = `${name} must be an object with any of ${fields.join(", ")}`;
+  if (typeof value !== "object" || value === null) throw new TypeError(`${expected}, not ${quote(value)}`);
+  const unknown = Object.keys(value).find((field) => !fields.includes(field));
+  if (unknown !== undefined) throw new TypeError(`${expected}; ${quote(unknown)} is none of them`);
+}

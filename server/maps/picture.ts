@@ -1,0 +1,155 @@
+import { writeFile } from "node:fs/promises";
+import { PNG } from "pngjs";
+import type { Point } from "../../shared/space.js";
+import { regionsOf } from "../grid/regions.js";
+import { fileProblem } from "./files.js";
+import { withinAsync } from "./problems.js";
+import { measureRegions } from "./survey.js";
+import type { LoadedMap } from "./types.js";
+
+type Colour = readonly [red: number, green: number, blue: number];
+
+export interface DrawnRoute {
+  start: Point;
+  goal: Point;
+  waypoints: Point[];
+}
+
+/** Small maps are enlarged by a whole factor to about this many pixels a side. */
+const TARGET_SIDE = 1200;
+const MAX_PIXELS_PER_CELL = 32;
+
+const OPEN_COLOURS = new Map<string, Colour>([
+  ["ground", [232, 228, 216]],
+  ["grass", [142, 186, 106]],
+  ["road", [226, 206, 160]],
+  ["swamp", [128, 150, 112]],
+  ["water", [140, 190, 226]],
+]);
+const BLOCKED_COLOURS = new Map<string, Colour>([
+  ["water", [66, 126, 186]],
+  ["rock", [122, 116, 112]],
+  ["forest", [44, 98, 62]],
+]);
+const WALL: Colour = [46, 48, 58];
+const PENALTY: Colour = [84, 48, 16];
+const OUTLINE: Colour = [255, 255, 255];
+const ROUTE: Colour = [226, 32, 56];
+const START: Colour = [0, 160, 72];
+const SPAWN: Colour = [32, 88, 232];
+const ISLAND_TINTS: Colour[] = [
+  [230, 60, 200],
+  [130, 80, 240],
+  [255, 130, 40],
+  [0, 200, 210],
+  [255, 90, 130],
+];
+
+/** Draws terrain, penalties, regions and spawn points, and a route if one is given, as a PNG file. */
+export async function savePicture(file: string, map: LoadedMap, route?: DrawnRoute): Promise<void> {
+  const picture = new Picture(map);
+  if (route) picture.drawRoute(route);
+  const bytes = PNG.sync.write(picture.image, { filterType: 2 });
+  await withinAsync(file, () => writeFile(file, bytes).catch((error) => Promise.reject(fileProblem(error))));
+}
+
+class Picture {
+  readonly image: PNG;
+  private readonly scale: number;
+  /** The radius of a marker, in pixels. */
+  private readonly markerRadius: number;
+
+  constructor(private readonly map: LoadedMap) {
+    const { grid, spawns } = map;
+    const side = Math.max(grid.width, grid.height);
+    this.scale = Math.max(1, Math.min(MAX_PIXELS_PER_CELL, Math.floor(TARGET_SIDE / side)));
+    this.markerRadius = Math.max(0.3 * this.scale, (side * this.scale) / 180);
+    this.image = new PNG({ width: grid.width * this.scale, height: grid.height * this.scale });
+    this.image.data.fill(255);
+    const { largest } = measureRegions(map);
+    this.drawCells(largest);
+    const regions = regionsOf(grid);
+    for (const spawn of spawns) {
+      this.marker(spawn, regions.labelAt(grid.cellAt(spawn.x, spawn.y)) === largest ? SPAWN : ROUTE);
+    }
+  }
+
+  drawRoute({ start, goal, waypoints }: DrawnRoute): void {
+    const points = waypoints.map(centreOf);
+    for (let index = 1; index < points.length; index++) {
+      const [from, to] = [points[index - 1], points[index]];
+      const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) * this.scale);
+      for (let step = 0; step <= steps; step++) {
+        const along = step / steps;
+        this.disc(
+          { x: from.x + (to.x - from.x) * along, y: from.y + (to.y - from.y) * along },
+          0.3 * this.markerRadius,
+          ROUTE,
+        );
+      }
+    }
+    this.marker(centreOf(start), START);
+    this.marker(centreOf(goal), ROUTE);
+  }
+
+  private drawCells(largestRegion: number): void {
+    const { grid } = this.map;
+    const regions = regionsOf(grid);
+    const open = grid.terrainKinds.map(
+      (kind, index) => OPEN_COLOURS.get(kind.toLowerCase()) ?? pastel(index),
+    );
+    const blocked = grid.terrainKinds.map((kind) => BLOCKED_COLOURS.get(kind.toLowerCase()) ?? WALL);
+    for (let y = 0, cell = 0; y < grid.height; y++) {
+      for (let x = 0; x < grid.width; x++, cell++) {
+        const label = regions.labelAt(cell);
+        const penalty = grid.penalty[cell];
+        let colour = (label === 0 ? blocked : open)[grid.terrain[cell]];
+        if (label !== 0 && penalty > 0) colour = mix(colour, PENALTY, (0.7 * penalty) / (penalty + 50));
+        if (label !== 0 && label !== largestRegion)
+          colour = mix(colour, ISLAND_TINTS[label % ISLAND_TINTS.length], 0.5);
+        this.square(x, y, colour);
+      }
+    }
+  }
+
+  private square(x: number, y: number, colour: Colour): void {
+    for (let row = y * this.scale; row < (y + 1) * this.scale; row++) {
+      for (let column = x * this.scale; column < (x + 1) * this.scale; column++)
+        this.pixel(column, row, colour);
+    }
+  }
+
+  private marker(centre: Point, colour: Colour): void {
+    this.disc(centre, 1.3 * this.markerRadius, OUTLINE);
+    this.disc(centre, this.markerRadius, colour);
+  }
+
+  /** The centre is in cells and the radius in pixels. */
+  private disc(centre: Point, radius: number, colour: Colour): void {
+    const [centreX, centreY] = [centre.x * this.scale, centre.y * this.scale];
+    const { width, height } = this.image;
+    for (let y = Math.max(0, Math.floor(centreY - radius)); y < Math.min(height, centreY + radius); y++) {
+      for (let x = Math.max(0, Math.floor(centreX - radius)); x < Math.min(width, centreX + radius); x++) {
+        if (Math.hypot(x + 0.5 - centreX, y + 0.5 - centreY) <= radius) this.pixel(x, y, colour);
+      }
+    }
+  }
+
+  private pixel(x: number, y: number, colour: Colour): void {
+    const { data, width } = this.image;
+    for (let channel = 0; channel < 3; channel++) data[4 * (y * width + x) + channel] = colour[channel];
+  }
+}
+
+const centreOf = ({ x, y }: Point): Point => ({ x: Math.floor(x) + 0.5, y: Math.floor(y) + 0.5 });
+
+function mix(base: Colour, tint: Colour, share: number): Colour {
+  const channel = (index: number): number => base[index] + (tint[index] - base[index]) * share;
+  return [channel(0), channel(1), channel(2)];
+}
+
+/** Successive kinds step round the colour wheel by the golden angle, so that neighbours differ. */
+function pastel(index: number): Colour {
+  const channel = (third: number): number => 205 + 35 * Math.cos(2.4 * index + (2 * Math.PI * third) / 3);
+  return [channel(0), channel(1), channel(2)];
+}

@@ -1,0 +1,110 @@
+// Grids with no header: rows of characters, rows of separated values, and JSON matrices.
+import Papa from "papaparse";
+import { MAX_GRID_SIDE } from "../../shared/space.js";
+import { filledLines, type Line } from "./files.js";
+import { BLOCKED, Legend, mapFromRows, OPEN } from "./legend.js";
+import { checkSize, counted, quote, UNKNOWN_FORMAT, within } from "./problems.js";
+import type { LegendEntry, LoadedMap, MapOptions } from "./types.js";
+
+type Splitter = (line: string) => string[];
+
+const SYMBOLS = { ".": OPEN, "#": BLOCKED, 0: OPEN, 1: BLOCKED, false: OPEN, true: BLOCKED };
+/** The comma is last because it may be a decimal mark between the others. */
+const SEPARATORS = [";", "\t", "|", ","];
+/** Three letters in a row, but not a run of one symbol. */
+const WORD = /(\p{L})(?!\1)\p{L}{2}/u;
+const MAX_TITLE_LINES = 20;
+const MAX_LINE_LENGTH = 64 * MAX_GRID_SIDE;
+
+export function readTextGrid(text: string, options: MapOptions): LoadedMap {
+  const legend = new Legend(SYMBOLS, options);
+  const lines = readLines(text, legend);
+  const sample = lines.slice(0, MAX_TITLE_LINES + 1).map((line) => line.text);
+  if (sample.length === 0) throw new Error("the file has no rows");
+  const split = chooseSplitter(sample, legend);
+  const firstRow = countTitles(sample.map(split), legend);
+  const rows = lines.slice(firstRow);
+  const width = split(rows[0].text).length;
+  within(`line ${rows[0].number}`, () => checkSize(width, rows.length));
+  const map = mapFromRows({ width, height: rows.length }, (y) =>
+    within(`line ${rows[y].number}`, () => readRow(split(rows[y].text), width, legend)),
+  );
+  const lastTitle = lines[firstRow - 1];
+  if (lastTitle && split(lastTitle.text).length === width) {
+    map.warnings.push(`line ${lastTitle.number} is taken as a title, not as a row: ${quote(lastTitle.text)}`);
+  }
+  return map;
+}
+
+/** An array of rows, each an array of values or a string of characters. */
+export function readMatrix(rows: unknown[], options: MapOptions): LoadedMap {
+  const legend = new Legend(SYMBOLS, options);
+  const symbolsOf = (row: unknown): string[] => {
+    if (typeof row !== "string" && !Array.isArray(row)) {
+      throw new Error(`expected an array of cells, as in [[0,1],[0,0]], not ${quote(row)}`);
+    }
+    checkSize(row.length, rows.length);
+    return Array.from(row, (cell) => (typeof cell === "object" ? JSON.stringify(cell) : String(cell)));
+  };
+  if (rows.length === 0) throw new Error("the matrix has no rows");
+  const width = within("row 1", () => symbolsOf(rows[0]).length);
+  return mapFromRows({ width, height: rows.length }, (y) =>
+    within(`row ${y + 1}`, () => readRow(symbolsOf(rows[y]), width, legend)),
+  );
+}
+
+function readRow(symbols: string[], width: number, legend: Legend): LegendEntry[] {
+  const row = legend.readRow(symbols);
+  if (row.length === width) return row;
+  throw new Error(`the row has ${counted(row.length, "cell")}, but the first row has ${width}`);
+}
+
+/** Leaves out the rows that hold only separators, which is how a spreadsheet saves a blank one. */
+function readLines(text: string, legend: Legend): Line[] {
+  const lines: Line[] = [];
+  for (const line of filledLines(text)) {
+    if (line.text.length > MAX_LINE_LENGTH || lines.length > MAX_GRID_SIDE + MAX_TITLE_LINES) {
+      throw new Error(`line ${line.number}: the grid is past the limit of ${MAX_GRID_SIDE} cells a side`);
+    }
+    if (/[^\s,;|"]/.test(line.text) || legend.has(line.text.trim()[0])) lines.push(line);
+  }
+  return lines;
+}
+
+/** By the separator that most of the first rows hold; without one, by character. */
+function chooseSplitter(sample: string[], legend: Legend): Splitter {
+  const wordless = sample.filter((line) => !WORD.test(line));
+  const rows = (wordless.length > 0 ? wordless : sample).map((line) => line.trim());
+  const separates = (separator: string): boolean =>
+    !legend.has(separator) && 2 * rows.filter((row) => row.includes(separator)).length > rows.length;
+  const delimiter = SEPARATORS.find(separates);
+  if (delimiter) {
+    return (line) => {
+      const values = Papa.parse<string[]>(line, { delimiter }).data[0].map((value) => value.trim());
+      return values.slice(0, values.findLastIndex(Boolean) + 1);
+    };
+  }
+  // In a drawing such as "##  ##", spaces are cells that need a legend, and not separators.
+  if (separates(" ") && !rows.some((row) => /[.#]{2}/.test(row))) return (line) => line.trim().split(/\s+/);
+  return legend.has(" ") ? (line) => [...line] : (line) => [...line.trim()];
+}
+
+/** A row with a wrong symbol in it must not pass for a title, or the map would silently lose it. */
+function countTitles(sample: string[][], legend: Legend): number {
+  const countKnown = (symbols: string[]): number => symbols.filter((symbol) => legend.find(symbol)).length;
+  const clean = sample.find((symbols) => countKnown(symbols) === symbols.length);
+  const width = (clean ?? sample[sample.length - 1]).length;
+  const isTitle = (symbols: string[]): boolean => {
+    const known = countKnown(symbols);
+    const text = symbols.join("");
+    if (known === symbols.length) return false;
+    if (WORD.test(text)) return symbols.length !== width || 2 * known < width;
+    const hasLetters = /\p{L}/u.test(text) && new Set(symbols).size > 1;
+    return symbols.length === width
+      ? known === 0 && hasLetters
+      : known === 0 || (hasLetters && 2 * known <= symbols.length);
+  };
+  const titles = sample.findIndex((symbols) => !isTitle(symbols));
+  if (titles < 0) throw new Error(UNKNOWN_FORMAT);
+  return titles;
+}

@@ -1,0 +1,78 @@
+import type { Point } from "../../../shared/space.js";
+import { quote } from "../problems.js";
+import type { Size } from "../types.js";
+import type { Properties, TiledObject, TiledTileset } from "./schema.js";
+
+/** The top four bits of a global tile id are flags. The fourth turns hexagonal tiles only. */
+export const TILE_ID_BITS = 0x0fffffff;
+const FLIPPED_ACROSS = 0x80000000;
+const FLIPPED_DOWN = 0x40000000;
+const FLIPPED_DIAGONALLY = 0x20000000;
+
+export interface Tile {
+  /** How to refer to it in a message. */
+  label: string;
+  className: string;
+  properties: Properties;
+  /** What was drawn in the collision editor, in the image's pixels. */
+  shapes: TiledObject[];
+  imageSize: Size;
+  tileset: TiledTileset;
+}
+
+/** Finds tiles by global id among a map's tilesets, or in a template's one. */
+export class Tilesets {
+  private readonly sets;
+
+  constructor(
+    tilesets: TiledTileset[],
+    private readonly gridSize: Size,
+  ) {
+    this.sets = tilesets
+      .map((tileset) => ({ tileset, described: new Map(tileset.tiles.map((tile) => [tile.id, tile])) }))
+      .sort((a, b) => b.tileset.firstgid - a.tileset.firstgid);
+  }
+
+  /** Undefined if no tileset has it. */
+  find(gid: number): Tile | undefined {
+    const found = this.sets.find(({ tileset }) => tileset.firstgid <= (gid & TILE_ID_BITS));
+    if (!found) return undefined;
+    const { tileset, described } = found;
+    const id = (gid & TILE_ID_BITS) - tileset.firstgid;
+    const tile = described.get(id);
+    // A collection of images may have gaps in its ids, so a described tile counts wherever it lies.
+    if (!tile && id >= (tileset.tilecount ?? Number.POSITIVE_INFINITY)) return undefined;
+    return {
+      label: `tile ${id} of tileset ${quote(tileset.name)}`,
+      className: tile?.class || tile?.type || "",
+      properties: tileset.tileproperties[id] ?? tile?.properties ?? new Map(),
+      shapes: tile?.objectgroup?.objects ?? [],
+      imageSize: {
+        width: tile?.width || tile?.imagewidth || tileset.tilewidth || this.gridSize.width,
+        height: tile?.height || tile?.imageheight || tileset.tileheight || this.gridSize.height,
+      },
+      tileset,
+    };
+  }
+
+  propertyNames(): string[] {
+    return this.sets
+      .flatMap(({ tileset }) => [
+        ...tileset.tiles.map((tile) => tile.properties),
+        ...Object.values(tileset.tileproperties),
+      ])
+      .flatMap((properties) => [...properties.values()].map(({ name }) => name));
+  }
+}
+
+/** The size that a tile's image takes up on a tile layer. */
+export function flippedSize({ width, height }: Size, gid: number): Size {
+  return gid & FLIPPED_DIAGONALLY ? { width: height, height: width } : { width, height };
+}
+
+/** Where a pixel of a tile's image lies once flipped, from 0 to 1 along each axis. The diagonal flip is first. */
+export function flippedPoint(pixel: Point, imageSize: Size, gid: number): Point {
+  const [across, down] = [pixel.x / imageSize.width, pixel.y / imageSize.height];
+  const [x, y] = gid & FLIPPED_DIAGONALLY ? [down, across] : [across, down];
+  return { x: gid & FLIPPED_ACROSS ? 1 - x : x, y: gid & FLIPPED_DOWN ? 1 - y : y };
+}

@@ -1,0 +1,131 @@
+// Rewrites Tiled's XML files (maps, tilesets and templates) in the form of its JSON ones.
+import { XMLParser, XMLValidator } from "fast-xml-parser";
+import { lineAt } from "../files.js";
+
+interface XmlElement {
+  tag: string;
+  attributes: Record<string, string>;
+  children: XmlElement[];
+  text: string;
+}
+
+type Fields = Record<string, unknown>;
+
+const LAYER_TYPES = new Map([
+  ["layer", "tilelayer"],
+  ["objectgroup", "objectgroup"],
+  ["imagelayer", "imagelayer"],
+  ["group", "group"],
+]);
+
+export function parseTmx(xml: string): Fields {
+  const text = xml.trimStart();
+  checkWellFormed(text, lineAt(xml, xml.length - text.length) - 1);
+  const root = parseElements(text, "*.data").find(({ tag }) => !tag.startsWith("?"));
+  if (root?.tag === "map") {
+    const tilesets = childrenOf(root, "tileset").map(toTileset);
+    return { ...root.attributes, type: "map", tilesets, layers: toLayers(root) };
+  }
+  if (root?.tag === "tileset") return { ...toTileset(root), type: "tileset" };
+  if (root?.tag !== "template") return {};
+  const [tileset] = childrenOf(root, "tileset").map(toTileset);
+  const [object] = childrenOf(root, "object").map(toObject);
+  return { type: "template", tileset, object };
+}
+
+function checkWellFormed(xml: string, linesAbove: number): void {
+  const verdict = XMLValidator.validate(xml);
+  if (verdict === true) return;
+  const root = /<(map|tileset|template)\b/.exec(xml)?.[1];
+  if (root && !xml.includes(`</${root}>`)) {
+    throw new Error(
+      `line ${linesAbove + lineAt(xml, xml.trimEnd().length)}: the XML is cut off before </${root}>`,
+    );
+  }
+  throw new Error(`line ${linesAbove + verdict.err.line}: invalid XML: ${verdict.err.msg.slice(0, 200)}`);
+}
+
+/** The contents of `rawTag` stay as text: the parser would take many times their size in memory. */
+function parseElements(xml: string, rawTag: string): XmlElement[] {
+  const parser = new XMLParser({
+    preserveOrder: true,
+    ignoreAttributes: false,
+    attributeNamePrefix: "",
+    parseTagValue: false,
+    htmlEntities: true,
+    stopNodes: [rawTag],
+  });
+  return toElements(parser.parse(xml));
+}
+
+function toElements(nodes: Fields[]): XmlElement[] {
+  return nodes.flatMap(({ ":@": attributes = {}, ...node }) => {
+    const [tag, content] = Object.entries(node)[0];
+    if (!Array.isArray(content)) return [];
+    const text = content.map((child) => child["#text"] ?? "").join("");
+    return { tag, attributes: attributes as XmlElement["attributes"], children: toElements(content), text };
+  });
+}
+
+function childrenOf(element: XmlElement | undefined, tag: string): XmlElement[] {
+  return element?.children.filter((child) => child.tag === tag) ?? [];
+}
+
+function toProperties(owner: XmlElement): { name: string; value: unknown }[] {
+  return childrenOf(childrenOf(owner, "properties")[0], "property").map((property) => {
+    const { name, type, value = property.text } = property.attributes;
+    if (type !== "class") return { name, value };
+    return {
+      name,
+      value: Object.fromEntries(toProperties(property).map((member) => [member.name, member.value])),
+    };
+  });
+}
+
+function toTileset(tileset: XmlElement): Fields {
+  const tiles = childrenOf(tileset, "tile").map((tile) => {
+    const image = childrenOf(tile, "image")[0]?.attributes;
+    const objects = childrenOf(childrenOf(tile, "objectgroup")[0], "object").map(toObject);
+    const size = { imagewidth: image?.width, imageheight: image?.height };
+    return { ...tile.attributes, ...size, objectgroup: { objects }, properties: toProperties(tile) };
+  });
+  return { ...tileset.attributes, tileoffset: childrenOf(tileset, "tileoffset")[0]?.attributes, tiles };
+}
+
+function toObject(object: XmlElement): Fields {
+  const fields: Fields = { ...object.attributes, properties: toProperties(object) };
+  for (const { tag, attributes } of object.children) {
+    if (["point", "ellipse", "capsule", "text"].includes(tag)) fields[tag] = true;
+    if (tag !== "polygon" && tag !== "polyline") continue;
+    fields[tag] = (attributes.points?.match(/\S+/g) ?? []).map((pair) => {
+      const [x, y = ""] = pair.split(",");
+      return { x, y };
+    });
+  }
+  return fields;
+}
+
+function toLayers(parent: XmlElement): Fields[] {
+  return parent.children
+    .filter(({ tag }) => LAYER_TYPES.has(tag))
+    .map((layer) => ({
+      ...layer.attributes,
+      ...childrenOf(layer, "data").map(toTileData)[0],
+      type: LAYER_TYPES.get(layer.tag),
+      properties: toProperties(layer),
+      objects: childrenOf(layer, "object").map(toObject),
+      layers: toLayers(layer),
+    }));
+}
+
+function toTileData({ attributes, text }: XmlElement): Fields {
+  const { encoding = "xml", compression } = attributes;
+  const data = text.replace(/<!--.*?-->|<!\[CDATA\[|\]\]>|&#(?:1[03]|x[ad]);/gis, "");
+  if (!data.includes("<chunk")) return { encoding, compression, data };
+  const chunks = childrenOf(parseElements(`<data>${data}</data>`, "*.chunk")[0], "chunk");
+  return {
+    encoding,
+    compression,
+    chunks: chunks.map((chunk) => ({ ...chunk.attributes, data: chunk.text })),
+  };
+}
