@@ -1,0 +1,103 @@
+import type { Point } from "../../shared/space.js";
+import { ASLEEP, WALKING, YIELDING } from "./bodies.js";
+import { lengthOf } from "./geometry.js";
+import type { Scene } from "./scene.js";
+import type { Steering } from "./steering.js";
+import { ALL_OPEN, slide } from "./walls.js";
+
+/** A push may carry a unit this many strides in a tick, and being set clear of a corner this many. */
+const FASTEST_PUSH = 1.2;
+const FASTEST_SLIDE = 1.45;
+/** Below this share of its stride towards its aim, a walker counts as hindered. */
+const HINDERED = 0.25;
+/** How long impatience takes to build up fully, and to wear off. */
+const IMPATIENT_SECONDS = 1.5;
+const CALM_SECONDS = 1;
+/** A unit held up by a wall checks this often that its aim is still in sight. */
+const WALL_LOOK_TICKS = 4;
+const ARRIVED = 1e-6;
+
+/** Takes the steps. Walls have the last word. */
+export class Motion {
+  private readonly point: Point = { x: 0.5, y: 0.5 };
+  private readonly impatienceGain: number;
+  private readonly impatienceLoss: number;
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly steering: Steering,
+  ) {
+    this.impatienceGain = 1 / scene.ticksIn(IMPATIENT_SECONDS);
+    this.impatienceLoss = 1 / scene.ticksIn(CALM_SECONDS);
+  }
+
+  moveAll(): void {
+    const { scene } = this;
+    const { mode, end, stepX, stepY, vx, vy } = scene.bodies;
+    for (let slot = 0; slot < end; slot++) {
+      if (mode[slot] < YIELDING) continue;
+      const wasMoving = vx[slot] !== 0 || vy[slot] !== 0;
+      this.move(slot);
+      if (mode[slot] === WALKING) this.review(slot);
+      else if (stepX[slot] === 0 && stepY[slot] === 0) mode[slot] = ASLEEP;
+      if (wasMoving || mode[slot] !== ASLEEP) scene.reportMotion(slot);
+    }
+  }
+
+  private move(slot: number): void {
+    const { bodies, footings, neighbours, tick } = this.scene;
+    const footing = footings.all[bodies.footing[slot]];
+    const fromX = bodies.x[slot];
+    const fromY = bodies.y[slot];
+    const cell = footing.cellAt(fromX, fromY);
+    const stride = bodies.stride[slot] * (footing.classMap ? footing.classMap.speedAt(cell) : 1);
+    let stepX = bodies.stepX[slot];
+    let stepY = bodies.stepY[slot];
+    const excess = lengthOf(stepX, stepY) / (FASTEST_PUSH * stride);
+    if (excess > 1) {
+      stepX /= excess;
+      stepY /= excess;
+    }
+
+    let x = fromX + stepX;
+    let y = fromY + stepY;
+    if (footing.grid.steps[cell] !== ALL_OPEN || stride > 0.4) {
+      const { point } = this;
+      for (let share = 1; share > 0; share -= 0.5) {
+        point.x = x = fromX;
+        point.y = y = fromY;
+        if (footing.grid.blocked[cell] || (stepX === 0 && stepY === 0)) break;
+        slide(footing, bodies.radius[slot], point, stepX * share, stepY * share);
+        if (lengthOf(point.x - fromX, point.y - fromY) > FASTEST_SLIDE * stride) continue;
+        x = point.x;
+        y = point.y;
+        break;
+      }
+      const heldUp = Math.abs(x - fromX - stepX) + Math.abs(y - fromY - stepY) > ARRIVED;
+      if (heldUp && (tick + slot) % WALL_LOOK_TICKS === 0) bodies.boundary[slot] = Number.POSITIVE_INFINITY;
+    }
+    bodies.vx[slot] = x - fromX;
+    bodies.vy[slot] = y - fromY;
+    neighbours.place(slot, x, y);
+  }
+
+  private review(slot: number): void {
+    const { x, y, vx, vy, aimX, aimY, beyond, headingX, headingY, stride, impatience } = this.scene.bodies;
+    if (beyond[slot] === 0 && Math.abs(aimX[slot] - x[slot]) + Math.abs(aimY[slot] - y[slot]) < ARRIVED) {
+      this.arrive(slot);
+      return;
+    }
+    const hindered = vx[slot] * headingX[slot] + vy[slot] * headingY[slot] < HINDERED * stride[slot];
+    if (hindered) impatience[slot] = Math.min(1, impatience[slot] + this.impatienceGain);
+    else if (impatience[slot] > 0) impatience[slot] = Math.max(0, impatience[slot] - this.impatienceLoss);
+  }
+
+  private arrive(slot: number): void {
+    const { bodies, neighbours } = this.scene;
+    const unit = this.scene.unitIn(slot);
+    neighbours.place(slot, bodies.aimX[slot], bodies.aimY[slot]);
+    bodies.vx[slot] = bodies.vy[slot] = 0;
+    this.steering.halt(unit);
+    unit.task?.reachedEnd();
+  }
+}

@@ -1,0 +1,61 @@
+import type { Grid } from "../grid/grid.js";
+import { ASLEEP, Bodies, FIXED, WALKING, YIELDING } from "./bodies.js";
+import { Footings } from "./footing.js";
+import { Neighbours } from "./neighbours.js";
+import type { MovementClass, WorldObserver } from "./types.js";
+import type { Unit } from "./unit.js";
+
+/** Jostling dies out this long after its cause, so a crowd comes to rest even where it has no room. */
+const SETTLING_SECONDS = 2.5;
+
+/** The state that the parts of a world share. */
+export class Scene {
+  tick = 0;
+  observer: WorldObserver | undefined = undefined;
+  readonly bodies = new Bodies();
+  readonly neighbours: Neighbours;
+  readonly footings: Footings;
+  /** By slot; a vacant slot has none. */
+  readonly units: (Unit | undefined)[] = [];
+  readonly settlingTicks: number;
+
+  constructor(
+    readonly grid: Grid,
+    readonly tickMs: number,
+    classes: Record<string, MovementClass>,
+  ) {
+    this.neighbours = new Neighbours(this.bodies, grid.width, grid.height);
+    this.footings = new Footings(grid, classes);
+    this.settlingTicks = this.ticksIn(SETTLING_SECONDS);
+  }
+
+  ticksIn(seconds: number): number {
+    return Math.ceil((seconds * 1000) / this.tickMs);
+  }
+
+  /** The unit in a slot that is known to be taken. */
+  unitIn(slot: number): Unit {
+    return this.units[slot] as Unit;
+  }
+
+  /** Brings a unit's mode in line with its trail, its hold and its pause. */
+  refreshMode(unit: Unit): void {
+    const { bodies } = this;
+    const { slot } = unit;
+    const was = bodies.mode[slot];
+    const fixed = unit.paused || unit.holding || (unit.gait.speed === 0 && !unit.trail);
+    bodies.mode[slot] = fixed ? FIXED : unit.trail ? WALKING : YIELDING;
+    bodies.awakeUntil[slot] = this.tick + this.settlingTicks;
+    if (!fixed || was === FIXED) return;
+    bodies.vx[slot] = bodies.vy[slot] = 0;
+    this.reportMotion(slot);
+    for (const other of this.neighbours.list(bodies.x[slot], bodies.y[slot], unit.radius)) {
+      if (bodies.mode[other] === ASLEEP) this.refreshMode(this.unitIn(other));
+    }
+  }
+
+  reportMotion(slot: number): void {
+    const { id, x, y, vx, vy } = this.bodies;
+    this.observer?.moved(id[slot], slot, x[slot], y[slot], vx[slot], vy[slot]);
+  }
+}

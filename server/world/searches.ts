@@ -1,0 +1,161 @@
+import { regionsOf } from "../grid/regions.js";
+import type { RouteAnswer, RouteJob, RouteService, RouteSession } from "../search/routes.js";
+import { LocalSession } from "./local-session.js";
+import type { Scene } from "./scene.js";
+import type { Errand, Task, Traveller } from "./tasks/task.js";
+
+/** Budgets for one tick, which keep a burst of orders or a large edit from stretching it. */
+const ROUTES_APPLIED_PER_TICK = 1500;
+const REPEAT_SEARCHES_PER_TICK = 250;
+
+/** One search, for one or many tasks. A task that holds another ticket by now ignores the answer. */
+export interface Ticket {
+  serial: number;
+  tasks: Traveller[];
+  errand: Errand;
+  job: RouteJob;
+  /** How many of its tasks still hold it, and how many have been given their route. */
+  holders: number;
+  applied: number;
+  answer?: RouteAnswer;
+}
+
+/** Sends searches off, and keeps their answers until a tick applies them. */
+export class Searches {
+  private readonly session: RouteSession;
+  private readonly fresh = new Set<Traveller>();
+  private readonly repeats = new Set<Traveller>();
+  private answered: Ticket[] = [];
+  private serials = 0;
+
+  constructor(
+    private readonly scene: Scene,
+    pool: RouteService | undefined,
+    private readonly giveUp: (task: Task, outcome: "rejected" | "failed", reason: string) => void,
+  ) {
+    this.session = pool?.openSession() ?? new LocalSession();
+  }
+
+  ask(task: Traveller): void {
+    this.withdraw(task);
+    this.fresh.add(task);
+  }
+
+  /** Like `ask`, but waits its turn within the budget for repeated searches. */
+  askAgain(task: Traveller): void {
+    if (this.fresh.has(task) || this.repeats.has(task)) return;
+    this.withdraw(task);
+    this.repeats.add(task);
+  }
+
+  isAsking(task: Traveller): boolean {
+    return task.ticket !== undefined || this.fresh.has(task) || this.repeats.has(task);
+  }
+
+  withdraw(task: Task): void {
+    this.fresh.delete(task as Traveller);
+    this.repeats.delete(task as Traveller);
+    const { ticket } = task;
+    task.ticket = undefined;
+    if (ticket && --ticket.holders === 0 && !ticket.answer) this.session.cancel(ticket.job);
+  }
+
+  sendFresh(): void {
+    // A refusal ends a task, which may begin the unit's next one.
+    while (this.fresh.size > 0) this.send(this.fresh, this.fresh.size);
+  }
+
+  sendRepeats(): void {
+    if (this.repeats.size > 0) this.send(this.repeats, REPEAT_SEARCHES_PER_TICK);
+  }
+
+  /** Returns whether any route was found on an older version of its grid. */
+  applyAnswers(): boolean {
+    const local = this.session instanceof LocalSession ? this.session : undefined;
+    local?.finishAll();
+    // The order in which workers happened to finish must not shape the world.
+    this.answered.sort((a, b) => a.serial - b.serial);
+    let budget = local ? Number.POSITIVE_INFINITY : ROUTES_APPLIED_PER_TICK;
+    let anyStale = false;
+    for (const ticket of this.answered) {
+      const answer = ticket.answer as RouteAnswer;
+      if (budget <= 0) break;
+      if ("routes" in answer) {
+        anyStale ||= answer.gridVersion !== ticket.job.grid.version;
+        if (answer.timing && ticket.applied === 0) this.scene.observer?.searchApplied(answer.timing);
+      }
+      for (; ticket.holders > 0 && budget > 0; budget--) this.applyNext(ticket, answer);
+    }
+    this.answered = this.answered.filter((ticket) => ticket.holders > 0);
+    return anyStale;
+  }
+
+  close(): void {
+    this.session.close();
+    this.answered = [];
+  }
+
+  private applyNext(ticket: Ticket, answer: RouteAnswer): void {
+    const index = ticket.applied++;
+    const task = ticket.tasks[index];
+    if (task.ticket !== ticket) return;
+    this.withdraw(task);
+    if ("failure" in answer) {
+      this.giveUp(task, "failed", answer.failure);
+      return;
+    }
+    // The unit walked on during the search, and an edit may since have parted it from where it was.
+    const start = ticket.job.query.starts[index];
+    const { cell, footing } = task.unit;
+    const regions = cell === start ? undefined : regionsOf(footing.grid);
+    if (regions && regions.labelAt(cell) !== regions.labelAt(start)) this.askAgain(task);
+    else task.answered(answer.routes[index], ticket.errand, answer.gridVersion);
+  }
+
+  /** Tasks of one order with the same footing and goal share a search. */
+  private send(waiting: Set<Traveller>, most: number): void {
+    const batches = new Map<string, { tasks: Traveller[]; errand: Errand }>();
+    let taken = 0;
+    for (const task of waiting) {
+      if (taken++ === most) break;
+      waiting.delete(task);
+      const errand = task.errand();
+      const key = `${task.order} ${task.unit.footing.index} ${errand.goal.x} ${errand.goal.y} ${errand.range}`;
+      const batch = batches.get(key);
+      if (batch) batch.tasks.push(task);
+      else batches.set(key, { tasks: [task], errand });
+    }
+    for (const { tasks, errand } of batches.values()) this.submit(tasks, errand);
+  }
+
+  private submit(tasks: Traveller[], errand: Errand): void {
+    const { footing, owner } = tasks[0].unit;
+    const { goal, range, partial } = errand;
+    const starts = new Int32Array(tasks.length);
+    for (let index = 0; index < tasks.length; index++) starts[index] = tasks[index].unit.cell;
+    const goalCell = { x: Math.floor(goal.x - footing.inset), y: Math.floor(goal.y - footing.inset) };
+    const job: RouteJob = {
+      grid: footing.searchGrid,
+      player: owner,
+      query: { starts, goal: goalCell, size: footing.size, range, partial },
+      answer: (answer) => {
+        ticket.answer = answer;
+        if (ticket.holders > 0) this.answered.push(ticket);
+      },
+    };
+    const ticket: Ticket = {
+      serial: this.serials++,
+      tasks,
+      errand,
+      job,
+      holders: tasks.length,
+      applied: 0,
+      answer: undefined,
+    };
+    const refusal = this.session.submit(job);
+    for (const task of tasks) {
+      if (refusal === undefined) task.ticket = ticket;
+      else this.giveUp(task, task.started ? "failed" : "rejected", refusal);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import type { Point } from "../../../shared/space.js";
+import { distance } from "../geometry.js";
+import { Trail } from "../trail.js";
+import type { Unit } from "../unit.js";
+import { standingSpot } from "../walls.js";
+import type { Errand, TaskContext } from "./task.js";
+import { TravelTask } from "./travel.js";
+
+const SEARCH_INTERVAL_SECONDS = 0.2;
+/** Gaps between the two discs: the default, and the least, below which the follower would shove its target. */
+const DEFAULT_GAP = 0.25;
+const LEAST_GAP = 0.1;
+/** Followers that cannot all be in range would push each other out for ever, so they try only this often. */
+const APPROACHES = 2;
+
+export class FollowTask extends TravelTask {
+  readonly activity = "follow";
+  private readonly range: number;
+  /** Where the target was when the latest search was sent off. */
+  private searchedFor: Point | undefined = undefined;
+  private nextSearchAt = 0;
+  private mustSearch = false;
+  private approachesLeft = APPROACHES;
+  /** Where the target was when the follower last began to wait. */
+  private waitedFor: Point | undefined = undefined;
+
+  constructor(
+    context: TaskContext,
+    unit: Unit,
+    order: number,
+    private readonly target: Unit,
+    range: number | undefined,
+    private readonly threshold: number,
+  ) {
+    super(context, unit, order);
+    const touching = unit.radius + target.radius;
+    this.range = Math.max(range ?? touching + DEFAULT_GAP, touching + LEAST_GAP);
+  }
+
+  errand(): Errand {
+    const { scene } = this.context;
+    this.searchedFor = this.target.position;
+    this.nextSearchAt = scene.tick + scene.ticksIn(SEARCH_INTERVAL_SECONDS);
+    this.mustSearch = false;
+    // A search measures between cell centres, which may put it out by a cell's diagonal.
+    return { goal: this.searchedFor, range: Math.max(0, this.range - Math.SQRT2), partial: true };
+  }
+
+  override begin(): void {
+    this.context.orders.watch(this);
+    if (!this.targetIsGone()) super.begin();
+  }
+
+  override update(): void {
+    const { scene, orders, searches } = this.context;
+    if (this.targetIsGone()) {
+      orders.finish(this, "cancelled");
+      return;
+    }
+    const target = this.target.position;
+    if (distance(this.unit.position, target) <= this.range) {
+      orders.announce(this);
+      this.wait();
+      return;
+    }
+    if (this.waitedFor && (this.target.trail || distance(target, this.waitedFor) > this.threshold)) {
+      this.approachesLeft = APPROACHES;
+    }
+    if (this.approachesLeft <= 0 || searches.isAsking(this)) return;
+    this.mustSearch ||= !this.searchedFor || distance(target, this.searchedFor) > this.threshold;
+    if (this.mustSearch && scene.tick >= this.nextSearchAt) searches.askAgain(this);
+    if (!this.unit.trail && this.status !== "partial" && this.status !== "unreachable") this.closeIn(target);
+  }
+
+  override routeSpoiled(): void {
+    this.context.searches.withdraw(this);
+    this.mustSearch = true;
+    this.approachesLeft = Math.max(1, this.approachesLeft);
+  }
+
+  protected stuck(): void {
+    this.wait();
+    this.approachesLeft = 0;
+  }
+
+  private targetIsGone(): boolean {
+    return this.context.scene.units[this.target.slot] !== this.target;
+  }
+
+  private wait(): void {
+    if (this.unit.trail) this.approachesLeft--;
+    this.waitedFor = this.target.position;
+    this.context.scene.bodies.stalledTicks[this.unit.slot] = 0;
+    this.context.searches.withdraw(this);
+    this.context.steering.halt(this.unit);
+  }
+
+  /** Walks straight at the target, which needs no search. If it is out of sight, the trail spoils. */
+  private closeIn(target: Point): void {
+    const { footing, radius, cell } = this.unit;
+    const targetCell = footing.cellAt(target.x, target.y);
+    if (targetCell < 0 || footing.grid.blocked[targetCell]) {
+      this.mustSearch = true;
+      return;
+    }
+    this.unit.trailVersion = footing.searchGrid.version;
+    this.walk(
+      new Trail(Int32Array.of(cell), footing.grid.width, standingSpot(footing, radius, targetCell, target)),
+    );
+  }
+}
