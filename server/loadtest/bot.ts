@@ -1,0 +1,159 @@
+import { once } from "node:events";
+import type { Room } from "colyseus.js";
+import type { ClientMessages, ServerMessages, UnitMotion, WorldRoomClientMessages } from "../../shared/protocol.js";
+import type { Point, Rect } from "../../shared/space.js";
+import { MapCopy } from "./map-copy.js";
+import { type AnswerListener, OrderBook, type Tally } from "./orders.js";
+import { waitUntil } from "./pace.js";
+
+export interface NavSnapshot {
+  tick: number;
+  units: Iterable<[string, UnitMotion]>;
+}
+
+type Messages = ClientMessages & WorldRoomClientMessages;
+
+const JOIN_TIMEOUT_MS = 30_000;
+const LEAVE_TIMEOUT_MS = 2000;
+const MAX_UNITS_PER_SPAWN = 2000;
+
+/** A real client on a real socket. */
+export class Bot {
+  readonly orders: OrderBook;
+  /** Kept up to date only by a bot that decodes. */
+  readonly map = new MapCopy();
+  units: number[] = [];
+  viewport: Rect | undefined;
+  bytesReceived = 0;
+  connected = true;
+  /** Set if the connection ended without the bot asking. */
+  dropReason: string | undefined;
+  private owner: string | undefined;
+  private lastError: string | undefined;
+  private lastOrder = 0;
+  private nextUnit = 0;
+  private leaving = false;
+
+  constructor(
+    readonly room: Room,
+    readonly decodes: boolean,
+    listener: AnswerListener,
+  ) {
+    this.orders = new OrderBook(listener);
+    // A dropped bot is a finding, which a quiet reconnection would hide.
+    room.reconnection.enabled = false;
+    room.onLeave((code, reason) => {
+      this.connected = false;
+      if (!this.leaving) this.dropReason = `closed with code ${code}${reason ? `: ${reason}` : ""}`;
+    });
+    this.countBytes();
+    this.listen(listener);
+  }
+
+  get nav(): NavSnapshot | undefined {
+    return this.room.state?.nav;
+  }
+
+  /** Waits for the map and for `count` units of its own, asking for more if the room gave too few. */
+  async getReady(count: number): Promise<void> {
+    this.send("nav:watch-grid", {});
+    await this.expect("the map and the state", () => this.owner !== undefined && this.nav?.units !== undefined);
+    for (this.findUnits(); this.units.length < count; ) {
+      const had = this.units.length;
+      this.send("nav:spawn", { count: Math.min(MAX_UNITS_PER_SPAWN, count - had) });
+      await this.expect(`${count} units`, () => this.findUnits() > had);
+    }
+    this.units.length = count;
+    if (!this.decodes) this.stopDecoding();
+  }
+
+  send<Type extends keyof Messages>(type: Type, message: Messages[Type]): void {
+    // On a closed connection the SDK would queue it for a reconnection that never comes.
+    if (this.connected) this.room.send(type as string, message);
+  }
+
+  /** Units take orders in rotation, so that one is superseded early only if the server is behind. */
+  order(unitCount: number, goal: Point, dueAt: number, tallies: Tally[]): void {
+    const units: number[] = [];
+    while (units.length < unitCount) units.push(this.units[this.nextUnit++ % this.units.length]);
+    const order = ++this.lastOrder;
+    this.orders.add(order, units, dueAt, tallies);
+    this.send("nav:move", { units, x: goal.x, y: goal.y, order });
+  }
+
+  look(viewport: Rect): void {
+    this.viewport = viewport;
+    this.send("nav:viewport", viewport);
+  }
+
+  /** Without a goodbye, the server sees a lost connection. */
+  async leave(withGoodbye = true): Promise<void> {
+    this.leaving = true;
+    if (this.connected) void this.room.leave(withGoodbye);
+    await waitUntil(() => !this.connected, LEAVE_TIMEOUT_MS);
+  }
+
+  private countBytes(): void {
+    const { events } = this.room.connection;
+    const deliver = events.onmessage;
+    events.onmessage = (event: MessageEvent<ArrayBuffer>) => {
+      this.bytesReceived += event.data.byteLength;
+      deliver?.(event);
+    };
+  }
+
+  private listen(listener: AnswerListener): void {
+    const on = <Type extends keyof ServerMessages>(type: Type, handle: (message: ServerMessages[Type]) => void) =>
+      this.room.onMessage(type as string, handle);
+    on("nav:started", (answers) => this.orders.answer(answers, performance.now()));
+    on("nav:outcomes", (answers) => this.orders.answer(answers, performance.now()));
+    on("nav:error", ({ reason, order }) => {
+      this.lastError = reason;
+      listener.refused(reason);
+      if (order !== undefined) this.orders.refuse(order, performance.now());
+    });
+    on("nav:grid", (grid) => {
+      this.owner = grid.owner;
+      if (this.decodes) this.map.replace(grid, this.nav?.tick ?? 0);
+    });
+    on("nav:edits", (edits) => {
+      if (this.decodes) this.map.update(edits, this.nav?.tick ?? 0);
+    });
+    this.room.onMessage("*", () => {});
+  }
+
+  private findUnits(): number {
+    this.units = [];
+    for (const [id, { owner }] of this.nav?.units ?? []) if (owner === this.owner) this.units.push(Number(id));
+    return this.units.length;
+  }
+
+  private async expect(what: string, arrived: () => boolean): Promise<void> {
+    await waitUntil(() => !this.connected || this.lastError !== undefined || arrived(), JOIN_TIMEOUT_MS, 25);
+    if (this.connected && arrived()) return;
+    throw new Error(`did not get ${what}: ${this.lastError ?? this.dropReason ?? "timed out"}`);
+  }
+
+  private stopDecoding(): void {
+    const ignore = (): undefined => undefined;
+    this.room.serializer = { setState: ignore, getState: ignore, patch: ignore, teardown: ignore };
+  }
+}
+
+/** Joins a room and gets ready to give orders. Throws if that fails or takes too long. */
+export async function joinBot(
+  entering: Promise<Room>,
+  { units, decodes, listener }: { units: number; decodes: boolean; listener: AnswerListener },
+): Promise<Bot> {
+  const timeout = AbortSignal.timeout(JOIN_TIMEOUT_MS);
+  const room = await Promise.race([entering, once(timeout, "abort").then(() => undefined)]);
+  if (!room) throw new Error(`no answer in ${JOIN_TIMEOUT_MS / 1000} s`);
+  const bot = new Bot(room, decodes, listener);
+  try {
+    await bot.getReady(units);
+    return bot;
+  } catch (error) {
+    await bot.leave();
+    throw error;
+  }
+}
