@@ -47,6 +47,7 @@ export interface ClientMessages {
 export interface WorldRoomClientMessages {
   /** Adds units near a point, or near the player's start. Answered by `nav:done` or `nav:error`. */
   "nav:spawn": Numbered & { count: number } & Partial<Point>;
+  "nav:rename": Numbered & { name: string };
   /** Turns `nav:stats` on or off for this client. */
   "nav:watch-stats": { enabled: boolean };
 }

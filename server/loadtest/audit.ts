@@ -65,7 +65,9 @@ function hasCellWithin(grid: Grid, { x, y }: Point, reach: number, blocked: bool
 export function isInWall(grid: Grid, centre: Point, radius: number, tolerance: number): boolean {
   if (!Number.isFinite(centre.x + centre.y)) return true;
   const reach = radius - tolerance - ROUNDING;
-  return reach > 0 ? hasCellWithin(grid, centre, reach, true) : !hasCellWithin(grid, centre, ROUNDING - reach, false);
+  return reach > 0
+    ? hasCellWithin(grid, centre, reach, true)
+    : !hasCellWithin(grid, centre, ROUNDING - reach, false);
 }
 
 /** Checks what the decoding bots of one room see. They take the ticks in turn, and compare notes each second. */
@@ -136,7 +138,8 @@ export class RoomAudit {
   }
 
   private comparePictures(one: Picture, other: Picture, tick: number): void {
-    const report = (id: string, fault: string): void => this.log.disagreements.add(`unit ${id} ${fault} on tick ${tick}`);
+    const report = (id: string, fault: string): void =>
+      this.log.disagreements.add(`unit ${id} ${fault} on tick ${tick}`);
     for (const [id, here] of one.positions) {
       const there = other.positions.get(id);
       if (!there && contains(other.viewport, here)) report(id, "is missing for one client");

@@ -1,6 +1,11 @@
 import { once } from "node:events";
 import type { Room } from "colyseus.js";
-import type { ClientMessages, ServerMessages, UnitMotion, WorldRoomClientMessages } from "../../shared/protocol.js";
+import type {
+  ClientMessages,
+  ServerMessages,
+  UnitMotion,
+  WorldRoomClientMessages,
+} from "../../shared/protocol.js";
 import type { Point, Rect } from "../../shared/space.js";
 import { MapCopy } from "./map-copy.js";
 import { type AnswerListener, OrderBook, type Tally } from "./orders.js";
@@ -57,7 +62,10 @@ export class Bot {
   /** Waits for the map and for `count` units of its own, asking for more if the room gave too few. */
   async getReady(count: number): Promise<void> {
     this.send("nav:watch-grid", {});
-    await this.expect("the map and the state", () => this.owner !== undefined && this.nav?.units !== undefined);
+    await this.expect(
+      "the map and the state",
+      () => this.owner !== undefined && this.nav?.units !== undefined,
+    );
     for (this.findUnits(); this.units.length < count; ) {
       const had = this.units.length;
       this.send("nav:spawn", { count: Math.min(MAX_UNITS_PER_SPAWN, count - had) });
@@ -103,8 +111,10 @@ export class Bot {
   }
 
   private listen(listener: AnswerListener): void {
-    const on = <Type extends keyof ServerMessages>(type: Type, handle: (message: ServerMessages[Type]) => void) =>
-      this.room.onMessage(type as string, handle);
+    const on = <Type extends keyof ServerMessages>(
+      type: Type,
+      handle: (message: ServerMessages[Type]) => void,
+    ) => this.room.onMessage(type as string, handle);
     on("nav:started", (answers) => this.orders.answer(answers, performance.now()));
     on("nav:outcomes", (answers) => this.orders.answer(answers, performance.now()));
     on("nav:error", ({ reason, order }) => {
@@ -124,7 +134,8 @@ export class Bot {
 
   private findUnits(): number {
     this.units = [];
-    for (const [id, { owner }] of this.nav?.units ?? []) if (owner === this.owner) this.units.push(Number(id));
+    for (const [id, { owner }] of this.nav?.units ?? [])
+      if (owner === this.owner) this.units.push(Number(id));
     return this.units.length;
   }
 

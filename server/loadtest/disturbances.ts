@@ -70,6 +70,11 @@ export function setViewports({ swarm, settings }: Driver): void {
   const width = grid.width * Math.sqrt(settings.viewShare);
   const height = grid.height * Math.sqrt(settings.viewShare);
   for (const bot of swarm.residents) {
-    bot.look({ x: swarm.random() * (grid.width - width), y: swarm.random() * (grid.height - height), width, height });
+    bot.look({
+      x: swarm.random() * (grid.width - width),
+      y: swarm.random() * (grid.height - height),
+      width,
+      height,
+    });
   }
 }

@@ -30,7 +30,8 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem 1.4rem .25rem 0; border-bottom: 1px solid #8883; text-align: left; white-space: pre-wrap; }
 .numeric tr > :not(:first-child) { text-align: right; }`;
 
-const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (symbol) => `&#${symbol.charCodeAt(0)};`);
+const escapeHtml = (text: string): string =>
+  text.replace(/[&<>"']/g, (symbol) => `&#${symbol.charCodeAt(0)};`);
 
 function tableHtml({ head, rows, numeric }: Table): string {
   const row = (cells: string[], tag: string): string =>
@@ -45,7 +46,9 @@ export function htmlReport(report: Report): string {
   const paragraphs = (texts: string[], kind: string): string =>
     texts.map((text) => `<p class="${kind}">${escapeHtml(text)}</p>`).join("\n");
   const [summary, ...details] = tables(report).map(tableHtml);
-  const settings = Object.entries({ url: report.server.url, ...report.settings }).map((entry) => entry.map(String));
+  const settings = Object.entries({ url: report.server.url, ...report.settings }).map((entry) =>
+    entry.map(String),
+  );
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -22,7 +22,11 @@ export function evenSchedule(perSecond: number, seconds: number, startAt = perfo
  * Calls `act` for each event with the moment when it was due, whatever became of the earlier ones, and returns at
  * the schedule's end with the number of events that it had no time for.
  */
-export async function pace(schedule: Schedule, stop: AbortSignal, act: (dueAt: number) => void): Promise<number> {
+export async function pace(
+  schedule: Schedule,
+  stop: AbortSignal,
+  act: (dueAt: number) => void,
+): Promise<number> {
   const { startAt, endAt, count, gapMs } = schedule;
   let done = 0;
   const nextDueAt = (): number => (done < count ? startAt + done * gapMs : Infinity);

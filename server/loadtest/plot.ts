@@ -35,7 +35,8 @@ export function drawPlot({ title, scale = 1, lines }: Plot, timeline: TimelinePo
   const lastSecond = timeline[timeline.length - 1].seconds;
   const valueMarks = axisMarks(everyPoint.reduce((most, { value }) => Math.max(most, value), 0));
   const xOf = (seconds: number): string => (LEFT + ((RIGHT - LEFT) * seconds) / lastSecond).toFixed(1);
-  const yOf = (value: number): string => (BOTTOM - ((BOTTOM - TOP) * value) / Math.max(...valueMarks)).toFixed(1);
+  const yOf = (value: number): string =>
+    (BOTTOM - ((BOTTOM - TOP) * value) / Math.max(...valueMarks)).toFixed(1);
 
   const axes = [
     ...valueMarks.map(
@@ -45,7 +46,10 @@ export function drawPlot({ title, scale = 1, lines }: Plot, timeline: TimelinePo
     ),
     ...axisMarks(lastSecond)
       .filter((seconds) => seconds <= lastSecond)
-      .map((seconds) => `<text x="${xOf(seconds)}" y="${HEIGHT - 6}" text-anchor="middle">${figure(seconds)} s</text>`),
+      .map(
+        (seconds) =>
+          `<text x="${xOf(seconds)}" y="${HEIGHT - 6}" text-anchor="middle">${figure(seconds)} s</text>`,
+      ),
   ];
   const curves = series.map(({ label, points }, index) => {
     const corners = points.map(({ seconds, value }) => `${xOf(seconds)},${yOf(value)}`);

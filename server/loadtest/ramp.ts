@@ -1,5 +1,5 @@
-import type { RampResult } from "./report.js";
 import type { Phase } from "./recorder.js";
+import type { RampResult } from "./report.js";
 
 const GROWTH = 1.5;
 /** The search ends when the rates that passed and failed are within this factor. */
@@ -14,7 +14,8 @@ function whyFailed(phase: Phase, limitMs: number): string | undefined {
   if (rejected + failed > 0) return "orders were refused";
   if (phase.unsent > 0 || (p99 > limitMs && phase.generatorLimited)) return "the generator could not keep up";
   if (p99 > limitMs || lost > 0) return `latency p99 passed ${limitMs} ms`;
-  if (superseded > sent * MAX_SUPERSEDED_SHARE) return "units got new orders before their paths: try more --units";
+  if (superseded > sent * MAX_SUPERSEDED_SHARE)
+    return "units got new orders before their paths: try more --units";
   return undefined;
 }
 

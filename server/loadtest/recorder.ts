@@ -24,7 +24,9 @@ export class Phase {
   /** Whether orders were left unsent, or sent so late that it accounts for much of their latency. */
   get generatorLimited(): boolean {
     const lagMs = this.lag.percentiles().p99 ?? 0;
-    return this.unsent > 0 || lagMs > Math.max(HARMLESS_LAG_MS, (this.orders.latency.percentiles().p99 ?? 0) / 3);
+    return (
+      this.unsent > 0 || lagMs > Math.max(HARMLESS_LAG_MS, (this.orders.latency.percentiles().p99 ?? 0) / 3)
+    );
   }
 }
 
@@ -35,7 +37,11 @@ export class Recorder implements AnswerListener {
   readonly thisSecond = new Phase("this second", 0);
   readonly flooder = new Tally();
   readonly timeline: TimelinePoint[] = [];
-  readonly pathTimes = { waiting: new Distribution(), searching: new Distribution(), waitingForTick: new Distribution() };
+  readonly pathTimes = {
+    waiting: new Distribution(),
+    searching: new Distribution(),
+    waitingForTick: new Distribution(),
+  };
   readonly audit: AuditLog = { walls: new Findings(), disagreements: new Findings(), checked: 0 };
   readonly failedJoins = new Findings();
   readonly refusals = new Map<string, number>();

@@ -96,7 +96,10 @@ function describePhase({ name, rate, orders, ticks, peakMemoryBytes }: Phase): P
   };
 }
 
-function summarize(recorder: Recorder, totals: Totals): Omit<Measurements, "settings" | "server" | "clients"> {
+function summarize(
+  recorder: Recorder,
+  totals: Totals,
+): Omit<Measurements, "settings" | "server" | "clients"> {
   const { whole, audit, pathTimes, timeline } = recorder;
   const { seconds, bytesByClient } = totals;
   const { orders, latencyMs, tickMs, peakMemoryBytes } = describePhase(whole);

@@ -17,7 +17,12 @@ export const scenarios: Record<Scenario, (driver: Driver) => Play | Promise<Play
   burst: (driver) => () => {
     const { burst: count, duration } = driver.settings;
     const startAt = performance.now();
-    return driver.run(new Phase("burst", count), { startAt, endAt: startAt + duration * 1000, count, gapMs: 0 });
+    return driver.run(new Phase("burst", count), {
+      startAt,
+      endAt: startAt + duration * 1000,
+      count,
+      gapMs: 0,
+    });
   },
 
   group: (driver) => () => steady(driver, Math.min(driver.settings.groupSize, driver.settings.units)),
@@ -48,7 +53,10 @@ export const scenarios: Record<Scenario, (driver: Driver) => Play | Promise<Play
       await driver.steady("calm", rate, duration / 2);
       await Promise.all([
         driver.steady("flood", rate, duration / 2),
-        flooder && pace(evenSchedule(floodRate, duration / 2), stop, (dueAt) => driver.order(flooder, 1, dueAt, tallies)),
+        flooder &&
+          pace(evenSchedule(floodRate, duration / 2), stop, (dueAt) =>
+            driver.order(flooder, 1, dueAt, tallies),
+          ),
       ]);
     };
   },

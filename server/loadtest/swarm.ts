@@ -52,7 +52,8 @@ export class Swarm {
       const method = index === 0 && mayShare ? "joinOrCreate" : "create";
       const leader = await this.admit(this.client[method](roomName), true);
       if (leader) this.leaders.push(leader);
-      else if (index === 0) throw new Error(`cannot join "${roomName}" at ${this.url}: ${this.recorder.failedJoins.first}`);
+      else if (index === 0)
+        throw new Error(`cannot join "${roomName}" at ${this.url}: ${this.recorder.failedJoins.first}`);
     }
     const { length } = this.leaders;
     const followers = await Promise.all(
@@ -67,7 +68,10 @@ export class Swarm {
   /** One more bot, in a leader's room or else in a new one. A failure is counted and gives undefined. */
   join(leader: Bot | undefined, decodes = false): Promise<Bot | undefined> {
     const { client, settings } = this;
-    return this.admit(leader ? client.joinById(leader.room.roomId) : client.create(settings.roomName), decodes);
+    return this.admit(
+      leader ? client.joinById(leader.room.roomId) : client.create(settings.roomName),
+      decodes,
+    );
   }
 
   async dismiss(bot: Bot, withGoodbye = true): Promise<void> {

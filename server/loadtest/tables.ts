@@ -45,9 +45,18 @@ function summary(report: Report): Table {
     ...Object.entries(report.refusals).map(([reason, count]) => ["Refused", `${figure(count)} × ${reason}`]),
     ["Paths", `${figure(report.pathsPerSecond)} a second`],
     report.edits > 0 && ["Edits", figure(report.edits)],
-    ["Traffic", `${figure(report.bytesPerClientPerSecond / 1000)} kB/s for each client, ${busiest} for the busiest`],
-    ["In walls", `${figure(report.wallViolations)} of ${counted(report.positionsChecked, "position")} checked`],
-    ["Disagreements", `${figure(report.disagreements)}, with up to ${counted(settings.auditors, "auditor")} in a room`],
+    [
+      "Traffic",
+      `${figure(report.bytesPerClientPerSecond / 1000)} kB/s for each client, ${busiest} for the busiest`,
+    ],
+    [
+      "In walls",
+      `${figure(report.wallViolations)} of ${counted(report.positionsChecked, "position")} checked`,
+    ],
+    [
+      "Disagreements",
+      `${figure(report.disagreements)}, with up to ${counted(settings.auditors, "auditor")} in a room`,
+    ],
     memory.peakBytes !== null && ["Server memory", `${megabytes(memory.peakBytes)} MB at most${growth}`],
     ["Generator", `${generator.busyPercent}% busy`],
   ];
@@ -55,7 +64,10 @@ function summary(report: Report): Table {
 }
 
 function times({ latencyMs, pathMs, tickMs, generator }: Report): Table {
-  const row = (name: string, { p50, p90, p99, max }: Percentiles): string[] => [name, ...[p50, p90, p99, max].map(figure)];
+  const row = (name: string, { p50, p90, p99, max }: Percentiles): string[] => [
+    name,
+    ...[p50, p90, p99, max].map(figure),
+  ];
   const rows = [
     row("Latency of an order", latencyMs),
     row("  sent late", generator.lagMs),
@@ -68,7 +80,18 @@ function times({ latencyMs, pathMs, tickMs, generator }: Report): Table {
 }
 
 function phases(report: Report): Table {
-  const head = ["Phase", "Rate", "Sent", "Rejected", "Superseded", "Lost", "p50 ms", "p99 ms", "Tick p99", "MB"];
+  const head = [
+    "Phase",
+    "Rate",
+    "Sent",
+    "Rejected",
+    "Superseded",
+    "Lost",
+    "p50 ms",
+    "p99 ms",
+    "Tick p99",
+    "MB",
+  ];
   const rows = report.phases.map(({ name, rate, orders, latencyMs, tickMs, peakMemoryBytes }) => [
     name,
     ...[rate, orders.sent, orders.rejected, orders.superseded, orders.lost].map(figure),

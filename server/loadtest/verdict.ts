@@ -15,7 +15,10 @@ export function memoryGrowthPercent(timeline: Pick<TimelinePoint, "memoryBytes">
   if (samples.length < MIN_MEMORY_SAMPLES) return null;
   const quarter = Math.floor(samples.length / 4);
   const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
-  return rounded((median(samples.slice(-quarter)) / median(samples.slice(quarter, 2 * quarter)) - 1) * 100, 1);
+  return rounded(
+    (median(samples.slice(-quarter)) / median(samples.slice(quarter, 2 * quarter)) - 1) * 100,
+    1,
+  );
 }
 
 function faults({ orders, flooder, clients, ramp, ...run }: Measurements, examples: Examples): string[] {
@@ -39,7 +42,12 @@ function missedThresholds({ settings, orders, ramp, ...run }: Measurements): str
     ["--max-latency", ramp ? undefined : settings.maxLatency, "Latency p99", run.latencyMs.p99],
     ["--max-tick", settings.maxTick, "Tick p99", run.tickMs.p99],
     ["--max-bytes", settings.maxBytes, "Bytes a second for each client", run.bytesPerClientPerSecond],
-    ["--max-rejected", settings.maxRejected, "The number of rejected and failed orders", orders.rejected + orders.failed],
+    [
+      "--max-rejected",
+      settings.maxRejected,
+      "The number of rejected and failed orders",
+      orders.rejected + orders.failed,
+    ],
     ["--max-memory-growth", settings.maxMemoryGrowth, "Memory growth", run.memory.growthPercent],
   ];
   return checks.flatMap(([flag, limit, what, value]) => {
@@ -59,9 +67,12 @@ function cautions({ generator, orders, settings, tickMs, ramp, ...run }: Measure
   }
   const withoutPath = orders.rejected + orders.failed + orders.superseded;
   if (withoutPath > orders.sent / 100) {
-    notes.push(`${withoutPath} of ${orders.sent} orders were answered without a path, which flatters the latency.`);
+    notes.push(
+      `${withoutPath} of ${orders.sent} orders were answered without a path, which flatters the latency.`,
+    );
   }
-  if (tickMs.p50 === null) notes.push("The room sent no nav:stats, so there are no figures from inside the server.");
+  if (tickMs.p50 === null)
+    notes.push("The room sent no nav:stats, so there are no figures from inside the server.");
   if (run.positionsChecked === 0) notes.push("No state arrived during the run, so nothing was audited.");
   if (settings.clients === settings.rooms || settings.auditors === 1) {
     notes.push("With one auditor in a room, clients were not compared with each other.");

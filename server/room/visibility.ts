@@ -1,0 +1,118 @@
+import { StateView } from "@colyseus/schema";
+import type { Rect } from "../../shared/space.js";
+import { showEmptyUnits } from "./guards/encoder.js";
+import type { HookRunner } from "./hooks.js";
+import type { SyncedUnit } from "./motion.js";
+import type { Settings } from "./options.js";
+import type { Session } from "./session.js";
+import type { NavState } from "./state.js";
+
+/** Viewports are matched against tiles of 4×4 cells, so a unit is looked at again only when it changes tile. */
+const TILE_SHIFT = 2;
+/** Cells around a viewport, so that a unit is known before it walks into the picture. */
+const VIEWPORT_MARGIN = 2;
+
+const tileOf = (coordinate: number): number => coordinate >> TILE_SHIFT;
+
+function isNear(viewport: Rect, unit: SyncedUnit): boolean {
+  const margin = VIEWPORT_MARGIN + unit.radius;
+  const column = tileOf(unit.x);
+  const row = tileOf(unit.y);
+  return (
+    column >= tileOf(viewport.x - margin) &&
+    column <= tileOf(viewport.x + viewport.width + margin) &&
+    row >= tileOf(viewport.y - margin) &&
+    row <= tileOf(viewport.y + viewport.height + margin)
+  );
+}
+
+/** Puts into each client's `StateView` the units that it may see, and touches nothing else in the view. */
+export class Visibility {
+  /** Units that have appeared or changed tile since the last patch. */
+  private readonly changed = new Set<SyncedUnit>();
+  /** The view and the viewport for which each client's units were last chosen in full. */
+  private readonly chosenFor = new WeakMap<Session, { view: StateView; viewport: Rect | undefined }>();
+
+  constructor(
+    private readonly state: NavState,
+    private readonly units: ReadonlyMap<number, SyncedUnit>,
+    private readonly settings: Settings,
+    private readonly hooks: HookRunner,
+  ) {}
+
+  added(unit: SyncedUnit): void {
+    this.changed.add(unit);
+  }
+
+  removed(unit: SyncedUnit): void {
+    this.changed.delete(unit);
+  }
+
+  /** Called before the unit takes its new position. */
+  moving(unit: SyncedUnit, x: number, y: number): void {
+    if (!this.settings.filterByViewport) return;
+    if (tileOf(x) !== tileOf(unit.x) || tileOf(y) !== tileOf(unit.y)) this.changed.add(unit);
+  }
+
+  /** Whether the host's rule lets a client know of a unit, wherever its viewport is. */
+  allows(session: Session, unit: SyncedUnit): boolean {
+    const { canSee } = this.settings;
+    return !canSee || unit.owner === session.owner || Boolean(this.hooks.call(canSee, session.client, unit));
+  }
+
+  beforePatch(live: Session[]): void {
+    // A host may give a team one view, which then shows what any of its members sees.
+    const viewers = new Map<StateView, Session[]>();
+    for (const session of live) {
+      const view = viewOf(session);
+      viewers.set(view, [...(viewers.get(view) ?? []), session]);
+    }
+    for (const [view, sessions] of viewers) {
+      const isStale = this.settings.canSee || sessions.some((session) => this.hasNewOutlook(session));
+      this.choose(view, sessions, isStale ? this.units.values() : this.changed);
+    }
+    this.changed.clear();
+  }
+
+  beforeFullState(session: Session, live: Session[]): void {
+    const view = viewOf(session);
+    showEmptyUnits(view, this.state);
+    const sharers = live.filter(({ client }) => client.view === view);
+    this.choose(view, sharers, this.units.values());
+    // The full state covers these, and the next patch would send every unit again.
+    if (sharers.length === 1) view.changes.clear();
+  }
+
+  private hasNewOutlook(session: Session): boolean {
+    const last = this.chosenFor.get(session);
+    return last?.view !== session.client.view || last?.viewport !== session.viewport;
+  }
+
+  private choose(view: StateView, sessions: Session[], units: Iterable<SyncedUnit>): void {
+    for (const session of sessions) this.chosenFor.set(session, { view, viewport: session.viewport });
+    for (const unit of units) {
+      const isSeen = this.anySees(sessions, unit);
+      if (isSeen === view.has(unit.entry)) continue;
+      if (!isSeen) {
+        view.remove(unit.entry);
+        continue;
+      }
+      // An older line would give away where the unit was while it was hidden.
+      if (this.settings.canSee && (unit.vx !== 0 || unit.vy !== 0)) unit.publish(this.state.tick);
+      view.add(unit.entry);
+    }
+  }
+
+  private anySees(sessions: Session[], unit: SyncedUnit): boolean {
+    for (const session of sessions) {
+      if (unit.owner === session.owner) return true;
+      if ((!session.viewport || isNear(session.viewport, unit)) && this.allows(session, unit)) return true;
+    }
+    return false;
+  }
+}
+
+function viewOf({ client }: Session): StateView {
+  client.view ??= new StateView();
+  return client.view;
+}

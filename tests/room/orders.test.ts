@@ -1,0 +1,209 @@
+import fc from "fast-check";
+import { describe, expect, test, vi } from "vitest";
+import { Grid } from "../../server/grid/grid.js";
+import { draw } from "../support/draw.js";
+import { fill, hostRoom, join, oneUnit, useServer } from "./harness.js";
+
+useServer();
+
+const endings = (player) => player.outcomes.map(({ order, outcome }) => `${order} ${outcome}`);
+
+describe("orders on the wire", () => {
+  test("move takes partial and range", async () => {
+    const { room, player, unit } = await oneUnit({ map: draw("......#./......#./......#.").grid });
+    const options = [{ partial: false }, { range: 4 }, {}];
+    const ends = [];
+    for (const [order, option] of options.entries()) {
+      await player.send("nav:move", { units: [unit], x: 7.5, y: 2.5, order, ...option });
+      await room.tickUntil(() => player.outcomes.length > order, player);
+      ends.push(Math.floor(player.position(unit).x));
+    }
+    expect(endings(player)).toEqual(["0 unreachable", "1 arrived", "2 partial"]);
+    expect(ends).toEqual([2, 3, 5]);
+  });
+
+  test("a new order supersedes, and a queued one waits its turn", async () => {
+    const { room, player, unit } = await oneUnit();
+    await player.send("nav:move", { units: [unit], x: 30.5, y: 2.5, order: 1 });
+    await player.send("nav:move", { units: [unit], x: 4.5, y: 2.5, order: 2 });
+    await player.send("nav:move", { units: [unit], x: 4.5, y: 4.5, order: 3, queue: true });
+    await room.tickUntil(() => player.outcomes.length === 3, player);
+    expect(endings(player)).toEqual(["1 superseded", "2 arrived", "3 arrived"]);
+    expect(player.position(unit)).toEqual({ x: 4.5, y: 4.5 });
+  });
+
+  test.each([
+    ["follow", (target) => ({ target, range: 2 })],
+    ["patrol", () => ({ points: [4.5, 8.5].map((x) => ({ x, y: 2.5 })) })],
+    ["hold", () => ({})],
+  ])("%s goes on until a stop, whose done follows the cancellation", async (type, fields) => {
+    const { room, world, player, unit } = await oneUnit();
+    const target = world.spawn({ x: 9.5, y: 9.5, owner: "other" });
+    await player.send(`nav:${type}`, { units: [unit], order: 1, ...fields(target) });
+    for (let i = 0; i < 80; i++) await room.tick();
+    expect(world.unit(unit).activity).toBe(type);
+    await player.send("nav:stop", { units: [unit], order: 2 });
+    room.broadcastPatch();
+    await room.tick(player);
+    expect(player.messages).toEqual([
+      { type: "nav:started", body: [{ unit, order: 1 }] },
+      { type: "nav:outcomes", body: [{ unit, order: 1, outcome: "cancelled" }] },
+      { type: "nav:done", body: { order: 2 } },
+    ]);
+  });
+
+  test("each unit gets one outcome: its own arrive, and others' and unknown ones are rejected alike", async () => {
+    const { room, world, player, unit } = await oneUnit();
+    const rival = await join(room);
+    const theirs = world.spawn({ x: 9.5, y: 9.5, owner: rival.id });
+    await player.send("nav:move", { units: [unit, theirs, unit, 9999], x: 4.5, y: 4.5, order: 0.5 });
+    await player.send("nav:stop", { units: [theirs], order: 2 });
+    await room.tickUntil(() => player.outcomes.length >= 3, player, rival);
+    expect(player.outcomes).toEqual([
+      { unit: theirs, order: 0.5, outcome: "rejected", reason: "not your unit" },
+      { unit: 9999, order: 0.5, outcome: "rejected", reason: "not your unit" },
+      { unit, order: 0.5, outcome: "arrived" },
+    ]);
+    expect(player.errors).toEqual([{ order: 2, reason: "not your unit" }]);
+    expect([rival.messages, rival.position(theirs)]).toEqual([[], { x: 9.5, y: 9.5 }]);
+  });
+
+  test("the answers of one tick come in one message of each kind", async () => {
+    const room = await hostRoom();
+    const player = await join(room);
+    for (const unit of fill(room.world, 30, player.id)) player.room.send("nav:hold", { units: [unit] });
+    await player.roundTrip();
+    await room.tick(player);
+    expect(player.messages.map(({ type, body }) => [type, body.length])).toEqual([["nav:started", 30]]);
+  });
+});
+
+describe("limits", () => {
+  test("orders past the rate are rejected one by one, and another client's are not", async () => {
+    const onRefused = vi.fn();
+    const { room, world, player, unit } = await oneUnit({ limits: { ordersPerSecond: 1 }, onRefused });
+    const other = await join(room);
+    for (let order = 0; order < 300; order++) player.room.send("nav:hold", { units: [unit], order });
+    await player.roundTrip();
+    await other.send("nav:hold", { units: [world.spawn({ x: 9, y: 9, owner: other.id })] });
+    await room.tick(player, other);
+
+    const refused = player.outcomes.filter(({ reason }) => reason === "too many orders a second");
+    expect(refused.length).toBeGreaterThan(250);
+    expect(onRefused).toHaveBeenCalledTimes(refused.length);
+    expect(new Set([...player.outcomes, ...player.started].map(({ order }) => order)).size).toBe(300);
+    expect([other.started.length, other.outcomes]).toEqual([1, []]);
+  });
+
+  test("by default one client may order each of 10,000 units at once", async () => {
+    const room = await hostRoom({ map: new Grid(128, 128) });
+    const player = await join(room);
+    for (const unit of fill(room.world, 10_000, player.id)) player.room.send("nav:hold", { units: [unit] });
+    await player.roundTrip();
+    await room.tickUntil(() => player.started.length + player.outcomes.length >= 10_000, player);
+    expect(player.outcomes).toEqual([]);
+  });
+
+  test("an order for too many units is an error that gives the limit", async () => {
+    const { room, player } = await oneUnit({ limits: { maxUnitsPerOrder: 2 } });
+    await player.send("nav:hold", { units: [1, 2, 3], order: 4 });
+    await room.tick(player);
+    expect(player.errors).toEqual([{ order: 4, reason: "units must be a list of 1 to 2 entries" }]);
+  });
+});
+
+describe("bad messages", () => {
+  test.each([
+    ["nav:move", { units: [1], x: Number.NaN, y: 0 }, "x must be"],
+    ["nav:move", { units: [1], x: 0, y: 2e6 }, "y must be"],
+    ["nav:move", { units: [1], x: "1", y: 0 }, "x must be"],
+    ["nav:move", { units: [], x: 0, y: 0 }, "units must be"],
+    ["nav:move", { units: ["1"], x: 0, y: 0 }, "id must be"],
+    ["nav:move", { units: [1], x: 0, y: 0, range: -1 }, "range must be"],
+    ["nav:move", { units: [1], x: 0, y: 0, queue: 1 }, "queue must be"],
+    ["nav:follow", { units: [1] }, "target must be"],
+    ["nav:patrol", { units: [1], points: [{ x: 1, y: 1 }, null] }, "points[1].x must be"],
+    ["nav:viewport", { x: 0, y: 0, width: -1, height: 1 }, "width must be"],
+    ["nav:teleport", {}, 'unknown message type "nav:teleport"'],
+  ])("%s %j is answered with its cause and its number", async (type, body, cause) => {
+    const { room, player } = await oneUnit();
+    await player.send(type, { ...body, order: 9 });
+    await room.tick(player);
+    expect(player.messages).toEqual([
+      { type: "nav:error", body: { order: 9, reason: expect.stringContaining(cause) } },
+    ]);
+  });
+
+  const junk = fc.anything({
+    maxDepth: 2,
+    withBigInt: false,
+    withTypedArray: true,
+    withDate: true,
+    withMap: true,
+  });
+  const mostly = (usual) => fc.oneof({ weight: 12, arbitrary: usual }, { weight: 1, arbitrary: junk });
+  const coordinate = mostly(fc.double({ min: -5, max: 45, noNaN: true }));
+  const small = mostly(fc.nat(6));
+  const fields = fc.record(
+    {
+      units: mostly(fc.array(small, { minLength: 1, maxLength: 4 })),
+      x: coordinate,
+      y: coordinate,
+      target: small,
+      points: mostly(fc.array(mostly(fc.record({ x: coordinate, y: coordinate })), { maxLength: 3 })),
+      range: small,
+      width: small,
+      height: small,
+      penalty: small,
+      terrain: mostly(fc.string()),
+      queue: mostly(fc.boolean()),
+      partial: mostly(fc.boolean()),
+      blocked: mostly(fc.boolean()),
+    },
+    { requiredKeys: ["units", "x", "y", "target", "points"] },
+  );
+  const answered = ["move", "follow", "patrol", "hold", "stop", "edit"].map((name) => `nav:${name}`);
+  const silent = ["watch-grid", "watch-routes", "viewport", "list-orders"].map((name) => `nav:${name}`);
+
+  test("whatever its fields hold, every numbered request is answered and nobody is disconnected", async () => {
+    const onError = vi.fn();
+    const { room, world, player } = await oneUnit({ canEdit: () => true, filterByViewport: true, onError });
+    fill(world, 4, player.id);
+    const messages = fc.sample(fc.tuple(fc.constantFrom(...answered, ...silent), fields), {
+      seed: 7,
+      numRuns: 1500,
+    });
+    const due = new Set();
+    for (const [order, [type, body]] of messages.entries()) {
+      player.room.send(type, { ...body, order });
+      if (answered.includes(type)) due.add(order);
+      if (order % 10 === 0) await room.tick(player);
+    }
+    await player.roundTrip();
+    world.stop(world.unitIds());
+    const unanswered = () => {
+      for (const { order } of [...player.outcomes, ...player.errors, ...player.got("nav:done")])
+        due.delete(order);
+      return due.size;
+    };
+    await room.tickUntil(() => unanswered() === 0, player);
+    const pairs = player.outcomes.map(({ unit, order }) => `${unit} ${order}`);
+    expect(new Set(pairs).size).toBe(pairs.length);
+    expect(Math.min(player.started.length, player.errors.length)).toBeGreaterThan(20);
+    expect([onError.mock.calls, player.closeCode]).toEqual([[], undefined]);
+  });
+
+  test("any value at all, under any type, gets one error", async () => {
+    const { room, player } = await oneUnit();
+    const type = fc.oneof(
+      fc.constantFrom(...answered, "*", "__proto__", "constructor"),
+      fc.string(),
+      fc.nat(),
+    );
+    for (const message of fc.sample(fc.tuple(type, junk), { seed: 8, numRuns: 1000 }))
+      player.room.send(...message);
+    await player.roundTrip();
+    await room.tick(player);
+    expect(player.errors).toHaveLength(1000);
+  });
+});

@@ -1,0 +1,211 @@
+import { inflateSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { Grid } from "../../server/grid/grid.js";
+import { MotionSync } from "../../server/room/motion.js";
+import { NavState } from "../../server/room/state.js";
+import { seededRandom } from "../../shared/random.js";
+import { fill, hostRoom, join, oneUnit, until, useServer, worstError } from "./harness.js";
+
+useServer();
+
+/** The grid as a client would build it from its messages. */
+function gridOf(player) {
+  let copy;
+  for (const { type, body } of player.messages) {
+    if (type === "nav:grid")
+      copy = { width: body.width, planes: [0, 1, 2].map(() => new Uint8Array(body.width * body.height)) };
+    else if (type !== "nav:edits") continue;
+    for (const { x, y, width, height, cells } of body.patches) {
+      const bytes = inflateSync(cells);
+      for (let row = 0; row < 3 * height; row++) {
+        const at = (y + (row % height)) * copy.width + x;
+        copy.planes[Math.floor(row / height)].set(bytes.subarray(row * width, (row + 1) * width), at);
+      }
+    }
+    Object.assign(copy, { version: body.version, kinds: body.terrainKinds });
+  }
+  return copy;
+}
+
+async function expectSameGrid(room, player) {
+  const { grid } = room.world;
+  await room.tickUntil(() => gridOf(player)?.version === grid.version, player);
+  const { planes, kinds } = gridOf(player);
+  expect(Buffer.concat(planes).equals(Buffer.concat([grid.blocked, grid.penalty, grid.terrain]))).toBe(true);
+  expect(kinds).toEqual(grid.terrainKinds);
+}
+
+describe("units", () => {
+  test.each([0.1, 0.02])(
+    "a jostling crowd stays within a tolerance of %f on every tick",
+    async (tolerance) => {
+      const { room, world, player } = await oneUnit({ tolerance });
+      const random = seededRandom(1);
+      for (const unit of fill(world, 60)) world.move([unit], { x: 10 + 8 * random(), y: 8 * random() });
+      world.move([world.spawn({ x: 1, y: 38, speed: 100 })], { x: 38, y: 38 });
+      for (let tick = 0; tick < 120; tick++) {
+        if (tick === 50) world.teleport(world.unitIds()[3], { x: 30, y: 20 });
+        if (tick === 60) world.grid.edit({ x: 12, y: 3, width: 2, height: 2, blocked: true });
+        await room.tick(player);
+        expect(worstError(player, world)).toBeLessThanOrEqual(tolerance);
+      }
+    },
+  );
+
+  test("the tolerance holds at the far corner of the largest map, after years of ticks", () => {
+    const state = new NavState();
+    const motion = new MotionSync(state, 0.1);
+    const first = 2 ** 33;
+    const unit = motion.add({ id: 1, owner: "a", radius: 0.4, x: 3000, y: 4095.6 }, 0, first);
+    for (let tick = 1; tick < 4000; tick++) {
+      motion.move(unit, 3000 + tick * 0.2371, 4095.6, 0.2371, 0, first + tick);
+      const { x, y, vx, tick: since } = unit.entry;
+      expect(Math.hypot(x + vx * (first + tick - since) - unit.x, y - unit.y)).toBeLessThanOrEqual(0.1);
+    }
+  });
+
+  test("a straight walk is a handful of updates, and resting units send nothing", async () => {
+    const { room, world, player, unit } = await oneUnit();
+    const lines = new Set();
+    await player.send("nav:move", { units: [unit], x: 37.5, y: 20.5 });
+    await room.tickUntil(
+      () => lines.add(player.nav.units.get(String(unit)).tick) && player.outcomes.length,
+      player,
+    );
+    expect(lines.size).toBeLessThan(8);
+
+    fill(world, 500);
+    for (let i = 0; i < 5; i++) await room.tick(player);
+    player.frames = [];
+    await room.tick(player);
+    expect(Buffer.concat(player.frames).length).toBeLessThan(12);
+  });
+
+  test.each([1, 7])(
+    "with a patch every %i ticks, `arrived` finds the unit at rest on its goal",
+    async (every) => {
+      const { room, player, unit } = await oneUnit();
+      let shown;
+      player.room.onMessage("nav:outcomes", () => {
+        shown = player.nav.units.get(String(unit)).toJSON();
+      });
+      await player.send("nav:move", { units: [unit], x: 6.25, y: 3.75 });
+      for (let tick = 1; tick < 60; tick++) {
+        room.plugins.nav.step();
+        if (tick % every === 0) room.broadcastPatch();
+        await player.roundTrip();
+      }
+      expect(shown).toMatchObject({ x: 6.25, y: 3.75, vx: 0, vy: 0 });
+    },
+  );
+
+  test("after the server stalls for 200 ms a unit arrives on the same tick, never having gone backwards", async () => {
+    const walk = async (stallAt) => {
+      const { room, player, unit } = await oneUnit();
+      const xs = [];
+      let arrivedAt;
+      player.room.onStateChange(() => xs.push(player.position(unit).x));
+      player.room.onMessage("nav:outcomes", () => {
+        arrivedAt = player.nav.tick;
+      });
+      await player.send("nav:move", { units: [unit], x: 7.5, y: 2.5 });
+      room.setFixedTimestep(({ tick }) => {
+        if (tick === stallAt) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+        room.tick();
+      }, 50);
+      await until(() => arrivedAt);
+      // Only the last correction, onto the goal, may step back, and by no more than the tolerance.
+      expect(xs.filter((x, i) => x < Math.min(xs[i - 1], 7.5))).toEqual([]);
+      return arrivedAt;
+    };
+    expect(await walk(8)).toBe(await walk(-1));
+  });
+
+  test.each([false, true])("a late joiner gets 5,000 units and the grid (filtered: %s)", async (filtered) => {
+    const room = await hostRoom({ map: new Grid(200, 200) }, filtered);
+    const { world } = room;
+    const early = await join(room);
+    const units = fill(world, 5000, "an owner with a rather long name");
+    world.move(units.slice(-300), { x: 100, y: 150 });
+    world.grid.edit({ x: 50, y: 90, width: 60, height: 3, blocked: true });
+    for (let i = 0; i < 10; i++) await room.tick(early);
+
+    const late = await join(room);
+    expect(late.nav.units.size).toBe(5000);
+    await late.send("nav:watch-grid");
+    await expectSameGrid(room, late);
+    await early.roundTrip();
+    for (const player of [early, late]) expect(player.nav.toJSON()).toEqual(room.state.nav.toJSON());
+    expect(worstError(late, world)).toBeLessThanOrEqual(0.1);
+  });
+});
+
+describe("the grid", () => {
+  test("a watcher's copy follows small, huge and shaped edits", async () => {
+    const map = new Grid(300, 300);
+    map.shape({ wallPenalty: 20, blur: 1 });
+    const { room, world, player } = await oneUnit({ map });
+    await player.send("nav:watch-grid", {});
+    world.grid.edit({ x: 9, y: 9, blocked: true });
+    await expectSameGrid(room, player);
+    world.grid.edit({ x: 20, y: 9, width: 5, terrain: "swamp", penalty: 40 });
+    await expectSameGrid(room, player);
+    expect(player.got("nav:grid")).toMatchObject([{ width: 300, height: 300, owner: player.id }]);
+
+    world.grid.edit({ x: 0, y: 10, width: 300, height: 290, penalty: 9 });
+    await until(() => room.tick(player).then(() => player.got("nav:grid").length === 2));
+    await expectSameGrid(room, player);
+  });
+
+  test("an edit reaches everyone, and is done only after its sender has been shown it", async () => {
+    const { room, world, player } = await oneUnit({ canEdit: () => true });
+    const other = await join(room);
+    for (const each of [player, other]) await each.send("nav:watch-grid");
+    await player.send("nav:edit", { x: 38, y: 5, width: 9, blocked: true, terrain: "rock", order: 3 });
+    await expectSameGrid(room, player);
+    await expectSameGrid(room, other);
+    expect(player.messages.map(({ type }) => type)).toEqual(["nav:grid", "nav:done"]);
+    expect([world.grid.isBlocked(39, 5), world.grid.terrainAt(39, 5)]).toEqual([true, "rock"]);
+  });
+
+  const open = { canEdit: () => true };
+  test.each([
+    [{}, {}, "does not allow edits"],
+    [{ canEdit: () => "not in my base" }, {}, "not in my base"],
+    [{ ...open, limits: { maxCellsPerEdit: 8 } }, { width: 3, height: 3 }, "at most 8 cells"],
+    [open, { x: 400 }, "outside"],
+    [open, { penalty: 256 }, "penalty must be"],
+    [open, { terrain: 5 }, "terrain must be"],
+    [open, { blocked: undefined }, "needs blocked"],
+  ])("with %j the edit %j is refused and changes nothing", async (options, fields, reason) => {
+    const { room, world, player } = await oneUnit(options);
+    await player.send("nav:edit", { x: 5, y: 5, blocked: true, order: 1, ...fields });
+    await room.tick(player);
+    expect(player.errors).toEqual([{ order: 1, reason: expect.stringContaining(reason) }]);
+    expect(world.grid.version).toBe(0);
+  });
+
+  test("edits past the rate are refused, and clients cannot use up the kinds of terrain", async () => {
+    const { room, world, player } = await oneUnit({ ...open, limits: { editsPerSecond: 20 } });
+    for (let i = 0; i < 63; i++) player.room.send("nav:edit", { x: 9, y: 9, terrain: `kind ${i}` });
+    player.room.send("nav:edit", { x: 9, y: 9, terrain: "one too many" });
+    for (let i = 0; i < 500; i++) player.room.send("nav:edit", { x: 9, y: 9, penalty: i % 2 });
+    await player.roundTrip();
+    await room.tick(player);
+    expect(world.grid.terrainKinds).toHaveLength(64);
+    expect(new Set(player.errors.map(({ reason }) => reason))).toEqual(
+      new Set(["this map takes no more kinds of terrain", "too many edits a second"]),
+    );
+  });
+});
+
+test("routes go only to a unit's owner, as they change", async () => {
+  const { room, player, unit } = await oneUnit();
+  const rival = await join(room);
+  for (const each of [player, rival]) await each.send("nav:watch-routes", { units: [unit] });
+  await player.send("nav:move", { units: [unit], x: 6.5, y: 2.5 });
+  await room.tickUntil(() => player.outcomes.length, player, rival);
+  const routes = player.got("nav:routes").flat();
+  expect([routes[0].points.slice(-2), routes.at(-1).points]).toEqual([[6.5, 2.5], []]);
+  expect(rival.messages).toEqual([]);
+});
