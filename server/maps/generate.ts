@@ -7,6 +7,7 @@ import { buildOnLand } from "./generator/buildings.js";
 import { isSolid, KIND_NAMES, Land } from "./generator/land.js";
 import { growNature } from "./generator/nature.js";
 import { planLand } from "./generator/plan.js";
+import { tidyLand } from "./generator/tidy.js";
 import { type LoadedMap, plainMap } from "./types.js";
 
 export interface GenerateOptions {
@@ -38,6 +39,7 @@ export function generateMap({
   const plan = planLand(land);
   growNature(land, plan);
   buildOnLand(land, plan);
+  tidyLand(land, plan.sites[0]);
 
   const cells = KIND_NAMES.map((terrain, kind) => ({ terrain, blocked: isSolid(kind) }));
   const grid = Grid.from(width, height, (x, y) => cells[land.kinds[y * width + x]]);

@@ -8,10 +8,18 @@ export interface Site extends Point {
   radius: number;
 }
 
+export interface Road {
+  /** Less than a cell apart. */
+  points: Point[];
+  /** Whether it runs from west to east, rather than from north to south. */
+  alongX: boolean;
+  /** Whether it runs between two camps, and so may be barred by a gated wall. */
+  betweenCamps: boolean;
+}
+
 export interface Plan {
   sites: Site[];
-  /** Each road is a run of points less than a cell apart. */
-  roads: Point[][];
+  roads: Road[];
 }
 
 const SITE_SPACING = 100;
@@ -21,18 +29,21 @@ const SMALLEST_WALLED_RADIUS = 5;
 export function planLand(land: Land): Plan {
   const lattice = placeSites(land);
   const plan: Plan = { sites: lattice.flat(), roads: [] };
-  const link = (from: Site, to: Site, alongX: boolean): void => {
-    plan.roads.push(windingRoad(land, from, to, alongX));
-  };
+  const fortParity = land.random() < 0.5 ? 0 : 1;
   lattice.forEach((row, y) => {
     row.forEach((site, x) => {
-      if (x > 0) link(row[x - 1], site, true);
-      if (y > 0) link(lattice[y - 1][x], site, false);
-      if (x === 0 || y === 0 || (x + y) % 2 === 1) return;
-      const fort = siteAmong(land, [site, row[x - 1], lattice[y - 1][x], lattice[y - 1][x - 1]]);
-      if (fort.radius < SMALLEST_WALLED_RADIUS) return;
+      if (x > 0) plan.roads.push(windingRoad(land, row[x - 1], site, true));
+      if (y === 0) return;
+      const southward = windingRoad(land, lattice[y - 1][x], site, false);
+      plan.roads.push(southward);
+      if (x === row.length - 1 || (x + y) % 2 === fortParity) return;
+      const fort = fortAmong(land, [site, row[x + 1], lattice[y - 1][x], lattice[y - 1][x + 1]]);
+      const junction = southward.points.find(
+        (point) => point.y >= fort.y + land.scale * 12 * (fortParity - 0.5),
+      );
+      if (fort.radius < SMALLEST_WALLED_RADIUS || !junction) return;
       plan.sites.push(fort);
-      link(lattice[y - 1][x - 1], fort, true);
+      plan.roads.push(windingRoad(land, { ...junction, kind: "camp", radius: 0 }, fort, true));
     });
   });
   return plan;
@@ -44,8 +55,8 @@ function placeSites(land: Land): Site[][] {
     Math.max(3, Math.round(side / SITE_SPACING)),
   );
   const spread = (index: number, count: number, side: number): number => {
-    const margin = (0.38 * side) / count;
-    const jitter = (land.between(-0.12, 0.12) * side) / count;
+    const margin = (0.42 * side) / count;
+    const jitter = (land.between(-0.15, 0.15) * side) / count;
     return Math.floor(margin + (index * (side - 2 * margin)) / (count - 1) + jitter) + 0.5;
   };
   return Array.from({ length: rows }, (_, row) =>
@@ -58,19 +69,19 @@ function placeSites(land: Land): Site[][] {
   );
 }
 
-function siteAmong(land: Land, corners: Site[]): Site {
+function fortAmong(land: Land, corners: Site[]): Site {
   const middle = (axis: "x" | "y"): number =>
     Math.floor(corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length) + 0.5;
   return { x: middle("x"), y: middle("y"), kind: "fort", radius: Math.round(RADII.fort * land.scale) };
 }
 
 /** Runs straight along one axis inside a walled site, so that it meets the gate, and winds in between. */
-function windingRoad(land: Land, from: Site, to: Site, alongX: boolean): Point[] {
+function windingRoad(land: Land, from: Site, to: Site, alongX: boolean): Road {
   const [along, across] = alongX ? (["x", "y"] as const) : (["y", "x"] as const);
   const straight = (site: Site): number => (site.kind === "camp" ? 0 : site.radius + 2);
   const bendStart = from[along] + straight(from);
   const bendLength = Math.max(1, to[along] - straight(to) - bendStart);
-  const sway = land.between(0.05, 0.1) * Math.min(bendLength, SITE_SPACING);
+  const sway = land.between(0.07, 0.13) * Math.min(bendLength, SITE_SPACING);
   const phase = land.between(0, 2 * Math.PI);
   const turns = land.between(0.8, 1.4);
   const points: Point[] = [];
@@ -81,5 +92,5 @@ function windingRoad(land: Land, from: Site, to: Site, alongX: boolean): Point[]
     const offset = from[across] + (to[across] - from[across]) * eased + sway * swing;
     points.push(alongX ? { x: position, y: offset } : { x: offset, y: position });
   }
-  return points;
+  return { points, alongX, betweenCamps: from.kind === "camp" && to.kind === "camp" };
 }
