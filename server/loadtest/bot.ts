@@ -145,9 +145,10 @@ export class Bot {
     throw new Error(`did not get ${what}: ${this.lastError ?? this.dropReason ?? "timed out"}`);
   }
 
+  /** State still arrives and is counted, but goes no further. */
   private stopDecoding(): void {
-    const ignore = (): undefined => undefined;
-    this.room.serializer = { setState: ignore, getState: ignore, patch: ignore, teardown: ignore };
+    const ignore = (): never[] => [];
+    this.room.serializer = { setState: ignore, getState: ignore, patch: ignore, teardown: ignore } as never;
   }
 }
 

@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import { rounded } from "./distribution.js";
 import { Driver } from "./driver.js";
 import { type Phase, Recorder } from "./recorder.js";

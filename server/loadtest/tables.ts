@@ -1,4 +1,5 @@
 // A report in words and rows, which the terminal and the HTML page both show.
+import { counted } from "../maps/problems.js";
 import type { Percentiles } from "./distribution.js";
 import type { OrderCounts } from "./orders.js";
 import type { Report } from "./report.js";
@@ -19,7 +20,6 @@ export function figure(value: number | null): string {
 }
 
 const megabytes = (bytes: number | null): string => figure(bytes === null ? null : bytes / 1e6);
-const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 const listCounts = (counts: OrderCounts | Report["clients"]): string =>
   Object.entries(counts)

@@ -1,0 +1,89 @@
+import { InvalidArgumentError, Option } from "commander";
+import { WORLD_ROOM } from "../../shared/protocol.js";
+import { SCENARIOS, type Scenario, type Settings } from "../loadtest/settings.js";
+import { anyNumber, wholeNumber } from "./flags.js";
+import type { MapFlags } from "./map-options.js";
+
+type WorkedOut = "units" | "duration" | "burst";
+
+export type LoadtestFlags = Omit<Settings, WorkedOut> &
+  Partial<Pick<Settings, WorkedOut>> &
+  MapFlags & { url?: string; map?: string; workers?: number; json?: boolean; html?: string };
+
+const DEFAULT_UNITS = 100;
+const MAX_UNITS = 1_000_000;
+const parseRate = anyNumber(0, 1_000_000);
+const parseLimit = anyNumber(0, 1e12);
+
+const flag = (
+  flags: string,
+  description: string,
+  parse: (text: string) => unknown,
+  byDefault?: unknown,
+): Option => new Option(flags, description).argParser(parse).default(byDefault);
+
+const choosing = (scenario: Scenario, option: Option): Option => option.implies({ scenario });
+
+export function loadtestOptions(): Option[] {
+  const groups = {
+    "Options:": [
+      flag("--url <url>", "a running server of yours (default: start one on loopback)", parseUrl),
+      new Option("--map <file>", "the map for the server that is started (default: a generated one)"),
+      flag("--workers <n>", "its search threads (default: cores - 1)", wholeNumber(1, 256)).conflicts("url"),
+      new Option("--scenario <name>", "see below").choices(Object.keys(SCENARIOS)).default("steady"),
+      flag("--clients <n>", "over all rooms", wholeNumber(1, 10_000), 10),
+      flag("--units <n>", `for each client (default: ${DEFAULT_UNITS})`, wholeNumber(1, MAX_UNITS)),
+      flag("--rate <n>", "single-unit orders a second, over all clients", parseRate, 200),
+      flag("--duration <seconds>", "(default: 10; in a ramp, 3 for each step)", anyNumber(0.1, 86_400)),
+      flag("--rooms <n>", "to spread the clients over", wholeNumber(1, 10_000), 1),
+      new Option("--room-name <name>", "the kind of room to join").default(WORLD_ROOM),
+      flag("--auditors <n>", "bots in each room that decode and check the state", wholeNumber(1, 10_000), 3),
+      flag("--tolerance <cells>", "the server's sync tolerance", anyNumber(0.001, 10), 0.1),
+      flag("--seed <n>", "for goals, walls and viewports", wholeNumber(0, 2 ** 31 - 1), 1),
+      new Option("--json", "print the report as JSON"),
+      new Option("--html <file>", "also write it as a page with plots"),
+    ],
+    "For one scenario (each selects it, unless --scenario is given):": [
+      choosing(
+        "burst",
+        flag("--burst <n>", "orders (default: one for each unit)", wholeNumber(1, MAX_UNITS)),
+      ),
+      choosing("group", flag("--group-size <n>", "units in an order", wholeNumber(1, 50_000), 50)),
+      choosing("edits", flag("--edit-rate <n>", "edits a second in each room", anyNumber(0, 10_000), 20)),
+      choosing("viewport", flag("--view-share <share>", "of the map's area", anyNumber(0.0001, 1), 0.1)),
+      choosing("flood", flag("--flood-rate <n>", "the flooder's orders a second", parseRate, 20_000)),
+      choosing("churn", flag("--join-rate <n>", "visitors a second", anyNumber(0, 100), 2)),
+    ],
+    "Thresholds (missing one gives exit status 1):": [
+      flag("--max-latency <ms>", "for the 99th percentile of latency", parseLimit),
+      flag("--max-tick <ms>", "for the 99th percentile of a tick's length", parseLimit),
+      flag("--max-bytes <n>", "that a client receives in a second", parseLimit),
+      flag("--max-rejected <n>", "orders rejected or failed", parseLimit),
+      flag("--max-memory-growth <percent>", "of the server, from the second quarter to the last", parseLimit),
+    ],
+  };
+  return Object.entries(groups).flatMap(([heading, options]) =>
+    options.map((each) => each.helpGroup(heading)),
+  );
+}
+
+export function toSettings(flags: LoadtestFlags): Settings {
+  const { scenario, roomName, clients, rooms, rate, auditors, tolerance, seed } = flags;
+  const { groupSize, editRate, viewShare, floodRate, joinRate } = flags;
+  const { maxLatency, maxTick, maxBytes, maxRejected, maxMemoryGrowth } = flags;
+  const { units = Math.max(DEFAULT_UNITS, Math.ceil((flags.burst ?? 0) / clients)) } = flags;
+  const { duration = scenario === "ramp" ? 3 : 10, burst = clients * units } = flags;
+  if (rooms > clients) throw new Error(`--rooms ${rooms} needs at least as many --clients, not ${clients}`);
+  if (clients * units > MAX_UNITS) throw new Error(`--clients times --units must be at most ${MAX_UNITS}`);
+  return {
+    ...{ scenario, roomName, clients, rooms, units, rate, duration, auditors, tolerance, seed },
+    ...{ burst, groupSize, editRate, viewShare, floodRate, joinRate },
+    ...{ maxLatency, maxTick, maxBytes, maxRejected, maxMemoryGrowth },
+  };
+}
+
+function parseUrl(text: string): string {
+  const url = text.includes("://") ? text : `http://${text}`;
+  if (/^(http|ws)s?:/i.test(url) && URL.canParse(url)) return url;
+  throw new InvalidArgumentError("Expected an address such as http://localhost:2567.");
+}
