@@ -40,6 +40,8 @@ const PICTURES_KEPT = 8;
 /** Motion fields are 32-bit floats. */
 const ROUNDING = 0.002;
 
+const roundOf = (tick: number): number => Math.floor(tick / TICKS_BETWEEN_COMPARISONS);
+
 const positionAt = (unit: UnitMotion, tick: number): Point => ({
   x: unit.x + unit.vx * (tick - unit.tick),
   y: unit.y + unit.vy * (tick - unit.tick),
@@ -89,10 +91,11 @@ export class RoomAudit {
   inspect(index: number): void {
     const { nav } = this.auditors[index];
     if (!nav || nav.tick === this.lastTicks[index]) return;
+    const isNewRound = roundOf(nav.tick) > roundOf(this.lastTicks[index]);
     this.lastTicks[index] = nav.tick;
     if (nav.tick % this.auditors.length === index) this.findSuspects(index, nav);
     this.judgeSuspects(index, nav.tick - EDIT_GRACE_TICKS);
-    if (this.auditors.length > 1 && nav.tick % TICKS_BETWEEN_COMPARISONS === 0) this.compare(index, nav);
+    if (this.auditors.length > 1 && isNewRound) this.compare(index, nav);
   }
 
   finish(): void {
@@ -134,7 +137,8 @@ export class RoomAudit {
     for (const other of others) this.comparePictures(picture, other, tick);
     if (others.push(picture) === this.auditors.length) this.pictures.delete(tick);
     else this.pictures.set(tick, others);
-    this.pictures.delete(tick - PICTURES_KEPT * TICKS_BETWEEN_COMPARISONS);
+    const [oldest] = this.pictures.keys();
+    if (this.pictures.size > PICTURES_KEPT) this.pictures.delete(oldest);
   }
 
   private comparePictures(one: Picture, other: Picture, tick: number): void {

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Room } from "colyseus.js";
 import type {
   ClientMessages,
@@ -20,6 +21,7 @@ type Messages = ClientMessages & WorldRoomClientMessages;
 
 const JOIN_TIMEOUT_MS = 30_000;
 const LEAVE_TIMEOUT_MS = 2000;
+/** The ready-made room's limit, for one request and for one second. */
 const MAX_UNITS_PER_SPAWN = 2000;
 
 /** A real client on a real socket. */
@@ -70,6 +72,7 @@ export class Bot {
       const had = this.units.length;
       this.send("nav:spawn", { count: Math.min(MAX_UNITS_PER_SPAWN, count - had) });
       await this.expect(`${count} units`, () => this.findUnits() > had);
+      if (this.units.length < count) await sleep(1000);
     }
     this.units.length = count;
     if (!this.decodes) this.stopDecoding();

@@ -15,6 +15,7 @@ export interface LocalServer {
 export async function startLocalServer(cliFile: URL, flags: string[]): Promise<LocalServer> {
   const child = fork(cliFile, ["serve", "--host=127.0.0.1", "--port=0", "--log-level=warn", ...flags], {
     stdio: ["ignore", "pipe", "pipe", "ipc"],
+    execArgv: [],
     // Settings meant for a real deployment must not enrol this server in its cluster.
     env: { ...process.env, GRIDMARCH_REDIS: undefined, GRIDMARCH_PUBLIC_ADDRESS: undefined },
   });

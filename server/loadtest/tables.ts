@@ -49,10 +49,7 @@ function summary(report: Report): Table {
       "Traffic",
       `${figure(report.bytesPerClientPerSecond / 1000)} kB/s for each client, ${busiest} for the busiest`,
     ],
-    [
-      "In walls",
-      `${figure(report.wallViolations)} of ${counted(report.positionsChecked, "position")} checked`,
-    ],
+    ["In walls", `${figure(report.wallViolations)} of ${figure(report.positionsChecked)} positions checked`],
     [
       "Disagreements",
       `${figure(report.disagreements)}, with up to ${counted(settings.auditors, "auditor")} in a room`,
