@@ -21,7 +21,7 @@ interface Leg {
 /**
  * One unit's motion as a chain of legs. The server only writes a unit once its straight line is off by the
  * sync tolerance. Because drawing trails the server, that error can be taken out before it is shown: the
- * line is bent to meet the new position, so a unit neither snaps nor overshoots its goal and backs up.
+ * line is bent to meet the new position, instead of overshooting it and snapping back.
  */
 export class UnitTrack implements NavUnit {
   owner: string;

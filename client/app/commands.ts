@@ -38,7 +38,7 @@ const toggle = (name: "queues" | "showsRoutes"): Behaviour => ({
   isOn: (game) => game[name],
 });
 
-export const COMMANDS: Command[] = [
+const COMMANDS: Command[] = [
   {
     group: "orders",
     label: "All",
@@ -177,3 +177,8 @@ export const COMMANDS: Command[] = [
     ...tint("regions"),
   },
 ];
+
+/** A room that takes no edits gets no brushes. */
+export function commandsFor(allowsEdits: boolean): Command[] {
+  return COMMANDS.filter(({ group }) => allowsEdits || group !== "build");
+}

@@ -8,7 +8,7 @@ const NAME_KEY = "gridmarch:name";
 export type Players = ReadonlyMap<string, PlayerInfo>;
 
 export interface Connection {
-  room: Room<unknown, { players: Players }>;
+  room: Room<unknown, { players: Players; edits: boolean }>;
   nav: NavClient;
   /** Something that the player should know about how the join went. */
   notice?: string;
@@ -32,13 +32,10 @@ export async function connect(): Promise<Connection> {
   return { ...joined, notice: invitedTo ? "That room is full or has ended, so this is another." : undefined };
 }
 
-/** The name is given on joining, so a new one takes a new seat. */
-export async function rejoinAs(name: string, { room, nav }: Connection): Promise<void> {
+/** Also kept for later visits. */
+export function rename(name: string, { room }: Connection): void {
   localStorage.setItem(NAME_KEY, name);
-  const wasConnected = nav.status === "connected";
-  nav.dispose();
-  if (wasConnected) await room.leave();
-  location.assign(inviteLink(room));
+  room.send("nav:rename", { name });
 }
 
 export function inviteLink({ roomId }: { roomId: string }): string {

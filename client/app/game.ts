@@ -11,7 +11,7 @@ export type Tool = "select" | "follow" | "patrol" | BrushName;
 export type Tint = "none" | "penalties" | "regions";
 
 /** The first view is about this many cells across its shorter side, with units large enough to hit. */
-const OPENING_CELLS = 44;
+const OPENING_CELLS = 50;
 const OPENING_ZOOM = { low: 18, high: 26 };
 const NO_PLAYER_COLOR = "#c9ced6";
 

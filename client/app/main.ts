@@ -1,3 +1,4 @@
+import { commandsFor } from "./commands.js";
 import { type Connection, connect } from "./connection.js";
 import { Scene } from "./draw/scene.js";
 import { Game } from "./game.js";
@@ -18,8 +19,9 @@ function play(connection: Connection): void {
   const { nav, room, notice } = connection;
   const game = new Game(nav, room.state.players, showToast);
   const scene = new Scene({ terrain: byId("terrain"), field: byId("field"), minimap: byId("minimap") }, game);
-  const keyboard = new KeyboardInput(game, new PointerInput(byId("field"), game), showHelp);
-  const refreshToolbar = mountToolbar(game);
+  const commands = commandsFor(room.state.edits);
+  const keyboard = new KeyboardInput(game, commands, new PointerInput(byId("field"), game), showHelp);
+  const refreshToolbar = mountToolbar(game, commands);
   byId("curtain").hidden = true;
   mountHeader(connection);
   mountPlayers(game);

@@ -18,7 +18,7 @@ const OPEN = new Map(
     material("grass", [104, 138, 84]),
     material("ground", [139, 143, 116]),
     material("road", [186, 167, 124]),
-    material("swamp", [78, 98, 76]),
+    material("swamp", [82, 104, 72]),
     material("ford", [98, 146, 160]),
   ].map((entry) => [entry.name, entry]),
 );

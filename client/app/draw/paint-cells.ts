@@ -7,10 +7,16 @@ export type CellColors = (x: number, y: number) => Rgb | undefined;
 const scratch = newContext(1, 1);
 
 /**
- * Paints an area as flat squares, sampling every `stride` cells, into a context whose unit is the cell.
+ * Paints an area as flat squares, or blended, sampling every `stride` cells, into a context whose unit is the cell.
  * It goes through pixels, which costs far less than a rectangle for each cell.
  */
-export function paintCells(context: Context, area: Rect, stride: number, colorAt: CellColors): void {
+export function paintCells(
+  context: Context,
+  area: Rect,
+  stride: number,
+  colorAt: CellColors,
+  blends = false,
+): void {
   const columns = Math.ceil(area.width / stride);
   const rows = Math.ceil(area.height / stride);
   const image = new ImageData(columns, rows);
@@ -27,6 +33,6 @@ export function paintCells(context: Context, area: Rect, stride: number, colorAt
   }
   Object.assign(scratch.canvas, { width: columns, height: rows });
   scratch.putImageData(image, 0, 0);
-  context.imageSmoothingEnabled = false;
+  context.imageSmoothingEnabled = blends;
   context.drawImage(scratch.canvas, area.x, area.y, columns * stride, rows * stride);
 }

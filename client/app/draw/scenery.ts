@@ -15,8 +15,14 @@ const CORNERS = [
   [1, 1],
   [-1, 1],
 ];
+const SIDES = [
+  [0, -1],
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+];
 const LEAVES = ["#2f5c3c", "#376844", "#2b5439", "#42734a"];
-const STONES = ["#77767a", "#828084", "#6f6e73", "#8b898b"];
+const STONES = ["#807e80", "#8b898a", "#78767a", "#979493"];
 
 const pick = (choices: string[], x: number, y: number): string =>
   choices[Math.floor(noise(y, x) * choices.length)];
@@ -30,6 +36,7 @@ export function paintScenery(context: Context, area: Rect, at: MaterialAt, isClo
     }
   };
   pass((name) => (name === "wall" ? undefined : cutCorners));
+  pass(() => traceRims);
   if (isClose) {
     paintGridLines(context, area);
     pass((name) => SURFACES[name]);
@@ -53,6 +60,31 @@ const cutCorners: Painter = (context, x, y, at) => {
     context.lineTo(x + 0.5, cornerY);
     context.lineTo(cornerX, y + 0.5);
     context.fill();
+  }
+};
+
+const RIMS = Object.entries({ road: "#a3966a", water: "#6fa3b8" });
+
+/** Draws banks and verges through a cell's top left corner, along the slopes that `cutCorners` made. */
+const traceRims: Painter = (context, x, y, at) => {
+  const own = at(x, y);
+  if (at(x - 1, y) === own && at(x, y - 1) === own && at(x - 1, y - 1) === own) return;
+  const around = [at(x - 1, y - 1), at(x, y - 1), own, at(x - 1, y)].map(({ name }) => name);
+  const isSloped = new Set(around).size === 2 && !around.includes("wall");
+  for (const [name, color] of RIMS) {
+    const crossings = SIDES.filter(
+      (_, side) => (around[side] === name) !== (around[(side + 1) % 4] === name),
+    );
+    if (crossings.length !== 2) continue;
+    const [[fromX, fromY], [toX, toY]] = crossings;
+    context.strokeStyle = color;
+    context.lineWidth = 0.16;
+    context.lineCap = "round";
+    context.beginPath();
+    context.moveTo(x + fromX / 2, y + fromY / 2);
+    if (!isSloped) context.lineTo(x, y);
+    context.lineTo(x + toX / 2, y + toY / 2);
+    context.stroke();
   }
 };
 
@@ -117,18 +149,23 @@ const STANDING: Record<string, Painter | undefined> = {
     fillCircle(context, centreX, centreY, radius, pick(LEAVES, x, y));
     fillCircle(context, centreX - 0.12, centreY - 0.14, radius * 0.55, "rgb(190 230 140 / 0.13)");
   },
-  rock: (context, x, y) => {
-    const peakX = x + 0.3 + 0.4 * noise(x + 3, y);
-    const peakY = y + 0.25 * noise(x, y + 3) - 0.1;
-    for (const [footX, color] of [
-      [x - 0.05, pick(STONES, x, y)],
-      [x + 1.05, "#58575d"],
+  rock: (context, x, y, at) => {
+    // Only deep inside the rock is there room for a tall peak.
+    const own = at(x, y);
+    const isDeep = CORNERS.every(([dx, dy]) => at(x + dx, y + dy) === own);
+    if (isDeep && noise(x, y) > 0.45) return;
+    const size = isDeep ? 0.8 + 0.6 * noise(x + 5, y) : 0.55;
+    const [middle, foot] = [x + 0.5, y + 0.8];
+    const peakX = middle + size * 0.6 * (noise(x + 3, y) - 0.5);
+    for (const [side, color] of [
+      [-1, pick(STONES, x, y)],
+      [1, "#5a5960"],
     ] as const) {
       context.fillStyle = color;
       context.beginPath();
-      context.moveTo(peakX, peakY);
-      context.lineTo(footX, y + 0.8);
-      context.lineTo(x + 0.58, y + 1);
+      context.moveTo(peakX, foot - size * (1 + 0.3 * noise(x, y + 3)));
+      context.lineTo(middle + side * size, foot);
+      context.lineTo(middle + 0.15 * size, foot + 0.25 * size);
       context.fill();
     }
   },

@@ -3,6 +3,7 @@ import type { Camera } from "../camera.js";
 import type { Tint } from "../game.js";
 import { grow, overlaps } from "../geometry.js";
 import { type Context, newContext } from "./canvas.js";
+import { paintDapple } from "./dapple.js";
 import { materialsOf, VOID_COLOR } from "./materials.js";
 import type { Overview } from "./overview.js";
 import { type CellColors, paintCells } from "./paint-cells.js";
@@ -124,6 +125,7 @@ export class TerrainLayer {
     );
     paintCells(context, area, stride, (x, y) => materialAt(x, y).rgb);
     if (pixelsPerCell >= SCENERY_FROM) paintScenery(context, area, materialAt, pixelsPerCell >= DETAIL_FROM);
+    if (pixelsPerCell >= 1) paintDapple(context, area);
     if (this.tintColors) {
       context.globalAlpha = TINT_OPACITY;
       paintCells(context, area, stride, this.tintColors);

@@ -1,5 +1,5 @@
 import type { NavStatus } from "../../index.js";
-import { type Connection, inviteLink, rejoinAs } from "../connection.js";
+import { type Connection, inviteLink, rename } from "../connection.js";
 import { byId, setText } from "./dom.js";
 
 const STATUS_TEXTS: Record<NavStatus, string> = {
@@ -29,7 +29,7 @@ export function mountHeader(connection: Connection): void {
     if (status === "closed")
       showFailure("The connection has ended", "The server stopped, or was out of reach for too long.");
   };
-  const stopShowingStatus = nav.on("status", showStatus);
+  nav.on("status", showStatus);
   showStatus(nav.status);
 
   byId("open-help").onclick = showHelp;
@@ -53,8 +53,5 @@ export function mountHeader(connection: Connection): void {
 
   const name = byId<HTMLInputElement>("player-name");
   name.value = room.state.players.get(nav.owner)?.name ?? "";
-  byId("rename").onsubmit = () => {
-    stopShowingStatus();
-    rejoinAs(name.value, connection);
-  };
+  byId("rename").onsubmit = () => rename(name.value, connection);
 }

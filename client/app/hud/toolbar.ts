@@ -1,11 +1,11 @@
-import { COMMANDS, type Command } from "../commands.js";
+import type { Command } from "../commands.js";
 import type { Game } from "../game.js";
 import { byId, countOf, element, setText, svgPath } from "./dom.js";
 
 /** Makes a button and a line of help for each command. The function returned brings them up to date. */
-export function mountToolbar(game: Game): () => void {
-  const refreshers = COMMANDS.map((command) => mountButton(command, game));
-  for (const { key, help } of COMMANDS) {
+export function mountToolbar(game: Game, commands: Command[]): () => void {
+  const refreshers = commands.map((command) => mountButton(command, game));
+  for (const { key, help } of commands) {
     byId("shortcuts").append(element("dt", "", element("kbd", "", key)), element("dd", "", help));
   }
   const hint = byId("hint");

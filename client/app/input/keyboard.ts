@@ -1,4 +1,4 @@
-import { COMMANDS } from "../commands.js";
+import type { Command } from "../commands.js";
 import type { Game } from "../game.js";
 import type { PointerInput } from "./pointer.js";
 
@@ -20,6 +20,7 @@ export class KeyboardInput {
 
   constructor(
     private readonly game: Game,
+    private readonly commands: Command[],
     private readonly pointer: PointerInput,
     private readonly showHelp: () => void,
   ) {
@@ -49,7 +50,7 @@ export class KeyboardInput {
     // By position, as Shift changes the character.
     const digit = event.code.match(/^Digit([1-9])$/)?.[1];
     if (event.altKey || (hasControl && !digit && key !== "a")) return false;
-    const command = COMMANDS.find((candidate) => candidate.key === key.toUpperCase());
+    const command = this.commands.find((candidate) => candidate.key === key.toUpperCase());
     if (digit) this.useGroup(digit, hasControl || shiftKey, event.timeStamp);
     else if (!command) return this.pressOther(key, shiftKey);
     else if (!event.repeat) command.run(this.game, shiftKey);
