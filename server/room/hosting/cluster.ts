@@ -7,7 +7,7 @@ import type { Logger } from "pino";
 import { spreadRooms } from "../guards/placement.js";
 
 const RECONNECT_MS = 500;
-const CONNECT_TIMEOUT_MS = 5000;
+const SILENCE_MS = 5000;
 const SWEEP_INTERVAL_MS = 5000;
 
 /** Colyseus's presence, with word of whether both its connections are up. */
@@ -23,22 +23,47 @@ class WatchedPresence extends RedisPresence {
   }
 }
 
+/** A room awaits these two writes before it lets a player go. In an outage they are queued, and it does not. */
+class UnblockingDriver extends RedisDriver {
+  constructor(private readonly connection: Redis) {
+    super(connection);
+  }
+
+  override update(...change: Parameters<RedisDriver["update"]>): Promise<boolean> {
+    return this.unlessAway(super.update(...change));
+  }
+
+  override remove(roomId: string): Promise<boolean> {
+    return this.unlessAway(super.remove(roomId));
+  }
+
+  private async unlessAway(write: Promise<boolean>): Promise<boolean> {
+    return this.connection.status !== "ready" || write;
+  }
+}
+
 export class Cluster {
   readonly serverOptions: ServerOptions;
   private readonly presence: WatchedPresence;
 
   static async connect(url: string, maxRooms: number, log: Logger): Promise<Cluster> {
+    // Checked here, as the command line's own refusal would repeat the URL and any password in it.
+    if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url)) {
+      throw new Error("--redis: expected a URL such as redis://localhost:6379");
+    }
     const connection = new Redis(url, {
       // Commands wait out an outage, because Colyseus leaves many of them with nobody to catch a failure.
       // Few can pile up, as matchmaking is refused meanwhile.
       maxRetriesPerRequest: null,
       retryStrategy: () => RECONNECT_MS,
+      // A Redis that hangs, or is cut off, counts as away too. The sweep keeps asking it something.
+      socketTimeout: SILENCE_MS,
+      keepAlive: SILENCE_MS,
     });
-    const signal = AbortSignal.timeout(CONNECT_TIMEOUT_MS);
+    const signal = AbortSignal.timeout(SILENCE_MS);
     await once(connection, "ready", { signal }).catch((error: NodeJS.ErrnoException) => {
       connection.disconnect();
       const cause = signal.aborted ? "no answer" : error.message || error.code;
-      // The host alone, as the URL may hold a password.
       throw new Error(`--redis: cannot use Redis at ${new URL(url).host}: ${cause}`);
     });
     return new Cluster(connection, maxRooms, log);
@@ -52,7 +77,7 @@ export class Cluster {
     this.presence = new WatchedPresence(connection);
     this.serverOptions = {
       presence: this.presence,
-      driver: new RedisDriver(connection),
+      driver: new UnblockingDriver(connection),
       selectProcessIdToCreateRoom: spreadRooms(maxRooms),
     };
   }

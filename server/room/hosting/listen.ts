@@ -10,16 +10,11 @@ export interface Listener {
   /** `host:port` as a browser on this machine would write it. */
   address: string;
   onEveryInterface: boolean;
-  /** Stops answering every request with "starting", and leaves them to the server's other listeners. */
-  handOver(): void;
 }
 
 /** Takes the port before anything slow is done, so that a clash is reported at once. */
-export async function listen(host: string, port: number): Promise<Listener> {
-  const answerStarting: RequestListener = (_, response) => {
-    response.writeHead(503, { "content-type": "application/json" }).end('{"status":"starting"}');
-  };
-  const server = createServer(answerStarting);
+export async function listen(routes: RequestListener, host: string, port: number): Promise<Listener> {
+  const server = createServer(routes);
   guardHttp(server);
   await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
     throw new Error(explain(error, host, port));
@@ -31,7 +26,6 @@ export async function listen(host: string, port: number): Promise<Listener> {
     server,
     address: `${isIPv6(shownHost) ? `[${shownHost}]` : shownHost}:${bound.port}`,
     onEveryInterface,
-    handOver: () => server.off("request", answerStarting),
   };
 }
 
