@@ -13,7 +13,7 @@ export function loadtest(flags: string, ...more: string[]) {
 }
 
 export async function loadtestJson(flags: string, ...more: string[]) {
-  const { status, stdout, stderr } = await loadtest(flags, "--json", ...more);
+  const { status, stdout, stderr } = await loadtest(`--json ${flags}`, ...more);
   if (stdout === "") throw new Error(stderr);
   return { status, report: JSON.parse(stdout) as Report };
 }
