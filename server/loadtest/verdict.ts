@@ -4,7 +4,8 @@ import type { Measurements, Report, TimelinePoint } from "./report.js";
 /** The first case of each kind of fault. */
 export type Examples = Partial<Record<"join" | "drop" | "wall" | "disagreement", string>>;
 
-const MIN_MEMORY_SAMPLES = 8;
+/** A shorter run is all warm-up. */
+const MIN_MEMORY_SAMPLES = 60;
 
 /**
  * The rise in the median of resident memory from the run's second quarter to its last. The first quarter is left
