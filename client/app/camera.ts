@@ -58,6 +58,16 @@ export class Camera {
     this.revision++;
   }
 
+  /** Trades the void beyond an edge for more map, by at most a fifth of the view. */
+  leanInwards(): void {
+    const lean = (centre: number, span: number, side: number): number => {
+      const filling = span < side ? clamp(centre, span / 2, side - span / 2) : side / 2;
+      return clamp(filling, centre - span / 5, centre + span / 5);
+    };
+    const { map, view } = this;
+    this.lookAt({ x: lean(this.x, view.width, map.width), y: lean(this.y, view.height, map.height) });
+  }
+
   /** Drags the map by this many pixels. */
   drag(dx: number, dy: number): void {
     this.lookAt({ x: this.x - dx / this.zoom, y: this.y - dy / this.zoom });

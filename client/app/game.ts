@@ -62,6 +62,7 @@ export class Game {
     );
     selection.select(selection.ownUnits);
     this.lookAtSelection();
+    camera.leanInwards();
   }
 
   lookAtSelection(): void {

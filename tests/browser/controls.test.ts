@@ -89,9 +89,13 @@ test("an order into a sealed yard says why it fell short, and overlays show the 
   await page.getByText("There is no way there").waitFor();
 
   const colorAt = (point) => pixelAt(page, "terrain", point);
-  expect(await colorAt(at(8, 0))).toEqual(await colorAt(at(0, 5)));
+  const contrast = async () => {
+    const [inside, outside] = [await colorAt(at(8, 0)), await colorAt(at(0, 5))];
+    return Math.hypot(...inside.map((channel, index) => channel - outside[index]));
+  };
+  expect(await contrast()).toBeLessThan(40);
   await page.getByRole("button", { name: "Regions" }).click();
-  await until(async () => expect(await colorAt(at(8, 0))).not.toEqual(await colorAt(at(0, 5))));
+  await until(async () => expect(await contrast()).toBeGreaterThan(80));
 
   await page.keyboard.press("m");
   await clickAt(page, at(0, 5));

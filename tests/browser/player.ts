@@ -63,12 +63,10 @@ export async function drag(page: Page, from, to) {
   await page.mouse.up();
 }
 
-/** Points relative to where the camera now is, with x counted towards the middle of the map. */
+/** Points relative to the player's units, with x counted towards the middle of the map. */
 export async function offsets(page: Page) {
-  const { x, y, side } = await page.evaluate(() => {
-    const { game, nav } = gridmarch;
-    return { x: game.camera.x, y: game.camera.y, side: game.camera.x < nav.grid.width / 2 ? 1 : -1 };
-  });
+  const [{ x, y }] = await unitsOf(page);
+  const side = x < (await page.evaluate("gridmarch.nav.grid.width")) / 2 ? 1 : -1;
   return (dx, dy) => ({ x: Math.floor(x) + 0.5 + dx * side, y: Math.floor(y) + 0.5 + dy });
 }
 

@@ -23,15 +23,16 @@ const HEAT = Array.from({ length: 256 }, (_, penalty): Rgb => {
   return [mix(0), mix(1), mix(2)];
 });
 
+/** The first, which is usually the mainland, is pale so that units show on it. */
 const REGION_COLORS: Rgb[] = [
-  [90, 170, 255],
-  [255, 130, 90],
-  [200, 120, 255],
-  [255, 220, 80],
-  [70, 225, 200],
-  [255, 110, 170],
-  [170, 240, 90],
-  [245, 245, 245],
+  [235, 225, 255],
+  [255, 110, 60],
+  [190, 80, 255],
+  [255, 220, 40],
+  [30, 235, 210],
+  [255, 80, 160],
+  [60, 110, 255],
+  [170, 255, 60],
 ];
 
 /** The colours that an overlay lays on open cells. */

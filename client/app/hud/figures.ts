@@ -12,7 +12,7 @@ interface Figure {
   help: string;
   /** The top of the plot is at least this, so that an idle server looks idle. */
   leastTop: number;
-  /** Undefined keeps the last value. */
+  /** Undefined if there was nothing to measure: the number stays, and the plot shows a gap. */
   read(stats: RoomStats, latenciesMs: number[]): number | undefined;
 }
 
@@ -84,11 +84,10 @@ function mountPlot({ label, unit, help, leastTop }: Figure): (value: number | un
   byId("figures").append(row);
 
   const history: number[] = [];
-  return (reading) => {
-    const value = reading ?? history.at(-1);
-    if (value === undefined) return;
-    if (history.push(value) > PLOTTED_REPORTS) history.shift();
-    setText(number, value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 1 : 0 }));
+  return (value) => {
+    if (history.push(value ?? 0) > PLOTTED_REPORTS) history.shift();
+    if (value !== undefined)
+      setText(number, value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 1 : 0 }));
     const top = Math.max(leastTop, ...history);
     const left = PLOTTED_REPORTS - history.length;
     const line = history.map((past, index) => `${left + index} ${PLOT_HEIGHT * (1 - past / top)}`);

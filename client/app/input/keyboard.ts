@@ -29,6 +29,7 @@ export class KeyboardInput {
     });
     addEventListener("keyup", ({ key }) => {
       this.heldArrows.delete(key);
+      if (key === "Tab" && document.activeElement?.id === "field") game.input = "keyboard";
       if (key === " ") pointer.pansOnDrag = false;
     });
     addEventListener("blur", () => {
