@@ -1,6 +1,7 @@
-import type { Point } from "../../shared/space.js";
+import type { Point, Rect } from "../../shared/space.js";
 import { STEP_X, STEP_Y } from "../grid/steps.js";
 import type { Footing } from "./footing.js";
+import { isNearlyStraight, pointTowards } from "./geometry.js";
 
 /** Small whole lengths for a straight and a diagonal step, so that plain lists can order the flood. */
 const STRAIGHT = 5;
@@ -55,6 +56,19 @@ export class AssemblyArea {
     return -1;
   }
 
+  /** Where a spot of the area would lie if the way to it were pulled out straight from the goal. */
+  straightened(spot: Point): Point {
+    const goal = this.footing.centreOf(this.goalCell);
+    const own = this.taken.get(this.footing.cellAt(spot.x, spot.y));
+    for (let step = own, point = spot; own && step; step = this.taken.get(step.parent)) {
+      if (isNearlyStraight(goal, point, step.length / STRAIGHT)) {
+        return step === own ? spot : pointTowards(goal, point, own.length / STRAIGHT);
+      }
+      point = this.footing.centreOf(step.parent);
+    }
+    return spot;
+  }
+
   /** A way between two cells of the area: towards the goal until the two branches meet, then out again. */
   wayBetween(from: number, to: number): Int32Array {
     const inward = [from];
@@ -74,7 +88,7 @@ export class AssemblyArea {
   }
 
   /** Whether a change to these cells may have touched the area. */
-  isNear({ x, y, width, height }: Point & { width: number; height: number }): boolean {
+  isNear({ x, y, width, height }: Rect): boolean {
     const goal = this.footing.centreOf(this.goalCell);
     const reach = this.radius + this.footing.size + 1;
     return (

@@ -60,6 +60,8 @@ export class Bodies {
   impatience = floats();
   /** The sidestep in progress, as a share of a step to the right. */
   swerve = floats();
+  /** The side on which it is going round fixed units: 1 for its right, -1 for its left, or 0. */
+  detour = integers();
   /** A yielding unit sleeps from this tick on, clear or not. */
   awakeUntil = floats();
 

@@ -3,7 +3,7 @@
 import type { Point, Rect } from "../../shared/space.js";
 import { AssemblyArea } from "./assembly-area.js";
 import type { Footing } from "./footing.js";
-import { distance } from "./geometry.js";
+import { distance, isNearlyStraight, pointTowards } from "./geometry.js";
 import { matchInOrder } from "./matching.js";
 import { Places } from "./places.js";
 import type { Scene } from "./scene.js";
@@ -169,7 +169,7 @@ export class Gathering {
     const places = members.map((member) => member.place as Point);
     const matches = matchInOrder(
       members.map(({ task }) => this.approachPoint(task.unit)),
-      places,
+      places.map((place) => this.area.straightened(place)),
     );
     members.forEach((member, index) => {
       member.place = places[matches[index]];
@@ -181,12 +181,17 @@ export class Gathering {
   private approachPoint(unit: Unit): Point {
     const { bodies } = this.all.scene;
     const { goal, area } = this;
-    if (!unit.trail || bodies.beyond[unit.slot] === 0 || area.has(unit.cell)) return unit.position;
-    const entry = unit.trail.corners.findLast((cell) => !area.has(cell));
-    if (entry === undefined) return unit.position;
-    const from = unit.footing.centreOf(entry);
-    const scale = (bodies.remaining[unit.slot] - distance(goal, unit.trail.end)) / distance(goal, from);
-    return { x: goal.x + (from.x - goal.x) * scale, y: goal.y + (from.y - goal.y) * scale };
+    if (area.has(unit.cell)) return area.straightened(unit.position);
+    if (!unit.trail || bodies.beyond[unit.slot] === 0) return unit.position;
+    const { corners, end } = unit.trail;
+    let entry = goal;
+    for (let index = corners.length - 2, walked = 0; index >= 0 && area.has(corners[index + 1]); index--) {
+      const corner = unit.footing.centreOf(corners[index]);
+      walked += distance(entry, corner);
+      if (!isNearlyStraight(goal, corner, walked)) break;
+      entry = corner;
+    }
+    return pointTowards(goal, entry, bodies.remaining[unit.slot] - distance(goal, end));
   }
 
   private beginLastStretch(member: Member): void {

@@ -8,3 +8,14 @@ export function lengthOf(x: number, y: number): number {
 export function distance(from: Point, to: Point): number {
   return lengthOf(to.x - from.x, to.y - from.y);
 }
+
+/** The point `length` from `from` in the direction of `to`. */
+export function pointTowards(from: Point, to: Point, length: number): Point {
+  const share = length / (distance(from, to) || 1);
+  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+}
+
+/** Whether a walk of this length between two points is no longer than eight directions make it in the open. */
+export function isNearlyStraight(from: Point, to: Point, walked: number): boolean {
+  return walked <= 1.1 * distance(from, to) + 1;
+}

@@ -3,7 +3,7 @@ import { CLOSED, DEARER, OPENED } from "../grid/change-log.js";
 import { regionsOf } from "../grid/regions.js";
 import type { Footing } from "./footing.js";
 import type { Gatherings } from "./gathering.js";
-import { distance, lengthOf } from "./geometry.js";
+import { lengthOf, pointTowards } from "./geometry.js";
 import type { OrderBook } from "./order-book.js";
 import type { Relocation } from "./relocation.js";
 import type { Scene } from "./scene.js";
@@ -123,9 +123,7 @@ export class MapWatch {
     const aim = { x: aimX[slot], y: aimY[slot] };
     if (this.sight.isClear(footing, unit.radius, position, aim, ceiling[slot])) return false;
     // The crowd may have pushed the unit behind an old wall, which steering sees to.
-    const share = this.sight.reached / (distance(position, aim) || 1);
-    const x = position.x + (aim.x - position.x) * share;
-    const y = position.y + (aim.y - position.y) * share;
+    const { x, y } = pointTowards(position, aim, this.sight.reached);
     const margin = BLAME_DISTANCE + footing.inset;
     const isNear = (change: Rect): boolean =>
       Math.abs(change.x + change.width / 2 - x) < change.width / 2 + margin &&

@@ -17,6 +17,7 @@ export class Relocation {
   teleport(unit: Unit, wanted: Point): boolean {
     const spot = this.spots.nearest(unit.footing, unit.radius, wanted, unit.slot);
     if (!spot) return false;
+    unit.teleports++;
     this.spots.forget();
     this.steering.halt(unit);
     this.setDown(unit, spot);

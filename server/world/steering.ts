@@ -1,7 +1,7 @@
 import type { Point } from "../../shared/space.js";
 import { WALKING } from "./bodies.js";
 import type { Footing } from "./footing.js";
-import { distance, lengthOf } from "./geometry.js";
+import { distance, lengthOf, pointTowards } from "./geometry.js";
 import { Lookout } from "./lookout.js";
 import type { Scene } from "./scene.js";
 import type { Trail } from "./trail.js";
@@ -101,11 +101,9 @@ export class Steering {
       const { aim } = lookout;
       const legLength = distance(from, aim);
       if (legLength === 0 && lookout.beyond > 0) break;
-      const share = lookout.beyond > 0 ? Math.max(1, lookout.waypointAt) / legLength : 1;
+      const waypointAt = Math.max(1, lookout.waypointAt);
       const to =
-        share < 1
-          ? { x: from.x + (aim.x - from.x) * share, y: from.y + (aim.y - from.y) * share }
-          : { ...aim };
+        lookout.beyond > 0 && waypointAt < legLength ? pointTowards(from, aim, waypointAt) : { ...aim };
       route.points.push(to);
       route.distance += distance(from, to);
       if (lookout.beyond === 0) break;

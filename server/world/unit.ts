@@ -28,6 +28,7 @@ export class Unit {
   gait = DEFAULT_GAIT;
   paused = false;
   holding = false;
+  teleports = 0;
   /** What it is walking, which may still be the route of a superseded order. */
   trail: Trail | undefined = undefined;
   /** The version of its search grid for which the trail is known to be good. */

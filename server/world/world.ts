@@ -2,7 +2,7 @@ import type { OrderOutcome, UnitOrder } from "../../shared/outcomes.js";
 import { type GridEdit, MAX_COORDINATE, type Point } from "../../shared/space.js";
 import { checkBoolean, checkInteger, checkNumber, checkPoint } from "../grid/checks.js";
 import { Grid } from "../grid/grid.js";
-import { Crowd } from "./crowd.js";
+import { Avoidance } from "./avoidance.js";
 import { Gatherings, Group } from "./gathering.js";
 import { distance } from "./geometry.js";
 import { hashScene } from "./hash.js";
@@ -33,6 +33,7 @@ import type {
   WorldOptions,
 } from "./types.js";
 import { checkGait, type Unit } from "./unit.js";
+import { Yielding } from "./yielding.js";
 
 const MAX_PATROL_POINTS = 64;
 
@@ -59,7 +60,8 @@ export class World {
   private readonly gatherings: Gatherings;
   private readonly mapWatch: MapWatch;
   private readonly relocation: Relocation;
-  private readonly crowd: Crowd;
+  private readonly avoidance: Avoidance;
+  private readonly yielding: Yielding;
   private readonly motion: Motion;
   private lastStarted: UnitOrder[] = [];
   private lastOrder = 0;
@@ -84,7 +86,8 @@ export class World {
     this.relocation = new Relocation(scene, steering, spots);
     this.mapWatch = new MapWatch(scene, orders, this.gatherings, this.relocation);
     this.roster = new Roster(scene, steering, spots, this.mapWatch, maxUnits);
-    this.crowd = new Crowd(scene);
+    this.avoidance = new Avoidance(scene);
+    this.yielding = new Yielding(scene);
     this.motion = new Motion(scene, steering);
   }
 
@@ -118,7 +121,8 @@ export class World {
     this.gatherings.update();
     orders.updateWatched();
     steering.steerAll();
-    this.crowd.adjustSteps();
+    this.avoidance.bendSteps();
+    this.yielding.chooseSteps();
     this.motion.moveAll();
     searches.sendFresh();
     const { started, outcomes } = orders.takeEvents();

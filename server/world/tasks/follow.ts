@@ -12,6 +12,8 @@ const DEFAULT_GAP = 0.25;
 const LEAST_GAP = 0.1;
 /** Followers that cannot all be in range would push each other out for ever, so they try only this often. */
 const APPROACHES = 2;
+/** A target that is only shoved, as by its own followers, has not left until it is this far away. */
+const LONGEST_SHOVE = 3;
 
 export class FollowTask extends TravelTask {
   readonly activity = "follow";
@@ -22,7 +24,7 @@ export class FollowTask extends TravelTask {
   private mustSearch = false;
   private approachesLeft = APPROACHES;
   /** Where the target was when the follower last began to wait. */
-  private waitedFor: Point | undefined = undefined;
+  private waitedFor: (Point & { teleports: number }) | undefined = undefined;
 
   constructor(
     context: TaskContext,
@@ -63,9 +65,7 @@ export class FollowTask extends TravelTask {
       this.wait();
       return;
     }
-    if (this.waitedFor && (this.target.trail || distance(target, this.waitedFor) > this.threshold)) {
-      this.approachesLeft = APPROACHES;
-    }
+    if (this.targetHasLeft()) this.approachesLeft = APPROACHES;
     if (this.approachesLeft <= 0 || searches.isAsking(this)) return;
     this.mustSearch ||= !this.searchedFor || distance(target, this.searchedFor) > this.threshold;
     if (this.mustSearch && scene.tick >= this.nextSearchAt) searches.askAgain(this);
@@ -87,9 +87,16 @@ export class FollowTask extends TravelTask {
     return this.context.scene.units[this.target.slot] !== this.target;
   }
 
+  private targetHasLeft(): boolean {
+    const { target, waitedFor } = this;
+    if (!waitedFor) return false;
+    if (target.trail || target.teleports !== waitedFor.teleports) return true;
+    return distance(target.position, waitedFor) > LONGEST_SHOVE;
+  }
+
   private wait(): void {
     if (this.unit.trail) this.approachesLeft--;
-    this.waitedFor = this.target.position;
+    this.waitedFor = { ...this.target.position, teleports: this.target.teleports };
     this.context.scene.bodies.stalledTicks[this.unit.slot] = 0;
     this.context.searches.withdraw(this);
     this.context.steering.halt(this.unit);

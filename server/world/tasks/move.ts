@@ -1,6 +1,7 @@
 import type { Point } from "../../../shared/space.js";
 import { CLOSED, OPENED } from "../../grid/change-log.js";
 import type { Route } from "../../search/routes.js";
+import { FIXED } from "../bodies.js";
 import type { Gathering, Group } from "../gathering.js";
 import { distance } from "../geometry.js";
 import type { Unit } from "../unit.js";
@@ -13,6 +14,7 @@ const CUT_WAIT_SECONDS = 2;
 const MAX_LAST_LOOKS = 3;
 /** A group member that is held up this long among its fellows takes the spot where it stands. */
 const SETTLE_SECONDS = 1;
+const TOUCHING_GAP = 0.25;
 
 export class MoveTask extends TravelTask {
   readonly activity = "move";
@@ -64,14 +66,15 @@ export class MoveTask extends TravelTask {
     else if (scene.tick < this.waitUntil || searches.isAsking(this)) return;
     else if (this.goalIsReachable() || (this.mapHas(OPENED) && this.lastLooks++ < MAX_LAST_LOOKS))
       this.routeSpoiled();
-    else orders.finish(this, this.wanted.partial ? "partial" : "unreachable");
+    else this.fallShort();
   }
 
   override stalled(seconds: number): void {
     if (seconds >= SETTLE_SECONDS && this.gathering?.maySettle(this)) {
       this.context.steering.halt(this.unit);
       this.reachedEnd();
-    } else super.stalled(seconds);
+    } else if (seconds >= SETTLE_SECONDS && this.wanted.partial && this.touchesUnitOnGoal()) this.fallShort();
+    else super.stalled(seconds);
   }
 
   override ended(): void {
@@ -90,6 +93,20 @@ export class MoveTask extends TravelTask {
     if (gathering !== this.gathering) this.ended();
     this.gathering = gathering;
     return gathering ? gathering.join(this) : super.endIn(lastCell, errand);
+  }
+
+  private fallShort(): void {
+    this.context.orders.finish(this, this.wanted.partial ? "partial" : "unreachable");
+  }
+
+  /** A unit that will not give way stands on the goal, and this one has come right up to it. */
+  private touchesUnitOnGoal(): boolean {
+    const { scene } = this.context;
+    const { trail, radius, position } = this.unit;
+    if (!trail || !this.status) return false;
+    const touching = scene.neighbours.list(position.x, position.y, radius + TOUCHING_GAP);
+    const onGoal = scene.neighbours.list(trail.end.x, trail.end.y, radius);
+    return onGoal.some((slot) => scene.bodies.mode[slot] === FIXED && touching.includes(slot));
   }
 
   private isInRange(): boolean {
