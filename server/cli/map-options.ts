@@ -2,7 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MAX_GRID_SIDE, MAX_PENALTY } from "../../shared/space.js";
 import type { Shaping } from "../grid/shaping.js";
-import { generateMap, MAX_SEED, MIN_GENERATED_SIDE } from "../maps/generate.js";
+import { DEFAULT_SEED, generateMap, MAX_SEED, MIN_GENERATED_SIDE } from "../maps/generate.js";
 import { loadMap } from "../maps/load-map.js";
 import type { LegendEntry, LoadedMap, MapOptions, Size } from "../maps/types.js";
 import { wholeNumber } from "./flags.js";
@@ -61,7 +61,9 @@ function mapOptions(): Option[] {
       new Option("--blur <radius>", "a box blur of the penalties").argParser(parseRadius),
     ],
     "The default map:": [
-      new Option("--map-seed <n>", "which map to generate (default: 1)").argParser(wholeNumber(0, MAX_SEED)),
+      new Option("--map-seed <n>", `which map to generate (default: ${DEFAULT_SEED})`).argParser(
+        wholeNumber(0, MAX_SEED),
+      ),
       new Option("--map-size <WxH>", "its size (default: 300x300)").argParser(
         (text) => parseSize(text) && text,
       ),
@@ -98,6 +100,12 @@ export async function openMap(file: string | undefined, flags: MapFlags): Promis
   const map = await loadMap(file, { ...reading, shaping });
   for (const warning of map.warnings) process.stderr.write(`gridmarch: warning: ${file}: ${warning}\n`);
   return map;
+}
+
+/** Otherwise `--png level.tmj`, with the picture's name forgotten, would overwrite the level. */
+export function parsePngFile(file: string): string {
+  if (/\.png$/i.test(file)) return file;
+  throw new InvalidArgumentError("Expected a name that ends in .png.");
 }
 
 function toMapOptions(flags: MapFlags): MapOptions {

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { counted, quote } from "../maps/problems.js";
 import { type Survey, type SurveyedSpawn, surveyMap } from "../maps/survey.js";
-import { addMapOptions, type MapFlags, openMap } from "./map-options.js";
+import { addMapOptions, type MapFlags, openMap, parsePngFile } from "./map-options.js";
 
 interface Flags extends MapFlags {
   json?: boolean;
@@ -15,7 +15,7 @@ export const mapCommand = addMapOptions(
     .description("describe a map: its size, open cells, regions and spawn points")
     .argument("<map>", 'a map file, or "default" for the generated map')
     .option("--json", "print the description as JSON")
-    .option("--png <file>", "draw terrain, penalties, regions and spawn points"),
+    .option("--png <file>", "draw terrain, penalties, regions and spawn points", parsePngFile),
 ).action(async (file: string, flags: Flags) => {
   const map = await openMap(file, flags);
   const survey = surveyMap(map);

@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, type ParseOptionsResult } from "commander";
 import { MAX_COORDINATE, type Point } from "../../shared/space.js";
 import { fittingGrid, MAX_SIZE } from "../grid/clearance.js";
 import type { Grid } from "../grid/grid.js";
@@ -6,7 +6,7 @@ import { counted, quote } from "../maps/problems.js";
 import { Pathfinder } from "../search/pathfinder.js";
 import type { PathResult } from "../search/results.js";
 import { anyNumber, wholeNumber } from "./flags.js";
-import { addMapOptions, type MapFlags, openMap } from "./map-options.js";
+import { addMapOptions, type MapFlags, openMap, parsePngFile } from "./map-options.js";
 
 interface Flags extends MapFlags {
   size: number;
@@ -18,8 +18,15 @@ interface Flags extends MapFlags {
 
 const UNREACHABLE = 1;
 
+/** A point such as -1,4 would be taken for an option; with a space before it, it is not. */
+class PointCommand extends Command {
+  override parseOptions(args: string[]): ParseOptionsResult {
+    return super.parseOptions(args.map((text) => (/^-[\d.]+,/.test(text) ? ` ${text}` : text)));
+  }
+}
+
 export const pathCommand = addMapOptions(
-  new Command("path")
+  new PointCommand("path")
     .description("find one path; the exit status is 1 if there is none")
     .argument("<map>", 'a map file, or "default" for the generated map')
     .argument("<start>", "a cell, as X,Y")
@@ -33,14 +40,8 @@ export const pathCommand = addMapOptions(
     .option("--partial", "if the goal cannot be reached, go as near as possible")
     .option("--range <cells>", "stop within this distance of the goal", anyNumber(0, MAX_COORDINATE))
     .option("--json", "print the result as JSON")
-    .option("--png <file>", "draw the map and the route")
-    // A point such as -1,4 looks like an option, so the action sorts out what is left over.
-    .allowUnknownOption()
-    .allowExcessArguments(),
-).action(async (file: string, from: string, to: string, flags: Flags, command: Command) => {
-  const stray = command.args.find((text) => /^-[^\d.]/.test(text)) ?? command.args[3];
-  if (stray !== undefined)
-    throw new Error(`unknown option or extra argument ${quote(stray)}; see gridmarch path --help`);
+    .option("--png <file>", "draw the map and the route", parsePngFile),
+).action(async (file: string, from: string, to: string, flags: Flags) => {
   const start = parsePoint("start", from);
   const goal = parsePoint("goal", to);
   const { size, partial, range } = flags;

@@ -20,13 +20,14 @@ export interface GenerateOptions {
 
 export const MIN_GENERATED_SIDE = 32;
 export const MAX_SEED = 2 ** 32 - 1;
+export const DEFAULT_SEED = 2;
 
 const TERRAIN_PENALTIES = { road: 0, grass: 4, swamp: 30 };
 const SHAPING: Shaping = { wallPenalty: 8, wallDistance: 1, blur: 1 };
 
 /** The default map: camps and castles joined by roads, among woods, marsh, mountains and a river. */
 export function generateMap({
-  seed = 1,
+  seed = DEFAULT_SEED,
   width = 300,
   height = 300,
   shaping,

@@ -16,6 +16,7 @@ export interface ScenarioQuery {
 }
 
 const NUMBER_COLUMNS = ["width", "height", "start x", "start y", "goal x", "goal y", "length"];
+const COLUMNS = 2 + NUMBER_COLUMNS.length;
 const MAX_LINE_LENGTH = 4096;
 const MAX_QUERIES = 1_000_000;
 
@@ -32,7 +33,7 @@ function readScenario(text: string): ScenarioQuery[] {
   const queries: ScenarioQuery[] = [];
   for (const line of filledLines(text)) {
     // The version line, and any title or column names, come before the first row.
-    if (queries.length === 0 && !/^\s*\d+[\s,;]|([\s,;]+[\d.]+){7}/.test(line.text.slice(0, 200))) continue;
+    if (queries.length === 0 && isHeading(line.text)) continue;
     if (queries.length === MAX_QUERIES) throw new Error(`the file is past the limit of ${MAX_QUERIES} rows`);
     queries.push(within(`line ${line.number}`, () => readQuery(line)));
   }
@@ -40,11 +41,18 @@ function readScenario(text: string): ScenarioQuery[] {
   throw new Error('no scenario rows: expected "bucket map width height sx sy gx gy length" on each line');
 }
 
+/** A damaged first row must not pass for a heading, so a heading has few numbers among its words. */
+function isHeading(text: string): boolean {
+  return text.split(/[\s;,"]+/, 100).filter((field) => /^[\d.]+$/.test(field)).length < 4;
+}
+
 function readQuery({ number, text }: Line): ScenarioQuery {
   if (text.length > MAX_LINE_LENGTH) throw new Error(`the row is longer than ${MAX_LINE_LENGTH} characters`);
-  const fields = text.match(/[\t; ]/.test(text.trim()) && !/,.*,/.test(text) ? /[^\s;]+/g : /[^\s,]+/g) ?? [];
-  const columns = NUMBER_COLUMNS.length + 2;
-  if (fields.length < columns) throw new Error(`the row has ${fields.length} of its ${columns} columns`);
+  // A comma separates only where nothing else does, since it may be a decimal mark or part of a name.
+  const spaced = text.match(/[^\s;"]+/g) ?? [];
+  const fields =
+    spaced.length >= COLUMNS && !spaced[0]?.endsWith(",") ? spaced : (text.match(/[^\s;,"]+/g) ?? []);
+  if (fields.length < COLUMNS) throw new Error(`the row has ${fields.length} of its ${COLUMNS} columns`);
   // The map's name may hold spaces, so the numbers are counted from the end.
   const [width, height, startX, startY, goalX, goalY, length] = fields
     .slice(-NUMBER_COLUMNS.length)
