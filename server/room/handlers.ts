@@ -1,4 +1,5 @@
 import type { ClientMessages } from "../../shared/protocol.js";
+import { UNREADABLE } from "./guards/messages.js";
 import type { Navigation } from "./navigation.js";
 import type { ClientOrder } from "./options.js";
 import {
@@ -16,8 +17,9 @@ import type { Session } from "./session.js";
 
 /** An edit counts against the edit rate once for this many cells. */
 const CELLS_PER_EDIT = 1024;
-/** What making an error, or listing a room's orders, costs in ordinary messages. */
+/** Costs, in ordinary messages. An unreadable one is dear because Colyseus logs it. */
 const ERROR_WORK = 4;
+const UNREADABLE_WORK = 200;
 const LISTING_WORK = 500;
 /** Keeps memory bounded even in a room whose loop has stopped. */
 const MAX_WAITING_REPLIES = 50_000;
@@ -78,6 +80,7 @@ export function handleMessage(
   let act: (() => void) | undefined;
   try {
     if (session.outbox.replies.length >= MAX_WAITING_REPLIES) throw new Error("too many open requests");
+    if (message === UNREADABLE) session.connection.charge(UNREADABLE_WORK);
     act = handlerFor(type)(navigation, session, readBody(message));
     act();
   } catch (error) {

@@ -1,4 +1,4 @@
-import { type Client, CloseCode, type Messages, type Room, RoomPlugin } from "@colyseus/core";
+import { type Client, CloseCode, type Room, RoomPlugin } from "@colyseus/core";
 import type { OrderOutcome } from "../../shared/outcomes.js";
 import type { Grid } from "../grid/grid.js";
 import type { Spawn } from "../maps/types.js";
@@ -6,6 +6,7 @@ import { PathPool } from "../pool/path-pool.js";
 import { sharedPool } from "../pool/shared-pool.js";
 import { World } from "../world/world.js";
 import { reserveStateBytes } from "./guards/encoder.js";
+import { listenToMessages } from "./guards/messages.js";
 import { listenToRoom, whenAttached } from "./guards/room-events.js";
 import { handleMessage, MESSAGE_TYPES } from "./handlers.js";
 import { HookRunner } from "./hooks.js";
@@ -17,12 +18,6 @@ import { declares, FilteredNavState, NavState } from "./state.js";
 /** Adds units that find their way to a Colyseus room. The room keeps its own state, loop and patch rate. */
 export class NavigationPlugin extends RoomPlugin {
   override readonly pluginName = "nav" as const;
-  protected override messages: Messages<Room> = Object.fromEntries(
-    MESSAGE_TYPES.map((type) => [
-      type,
-      (client: Client, message: unknown) => this.receive(client, type, message),
-    ]),
-  );
 
   private readonly settings: Settings;
   private readonly hooks: HookRunner;
@@ -97,8 +92,8 @@ export class NavigationPlugin extends RoomPlugin {
         reserve();
       },
       afterPatch: () => this.guarded(() => this.running?.afterPatch()),
-      unknownMessage: (client, type, message) => this.receive(client, type, message),
     });
+    listenToMessages(room, MESSAGE_TYPES, (client, type, message) => this.receive(client, type, message));
   }
 
   private async load(): Promise<void> {

@@ -62,9 +62,21 @@ describe("a client that stops reading", () => {
 describe("messages", () => {
   test("a long unknown type gets an error, and the sender stays", async () => {
     const { room, player } = await oneUnit();
-    await player.send("x".repeat(500), {});
+    await player.send("x".repeat(200), {});
     await room.tick(player);
     expect(player.errors).toEqual([{ reason: `unknown message type "${"x".repeat(40)}"` }]);
+  });
+
+  test("one that cannot be unpacked gets an error, though a hook may still send a client away", async () => {
+    vi.spyOn(console, "error").mockImplementation(() => {});
+    const { room, player, unit } = await oneUnit({
+      canOrder: (client) => client.leave(CloseCode.WITH_ERROR),
+    });
+    await player.send("nav:move", new Map([[{}, 1]]));
+    await room.tick(player);
+    expect(player.errors).toEqual([{ reason: "the message must be an object" }]);
+    player.room.send("nav:hold", { units: [unit] });
+    expect(await until(() => player.closeCode)).toBe(CloseCode.WITH_ERROR);
   });
 
   test("a host's own handlers, wildcard included, keep their messages", async () => {

@@ -134,13 +134,7 @@ describe("bad messages", () => {
     ]);
   });
 
-  const junk = fc.anything({
-    maxDepth: 2,
-    withBigInt: false,
-    withTypedArray: true,
-    withDate: true,
-    withMap: true,
-  });
+  const junk = fc.anything({ maxDepth: 2, withTypedArray: true, withDate: true });
   const mostly = (usual) => fc.oneof({ weight: 12, arbitrary: usual }, { weight: 1, arbitrary: junk });
   const coordinate = mostly(fc.double({ min: -5, max: 45, noNaN: true }));
   const small = mostly(fc.nat(6));
@@ -194,13 +188,17 @@ describe("bad messages", () => {
   });
 
   test("any value at all, under any type, gets one error", async () => {
+    vi.spyOn(console, "error").mockImplementation(() => {});
     const { room, player } = await oneUnit();
     const type = fc.oneof(
       fc.constantFrom(...answered, "*", "__proto__", "constructor"),
       fc.string(),
       fc.nat(),
     );
-    for (const message of fc.sample(fc.tuple(type, junk), { seed: 8, numRuns: 1000 }))
+    for (const message of fc.sample(fc.tuple(type, fc.anything({ withMap: true, maxDepth: 2 })), {
+      seed: 8,
+      numRuns: 1000,
+    }))
       player.room.send(...message);
     await player.roundTrip();
     await room.tick(player);

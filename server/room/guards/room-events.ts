@@ -16,8 +16,6 @@ export interface RoomEvents {
   beforePatch(): void;
   afterPatch(): void;
   beforeFullState(client: Client): void;
-  /** A message that no handler takes. */
-  unknownMessage(client: Client, type: unknown, message: unknown): void;
 }
 
 /** Colyseus assigns `plugin.room` once the room is constructed, before any of its hooks can run. */
@@ -65,7 +63,6 @@ export function listenToRoom(room: Room, events: RoomEvents): void {
     events.beforeFullState(client);
     original();
   });
-  catchUnknownMessages(room, events);
 }
 
 function wrap(room: Room, name: string, around: (original: () => unknown, client: Client) => unknown): void {
@@ -78,16 +75,4 @@ async function comesBack(room: Room, client: Client): Promise<boolean> {
   const seats: Record<string, [string, Promise<Client>] | undefined> = Reflect.get(room, "_reconnections");
   await seats[client.reconnectionToken]?.[1].catch(() => {});
   return client.state === ClientState.RECONNECTED;
-}
-
-/**
- * Without a "*" handler, Colyseus disconnects the sender of an unknown type and puts the type in the close
- * reason, which throws and ends the process once the type is 87 bytes long.
- */
-function catchUnknownMessages(room: Room, events: RoomEvents): void {
-  room.onMessage("*", (client, type, message) => {
-    const hostListens = Reflect.get(room, "onMessageEvents").events["*"].length > 1;
-    const isOurs = typeof type === "string" && type.startsWith("nav:");
-    if (isOurs || !hostListens) events.unknownMessage(client, type, message);
-  });
 }
