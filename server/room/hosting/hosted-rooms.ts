@@ -40,9 +40,9 @@ export class HostedRooms {
         super.onBeforeShutdown();
       }
 
-      override onDispose(): void | Promise<unknown> {
+      override async onDispose(): Promise<void> {
         rooms.open.delete(this);
-        return super.onDispose?.();
+        await super.onDispose?.();
       }
     };
   }
