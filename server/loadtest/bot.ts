@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Room } from "colyseus.js";
 import type {
@@ -80,7 +81,9 @@ export class Bot {
 
   send<Type extends keyof Messages>(type: Type, message: Messages[Type]): void {
     // On a closed connection the SDK would queue it for a reconnection that never comes.
-    if (this.connected) this.room.send(type as string, message);
+    if (!this.connected) return;
+    this.gatherWrites();
+    this.room.send(type as string, message);
   }
 
   /** Units take orders in rotation, so that one is superseded early only if the server is behind. */
@@ -102,6 +105,15 @@ export class Bot {
     this.leaving = true;
     if (this.connected) void this.room.leave(withGoodbye);
     await waitUntil(() => !this.connected, LEAVE_TIMEOUT_MS);
+  }
+
+  /** Messages that fall due together leave in one write. A write for each would cap the generator's rate. */
+  private gatherWrites(): void {
+    // Only `ws` has a socket to cork; the SDK prefers Node's own WebSocket where there is one.
+    const socket = (this.room.connection.transport as { ws?: { _socket?: Socket } }).ws?._socket;
+    if (socket?.writableCorked !== 0) return;
+    socket.cork();
+    process.nextTick(() => socket.uncork());
   }
 
   private countBytes(): void {
