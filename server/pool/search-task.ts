@@ -1,7 +1,7 @@
-import type { Pathfinder } from "../search/pathfinder.js";
 import type { Answer } from "../search/results.js";
 import { abandon, type Task } from "../search/task.js";
 import type { WireAnswer, WireRequest } from "./packing.js";
+import { prepare } from "./prepare.js";
 import type { Content, Replica, Replicas } from "./replicas.js";
 import type { Schedulable } from "./scheduler.js";
 
@@ -10,11 +10,6 @@ export interface TaskHost {
   /** Called before each slice of a request's work. */
   working(id: number): void;
   answer(answer: WireAnswer): void;
-}
-
-function* prepare(finder: Pathfinder): Task<Answer> {
-  while (finder.improve()) yield;
-  return [];
 }
 
 /**
