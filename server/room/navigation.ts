@@ -5,22 +5,24 @@ import type { WorldObserver } from "../world/types.js";
 import type { World } from "../world/world.js";
 import { GridFeed } from "./grid-feed.js";
 import type { HookRunner } from "./hooks.js";
-import { MotionSync } from "./motion.js";
 import type { Settings } from "./options.js";
 import { OrderDesk } from "./order-desk.js";
 import { RouteFeed } from "./route-feed.js";
 import { Session } from "./session.js";
 import { FilteredNavState, type NavState } from "./state.js";
+import { SyncedUnits } from "./synced-units.js";
 import { Visibility } from "./visibility.js";
 
 /** Joins one world to one room's state and clients. */
 export class Navigation implements WorldObserver {
   readonly sessions = new Map<string, Session>();
-  readonly motion: MotionSync;
+  readonly units: SyncedUnits;
   readonly orders: OrderDesk;
   readonly gridFeed: GridFeed;
   readonly routeFeed: RouteFeed;
   private readonly visibility: Visibility | undefined;
+  /** The state's tick, which is too slow to read there for every unit. */
+  private tick = 0;
   private searches: SearchTiming[] = [];
 
   constructor(
@@ -29,12 +31,12 @@ export class Navigation implements WorldObserver {
     readonly settings: Settings,
     readonly hooks: HookRunner,
   ) {
-    state.tick = world.tick;
+    state.tick = this.tick;
     state.tickMs = world.tickMs;
-    this.motion = new MotionSync(state, settings.tolerance);
-    const { units } = this.motion;
+    this.units = new SyncedUnits(state, settings.tolerance);
+    const { units } = this;
     if (state instanceof FilteredNavState) this.visibility = new Visibility(state, units, settings, hooks);
-    this.orders = new OrderDesk(world, units, this.visibility, settings, hooks);
+    this.orders = new OrderDesk(world, units.byId, this.visibility, settings, hooks);
     this.gridFeed = new GridFeed(world.grid, hooks.report);
     this.routeFeed = new RouteFeed(world);
     world.observer = this;
@@ -43,7 +45,7 @@ export class Navigation implements WorldObserver {
   step(): OrderOutcome[] {
     const { world, orders, hooks, settings } = this;
     orders.dropHiddenTargets();
-    this.state.tick = world.tick + 1;
+    this.state.tick = ++this.tick;
     const outcomes = world.step();
     for (const started of world.started) orders.started(started);
     // Clients' answers are queued before any hook runs, since a hook may change the world or the outcome.
@@ -96,26 +98,24 @@ export class Navigation implements WorldObserver {
       session.connection.batch(() => {
         const gridVersion = this.gridFeed.send(session);
         this.routeFeed.send(session);
-        session.outbox.flush(session.connection, this.state.tick, gridVersion);
+        session.outbox.flush(session.connection, this.tick, gridVersion);
       });
     }
   }
 
   spawned(id: number, slot: number): void {
-    const unit = this.motion.add(this.world.unit(id), slot, this.state.tick);
-    this.visibility?.added(unit);
+    this.units.add(this.world.unit(id), slot);
+    this.visibility?.added(id);
   }
 
-  despawned(id: number, slot: number): void {
-    const unit = this.motion.remove(slot);
-    this.visibility?.removed(unit);
+  despawned(id: number): void {
+    this.units.remove(id);
     this.routeFeed.rerouted(id);
   }
 
-  moved(_id: number, slot: number, x: number, y: number, vx: number, vy: number): void {
-    const unit = this.motion.at(slot);
-    this.visibility?.moving(unit, x, y);
-    this.motion.move(unit, x, y, vx, vy, this.state.tick);
+  moved(id: number, slot: number, x: number, y: number, vx: number, vy: number): void {
+    this.visibility?.moving(id, slot, x, y);
+    this.units.lines.move(slot, x, y, vx, vy, this.tick);
   }
 
   rerouted(id: number): void {
@@ -127,10 +127,10 @@ export class Navigation implements WorldObserver {
   }
 
   private finish(outcome: OrderOutcome): Session | undefined {
-    // The world tells of a stop one tick after the last step, which is too late for the outcome's patch.
-    if (outcome.outcome !== "superseded" && outcome.outcome !== "rejected") {
-      this.motion.units.get(outcome.unit)?.settle(this.state.tick);
-    }
+    // The world may tell of a stop a tick after the last step, which is too late for the outcome's patch.
+    const hasHalted = outcome.outcome !== "superseded" && outcome.outcome !== "rejected";
+    const unit = hasHalted && this.units.byId.get(outcome.unit);
+    if (unit) this.units.lines.settle(unit.slot, this.tick);
     return this.orders.ended(outcome);
   }
 

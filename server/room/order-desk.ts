@@ -1,9 +1,9 @@
 import type { OrderOutcome, UnitOrder } from "../../shared/outcomes.js";
 import type { World } from "../world/world.js";
 import type { HookRunner } from "./hooks.js";
-import type { SyncedUnit } from "./motion.js";
 import type { ClientOrder, Settings } from "./options.js";
 import type { Session } from "./session.js";
+import type { SyncedUnit } from "./synced-units.js";
 import type { Visibility } from "./visibility.js";
 
 /** One reason for units that are missing and for those of others, so that it tells nothing of hidden ones. */

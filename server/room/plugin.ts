@@ -76,7 +76,7 @@ export class NavigationPlugin extends RoomPlugin {
   }
 
   private listen(room: Room): void {
-    const reserve = (): void => reserveStateBytes(room, this.running?.motion.encodedBytes ?? 0);
+    const reserve = (): void => reserveStateBytes(room, this.running?.units.encodedBytes ?? 0);
     listenToRoom(room, {
       create: () => this.load(),
       join: (client) => this.navigation.join(client),

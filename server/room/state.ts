@@ -1,10 +1,9 @@
 import { Metadata, Schema, type SchemaType, schema, t } from "@colyseus/schema";
 
-/**
- * Velocities take 16 bits, in steps of 1/4096 cell a tick. A unit faster than this still keeps the
- * tolerance, by being sent on every tick.
- */
-const FASTEST = 32_767 / 4096;
+/** A velocity takes 16 bits, in steps of 1/4096 cell a tick. */
+export const VELOCITY_STEPS = 4096;
+/** A unit faster than this still keeps the tolerance, by being sent on every tick. */
+export const FASTEST = 32_767 / VELOCITY_STEPS;
 const velocity = () => t.quantized({ min: -FASTEST, max: FASTEST }).default(0);
 
 /** A tick is a `number`, which grows from one byte to nine, so it is short at first and never wraps. */

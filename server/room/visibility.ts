@@ -2,10 +2,10 @@ import { StateView } from "@colyseus/schema";
 import type { Rect } from "../../shared/space.js";
 import { showEmptyUnits } from "./guards/encoder.js";
 import type { HookRunner } from "./hooks.js";
-import type { SyncedUnit } from "./motion.js";
 import type { Settings } from "./options.js";
 import type { Session } from "./session.js";
 import type { NavState } from "./state.js";
+import type { SyncedUnit, SyncedUnits } from "./synced-units.js";
 
 /** Viewports are matched against tiles of 4×4 cells, so a unit is looked at again only when it changes tile. */
 const TILE_SHIFT = 2;
@@ -29,29 +29,26 @@ function isNear(viewport: Rect, unit: SyncedUnit): boolean {
 /** Puts into each client's `StateView` the units that it may see, and touches nothing else in the view. */
 export class Visibility {
   /** Units that have appeared or changed tile since the last patch. */
-  private readonly changed = new Set<SyncedUnit>();
+  private readonly changed = new Set<number>();
   /** The view and the viewport for which each client's units were last chosen in full. */
   private readonly chosenFor = new WeakMap<Session, { view: StateView; viewport: Rect | undefined }>();
 
   constructor(
     private readonly state: NavState,
-    private readonly units: ReadonlyMap<number, SyncedUnit>,
+    private readonly units: SyncedUnits,
     private readonly settings: Settings,
     private readonly hooks: HookRunner,
   ) {}
 
-  added(unit: SyncedUnit): void {
-    this.changed.add(unit);
-  }
-
-  removed(unit: SyncedUnit): void {
-    this.changed.delete(unit);
+  added(id: number): void {
+    this.changed.add(id);
   }
 
   /** Called before the unit takes its new position. */
-  moving(unit: SyncedUnit, x: number, y: number): void {
+  moving(id: number, slot: number, x: number, y: number): void {
     if (!this.settings.filterByViewport) return;
-    if (tileOf(x) !== tileOf(unit.x) || tileOf(y) !== tileOf(unit.y)) this.changed.add(unit);
+    const { lines } = this.units;
+    if (tileOf(x) !== tileOf(lines.x(slot)) || tileOf(y) !== tileOf(lines.y(slot))) this.changed.add(id);
   }
 
   /** Whether the host's rule lets a client know of a unit, wherever its viewport is. */
@@ -67,9 +64,10 @@ export class Visibility {
       const view = viewOf(session);
       viewers.set(view, [...(viewers.get(view) ?? []), session]);
     }
+    const changed = [...this.changed].flatMap((id) => this.units.byId.get(id) ?? []);
     for (const [view, sessions] of viewers) {
       const isStale = this.settings.canSee || sessions.some((session) => this.hasNewOutlook(session));
-      this.choose(view, sessions, isStale ? this.units.values() : this.changed);
+      this.choose(view, sessions, isStale ? this.units.byId.values() : changed);
     }
     this.changed.clear();
   }
@@ -78,7 +76,7 @@ export class Visibility {
     const view = viewOf(session);
     showEmptyUnits(view, this.state);
     const sharers = live.filter(({ client }) => client.view === view);
-    this.choose(view, sharers, this.units.values());
+    this.choose(view, sharers, this.units.byId.values());
     // The full state covers these, and the next patch would send every unit again.
     if (sharers.length === 1) view.changes.clear();
   }
@@ -98,7 +96,7 @@ export class Visibility {
         continue;
       }
       // An older line would give away where the unit was while it was hidden.
-      if (this.settings.canSee && (unit.vx !== 0 || unit.vy !== 0)) unit.publish(this.state.tick);
+      if (this.settings.canSee) this.units.lines.forgetPast(unit.slot, this.state.tick);
       view.add(unit.entry);
     }
   }

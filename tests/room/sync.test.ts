@@ -1,8 +1,8 @@
 import { inflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
-import { MotionSync } from "../../server/room/motion.js";
-import { NavState } from "../../server/room/state.js";
+import { Lines } from "../../server/room/lines.js";
+import { UnitState } from "../../server/room/state.js";
 import { seededRandom } from "../../shared/random.js";
 import { fill, hostRoom, join, oneUnit, until, useServer, worstError } from "./harness.js";
 
@@ -53,15 +53,28 @@ describe("units", () => {
   );
 
   test("the tolerance holds at the far corner of the largest map, after years of ticks", () => {
-    const state = new NavState();
-    const motion = new MotionSync(state, 0.1);
-    const first = 2 ** 33;
-    const unit = motion.add({ id: 1, owner: "a", radius: 0.4, x: 3000, y: 4095.6 }, 0, first);
+    const [lines, entry, first] = [new Lines(0.1), new UnitState(), 2 ** 33];
+    lines.add(0, entry, 3000, 4095.6, first);
     for (let tick = 1; tick < 4000; tick++) {
-      motion.move(unit, 3000 + tick * 0.2371, 4095.6, 0.2371, 0, first + tick);
-      const { x, y, vx, tick: since } = unit.entry;
-      expect(Math.hypot(x + vx * (first + tick - since) - unit.x, y - unit.y)).toBeLessThanOrEqual(0.1);
+      lines.move(0, 3000 + tick * 0.2371, 4095.6, 0.2371, 0, first + tick);
+      const { x, y, vx, tick: since } = entry;
+      const error = Math.hypot(x + vx * (first + tick - since) - lines.x(0), y - 4095.6);
+      expect(error).toBeLessThanOrEqual(0.1);
     }
+  });
+
+  test("a gentle curve mostly changes the velocity alone", () => {
+    const [lines, entry] = [new Lines(0.1), new UnitState()];
+    const at = (tick) => [50 + 20 * Math.cos(tick / 80), 50 + 20 * Math.sin(tick / 80)];
+    const [origins, velocities] = [new Set(), new Set()];
+    lines.add(0, entry, ...at(0), 0);
+    for (let tick = 1; tick < 400; tick++) {
+      const [[x, y], [lastX, lastY]] = [at(tick), at(tick - 1)];
+      lines.move(0, x, y, x - lastX, y - lastY, tick);
+      origins.add(entry.tick);
+      velocities.add(`${entry.vx} ${entry.vy}`);
+    }
+    expect(origins.size).toBeLessThan(velocities.size / 3);
   });
 
   test("a straight walk is a handful of updates, and resting units send nothing", async () => {
