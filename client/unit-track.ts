@@ -24,11 +24,12 @@ interface Leg {
  * line is bent to meet the new position, instead of overshooting it and snapping back.
  */
 export class UnitTrack implements NavUnit {
-  owner: string;
-  radius: number;
-  x: number;
-  y: number;
-  heading: number;
+  // Fields start as numbers: one that is ever undefined makes the engine allocate on each write to it.
+  owner = "";
+  radius = 0;
+  x = 0;
+  y = 0;
+  heading = 0;
   speed = 0;
   /** The number of the last patch that held this unit. */
   seenInPatch = 0;
@@ -36,34 +37,25 @@ export class UnitTrack implements NavUnit {
   private first: Leg;
   private last: Leg;
   // The motion fields as last read, to tell when they change.
-  private sentTick: number;
-  private sentX: number;
-  private sentY: number;
+  private sentTick = 0;
+  private sentX = 0;
+  private sentY = 0;
 
   constructor(
     readonly id: number,
     motion: UnitMotion,
   ) {
-    this.owner = motion.owner;
-    this.radius = motion.radius;
-    this.x = this.sentX = motion.x;
-    this.y = this.sentY = motion.y;
-    this.sentTick = motion.tick;
+    this.remember(motion);
     this.first = this.last = legFrom(motion, motion.tick, 0);
     this.heading = this.first.heading;
   }
 
   /** Takes in the unit's state as of `tick`. Nothing before `earliestTick` will be drawn again. */
   follow(motion: UnitMotion, tick: number, earliestTick: number): void {
-    this.owner = motion.owner;
-    this.radius = motion.radius;
     const { last } = this;
     const isSamePlace = motion.tick === this.sentTick && motion.x === this.sentX && motion.y === this.sentY;
     if (isSamePlace && motion.vx === last.vx && motion.vy === last.vy) return;
-    this.sentTick = motion.tick;
-    this.sentX = motion.x;
-    this.sentY = motion.y;
-
+    this.remember(motion);
     this.dropLegsBefore(earliestTick);
     const leg = legFrom(motion, tick, last.heading);
     const blend = blendBetween(last, leg, Math.max(earliestTick, last.tick, tick - BLEND_TICKS));
@@ -80,6 +72,14 @@ export class UnitTrack implements NavUnit {
     this.y = leg.y + leg.vy * elapsed;
     this.speed = leg.cellsPerTick * ticksPerSecond;
     this.heading = wrapAngle(this.heading + wrapAngle(leg.heading - this.heading) * turn);
+  }
+
+  private remember({ owner, radius, tick, x, y }: UnitMotion): void {
+    this.owner = owner;
+    this.radius = radius;
+    this.sentTick = tick;
+    this.sentX = x;
+    this.sentY = y;
   }
 
   private dropLegsBefore(tick: number): void {
@@ -107,7 +107,7 @@ function blendBetween(from: Leg, to: Leg, tick: number): Leg | undefined {
   const ticks = to.tick - tick;
   const x = from.x + from.vx * (tick - from.tick);
   const y = from.y + from.vy * (tick - from.tick);
-  const distance = Math.hypot(to.x - x, to.y - y);
+  const distance = Math.sqrt((to.x - x) ** 2 + (to.y - y) ** 2);
   const walkable = Math.max(from.cellsPerTick, to.cellsPerTick) * ticks;
   if (ticks <= 0 || distance > walkable + TELEPORT_DISTANCE) return undefined;
   const vx = (to.x - x) / ticks;

@@ -6,7 +6,7 @@ import { startServer } from "../support/server.js";
 const UNITS = 10_000;
 const MEASURED_MS = 3000;
 const VIEWS = [
-  { name: "whole map", zoom: 2.9, pans: false },
+  { name: "far", zoom: 2.9, pans: false },
   { name: "middle distance", zoom: 8, pans: false },
   { name: "close", zoom: 20, pans: false },
   { name: "close, panning", zoom: 20, pans: true },
@@ -33,7 +33,7 @@ const STOPWATCH = `
   });`;
 
 async function measure(page: Page, { name, zoom, pans }) {
-  await page.evaluate(`gridmarch.game.camera.lookAt({ x: 150, y: 150 }, ${zoom})`);
+  await page.evaluate(`gridmarch.game.camera.zoom = ${zoom}, gridmarch.game.lookAtSelection()`);
   await page.waitForTimeout(1000);
   if (pans) await page.keyboard.down("ArrowRight");
   const startTick = await page.evaluate(
@@ -54,8 +54,9 @@ async function measure(page: Page, { name, zoom, pans }) {
   const percentile = (share) =>
     frames.toSorted((a, b) => a - b)[Math.floor(frames.length * share)].toFixed(1);
   const patchMs = (messagesMs / (tick - startTick)).toFixed(1);
+  const meanMs = (frames.reduce((sum, ms) => sum + ms, messagesMs) / frames.length).toFixed(1);
   const rate = ((frames.length * 1000) / MEASURED_MS).toFixed(0);
-  return `| ${[name, walking, inView, percentile(0.5), percentile(0.95), patchMs, rate].join(" | ")} |`;
+  return `| ${[name, walking, inView, percentile(0.5), percentile(0.95), patchMs, meanMs, rate].join(" | ")} |`;
 }
 
 export async function run(): Promise<string> {
@@ -76,8 +77,8 @@ export async function run(): Promise<string> {
       "all of the page's own code for it; a patch is decoding and reading one, 20 times a second. The frame rate also",
       "counts Chromium's drawing, here without a GPU and on the same cores as the server.",
       "",
-      "| View | Walking | On screen | Frame p50, ms | Frame p95, ms | Patch, ms | Frames a second |",
-      "|---|--:|--:|--:|--:|--:|--:|",
+      "| View | Walking | On screen | Frame p50, ms | Frame p95, ms | Patch, ms | Mean with patches, ms | Frames a second |",
+      "|---|--:|--:|--:|--:|--:|--:|--:|",
       ...rows,
       "",
       size,

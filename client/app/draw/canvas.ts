@@ -6,8 +6,12 @@ export function contextOf(canvas: HTMLCanvasElement, settings?: CanvasRenderingC
   return canvas.getContext("2d", settings) as Context;
 }
 
-export function newContext(width: number, height: number): Context {
-  return contextOf(Object.assign(document.createElement("canvas"), { width, height }));
+export function newContext(
+  width: number,
+  height: number,
+  settings?: CanvasRenderingContext2DSettings,
+): Context {
+  return contextOf(Object.assign(document.createElement("canvas"), { width, height }), settings);
 }
 
 /** Gives a canvas one pixel for each of the screen's, and returns the ratio to CSS pixels. */

@@ -1,56 +1,81 @@
 import type { NavUnit } from "../../index.js";
 import type { Game } from "../game.js";
 import type { Context } from "./canvas.js";
-import { drawSprite, type Sheet, SPRITE_REACH, sheetOf } from "./unit-sprites.js";
+import { CrowdBuffer, MAX_STAMP_SIDE } from "./crowd-buffer.js";
+import { drawSprite, SPRITE_REACH, sheetOf } from "./unit-sprites.js";
 
-/** Below this radius in CSS pixels a heading cannot be made out, and a plain dot is far cheaper. */
-const SPRITES_FROM = 2.5;
-const MAX_SPRITES = 3000;
-const SMALLEST_DOT = 2.5;
+/** However far the view is zoomed out, in CSS pixels. */
+const SMALLEST_RADIUS = 2;
+/** With more units than this on screen, they are stamped: coarser, but far cheaper. */
+const CROWD_FROM = 1200;
+/** A crowd is stamped at the screen's own density only if that takes no more pixels than this. */
+const MAX_CROWD_PIXELS = 2_500_000;
 
-/** Draws the units that are on screen, in device pixels, one owner at a time to spare changes of state. */
-export function drawUnits(context: Context, game: Game): void {
-  const { camera, selection } = game;
-  const { view, density } = camera;
-  const scale = camera.zoom * density;
-  const { byOwner, count } = unitsInView(game);
-  for (const [owner, units] of byOwner) {
-    const color = game.colorOf(owner);
-    const isOwn = owner === game.nav.owner;
-    context.fillStyle = color;
-    let sheetRadius = 0;
-    let sheets: Sheet[] = [];
-    for (const unit of units) {
-      const x = (unit.x - view.x) * scale;
-      const y = (unit.y - view.y) * scale;
-      if (count > MAX_SPRITES || unit.radius * camera.zoom < SPRITES_FROM) {
-        const side = Math.max(SMALLEST_DOT * density, 1.7 * unit.radius * scale);
-        context.fillRect(x - side / 2, y - side / 2, side, side);
-        continue;
-      }
-      if (unit.radius !== sheetRadius) {
-        sheetRadius = unit.radius;
-        sheets = (isOwn ? [false, true] : [false]).map((selected) =>
-          sheetOf(color, selected, unit.radius * scale),
-        );
-      }
-      drawSprite(context, sheets[isOwn && selection.ids.has(unit.id) ? 1 : 0], x, y, unit.heading);
-    }
-  }
+/** Units that look alike. */
+interface Batch {
+  radius: number;
+  isSelected: boolean;
+  units: NavUnit[];
 }
 
-function unitsInView({ camera, nav }: Game): { byOwner: Map<string, NavUnit[]>; count: number } {
+let crowd: CrowdBuffer | undefined;
+
+/** Draws the units that are on screen, into a context whose unit is the device pixel. */
+export function drawUnits(context: Context, game: Game): void {
+  const { view, zoom, density, width, height } = game.camera;
+  const { byOwner, count } = batchesInView(game);
+  const crowdDensity = width * height * density ** 2 > MAX_CROWD_PIXELS ? 1 : density;
+  const buffer = count > CROWD_FROM ? crowdBuffer(width * crowdDensity, height * crowdDensity) : undefined;
+
+  for (const [owner, batches] of byOwner) {
+    for (const { radius, isSelected, units } of batches) {
+      const cssRadius = Math.max(SMALLEST_RADIUS, radius * zoom);
+      const isStamped = buffer && 2 * SPRITE_REACH * cssRadius * crowdDensity < MAX_STAMP_SIDE;
+      const pixelRatio = isStamped ? crowdDensity : density;
+      const scale = zoom * pixelRatio;
+      const sheet = sheetOf(game.colorOf(owner), isSelected, cssRadius * pixelRatio);
+      const stamps = isStamped ? buffer.stampsOf(sheet) : undefined;
+      for (const unit of units) {
+        const x = (unit.x - view.x) * scale;
+        const y = (unit.y - view.y) * scale;
+        if (stamps) buffer?.stamp(stamps, x, y, unit.heading);
+        else drawSprite(context, sheet, x, y, unit.heading);
+      }
+    }
+  }
+  buffer?.flush(context, density / crowdDensity);
+}
+
+function crowdBuffer(width: number, height: number): CrowdBuffer {
+  const [columns, rows] = [Math.ceil(width), Math.ceil(height)];
+  if (crowd?.width !== columns || crowd.height !== rows) crowd = new CrowdBuffer(columns, rows);
+  return crowd;
+}
+
+function batchesInView({ camera, nav, selection }: Game): { byOwner: Map<string, Batch[]>; count: number } {
+  const { x, y } = camera;
   const { width, height } = camera.view;
-  const byOwner = new Map<string, NavUnit[]>();
+  const byOwner = new Map<string, Batch[]>();
   let count = 0;
+  let owner: string | undefined;
+  let batches: Batch[] = [];
   for (const unit of nav.units.values()) {
-    const reach = unit.radius * SPRITE_REACH;
-    if (Math.abs(unit.x - camera.x) > width / 2 + reach || Math.abs(unit.y - camera.y) > height / 2 + reach)
-      continue;
-    const units = byOwner.get(unit.owner);
-    if (units) units.push(unit);
-    else byOwner.set(unit.owner, [unit]);
+    const { radius } = unit;
+    const reach = radius * SPRITE_REACH;
+    if (Math.abs(unit.x - x) > width / 2 + reach || Math.abs(unit.y - y) > height / 2 + reach) continue;
+    if (unit.owner !== owner) {
+      owner = unit.owner;
+      batches = byOwner.get(owner) ?? [];
+      byOwner.set(owner, batches);
+    }
+    batchOf(batches, radius, selection.ids.has(unit.id)).units.push(unit);
     count++;
   }
   return { byOwner, count };
+}
+
+function batchOf(batches: Batch[], radius: number, isSelected: boolean): Batch {
+  for (const batch of batches) if (batch.radius === radius && batch.isSelected === isSelected) return batch;
+  batches.push({ radius, isSelected, units: [] });
+  return batches[batches.length - 1];
 }

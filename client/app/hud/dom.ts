@@ -35,5 +35,7 @@ export function svgPath(
   return { svg, path };
 }
 
+const COUNTS = new Intl.NumberFormat("en");
+
 export const countOf = (count: number, noun: string): string =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  `${COUNTS.format(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -50,7 +50,8 @@ export class PointerInput {
     const isTouch = event.pointerType !== "mouse";
     this.game.input = isTouch ? "touch" : "mouse";
     this.pointers.set(event.pointerId, start);
-    const press: Press = { start, button: event.button, isTouch };
+    // Ctrl-click is the Mac's right-click.
+    const press: Press = { start, button: event.ctrlKey ? SECONDARY : event.button, isTouch };
     this.press = press;
     this.game.box = undefined;
     if (this.pointers.size > 1 || this.pansOnDrag) press.gesture = "pan";
