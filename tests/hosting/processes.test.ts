@@ -1,10 +1,15 @@
-import { expect } from "vitest";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { expect, onTestFinished } from "vitest";
+import { chromiumPath, launchBrowser } from "../support/browser.js";
 import { testNeeding } from "../support/needs.js";
+import { BUILT_CLI } from "../support/server.js";
 import { NGINX, REDIS, startLayout, startRedis } from "./layout.js";
 import { eventually, join, type Player } from "./players.js";
 import { healthOf, logOf, metricOf, serveField } from "./servers.js";
 
 const test = testNeeding("redis-server and nginx", REDIS && NGINX);
+const browserTest = testNeeding("redis-server, nginx and Chromium", REDIS && NGINX && chromiumPath);
 
 const socketOf = (player: Player) => new URL(player.room.connection.url ?? "");
 
@@ -16,7 +21,7 @@ async function onePlayerOnEach(url: string) {
   return players;
 }
 
-test("the page, rooms and invitations all work through the proxy's one port", async () => {
+test("the page, rooms, invitations and the load test all work through the proxy's one port", async () => {
   const { url } = await startLayout();
   expect(await (await fetch(url)).text()).toContain("<html");
   expect((await fetch(`${url}/healthz`)).status).toBe(200);
@@ -33,7 +38,41 @@ test("the page, rooms and invitations all work through the proxy's one port", as
     await Promise.all(guests.map((guest) => guest.walk()));
     await eventually(() => expect(host.room.state.nav.units.size).toBe(3));
   }
+  const load = [
+    "--url",
+    url,
+    "--rooms",
+    "2",
+    "--clients",
+    "4",
+    "--units",
+    "2",
+    "--rate",
+    "20",
+    "--duration",
+    "1",
+  ];
+  const { stdout } = await promisify(execFile)(process.execPath, [BUILT_CLI, "loadtest", ...load, "--json"]);
+  expect(JSON.parse(stdout).orders).toMatchObject({ sent: 20, answered: 20 });
 });
+
+browserTest(
+  "through the proxy, an invitation leads to its room on either process, also after a reload",
+  async () => {
+    const [{ url }, browser] = await Promise.all([startLayout(), launchBrowser()]);
+    onTestFinished(() => browser.close());
+    for (const { room } of await onePlayerOnEach(url)) {
+      const page = await browser.visit(`${url}/?room=${room.roomId}`);
+      const sessionId = await page.evaluate("gridmarch.room.sessionId");
+      await eventually(() => expect(room.state.players.has(sessionId)).toBe(true));
+      await page.reload();
+      await page.waitForFunction("window.gridmarch");
+      expect(await page.evaluate("gridmarch.room.sessionId")).toBe(sessionId);
+      await page.close();
+    }
+    expect(browser.errors).toEqual([]);
+  },
+);
 
 test("with no proxy, a burst of rooms asked of one process is spread over both, up to each one's limit", async () => {
   const flags = ["--redis", (await startRedis()).url, "--max-rooms", "8"];
@@ -82,7 +121,9 @@ test("while Redis is away rooms play on and joins are refused; once it is back, 
   const guests = await Promise.all(players.map(({ room }) => join(url, "joinById", room.roomId)));
   await Promise.all([...guests, ...(await onePlayerOnEach(url))].map((player) => player.walk()));
   for (const game of games) {
-    expect(logOf(game).filter(({ level }) => level !== "info")).toMatchObject([{ msg: /lost Redis/ }]);
+    expect(logOf(game).filter(({ level }) => level !== "info")).toMatchObject([
+      { msg: expect.stringContaining("lost Redis") },
+    ]);
   }
 });
 

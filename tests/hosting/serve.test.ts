@@ -1,7 +1,9 @@
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { get } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { WebSocket } from "ws";
 import { BUILT_CLI, freePort, PROJECT_ROOT, startListening, startServer } from "../support/server.js";
 import { eventually, join } from "./players.js";
 import { FIELD, healthOf, logOf, metricOf, serveField } from "./servers.js";
@@ -29,9 +31,28 @@ test("with no flags, serves the page and a room of twelve units a player, on loo
   );
   expect((await fetch(`${server.url}/..%2f..%2fpackage.json`)).status).toBe(404);
   expect((await join(server.url)).units()).toHaveLength(12);
+});
 
-  const oddRequest = new Promise((resolve) => get(server.url, { method: "TRACE" }, resolve));
-  expect(await oddRequest).toMatchObject({ statusCode: 405 });
+test("odd requests are answered, and cost no player anything", async () => {
+  const server = await serveField();
+  const player = await join(server.url);
+  const traced = new Promise((resolve) => get(server.url, { method: "TRACE" }, resolve));
+  expect(await traced).toMatchObject({ statusCode: 405 });
+
+  const headers = { "content-type": "application/json", "x-forwarded-proto": "https, http" };
+  const post = async (path: string, body: string) =>
+    (await fetch(`${server.url}/matchmake/${path}`, { method: "POST", headers, body })).status;
+  expect(await post("joinOrCreate/world", "null")).toBe(200);
+  expect(await post("joinOrCreate/world", "{")).toBe(400);
+  expect(await post("joinOrCreate/world", `"${"x".repeat(70_000)}"`)).toBe(413);
+  for (const path of ["joinOrCreate/%zz", "joinById/constructor", "reconnect/gone", "dance/world"]) {
+    expect(await post(path, "{}"), path).toBeGreaterThanOrEqual(400);
+  }
+  for (const roomId of ["gone", "constructor"]) {
+    const socket = new WebSocket(`${server.url}/process/${roomId}?sessionId=nobody`);
+    await once(socket, "close");
+  }
+  await player.walk();
   expect(await healthOf(server)).toEqual([200, "ready"]);
 });
 
