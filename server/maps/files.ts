@@ -53,14 +53,16 @@ export function parseJson(text: string): unknown {
   } catch (error) {
     const { message } = error as Error;
     const end = text.trimEnd().length;
-    const position = Number(/at position (\d+)/.exec(message)?.[1]);
-    if (position >= end || message.includes("end of JSON")) {
-      throw new Error(`line ${lineAt(text, end)}: the JSON is cut off`);
-    }
-    // Where the parser gives no position, its message quotes the text around the fault.
-    const place = position >= 0 ? `line ${lineAt(text, position)}: ` : "";
-    throw new Error(
-      `${place}invalid JSON: ${message.replace(/( in JSON)? at position.*| is not valid JSON/, "")}`,
-    );
+    const position = faultPosition(text, message);
+    if (position >= end) throw new Error(`line ${lineAt(text, end)}: the JSON is cut off`);
+    const cause = message.replace(/( in JSON)? at position.*|, (\.{3})?".*/s, "");
+    throw new Error(`line ${lineAt(text, position)}: invalid JSON: ${cause}`);
   }
+}
+
+/** `JSON.parse` gives a position for some faults. For others it quotes the text, from ten characters before. */
+function faultPosition(text: string, message: string): number {
+  const quoted = /^Unexpected token '(.)', (\.{3})?"(.*)"/s.exec(message);
+  if (quoted) return text.indexOf(quoted[3]) + (quoted[2] ? 10 : quoted[3].indexOf(quoted[1]));
+  return message.includes("end of JSON") ? text.length : Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
 }

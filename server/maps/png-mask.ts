@@ -4,6 +4,12 @@ import { BLOCKED, Legend, mapFromRows, OPEN } from "./legend.js";
 import { checkSize, within } from "./problems.js";
 import type { LegendEntry, LoadedMap, MapOptions } from "./types.js";
 
+interface Chunk {
+  name: string;
+  body: Buffer;
+  end: number;
+}
+
 const SHADES = { dark: BLOCKED, light: OPEN, transparent: OPEN };
 const SIGNATURE_BYTES = 8;
 const HEADER_BYTES = 13;
@@ -13,8 +19,10 @@ const CHANNELS_BY_COLOUR_TYPE = [1, 0, 3, 1, 2, 0, 4];
 
 /** One cell a pixel. A colour in the legend comes first; any other is dark, light or transparent. */
 export function readPngMask(bytes: Buffer, options: MapOptions): LoadedMap {
-  checkImageData(bytes);
-  const image = within("the PNG is damaged", () => PNG.sync.read(bytes));
+  const chunks = readChunks(bytes);
+  checkImageData(chunks);
+  // Some editors append data of their own, which the decoder would refuse.
+  const image = within("the PNG is damaged", () => PNG.sync.read(bytes.subarray(0, chunks.at(-1)?.end)));
   const legend = new Legend(SHADES, options);
   const [dark, light, transparent] = legend.readRow(Object.keys(SHADES));
   const colours = coloursOf(options.legend ?? {}, legend);
@@ -49,9 +57,10 @@ function coloursOf(given: Record<string, LegendEntry>, legend: Legend): Map<numb
 }
 
 /** The decoder trusts the declared size, inflates interlaced data without limit and pads short data. */
-function checkImageData(bytes: Buffer): void {
-  const chunks = readChunks(bytes);
-  const [header, ...otherHeaders] = chunks("IHDR");
+function checkImageData(chunks: Chunk[]): void {
+  const bodies = (name: string): Buffer[] =>
+    chunks.filter((chunk) => chunk.name === name).map(({ body }) => body);
+  const [header, ...otherHeaders] = bodies("IHDR");
   if (header?.length !== HEADER_BYTES || otherHeaders.length > 0)
     throw new Error("the PNG's header is damaged");
   const [width, height] = [header.readUInt32BE(0), header.readUInt32BE(4)];
@@ -61,20 +70,19 @@ function checkImageData(bytes: Buffer): void {
   const plainBytes = (Math.ceil((width * bitsPerPixel) / 8) + 1) * height;
   // Interlacing stores up to twice the rows, each with a filter byte and a byte of padding.
   const mostBytes = plainBytes + 4 * (height + 8);
-  const { length } = within("the pixels", () => unzip(Buffer.concat(chunks("IDAT")), mostBytes));
+  const { length } = within("the pixels", () => unzip(Buffer.concat(bodies("IDAT")), mostBytes));
   if (length < plainBytes) throw new Error(`the pixels are cut off after ${length} of ${plainBytes} bytes`);
 }
 
-/** Gives the bodies of the chunks of a name. */
-function readChunks(bytes: Buffer): (name: string) => Buffer[] {
-  const chunks: { name: string; body: Buffer }[] = [];
+function readChunks(bytes: Buffer): Chunk[] {
+  const chunks: Chunk[] = [];
   for (let offset = SIGNATURE_BYTES; chunks.at(-1)?.name !== "IEND"; ) {
     const end = offset + CHUNK_FRAME_BYTES + (offset + 4 <= bytes.length ? bytes.readUInt32BE(offset) : 0);
     if (end > bytes.length) throw new Error(`byte ${bytes.length}: the PNG is cut off`);
     const name = bytes.toString("latin1", offset + 4, offset + 8);
     if (!/^[a-z]{4}$/i.test(name)) throw new Error(`byte ${offset}: the PNG is damaged`);
-    chunks.push({ name, body: bytes.subarray(offset + 8, end - 4) });
+    chunks.push({ name, body: bytes.subarray(offset + 8, end - 4), end });
     offset = end;
   }
-  return (name) => chunks.filter((chunk) => chunk.name === name).map((chunk) => chunk.body);
+  return chunks;
 }

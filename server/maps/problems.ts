@@ -22,7 +22,10 @@ export const counted = (count: number, noun: string): string => `${count} ${noun
 
 /** The same problem, saying where it arose. Nested places read from the file inwards. */
 function placed(place: string, cause: unknown): Error {
-  return new Error(`${place}: ${(cause as Error).message.replace(/\p{Cc}+/gu, " ")}`, { cause });
+  const message = (cause as Error).message
+    .replace("Maximum call stack size exceeded", "the data is nested too deeply")
+    .replace(/\p{Cc}+/gu, " ");
+  return new Error(`${place}: ${message}`, { cause });
 }
 
 export function within<Result>(place: string, work: () => Result): Result {

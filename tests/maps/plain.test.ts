@@ -108,6 +108,11 @@ test.each([
   ["a.json", "[]", "the matrix has no rows"],
   ["a.json", "[[0,1],\n[0,", "line 2: the JSON is cut off"],
   ["a.json", "[[0,1],\n[0 1],\n[0,0]]", "line 2: invalid JSON"],
+  [
+    "a.json",
+    `[${"[0,1],\n".repeat(9)}[NaN,1],\n[0,0],\n[0,0]]`,
+    "line 10: invalid JSON: Unexpected token 'N'",
+  ],
   ["a.json", '{"name":"x"}', "unknown format"],
   ["a.map", MOVING_AI.slice(0, -5), "the file is cut off after line 6: it has 2 of its 3 rows"],
   ["a.map", MOVING_AI.slice(0, -2), "line 7: the row has 3 cells, but the declared width is 4"],

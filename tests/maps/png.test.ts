@@ -26,6 +26,7 @@ function withData(data: Buffer, interlaced: number) {
 
 test("dark pixels block; light and transparent ones are open", async () => {
   expect(walls(await load({ "MASK.PNG": MASK }))).toBe("#..#.#");
+  expect(walls(await load({ "padded.png": Buffer.concat([MASK, Buffer.alloc(9)]) }))).toBe("#..#.#");
   expect(walls(await load({ "grey.png": image([BLACK, WHITE], { colorType: 0 }) }))).toBe("#.");
 });
 
