@@ -3,7 +3,7 @@ import type { GridEdit, NavClient, Point, Rect } from "../index.js";
 export type BrushName = "wall" | "erase" | "road" | "swamp";
 
 export const BRUSH_SIZES = [1, 2, 4, 8];
-/** On a map without penalties by terrain, a swamp has to carry its own. */
+/** A loaded map may have no penalties by terrain, so a painted swamp carries its own. */
 const SWAMP_PENALTY = 30;
 
 /** Turns strokes into rectangles for the server to edit. */
@@ -49,10 +49,10 @@ export class Brush {
   }
 
   private fieldsOf(name: BrushName): Partial<GridEdit> {
-    const isGenerated = this.nav.grid.terrainKinds.includes("grass");
+    const hasGrass = this.nav.grid.terrainKinds.includes("grass");
     if (name === "wall") return { blocked: true, terrain: "wall" };
-    if (name === "erase") return { blocked: false, penalty: 0, terrain: isGenerated ? "grass" : "ground" };
-    return { blocked: false, penalty: name === "swamp" && !isGenerated ? SWAMP_PENALTY : 0, terrain: name };
+    if (name === "erase") return { blocked: false, penalty: 0, terrain: hasGrass ? "grass" : "ground" };
+    return { blocked: false, penalty: name === "swamp" ? SWAMP_PENALTY : 0, terrain: name };
   }
 }
 

@@ -16,7 +16,7 @@ const material = (name: string, rgb: Rgb): Material => ({ name, rgb, css: `rgb($
 const OPEN = new Map(
   [
     material("grass", [104, 138, 84]),
-    material("ground", [139, 143, 116]),
+    material("ground", [128, 150, 104]),
     material("road", [186, 167, 124]),
     material("swamp", [82, 104, 72]),
     material("ford", [98, 146, 160]),

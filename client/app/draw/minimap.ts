@@ -57,6 +57,7 @@ export class Minimap {
     Object.assign(picture.canvas, { width: canvas.width, height: canvas.height });
     const whole = { x: 0, y: 0, width: game.nav.grid.width, height: game.nav.grid.height };
     const map = this.onCanvas(whole);
+    picture.imageSmoothingQuality = "high";
     this.overview.draw(picture, whole, map);
 
     // A crowd covers the same few dots many times over; each is drawn once.

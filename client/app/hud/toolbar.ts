@@ -57,7 +57,7 @@ function hintFor({ input, tool, brushName, selection }: Game): string {
   }
   const order = {
     mouse: "Right-click to move",
-    touch: "Tap the map to move",
+    touch: "Tap to move",
     keyboard: "Enter moves to the crosshair",
   }[input];
   return `${countOf(selection.ids.size, "unit")} selected · ${order}`;
