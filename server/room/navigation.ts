@@ -110,6 +110,7 @@ export class Navigation implements WorldObserver {
 
   despawned(id: number): void {
     this.units.remove(id);
+    this.visibility?.removed(id);
     this.routeFeed.rerouted(id);
   }
 

@@ -14,10 +14,17 @@ const VIEWPORT_MARGIN = 2;
 
 const tileOf = (coordinate: number): number => coordinate >> TILE_SHIFT;
 
-function isNear(viewport: Rect, unit: SyncedUnit): boolean {
-  const margin = VIEWPORT_MARGIN + unit.radius;
-  const column = tileOf(unit.x);
-  const row = tileOf(unit.y);
+/** A unit that is on another tile than at the last patch. */
+interface Crossing {
+  unit: SyncedUnit;
+  fromColumn: number;
+  fromRow: number;
+  column: number;
+  row: number;
+}
+
+function isNear(viewport: Rect, column: number, row: number, radius: number): boolean {
+  const margin = VIEWPORT_MARGIN + radius;
   return (
     column >= tileOf(viewport.x - margin) &&
     column <= tileOf(viewport.x + viewport.width + margin) &&
@@ -26,10 +33,15 @@ function isNear(viewport: Rect, unit: SyncedUnit): boolean {
   );
 }
 
+function crossesEdge(viewport: Rect, { unit, fromColumn, fromRow, column, row }: Crossing): boolean {
+  return isNear(viewport, fromColumn, fromRow, unit.radius) !== isNear(viewport, column, row, unit.radius);
+}
+
 /** Puts into each client's `StateView` the units that it may see, and touches nothing else in the view. */
 export class Visibility {
-  /** Units that have appeared or changed tile since the last patch. */
-  private readonly changed = new Set<number>();
+  /** Since the last patch, by id. */
+  private readonly newcomers = new Set<number>();
+  private readonly crossings = new Map<number, Crossing>();
   /** The view and the viewport for which each client's units were last chosen in full. */
   private readonly chosenFor = new WeakMap<Session, { view: StateView; viewport: Rect | undefined }>();
 
@@ -41,14 +53,26 @@ export class Visibility {
   ) {}
 
   added(id: number): void {
-    this.changed.add(id);
+    this.newcomers.add(id);
+  }
+
+  removed(id: number): void {
+    this.newcomers.delete(id);
+    this.crossings.delete(id);
   }
 
   /** Called before the unit takes its new position. */
   moving(id: number, slot: number, x: number, y: number): void {
     if (!this.settings.filterByViewport) return;
     const { lines } = this.units;
-    if (tileOf(x) !== tileOf(lines.x(slot)) || tileOf(y) !== tileOf(lines.y(slot))) this.changed.add(id);
+    const fromColumn = tileOf(lines.x(slot));
+    const fromRow = tileOf(lines.y(slot));
+    const column = tileOf(x);
+    const row = tileOf(y);
+    if (column === fromColumn && row === fromRow) return;
+    const earlier = this.crossings.get(id);
+    if (earlier) Object.assign(earlier, { column, row });
+    else this.crossings.set(id, { unit: this.unit(id), fromColumn, fromRow, column, row });
   }
 
   /** Whether the host's rule lets a client know of a unit, wherever its viewport is. */
@@ -64,12 +88,21 @@ export class Visibility {
       const view = viewOf(session);
       viewers.set(view, [...(viewers.get(view) ?? []), session]);
     }
-    const changed = [...this.changed].flatMap((id) => this.units.byId.get(id) ?? []);
+    const newcomers = Array.from(this.newcomers, (id) => this.unit(id));
+    const crossings = [...this.crossings.values()];
     for (const [view, sessions] of viewers) {
-      const isStale = this.settings.canSee || sessions.some((session) => this.hasNewOutlook(session));
-      this.choose(view, sessions, isStale ? this.units.byId.values() : changed);
+      if (this.settings.canSee || sessions.some((session) => this.hasNewOutlook(session))) {
+        this.choose(view, sessions, this.units.byId.values());
+        continue;
+      }
+      const units = [...newcomers];
+      for (const { viewport } of sessions) {
+        for (const crossing of crossings) if (viewport && crossesEdge(viewport, crossing)) units.push(crossing.unit);
+      }
+      this.choose(view, sessions, units);
     }
-    this.changed.clear();
+    this.newcomers.clear();
+    this.crossings.clear();
   }
 
   beforeFullState(session: Session, live: Session[]): void {
@@ -79,6 +112,12 @@ export class Visibility {
     this.choose(view, sharers, this.units.byId.values());
     // The full state covers these, and the next patch would send every unit again.
     if (sharers.length === 1) view.changes.clear();
+    // Crossings count from the last patch, not from now, so the next patch must look at every unit.
+    this.chosenFor.delete(session);
+  }
+
+  private unit(id: number): SyncedUnit {
+    return this.units.byId.get(id) as SyncedUnit;
   }
 
   private hasNewOutlook(session: Session): boolean {
@@ -104,7 +143,9 @@ export class Visibility {
   private anySees(sessions: Session[], unit: SyncedUnit): boolean {
     for (const session of sessions) {
       if (unit.owner === session.owner) return true;
-      if ((!session.viewport || isNear(session.viewport, unit)) && this.allows(session, unit)) return true;
+      const { viewport } = session;
+      if (viewport && !isNear(viewport, tileOf(unit.x), tileOf(unit.y), unit.radius)) continue;
+      if (this.allows(session, unit)) return true;
     }
     return false;
   }
