@@ -3,14 +3,11 @@
 // That alone would jam, so a hindered unit grows impatient and may press ever deeper into those in its way.
 import { FIXED, WALKING } from "./bodies.js";
 import { Contacts } from "./contacts.js";
-import { lengthOf } from "./geometry.js";
+import type { Encounters } from "./encounters.js";
+import { lengthOf, positivePart, smaller, TIE_BREAK } from "./geometry.js";
 import type { Scene } from "./scene.js";
 import { wake } from "./yielding.js";
 
-/** How far past its own edge a walker looks: a fixed margin, and room for two units to close in a tick. */
-const LOOK_MARGIN = 0.25;
-const LOOK_STRIDES = 2;
-const LONGEST_LOOK = 2;
 /** The widest sidestep, as a share of a step, and the share of the way to it that is taken in one tick. */
 const WIDEST_SWERVE = 1;
 const SWERVE_RESPONSE = 0.5;
@@ -39,26 +36,26 @@ export class Avoidance {
   private pushY = 0.5;
   private sidestep = 0.5;
 
-  constructor(private readonly scene: Scene) {
+  constructor(private readonly scene: Scene, private readonly encounters: Encounters) {
     this.queuePatienceTicks = scene.ticksIn(QUEUE_PATIENCE_SECONDS);
     this.movable = new Contacts(scene.bodies);
     this.fixed = new Contacts(scene.bodies);
   }
 
   bendSteps(): void {
-    const { mode, end } = this.scene.bodies;
+    const { mode, end, swerve } = this.scene.bodies;
+ const { first } = this.encounters;
     this.movable.makeRoom();
     this.fixed.makeRoom();
-    for (let slot = 0; slot < end; slot++) if (mode[slot] === WALKING) this.bendStep(slot);
+    for (let slot = 0; slot < end; slot++) {
+ if (mode[slot] === WALKING && (first[slot] < first[slot + 1] || swerve[slot] !== 0)) this.bendStep(slot);
+}
   }
 
   private bendStep(slot: number): void {
-    const { bodies, neighbours } = this.scene;
+    const { bodies } = this.scene;
     const { stepX, stepY, swerve } = bodies;
-    const look = Math.min(LONGEST_LOOK, LOOK_MARGIN + LOOK_STRIDES * bodies.stride[slot]);
-    const count = neighbours.near(bodies.x[slot], bodies.y[slot], bodies.radius[slot] + look);
-    if (count === 1 && swerve[slot] === 0) return;
-    this.meetNeighbours(slot, count, look);
+    this.meetNeighbours(slot);
 
     const wantX = stepX[slot];
     const wantY = stepY[slot];
@@ -90,59 +87,65 @@ export class Avoidance {
     this.fixed.trim(slot);
   }
 
-  private meetNeighbours(slot: number, count: number, look: number): void {
-    const { bodies, neighbours } = this.scene;
+  private meetNeighbours(slot: number): void {
+    const { bodies } = this.scene;
+    const { first, others } = this.encounters;
     const { x, y, vx, vy, radius, mode, headingX, headingY, remaining } = bodies;
     const aheadX = headingX[slot];
     const aheadY = headingY[slot];
     const pace = bodies.stride[slot];
-    this.sidestep = this.pushX = this.pushY = 0;
+    const perPace = 1 / (pace || 1);
+    const perLook = 0.5 / (bodies.awareness[slot] - radius[slot]);
+    let sidestep = 0;
+    let pushX = 0;
+    let pushY = 0;
     this.movable.count = this.fixed.count = 0;
 
-    for (let index = 0; index < count; index++) {
-      const other = neighbours.found[index];
-      if (other === slot) continue;
-      const dx = x[other] - x[slot] || (other - slot) * 1e-9;
+    for (let index = first[slot]; index < first[slot + 1]; index++) {
+      const other = others[index];
+      const dx = x[other] - x[slot] + (other - slot) * TIE_BREAK;
       const dy = y[other] - y[slot];
       const apart = lengthOf(dx, dy);
       const towardsX = dx / apart;
       const towardsY = dy / apart;
       const reach = radius[slot] + radius[other];
       const gap = apart - reach;
-      const sameWay = headingX[other] * aheadX + headingY[other] * aheadY > SAME_WAY;
+      const sameWay = +(headingX[other] * aheadX + headingY[other] * aheadY > SAME_WAY);
+      const walking = +(mode[other] === WALKING);
 
       const ahead = dx * aheadX + dy * aheadY;
       const toRight = dy * aheadX - dx * aheadY;
-      if (ahead > 0 && Math.abs(toRight) < reach && ahead < remaining[slot] - reach / 2) {
-        const gaining = Math.max(0, 1 - (vx[other] * aheadX + vy[other] * aheadY) / pace);
-        const urgency = Math.min(1, 1 - gap / look) * (1 - Math.abs(toRight) / reach) * gaining;
-        const keepRight = mode[other] === WALKING && !sameWay ? KEEP_RIGHT * reach : 0;
-        this.sidestep += toRight > keepRight ? -urgency : urgency;
-      }
+      const inTheWay = (+(ahead > 0) & +(ahead < remaining[slot] - reach / 2)) * positivePart(1 - Math.abs(toRight) / reach);
+      const gaining = positivePart(1 - (vx[other] * aheadX + vy[other] * aheadY) * perPace);
+      const nearness = smaller(1, positivePart(1 - gap * perLook));
+      const side = 1 - 2 * +(toRight > (walking & ~sameWay) * KEEP_RIGHT * reach);
+      sidestep += side * inTheWay * gaining * nearness;
 
       if (mode[other] === FIXED) {
         this.fixed.add(towardsX, towardsY, gap);
         continue;
       }
-      if (mode[other] !== WALKING && gap < pace)
-        wake(bodies, other, this.scene.tick + this.scene.settlingTicks);
+      if (!walking && gap < pace) wake(bodies, other, this.scene.tick + this.scene.settlingTicks);
       const lean = this.leanInto(slot, other, sameWay);
       if (lean >= 1) continue;
       // Each of the two may close half of the room between them, over and above the motion that they share.
       const room = gap + lean * reach;
       const drift = (vx[slot] + vx[other]) * towardsX + (vy[slot] + vy[other]) * towardsY;
-      this.movable.add(towardsX, towardsY, (Math.max(0, room) + Math.max(drift, -pace)) / 2);
-      this.pushX += towardsX * Math.min(0, room) * PUSH;
-      this.pushY += towardsY * Math.min(0, room) * PUSH;
+      this.movable.add(towardsX, towardsY, (positivePart(room) + positivePart(drift + pace) - pace) / 2);
+      pushX -= towardsX * positivePart(-room) * PUSH;
+      pushY -= towardsY * positivePart(-room) * PUSH;
     }
+    this.sidestep = sidestep;
+    this.pushX = pushX;
+    this.pushY = pushY;
   }
 
-  /** How deeply a walker may press into another unit, as a share of their joint radii. */
-  private leanInto(slot: number, other: number, sameWay: boolean): number {
+  /** How deeply a walker may press into another unit, as a share of their joint radii. `sameWay` is 1 or 0. */
+  private leanInto(slot: number, other: number, sameWay: number): number {
     const { mode, impatience, remaining, stalledTicks } = this.scene.bodies;
     if (mode[other] !== WALKING) return IDLE_GIVES_WAY + SQUEEZE * impatience[slot];
-    const lean = remaining[slot] < remaining[other] ? RIGHT_OF_WAY : 0;
-    if (!sameWay) return lean + SQUEEZE * Math.max(impatience[slot], impatience[other]);
-    return stalledTicks[slot] > this.queuePatienceTicks ? lean + impatience[slot] : lean;
+    const opposed = SQUEEZE * (impatience[slot] + positivePart(impatience[other] - impatience[slot]));
+    const queueing = stalledTicks[slot] > this.queuePatienceTicks ? impatience[slot] : 0;
+    return RIGHT_OF_WAY * +(remaining[slot] < remaining[other]) + sameWay * queueing + (1 - sameWay) * opposed;
   }
 }

@@ -19,11 +19,18 @@ export class Bodies {
 
   mode: Uint8Array = new Uint8Array(FIRST_CAPACITY);
   id = floats();
+  /** An index that stays the unit's own for life, whereas slots are dealt again to keep neighbours together. */
+  handle = integers();
   /** An index into the world's footings. */
   footing = integers();
   x = floats();
   y = floats();
+  /** The cell under the unit and its step mask, which spare most ticks a read from the grid. */
+  cell = integers();
+  mask = integers();
   radius = floats();
+  /** Two units take notice of each other when their circles of this radius overlap. */
+  awareness = floats();
   /** How far the unit really moved in the last tick. */
   vx = floats();
   vy = floats();
@@ -77,6 +84,17 @@ export class Bodies {
   release(slot: number): void {
     for (const [, column] of this.columns()) column[slot] = 0;
     this.vacated.push(slot);
+  }
+
+  /** Moves the unit in slot `order[n]` to slot n. The order must name every taken slot once. */
+  rearrange(order: Int32Array): void {
+    const moved = new Float64Array(order.length);
+    for (const [, column] of this.columns()) {
+      for (let slot = 0; slot < order.length; slot++) moved[slot] = column[order[slot]];
+      column.fill(0, order.length, this.end).set(moved);
+    }
+    this.end = order.length;
+    this.vacated.length = 0;
   }
 
   private columns(): [string, Float64Array][] {

@@ -19,3 +19,16 @@ export function pointTowards(from: Point, to: Point, length: number): Point {
 export function isNearlyStraight(from: Point, to: Point, walked: number): boolean {
   return walked <= 1.1 * distance(from, to) + 1;
 }
+
+/** Added for each slot between two units, so that a pair on the very same spot still has a line to part along. */
+export const TIE_BREAK = 1e-12;
+
+/** `Math.max(0, value)` without its branch, which in a crowd is mispredicted half of the time. */
+export function positivePart(value: number): number {
+  return (value + Math.abs(value)) / 2;
+}
+
+/** Likewise for `Math.min`. */
+export function smaller(a: number, b: number): number {
+  return a - positivePart(a - b);
+}

@@ -32,8 +32,8 @@ export class MapWatch {
   private readonly sight = new Sight();
   /** Units walled in with nowhere to stand, which wait for a cell to open. */
   private readonly buried = new Set<Unit>();
-  private nextSlot = 0;
-  private slotsToCheck = 0;
+  private nextHandle = 0;
+  private unitsToCheck = 0;
 
   constructor(
     private readonly scene: Scene,
@@ -54,20 +54,20 @@ export class MapWatch {
     if (effects & (CLOSED | DEARER)) this.recheckTrails();
     if (!(effects & OPENED)) return;
     for (const unit of this.buried) {
-      if (this.scene.units[unit.slot] !== unit || this.setClear(unit)) this.buried.delete(unit);
+      if (!this.scene.isAlive(unit) || this.setClear(unit)) this.buried.delete(unit);
     }
     this.orders.reportMapOpened();
   }
 
   recheckTrails(): void {
-    this.slotsToCheck = this.scene.units.length;
+    this.unitsToCheck = this.scene.units.length;
   }
 
   checkTrails(): void {
     const { units } = this.scene;
-    for (let budget = CHECKED_STEPS_PER_TICK; this.slotsToCheck > 0 && budget > 0; this.slotsToCheck--) {
-      this.nextSlot = (this.nextSlot + 1) % units.length;
-      const unit = units[this.nextSlot];
+    for (let budget = CHECKED_STEPS_PER_TICK; this.unitsToCheck > 0 && budget > 0; this.unitsToCheck--) {
+      this.nextHandle = (this.nextHandle + 1) % units.length;
+      const unit = units[this.nextHandle];
       if (!unit?.trail || unit.trailVersion >= this.records[unit.footing.index].harmedAt) continue;
       budget -= unit.trail.steps - unit.trail.step + 1;
       const harmed = this.legIsHarmed(unit) || this.trailIsHarmed(unit, unit.trail);
@@ -84,10 +84,8 @@ export class MapWatch {
     let effects = 0;
     for (const change of grid.changesSince(record.version)) {
       effects |= change.effects;
-      if (change.effects & CLOSED) {
-        this.evict(footing, change);
-        this.gatherings.cellsClosed(footing, change);
-      }
+      if (change.effects & (CLOSED | OPENED)) this.updateUnitsNear(footing, change);
+ if (change.effects & CLOSED) this.gatherings.cellsClosed(footing, change);
       if (!(change.effects & DEARER)) continue;
       record.dearerAt ??= new Uint32Array(grid.width * grid.height);
       for (let y = change.y; y < change.y + change.height; y++) {
@@ -103,11 +101,13 @@ export class MapWatch {
     return effects;
   }
 
-  private evict(footing: Footing, { x, y, width, height }: Rect): void {
-    const reach = lengthOf(width, height) / 2 + footing.size;
+  private updateUnitsNear(footing: Footing, { x, y, width, height }: Rect): void {
+    const reach = lengthOf(width, height) / 2 + 2 * footing.size;
     for (const slot of this.scene.neighbours.list(x + width / 2, y + height / 2, reach)) {
       const unit = this.scene.unitIn(slot);
-      if (unit.footing === footing && !this.buried.has(unit) && !this.setClear(unit)) this.buried.add(unit);
+      if (unit.footing !== footing) continue;
+this.scene.refreshGround(slot);
+if (!this.buried.has(unit) && !this.setClear(unit)) this.buried.add(unit);
     }
   }
 

@@ -1,5 +1,6 @@
 import type { Point } from "../../shared/space.js";
 import { ASLEEP, WALKING, YIELDING } from "./bodies.js";
+import type { Footing } from "./footing.js";
 import { lengthOf } from "./geometry.js";
 import type { Scene } from "./scene.js";
 import type { Steering } from "./steering.js";
@@ -15,6 +16,8 @@ const IMPATIENT_SECONDS = 1.5;
 const CALM_SECONDS = 1;
 /** A unit held up by a wall checks this often that its aim is still in sight. */
 const WALL_LOOK_TICKS = 4;
+/** From a cell with no wall beside it, a step this long cannot touch one. */
+const CLEAR_STEP = 0.5;
 const ARRIVED = 1e-6;
 
 /** Takes the steps. Walls have the last word. */
@@ -45,40 +48,42 @@ export class Motion {
   }
 
   private move(slot: number): void {
-    const { bodies, footings, neighbours, tick } = this.scene;
+    const { bodies, footings, neighbours } = this.scene;
+    const { x, y, vx, vy, cell } = bodies;
     const footing = footings.all[bodies.footing[slot]];
-    const fromX = bodies.x[slot];
-    const fromY = bodies.y[slot];
-    const cell = footing.cellAt(fromX, fromY);
-    const stride = bodies.stride[slot] * (footing.classMap ? footing.classMap.speedAt(cell) : 1);
-    let stepX = bodies.stepX[slot];
-    let stepY = bodies.stepY[slot];
-    const excess = lengthOf(stepX, stepY) / (FASTEST_PUSH * stride);
-    if (excess > 1) {
-      stepX /= excess;
-      stepY /= excess;
+    const stride = bodies.stride[slot] * (footing.classMap ? footing.classMap.speedAt(cell[slot]) : 1);
+    const fastest = FASTEST_PUSH * stride;
+    vx[slot] = bodies.stepX[slot];
+    vy[slot] = bodies.stepY[slot];
+    const squared = vx[slot] * vx[slot] + vy[slot] * vy[slot];
+    if (squared > fastest * fastest) {
+      vx[slot] *= fastest / Math.sqrt(squared);
+      vy[slot] *= fastest / Math.sqrt(squared);
     }
+    if (squared > 0 && (bodies.mask[slot] !== ALL_OPEN || fastest > CLEAR_STEP)) this.slideAlongWalls(slot, footing, stride);
+    neighbours.place(slot, x[slot] + vx[slot], y[slot] + vy[slot]);
+    if (footing.cellAt(x[slot], y[slot]) !== cell[slot]) this.scene.refreshGround(slot);
+  }
 
-    let x = fromX + stepX;
-    let y = fromY + stepY;
-    if (footing.grid.steps[cell] !== ALL_OPEN || stride > 0.4) {
-      const { point } = this;
-      for (let share = 1; share > 0; share -= 0.5) {
-        point.x = x = fromX;
-        point.y = y = fromY;
-        if (footing.grid.blocked[cell] || (stepX === 0 && stepY === 0)) break;
-        slide(footing, bodies.radius[slot], point, stepX * share, stepY * share);
-        if (lengthOf(point.x - fromX, point.y - fromY) > FASTEST_SLIDE * stride) continue;
-        x = point.x;
-        y = point.y;
-        break;
-      }
-      const heldUp = Math.abs(x - fromX - stepX) + Math.abs(y - fromY - stepY) > ARRIVED;
-      if (heldUp && (tick + slot) % WALL_LOOK_TICKS === 0) bodies.boundary[slot] = Number.POSITIVE_INFINITY;
+  private slideAlongWalls(slot: number, footing: Footing, stride: number): void {
+    const { point } = this;
+    const { x, y, vx, vy, radius, cell, boundary } = this.scene.bodies;
+    const stepX = vx[slot];
+    const stepY = vy[slot];
+    vx[slot] = vy[slot] = 0;
+    if (footing.grid.blocked[cell[slot]]) return;
+    // Being set clear of a corner adds to a step; half a step never comes to too much.
+    for (let share = 1; share > 0; share -= 0.5) {
+      point.x = x[slot];
+      point.y = y[slot];
+      slide(footing, radius[slot], point, stepX * share, stepY * share);
+      if (lengthOf(point.x - x[slot], point.y - y[slot]) > FASTEST_SLIDE * stride) continue;
+      vx[slot] = point.x - x[slot];
+      vy[slot] = point.y - y[slot];
+      break;
     }
-    bodies.vx[slot] = x - fromX;
-    bodies.vy[slot] = y - fromY;
-    neighbours.place(slot, x, y);
+    const heldUp = Math.abs(vx[slot] - stepX) + Math.abs(vy[slot] - stepY) > ARRIVED;
+    if (heldUp && (this.scene.tick + slot) % WALL_LOOK_TICKS === 0) boundary[slot] = Number.POSITIVE_INFINITY;
   }
 
   private review(slot: number): void {
@@ -96,6 +101,7 @@ export class Motion {
     const { bodies, neighbours } = this.scene;
     const unit = this.scene.unitIn(slot);
     neighbours.place(slot, bodies.aimX[slot], bodies.aimY[slot]);
+    this.scene.refreshGround(slot);
     bodies.vx[slot] = bodies.vy[slot] = 0;
     this.steering.halt(unit);
     unit.task?.reachedEnd();

@@ -60,6 +60,12 @@ export class Neighbours {
     this.unlink(buckets, buckets.bucketAt(this.bodies.x[slot], this.bodies.y[slot]), slot);
   }
 
+  /** Empties a unit's whole bucket: the quick way to clear the index, done for every unit. */
+  forgetBucketOf(slot: number): void {
+    const buckets = this.bucketsFor(slot);
+    buckets.heads[buckets.bucketAt(this.bodies.x[slot], this.bodies.y[slot])] = 0;
+  }
+
   /** The only way to change a unit's position. */
   place(slot: number, x: number, y: number): void {
     const { bodies } = this;

@@ -13,7 +13,8 @@ const LARGEST_RADIUS = 16;
 /** The living units, by id. Ids are never used again. */
 export class Roster {
   readonly byId = new Map<number, Unit>();
-  private lastId = 0;
+  private readonly freeHandles: number[] = [];
+ private lastId = 0;
 
   constructor(
     private readonly scene: Scene,
@@ -44,27 +45,31 @@ export class Roster {
     if (!spot) throw new RangeError(`the map has no clear spot for a unit of radius ${radius}`);
 
     const slot = bodies.claim();
-    const unit = new Unit(bodies, ++this.lastId, slot, owner, radius, movementClass, footing);
-    units[slot] = unit;
+    const handle = this.freeHandles.pop() ?? units.length;
+const unit = new Unit(bodies, ++this.lastId, handle, slot, owner, radius, movementClass, footing);
+    units[handle] = unit;
     this.byId.set(unit.id, unit);
     bodies.id[slot] = unit.id;
+bodies.handle[slot] = handle;
     bodies.footing[slot] = footing.index;
     bodies.x[slot] = spot.x;
     bodies.y[slot] = spot.y;
     bodies.radius[slot] = radius;
     bodies.headingX[slot] = 1;
     neighbours.add(slot);
-    this.scene.observer?.spawned(unit.id, slot);
+    this.scene.refreshGround(slot);
+this.scene.observer?.spawned(unit.id, handle);
     this.steering.setGait(unit, gait);
     return unit;
   }
 
-  remove({ id, slot }: Unit): void {
+  remove({ id, handle, slot }: Unit): void {
     this.byId.delete(id);
-    this.scene.units[slot] = undefined;
+    this.scene.units[handle] = undefined;
+this.freeHandles.push(handle);
     this.scene.neighbours.remove(slot);
     this.scene.bodies.release(slot);
     this.spots.forget();
-    this.scene.observer?.despawned(id, slot);
+    this.scene.observer?.despawned(id, handle);
   }
 }

@@ -15,7 +15,7 @@ export class Scene {
   readonly bodies = new Bodies();
   readonly neighbours: Neighbours;
   readonly footings: Footings;
-  /** By slot; a vacant slot has none. */
+  /** By handle, with gaps. */
   readonly units: (Unit | undefined)[] = [];
   readonly settlingTicks: number;
 
@@ -35,7 +35,7 @@ export class Scene {
 
   /** The unit in a slot that is known to be taken. */
   unitIn(slot: number): Unit {
-    return this.units[slot] as Unit;
+    return this.units[this.bodies.handle[slot]] as Unit;
   }
 
   /** Brings a unit's mode in line with its trail, its hold and its pause. */
@@ -54,8 +54,30 @@ export class Scene {
     }
   }
 
+  isAlive(unit: Unit): boolean {
+    return this.units[unit.handle] === unit;
+  }
+
+  /** Must follow any change to a unit's cell, or to the grid round it. */
+  refreshGround(slot: number): void {
+    const { footing, cell, mask, x, y } = this.bodies;
+    const ground = this.footings.all[footing[slot]];
+    cell[slot] = ground.cellAt(x[slot], y[slot]);
+    mask[slot] = ground.grid.steps[cell[slot]];
+  }
+
+  /** Deals the slots again in the given order, so that neighbours on the map are neighbours in memory. */
+  rearrange(order: Int32Array): void {
+    for (let slot = 0; slot < order.length; slot++) this.neighbours.forgetBucketOf(order[slot]);
+    this.bodies.rearrange(order);
+    for (let slot = 0; slot < order.length; slot++) {
+      this.unitIn(slot).slot = slot;
+      this.neighbours.add(slot);
+    }
+  }
+
   reportMotion(slot: number): void {
-    const { id, x, y, vx, vy } = this.bodies;
-    this.observer?.moved(id[slot], slot, x[slot], y[slot], vx[slot], vy[slot]);
+    const { id, handle, x, y, vx, vy } = this.bodies;
+    this.observer?.moved(id[slot], handle[slot], x[slot], y[slot], vx[slot], vy[slot]);
   }
 }

@@ -1,5 +1,6 @@
 import type { Point } from "../../shared/space.js";
 import { WALKING } from "./bodies.js";
+import { WIDEST_MARGIN } from "./encounters.js";
 import type { Footing } from "./footing.js";
 import { distance, lengthOf, pointTowards } from "./geometry.js";
 import { Lookout } from "./lookout.js";
@@ -21,6 +22,8 @@ const HEADWAY_STRIDES = 4;
 const STALL_REPORT_SECONDS = 0.5;
 /** Skirting dear terrain is given up when it would lead less directly than this towards the aim. */
 const SKIRTING_SHARE = 0.3;
+/** A unit is aware of others this far past its edge, plus a stride. */
+const LEAST_MARGIN = 0.125;
 
 /** Turns each walking unit's trail into the step that it would take if it were alone. */
 export class Steering {
@@ -36,7 +39,8 @@ export class Steering {
     const turn = Math.min(Math.PI, (gait.turnSpeed * tickMs) / 1000);
     unit.gait = gait;
     bodies.stride[unit.slot] = (gait.speed * tickMs) / 1000;
-    bodies.turnCos[unit.slot] = Math.cos(turn);
+    bodies.awareness[unit.slot] = unit.radius + Math.min(WIDEST_MARGIN, LEAST_MARGIN + bodies.stride[unit.slot]);
+bodies.turnCos[unit.slot] = Math.cos(turn);
     bodies.turnSin[unit.slot] = Math.sin(turn);
     bodies.stoppingDistance[unit.slot] = gait.stoppingDistance;
     this.scene.refreshMode(unit);
@@ -157,7 +161,7 @@ export class Steering {
     const toAim = lengthOf(toAimX, toAimY);
     const remaining = toAim + bodies.beyond[slot];
     let pace = bodies.stride[slot];
-    if (footing.classMap) pace *= footing.classMap.speedAt(footing.cellAt(bodies.x[slot], bodies.y[slot]));
+    if (footing.classMap) pace *= footing.classMap.speedAt(bodies.cell[slot]);
 
     bodies.remaining[slot] = remaining;
     if (remaining < bodies.bestRemaining[slot] - Math.min(HEADWAY, HEADWAY_STRIDES * pace)) {
@@ -166,14 +170,18 @@ export class Steering {
     } else bodies.stalledTicks[slot]++;
 
     // The square root is what steady braking gives.
-    const braking = remaining / bodies.stoppingDistance[slot];
-    if (braking < 1) pace *= Math.max(CREEPING_PACE, Math.sqrt(braking));
+    if (remaining < bodies.stoppingDistance[slot]) pace *= Math.max(CREEPING_PACE, Math.sqrt(remaining / bodies.stoppingDistance[slot]));
     if (toAim <= pace) {
       bodies.stepX[slot] = toAimX;
       bodies.stepY[slot] = toAimY;
       return;
     }
-    pace = this.turn(slot, toAimX / toAim, toAimY / toAim, toAim, pace);
+    const wantX = toAimX / toAim;
+    const wantY = toAimY / toAim;
+    if (bodies.headingX[slot] * wantX + bodies.headingY[slot] * wantY >= bodies.turnCos[slot]) {
+      bodies.headingX[slot] = wantX;
+      bodies.headingY[slot] = wantY;
+    } else pace = this.turn(slot, wantX, wantY, toAim, pace);
     bodies.stepX[slot] = bodies.headingX[slot] * pace;
     bodies.stepY[slot] = bodies.headingY[slot] * pace;
     if (this.entersDearer(slot, footing)) this.skirt(slot, footing);
@@ -184,12 +192,6 @@ export class Steering {
     const { headingX, headingY, turnCos, turnSin } = this.scene.bodies;
     const x = headingX[slot];
     const y = headingY[slot];
-    const alignment = x * wantX + y * wantY;
-    if (alignment >= turnCos[slot]) {
-      headingX[slot] = wantX;
-      headingY[slot] = wantY;
-      return pace;
-    }
     const side = x * wantY - y * wantX;
     const sin = side < 0 ? -turnSin[slot] : turnSin[slot];
     headingX[slot] = x * turnCos[slot] - y * sin;
@@ -204,11 +206,11 @@ export class Steering {
   }
 
   private entersDearer(slot: number, footing: Footing): boolean {
-    const { x, y, stepX, stepY, ceiling } = this.scene.bodies;
+    const { x, y, stepX, stepY, ceiling, cell } = this.scene.bodies;
     const { penalty } = footing.grid;
     const next = footing.cellAt(x[slot] + stepX[slot], y[slot] + stepY[slot]);
     return (
-      next >= 0 && penalty[next] > ceiling[slot] && penalty[next] > penalty[footing.cellAt(x[slot], y[slot])]
+      next !== cell[slot] && next >= 0 && penalty[next] > ceiling[slot] && penalty[next] > penalty[cell[slot]]
     );
   }
 

@@ -80,14 +80,14 @@ export interface RemainingRoute {
 }
 
 /**
- * @internal How state sync hears of changes. `slot` is a small index that is the unit's own while it lives.
+ * @internal How state sync hears of changes. `handle` is a small index that is the unit's own while it lives.
  * Spawns, despawns and teleports are told at once, the rest during `step()`.
  */
 export interface WorldObserver {
-  spawned(id: number, slot: number): void;
-  despawned(id: number, slot: number): void;
+  spawned(id: number, handle: number): void;
+  despawned(id: number, handle: number): void;
   /** Told for each unit that moved in this tick, and once with no velocity after it stops. In cells a tick. */
-  moved(id: number, slot: number, x: number, y: number, vx: number, vy: number): void;
+  moved(id: number, handle: number, x: number, y: number, vx: number, vy: number): void;
   /** The unit got a new route or lost its route. */
   rerouted(id: number): void;
   searchApplied(timing: SearchTiming): void;

@@ -39,7 +39,8 @@ export class Unit {
   constructor(
     private readonly bodies: Bodies,
     readonly id: number,
-    readonly slot: number,
+    readonly handle: number,
+ public slot: number,
     readonly owner: string,
     readonly radius: number,
     readonly movementClass: string | undefined,

@@ -2,12 +2,11 @@ import type { OrderOutcome, UnitOrder } from "../../shared/outcomes.js";
 import { type GridEdit, MAX_COORDINATE, type Point } from "../../shared/space.js";
 import { checkBoolean, checkInteger, checkNumber, checkPoint } from "../grid/checks.js";
 import { Grid } from "../grid/grid.js";
-import { Avoidance } from "./avoidance.js";
 import { Gatherings, Group } from "./gathering.js";
 import { distance } from "./geometry.js";
 import { hashScene } from "./hash.js";
 import { MapWatch } from "./map-watch.js";
-import { Motion } from "./motion.js";
+import { Crowd } from "./crowd.js";
 import { OrderBook } from "./order-book.js";
 import { wouldSeparate } from "./placement.js";
 import { Relocation } from "./relocation.js";
@@ -33,7 +32,6 @@ import type {
   WorldOptions,
 } from "./types.js";
 import { checkGait, type Unit } from "./unit.js";
-import { Yielding } from "./yielding.js";
 
 const MAX_PATROL_POINTS = 64;
 
@@ -60,9 +58,7 @@ export class World {
   private readonly gatherings: Gatherings;
   private readonly mapWatch: MapWatch;
   private readonly relocation: Relocation;
-  private readonly avoidance: Avoidance;
-  private readonly yielding: Yielding;
-  private readonly motion: Motion;
+  private readonly crowd: Crowd;
   private lastStarted: UnitOrder[] = [];
   private lastOrder = 0;
   private closed = false;
@@ -86,9 +82,7 @@ export class World {
     this.relocation = new Relocation(scene, steering, spots);
     this.mapWatch = new MapWatch(scene, orders, this.gatherings, this.relocation);
     this.roster = new Roster(scene, steering, spots, this.mapWatch, maxUnits);
-    this.avoidance = new Avoidance(scene);
-    this.yielding = new Yielding(scene);
-    this.motion = new Motion(scene, steering);
+    this.crowd = new Crowd(scene, steering);
   }
 
   /** How many steps have been taken. */
@@ -121,9 +115,7 @@ export class World {
     this.gatherings.update();
     orders.updateWatched();
     steering.steerAll();
-    this.avoidance.bendSteps();
-    this.yielding.chooseSteps();
-    this.motion.moveAll();
+    this.crowd.move();
     searches.sendFresh();
     const { started, outcomes } = orders.takeEvents();
     this.lastStarted = started;

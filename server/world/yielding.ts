@@ -1,6 +1,7 @@
 import { ASLEEP, type Bodies, FIXED, WALKING, YIELDING } from "./bodies.js";
 import { Contacts } from "./contacts.js";
-import { lengthOf } from "./geometry.js";
+import type { Encounters } from "./encounters.js";
+import { lengthOf, TIE_BREAK } from "./geometry.js";
 import type { Scene } from "./scene.js";
 
 /** Shares of two units' joint radii. An overlap this small is left alone, which lets a crowd sleep. */
@@ -11,8 +12,6 @@ const WEDGED_OVERLAP = 0.25;
 const PUSH = 0.5;
 /** The share of its motion that a pressed unit keeps. Pushes alone would take minutes to loosen a long queue. */
 const MOMENTUM = 0.85;
-/** The longest step of a walker that an idle unit foresees. */
-const LONGEST_LOOK = 2;
 
 /** A woken unit inherits its waker's deadline, so a disturbance cannot keep itself alive. */
 export function wake(bodies: Bodies, slot: number, until: number): void {
@@ -27,7 +26,7 @@ export function wake(bodies: Bodies, slot: number, until: number): void {
 export class Yielding {
   private readonly fixed: Contacts;
 
-  constructor(private readonly scene: Scene) {
+  constructor(private readonly scene: Scene, private readonly encounters: Encounters) {
     this.fixed = new Contacts(scene.bodies);
   }
 
@@ -42,19 +41,14 @@ export class Yielding {
   }
 
   private chooseStep(slot: number): void {
-    const { bodies, neighbours } = this.scene;
+    const { bodies } = this.scene;
     const { x, y, radius, mode, stepX, stepY } = bodies;
-    const count = neighbours.near(
-      x[slot],
-      y[slot],
-      radius[slot] + Math.min(LONGEST_LOOK, bodies.stride[slot]),
-    );
+    const { first, others } = this.encounters;
     let pressed = false;
     this.fixed.count = 0;
-    for (let index = 0; index < count; index++) {
-      const other = neighbours.found[index];
-      if (other === slot) continue;
-      const dx = x[other] - x[slot] || (other - slot) * 1e-9;
+    for (let index = first[slot]; index < first[slot + 1]; index++) {
+      const other = others[index];
+      const dx = x[other] - x[slot] + (other - slot) * TIE_BREAK;
       const dy = y[other] - y[slot];
       const apart = lengthOf(dx, dy);
       const towardsX = dx / apart;

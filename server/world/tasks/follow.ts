@@ -84,7 +84,7 @@ export class FollowTask extends TravelTask {
   }
 
   private targetIsGone(): boolean {
-    return this.context.scene.units[this.target.slot] !== this.target;
+    return !this.context.scene.isAlive(this.target);
   }
 
   private targetHasLeft(): boolean {
