@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, onTestFinished } from "vitest";
 import { chromiumPath, launchBrowser } from "../support/browser.js";
@@ -6,7 +7,7 @@ import { testNeeding } from "../support/needs.js";
 import { BUILT_CLI } from "../support/server.js";
 import { NGINX, REDIS, startLayout, startRedis } from "./layout.js";
 import { eventually, join, type Player } from "./players.js";
-import { healthOf, logOf, metricOf, serveField } from "./servers.js";
+import { healthOf, logOf, metricOf, scratch, serveField } from "./servers.js";
 
 const test = testNeeding("redis-server and nginx", REDIS && NGINX);
 const browserTest = testNeeding("redis-server, nginx and Chromium", REDIS && NGINX && chromiumPath);
@@ -149,4 +150,11 @@ test("warns when two processes share a public address", async () => {
   await serveField(flags);
   const second = await serveField(flags);
   await eventually(() => expect(second.stderr()).toContain("another process has this public address"));
+});
+
+test("a start that fails after reaching Redis still ends", async () => {
+  const map = `${scratch}/walls.txt`;
+  writeFileSync(map, "###\n###\n");
+  const start = serveField(["--redis", (await startRedis()).url, "--map", map]);
+  await expect(start).rejects.toThrow(/ended \(2\).*no open cell/s);
 });

@@ -12,14 +12,19 @@ const SWEEP_INTERVAL_MS = 5000;
 
 /** Colyseus's presence, with word of whether both its connections are up. */
 class WatchedPresence extends RedisPresence {
-  get connected(): boolean {
-    return this.pub.status === "ready" && this.sub.status === "ready";
-  }
-
   constructor(connection: Redis) {
     super(connection);
     // Colyseus would log every attempt to reconnect; the cluster logs each outage once.
     for (const each of [this.pub, this.sub]) each.removeAllListeners("error").on("error", () => {});
+  }
+
+  get connected(): boolean {
+    return this.pub.status === "ready" && this.sub.status === "ready";
+  }
+
+  disconnect(): void {
+    this.pub.disconnect();
+    this.sub.disconnect();
   }
 }
 
@@ -91,6 +96,11 @@ export class Cluster {
     await this.claimAddress(publicAddress);
     this.rejoinAfterOutage();
     setInterval(() => this.sweepDeadProcesses(), SWEEP_INTERVAL_MS).unref();
+  }
+
+  /** For a start that failed: an open connection would keep the process alive. */
+  disconnect(): void {
+    this.presence.disconnect();
   }
 
   /** Only a warning: the other holder may be a machine that lost power, whose connection lingers. */

@@ -31,16 +31,26 @@ export class GameServer {
   private readonly colyseus: Server;
   private draining = false;
 
-  static async start(settings: HostSettings, listener: Listener, registry: Registry, log: Logger) {
+  static async start(
+    settings: HostSettings,
+    listener: Listener,
+    registry: Registry,
+    log: Logger,
+  ): Promise<GameServer> {
     const { redis, maxRooms } = settings;
     const publicAddress = choosePublicAddress(settings, listener);
     const cluster = redis === undefined ? undefined : await Cluster.connect(redis, maxRooms, log);
-    const server = new GameServer({ ...settings, publicAddress }, listener, cluster, log);
-    server.defineRoom(new Metrics(registry));
-    completePathAddresses();
-    await server.colyseus.listen(settings.port);
-    if (publicAddress) await cluster?.join(publicAddress);
-    return server;
+    try {
+      const server = new GameServer({ ...settings, publicAddress }, listener, cluster, log);
+      server.defineRoom(new Metrics(registry));
+      completePathAddresses();
+      await server.colyseus.listen(settings.port);
+      if (publicAddress) await cluster?.join(publicAddress);
+      return server;
+    } catch (error) {
+      cluster?.disconnect();
+      throw error;
+    }
   }
 
   private constructor(
@@ -79,6 +89,7 @@ export class GameServer {
   async drain(deadline: AbortSignal): Promise<void> {
     this.draining = true;
     const closed = this.colyseus.gracefullyShutdown(false);
+    // At least one pause, in which Colyseus locks the rooms.
     do await sleep(DRAIN_POLL_MS);
     while (this.rooms.clientCount > 0 && !deadline.aborted);
     this.rooms.closeAll();
@@ -120,7 +131,10 @@ function completePathAddresses(): void {
 }
 
 /** With several processes, a client must be told which one holds its room. */
-function choosePublicAddress({ publicAddress, redis, host }: HostSettings, listener: Listener) {
+function choosePublicAddress(
+  { publicAddress, redis, host }: HostSettings,
+  listener: Listener,
+): string | undefined {
   if (publicAddress !== undefined || redis === undefined) return publicAddress;
   if (!listener.onEveryInterface) return listener.address;
   throw new Error(`--redis with --host ${host} needs --public-address, by which players reach this process`);
