@@ -1,4 +1,5 @@
-import { open, writeFile } from "node:fs/promises";
+import { access, constants, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { Command } from "commander";
 import { htmlReport } from "../loadtest/html-report.js";
 import { type LocalServer, startLocalServer } from "../loadtest/local-server.js";
@@ -39,12 +40,11 @@ export const loadtestCommand = new Command("loadtest")
 for (const option of loadtestOptions()) loadtestCommand.addOption(option);
 addMapOptions(loadtestCommand);
 
-/** Finds a bad path before the run rather than after it, and leaves an earlier report in place. */
+/** Finds a bad folder before the run rather than after it. */
 async function checkWritable(file: string): Promise<void> {
-  const handle = await open(file, "a").catch((error: Error) => {
+  await access(dirname(file), constants.W_OK).catch((error: Error) => {
     throw new Error(`cannot write --html ${file}: ${error.message}`);
   });
-  await handle.close();
 }
 
 async function reachServer(flags: LoadtestFlags, settings: Settings): Promise<LocalServer> {
@@ -88,12 +88,13 @@ async function runWithProgress(url: string, settings: Settings): Promise<Report>
     noTTYOutput: true,
     notTTYSchedule: 5000,
   });
+  let tickMs: number | null = null;
   try {
     return await runLoadTest(url, settings, (point) => {
+      // The server's seconds drift against ours, so now and then one of ours has no report.
+      tickMs = point.tickP50Ms ?? tickMs;
       const seconds = Math.round(point.seconds);
-      const [answered, latency, tick] = [point.answeredPerSecond, point.latencyP99Ms, point.tickP50Ms].map(
-        figure,
-      );
+      const [answered, latency, tick] = [point.answeredPerSecond, point.latencyP99Ms, tickMs].map(figure);
       if (bar.isActive) bar.update(seconds, { seconds, answered, latency, tick });
       else bar.start(settings.duration, seconds, { seconds, answered, latency, tick });
     });

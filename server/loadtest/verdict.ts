@@ -63,7 +63,7 @@ function cautions({ generator, orders, settings, tickMs, ramp, ...run }: Measure
   if (generator.limited && !ramp) {
     const unsent = generator.unsent > 0 ? `, and ${generator.unsent} were never sent` : "";
     notes.push(
-      `The generator itself was a limit: orders left up to ${generator.lagMs.max} ms late, which counts in their latency${unsent}.`,
+      `The generator itself was a limit: orders left up to ${rounded(generator.lagMs.max ?? 0)} ms late, which counts in their latency${unsent}.`,
     );
   }
   const withoutPath = orders.rejected + orders.failed + orders.superseded;

@@ -3,6 +3,8 @@ import { definePlugins, matchMaker, Room, Server } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { afterAll, beforeAll, test } from "vitest";
+import { htmlReport } from "../../server/loadtest/html-report.js";
+import { textReport } from "../../server/loadtest/text-report.js";
 import { FilteredNavState, NavigationPlugin, NavState } from "../../server/room/index.js";
 import { draw } from "../support/draw.js";
 import { loadtestJson } from "./support.js";
@@ -122,4 +124,11 @@ test.concurrent("refusals are counted by reason, and fail only a run that limits
     pathsPerSecond: 0,
   });
   expect([free.status, limited.status]).toEqual([0, 1]);
+});
+
+test.concurrent("a server's words stay text in the page and in the terminal", async ({ expect }) => {
+  const { report } = await testRoom("sly", hostRoom({ canOrder: () => "<img src=x>\u001b[2J" }));
+  expect(htmlReport(report)).toContain("&#60;img src=x&#62;");
+  expect(htmlReport(report)).not.toContain("<img");
+  expect(textReport(report)).toContain("<img src=x> [2J");
 });
