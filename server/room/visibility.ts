@@ -97,7 +97,8 @@ export class Visibility {
       }
       const units = [...newcomers];
       for (const { viewport } of sessions) {
-        for (const crossing of crossings) if (viewport && crossesEdge(viewport, crossing)) units.push(crossing.unit);
+        for (const crossing of crossings)
+          if (viewport && crossesEdge(viewport, crossing)) units.push(crossing.unit);
       }
       this.choose(view, sessions, units);
     }

@@ -36,7 +36,10 @@ export class Avoidance {
   private pushY = 0.5;
   private sidestep = 0.5;
 
-  constructor(private readonly scene: Scene, private readonly encounters: Encounters) {
+  constructor(
+    private readonly scene: Scene,
+    private readonly encounters: Encounters,
+  ) {
     this.queuePatienceTicks = scene.ticksIn(QUEUE_PATIENCE_SECONDS);
     this.movable = new Contacts(scene.bodies);
     this.fixed = new Contacts(scene.bodies);
@@ -44,12 +47,13 @@ export class Avoidance {
 
   bendSteps(): void {
     const { mode, end, swerve } = this.scene.bodies;
- const { first } = this.encounters;
+    const { first } = this.encounters;
     this.movable.makeRoom();
     this.fixed.makeRoom();
     for (let slot = 0; slot < end; slot++) {
- if (mode[slot] === WALKING && (first[slot] < first[slot + 1] || swerve[slot] !== 0)) this.bendStep(slot);
-}
+      if (mode[slot] === WALKING && (first[slot] < first[slot + 1] || swerve[slot] !== 0))
+        this.bendStep(slot);
+    }
   }
 
   private bendStep(slot: number): void {
@@ -115,7 +119,8 @@ export class Avoidance {
 
       const ahead = dx * aheadX + dy * aheadY;
       const toRight = dy * aheadX - dx * aheadY;
-      const inTheWay = (+(ahead > 0) & +(ahead < remaining[slot] - reach / 2)) * positivePart(1 - Math.abs(toRight) / reach);
+      const inTheWay =
+        (+(ahead > 0) & +(ahead < remaining[slot] - reach / 2)) * positivePart(1 - Math.abs(toRight) / reach);
       const gaining = positivePart(1 - (vx[other] * aheadX + vy[other] * aheadY) * perPace);
       const nearness = smaller(1, positivePart(1 - gap * perLook));
       const side = 1 - 2 * +(toRight > (walking & ~sameWay) * KEEP_RIGHT * reach);
@@ -146,6 +151,8 @@ export class Avoidance {
     if (mode[other] !== WALKING) return IDLE_GIVES_WAY + SQUEEZE * impatience[slot];
     const opposed = SQUEEZE * (impatience[slot] + positivePart(impatience[other] - impatience[slot]));
     const queueing = stalledTicks[slot] > this.queuePatienceTicks ? impatience[slot] : 0;
-    return RIGHT_OF_WAY * +(remaining[slot] < remaining[other]) + sameWay * queueing + (1 - sameWay) * opposed;
+    return (
+      RIGHT_OF_WAY * +(remaining[slot] < remaining[other]) + sameWay * queueing + (1 - sameWay) * opposed
+    );
   }
 }

@@ -18,7 +18,10 @@ export class Crowd {
   private readonly motion: Motion;
   private rearrangeAt = 0;
 
-  constructor(private readonly scene: Scene, steering: Steering) {
+  constructor(
+    private readonly scene: Scene,
+    steering: Steering,
+  ) {
     this.encounters = new Encounters(scene);
     this.avoidance = new Avoidance(scene, this.encounters);
     this.yielding = new Yielding(scene, this.encounters);

@@ -42,7 +42,7 @@ export class Encounters {
   private entries: Float64Array = new Float64Array(0);
   private pairs: Int32Array = new Int32Array(0);
   private pairsEnd = 0;
- private tookEveryone = false;
+  private tookEveryone = false;
 
   constructor(private readonly scene: Scene) {
     this.columnStarts = new Int32Array(scene.grid.width * COLUMNS_PER_CELL + 2);
@@ -78,7 +78,7 @@ export class Encounters {
     for (let slot = 0; slot < end; slot++) if (mode[slot] >= YIELDING) awake++;
     if (awake === 0) return false;
     const everyone = awake * MOSTLY_RESTING > end;
- this.tookEveryone = everyone;
+    this.tookEveryone = everyone;
     columnOf.fill(Number(everyone), 0, end);
     for (let slot = 0; slot < end && !everyone; slot++) {
       if (mode[slot] < YIELDING) continue;
@@ -100,7 +100,8 @@ export class Encounters {
       }
     }
     const count = accumulate(columnStarts, columnStarts.length);
-    for (let slot = 0; slot < end; slot++) if (columnOf[slot] > 0) leftToRight[--columnStarts[columnOf[slot]]] = slot;
+    for (let slot = 0; slot < end; slot++)
+      if (columnOf[slot] > 0) leftToRight[--columnStarts[columnOf[slot]]] = slot;
     return count;
   }
 
@@ -112,7 +113,8 @@ export class Encounters {
     for (let slot = 0; slot < end; slot++) {
       if (columnOf[slot] === 0) continue;
       const bottom = Math.min(lastBand, (y[slot] + awareness[slot]) >> BAND_SHIFT);
-      for (let band = Math.max(0, (y[slot] - awareness[slot]) >> BAND_SHIFT); band <= bottom; band++) bandStarts[band]++;
+      for (let band = Math.max(0, (y[slot] - awareness[slot]) >> BAND_SHIFT); band <= bottom; band++)
+        bandStarts[band]++;
     }
     const total = accumulate(bandStarts, bandStarts.length);
     this.entrySlots = atLeast(this.entrySlots, total);

@@ -85,7 +85,7 @@ export class MapWatch {
     for (const change of grid.changesSince(record.version)) {
       effects |= change.effects;
       if (change.effects & (CLOSED | OPENED)) this.updateUnitsNear(footing, change);
- if (change.effects & CLOSED) this.gatherings.cellsClosed(footing, change);
+      if (change.effects & CLOSED) this.gatherings.cellsClosed(footing, change);
       if (!(change.effects & DEARER)) continue;
       record.dearerAt ??= new Uint32Array(grid.width * grid.height);
       for (let y = change.y; y < change.y + change.height; y++) {
@@ -106,8 +106,8 @@ export class MapWatch {
     for (const slot of this.scene.neighbours.list(x + width / 2, y + height / 2, reach)) {
       const unit = this.scene.unitIn(slot);
       if (unit.footing !== footing) continue;
-this.scene.refreshGround(slot);
-if (!this.buried.has(unit) && !this.setClear(unit)) this.buried.add(unit);
+      this.scene.refreshGround(slot);
+      if (!this.buried.has(unit) && !this.setClear(unit)) this.buried.add(unit);
     }
   }
 

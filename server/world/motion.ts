@@ -60,7 +60,8 @@ export class Motion {
       vx[slot] *= fastest / Math.sqrt(squared);
       vy[slot] *= fastest / Math.sqrt(squared);
     }
-    if (squared > 0 && (bodies.mask[slot] !== ALL_OPEN || fastest > CLEAR_STEP)) this.slideAlongWalls(slot, footing, stride);
+    if (squared > 0 && (bodies.mask[slot] !== ALL_OPEN || fastest > CLEAR_STEP))
+      this.slideAlongWalls(slot, footing, stride);
     neighbours.place(slot, x[slot] + vx[slot], y[slot] + vy[slot]);
     if (footing.cellAt(x[slot], y[slot]) !== cell[slot]) this.scene.refreshGround(slot);
   }

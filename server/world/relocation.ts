@@ -36,7 +36,7 @@ export class Relocation {
   private setDown(unit: Unit, spot: Point): void {
     const { bodies, neighbours } = this.scene;
     neighbours.place(unit.slot, spot.x, spot.y);
-this.scene.refreshGround(unit.slot);
+    this.scene.refreshGround(unit.slot);
     bodies.vx[unit.slot] = bodies.vy[unit.slot] = 0;
     this.scene.refreshMode(unit);
     this.scene.reportMotion(unit.slot);

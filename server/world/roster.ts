@@ -14,7 +14,7 @@ const LARGEST_RADIUS = 16;
 export class Roster {
   readonly byId = new Map<number, Unit>();
   private readonly freeHandles: number[] = [];
- private lastId = 0;
+  private lastId = 0;
 
   constructor(
     private readonly scene: Scene,
@@ -46,11 +46,11 @@ export class Roster {
 
     const slot = bodies.claim();
     const handle = this.freeHandles.pop() ?? units.length;
-const unit = new Unit(bodies, ++this.lastId, handle, slot, owner, radius, movementClass, footing);
+    const unit = new Unit(bodies, ++this.lastId, handle, slot, owner, radius, movementClass, footing);
     units[handle] = unit;
     this.byId.set(unit.id, unit);
     bodies.id[slot] = unit.id;
-bodies.handle[slot] = handle;
+    bodies.handle[slot] = handle;
     bodies.footing[slot] = footing.index;
     bodies.x[slot] = spot.x;
     bodies.y[slot] = spot.y;
@@ -58,7 +58,7 @@ bodies.handle[slot] = handle;
     bodies.headingX[slot] = 1;
     neighbours.add(slot);
     this.scene.refreshGround(slot);
-this.scene.observer?.spawned(unit.id, handle);
+    this.scene.observer?.spawned(unit.id, handle);
     this.steering.setGait(unit, gait);
     return unit;
   }
@@ -66,7 +66,7 @@ this.scene.observer?.spawned(unit.id, handle);
   remove({ id, handle, slot }: Unit): void {
     this.byId.delete(id);
     this.scene.units[handle] = undefined;
-this.freeHandles.push(handle);
+    this.freeHandles.push(handle);
     this.scene.neighbours.remove(slot);
     this.scene.bodies.release(slot);
     this.spots.forget();

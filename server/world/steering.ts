@@ -39,8 +39,9 @@ export class Steering {
     const turn = Math.min(Math.PI, (gait.turnSpeed * tickMs) / 1000);
     unit.gait = gait;
     bodies.stride[unit.slot] = (gait.speed * tickMs) / 1000;
-    bodies.awareness[unit.slot] = unit.radius + Math.min(WIDEST_MARGIN, LEAST_MARGIN + bodies.stride[unit.slot]);
-bodies.turnCos[unit.slot] = Math.cos(turn);
+    bodies.awareness[unit.slot] =
+      unit.radius + Math.min(WIDEST_MARGIN, LEAST_MARGIN + bodies.stride[unit.slot]);
+    bodies.turnCos[unit.slot] = Math.cos(turn);
     bodies.turnSin[unit.slot] = Math.sin(turn);
     bodies.stoppingDistance[unit.slot] = gait.stoppingDistance;
     this.scene.refreshMode(unit);
@@ -170,7 +171,8 @@ bodies.turnCos[unit.slot] = Math.cos(turn);
     } else bodies.stalledTicks[slot]++;
 
     // The square root is what steady braking gives.
-    if (remaining < bodies.stoppingDistance[slot]) pace *= Math.max(CREEPING_PACE, Math.sqrt(remaining / bodies.stoppingDistance[slot]));
+    if (remaining < bodies.stoppingDistance[slot])
+      pace *= Math.max(CREEPING_PACE, Math.sqrt(remaining / bodies.stoppingDistance[slot]));
     if (toAim <= pace) {
       bodies.stepX[slot] = toAimX;
       bodies.stepY[slot] = toAimY;

@@ -40,7 +40,7 @@ export class Unit {
     private readonly bodies: Bodies,
     readonly id: number,
     readonly handle: number,
- public slot: number,
+    public slot: number,
     readonly owner: string,
     readonly radius: number,
     readonly movementClass: string | undefined,

@@ -26,7 +26,10 @@ export function wake(bodies: Bodies, slot: number, until: number): void {
 export class Yielding {
   private readonly fixed: Contacts;
 
-  constructor(private readonly scene: Scene, private readonly encounters: Encounters) {
+  constructor(
+    private readonly scene: Scene,
+    private readonly encounters: Encounters,
+  ) {
     this.fixed = new Contacts(scene.bodies);
   }
 
