@@ -1,142 +1,160 @@
-// A* one cell at a time, for ground whose penalties change too often to jump over.
+// A* one cell at a time, for ground whose penalties change too often to jump over. It grows from both ends,
+// which expands about a third as many cells. Once the two frontiers have covered every cheapest path, the one
+// from the sources runs on through just those cells, so that paths can be traced from its costs alone.
 import type { Grid } from "../grid/grid.js";
-import { PENALTY_COST } from "../grid/steps.js";
-import { grown } from "./arrays.js";
-import { BucketQueue } from "./bucket-queue.js";
-import { larger, lowestBit, NO_ARRIVAL, ONWARD_STEPS, stepCost, stepOffsets, UNREACHED } from "./costs.js";
-import { Estimate } from "./estimate.js";
+import { PENALTY_COST, STRAIGHT_COST } from "../grid/steps.js";
+import { stepOffsets, UNREACHED } from "./costs.js";
+import { steepestSlopes } from "./estimate.js";
+import { Frontier, Meeting } from "./frontier.js";
 import type { UsableLandmarks } from "./landmarks.js";
-import { traceCorners } from "./trace.js";
+import { Tracer } from "./trace.js";
 
-/** Cells within a bucket come in no order, so one is now and then expanded again at a lower cost. */
-const BUCKET_SHIFT = 4;
-const LANDMARKS_USED = 6;
-const CELLS_PER_SLICE = 8192;
+const LANDMARKS_USED = 4;
+const CELLS_PER_TURN = 32;
+const TURNS_PER_SLICE = 256;
 /** In the time that a flood takes for one cell. */
-const WORK_PER_CELL = 3;
+const WORK_PER_CELL = 4;
+/** Targets are aimed at together if they span at most this many cells, plus this share of the way to them. */
+const CLOSE_SPAN = 8;
+const CLOSE_SHARE = 1 / 8;
+
+type Phase = "gathering" | "meeting" | "finishing" | "spreading" | "done";
 
 /** Its arrays serve one search after another, on any grid. */
 export class CellSearch {
-  expanded = 0;
-  private costs = new Int32Array(0);
-  /** The cells whose cost is set, so that the next search resets only those. */
-  private reached = new Int32Array(1024);
-  private reachedCount = 0;
-  private readonly queue = new BucketQueue();
-  private readonly estimate = new Estimate();
-  private landmarks: Int32Array[] = [];
-  private offsets = stepOffsets(0);
-  private grid!: Grid;
+  private readonly meeting = new Meeting();
+  readonly fromSources = new Frontier(this.meeting, 0);
+  private readonly fromTarget = new Frontier(this.meeting, 2);
+  private phase: Phase = "done";
   private targets: number[] = [];
-  /** How many of the targets, in order, have their final cost. */
-  private settledCount = 0;
-  private costLimit = UNREACHED;
+  /** The target that the second frontier grows from. */
+  private leader = 0;
+  /** How many of the targets, in order, have been dealt with in this phase. */
+  private coveredCount = 0;
+  /** How much dearer than the leader's best path one through a cell of another target's path can be. */
+  private slack = 0;
+  private costLimit = 0;
+  private tracer: Tracer | undefined;
 
-  /** Searches from all the sources at once until every target has its cost. */
-  begin(grid: Grid, sources: number[], targets: number[], landmarks: UsableLandmarks): void {
-    this.reset(grid, targets, UNREACHED);
-    const { estimate } = this;
-    estimate.aim(grid, sources, targets, landmarks, LANDMARKS_USED);
-    for (let rank = 0; rank < estimate.count; rank++)
-      this.landmarks.push(landmarks[estimate.slots[rank]] as Int32Array);
-    for (const source of sources) this.reach(source, grid.penalty[source] * PENALTY_COST, NO_ARRIVAL);
-  }
-
-  /** Searches in every direction, as far as `costLimit`. */
-  beginSpread(grid: Grid, source: number, costLimit: number): void {
-    this.reset(grid, [], costLimit);
-    this.reach(source, 0, NO_ARRIVAL);
-  }
-
-  /** Does one slice, and says whether the search is over. */
-  advance(): boolean {
-    const stopAt = this.expanded + CELLS_PER_SLICE;
-    if (this.targets.length === 0) return this.expandWithin(-1, stopAt);
-    for (; this.settledCount < this.targets.length; this.settledCount++) {
-      if (!this.expandWithin(this.targets[this.settledCount], stopAt)) return false;
-    }
-    return true;
-  }
-
-  costAt(cell: number): number {
-    return this.costs[cell];
+  get expanded(): number {
+    return this.fromSources.expanded + this.fromTarget.expanded;
   }
 
   get work(): number {
     return this.expanded * WORK_PER_CELL;
   }
 
+  /** Searches from all the sources at once until every target has its cost. */
+  begin(grid: Grid, sources: number[], targets: number[], landmarks: UsableLandmarks): void {
+    this.reset(grid, targets);
+    const { meeting } = this;
+    const { left, right, top, bottom } = meeting.targets.enclose(targets, grid.width);
+    const source = meeting.targets.nearestOf(sources, grid.width);
+    const distance = meeting.targets.costFrom(source % grid.width, (source / grid.width) | 0) / STRAIGHT_COST;
+    if (Math.max(right - left, bottom - top) <= CLOSE_SPAN + distance * CLOSE_SHARE) {
+      const centre = ((top + bottom) >> 1) * grid.width + ((left + right) >> 1);
+      this.leader = meeting.targets.enclose([centre], grid.width).nearestOf(targets, grid.width);
+      meeting.targets.enclose([this.leader], grid.width);
+      meeting.sources.enclose(sources, grid.width);
+      meeting.slopes = steepestSlopes(grid, landmarks, LANDMARKS_USED, source, sources, [this.leader]);
+      meeting.isAimed = true;
+      this.fromTarget.seed(this.leader);
+      this.phase = "gathering";
+    }
+    for (const cell of sources) this.fromSources.seed(cell);
+  }
+
+  /** Searches in every direction, as far as `costLimit`. */
+  beginSpread(grid: Grid, source: number, costLimit: number): void {
+    this.reset(grid, []);
+    this.costLimit = costLimit;
+    this.fromSources.seed(source);
+  }
+
+  /** Does one slice, and says whether the search is over. */
+  advance(): boolean {
+    for (let turn = 0; turn < TURNS_PER_SLICE && this.phase !== "done"; turn++) {
+      if (this.phase === "meeting") this.meet();
+      else if (this.phase === "finishing") this.finish();
+      else if (this.phase === "gathering") this.gather();
+      else this.spread();
+    }
+    return this.phase === "done";
+  }
+
   costOf(target: number): number {
-    return this.costs[this.targets[target]];
+    return this.fromSources.costAt(this.targets[target]);
   }
 
   cornersFrom(target: number): number[] {
-    return traceCorners(this.grid, this.costs, this.targets[target]);
-  }
-
-  reachedCells(): Int32Array {
-    return this.reached.subarray(0, this.reachedCount);
+    this.tracer ??= new Tracer(
+      this.meeting.grid,
+      (cell) => this.fromSources.costAt(cell),
+      this.targets.length > 1,
+    );
+    return this.tracer.cornersFrom(this.targets[target]);
   }
 
   /** Lets go of the grid and its tables, which an idle search must not keep alive. */
   release(): void {
-    this.grid = undefined as never;
-    this.landmarks = [];
+    this.meeting.grid = undefined as never;
+    this.meeting.slopes = [];
+    this.tracer = undefined;
   }
 
-  private reset(grid: Grid, targets: number[], costLimit: number): void {
-    const { costs, reached } = this;
-    if (costs.length < grid.steps.length) this.costs = new Int32Array(grid.steps.length).fill(UNREACHED);
-    else for (let index = 0; index < this.reachedCount; index++) costs[reached[index]] = UNREACHED;
-    if (this.offsets[2] !== grid.width) this.offsets = stepOffsets(grid.width);
-    this.queue.clear();
-    this.grid = grid;
+  private reset(grid: Grid, targets: number[]): void {
+    const { meeting } = this;
+    this.fromSources.clear();
+    this.fromTarget.clear();
+    if (meeting.states.length < 4 * grid.steps.length) meeting.states = new Int32Array(4 * grid.steps.length);
+    if (meeting.offsets[2] !== grid.width) meeting.offsets = stepOffsets(grid.width);
+    meeting.grid = grid;
+    meeting.isAimed = false;
+    meeting.bestCost = UNREACHED;
     this.targets = targets;
-    this.costLimit = costLimit;
-    this.reachedCount = this.settledCount = this.expanded = 0;
+    this.coveredCount = this.slack = this.costLimit = 0;
+    this.phase = "spreading";
   }
 
-  /** Expands every cell that could be on a cheapest path to `target`, ties included. False if it paused. */
-  private expandWithin(target: number, stopAt: number): boolean {
-    const { costs, queue, offsets } = this;
-    const { steps, penalty } = this.grid;
-    while (this.expanded < stopAt) {
-      const item = queue.pop((target < 0 ? this.costLimit : costs[target]) >> BUCKET_SHIFT);
-      if (item < 0) return true;
-      const cell = item >> 4;
-      const cost = costs[cell];
-      if (cost !== queue.poppedCost) continue;
-      this.expanded++;
-      for (let onward = ONWARD_STEPS[((item & 15) << 8) | steps[cell]]; onward !== 0; onward &= onward - 1) {
-        const direction = lowestBit(onward);
-        const next = cell + offsets[direction];
-        const nextCost = cost + stepCost(direction) + penalty[next] * PENALTY_COST;
-        if (nextCost < costs[next]) this.reach(next, nextCost, direction);
+  /** Finds a way from the leader to each other target. Its path strays by at most that way, there and back. */
+  private gather(): void {
+    const { targets, fromTarget } = this;
+    const { penalty } = this.meeting.grid;
+    for (; this.coveredCount < targets.length; this.coveredCount++) {
+      const target = targets[this.coveredCount];
+      const cost = fromTarget.costAt(target);
+      if (cost === UNREACHED && fromTarget.queue.size > 0) {
+        fromTarget.expand(CELLS_PER_TURN);
+        return;
       }
+      this.slack = Math.max(this.slack, 2 * cost - (penalty[target] + penalty[this.leader]) * PENALTY_COST);
     }
-    return false;
+    this.phase = "meeting";
   }
 
-  private reach(cell: number, cost: number, arrival: number): void {
-    if (this.costs[cell] === UNREACHED) {
-      if (this.reachedCount === this.reached.length) this.reached = grown(this.reached, 0);
-      this.reached[this.reachedCount++] = cell;
-    }
-    this.costs[cell] = cost;
-    const total = this.targets.length === 0 ? cost : cost + this.costLeft(cell);
-    this.queue.push(total >> BUCKET_SHIFT, (cell << 4) | arrival, cost);
+  private meet(): void {
+    const { fromSources, fromTarget } = this;
+    const near = fromSources.queue;
+    const far = fromTarget.queue;
+    this.costLimit = Math.min(UNREACHED, this.meeting.bestCost + this.slack);
+    if (near.size === 0 || far.size === 0 || near.lowest + far.lowest > this.costLimit)
+      this.phase = "finishing";
+    else (near.size <= far.size ? fromSources : fromTarget).expand(CELLS_PER_TURN);
   }
 
-  private costLeft(cell: number): number {
-    const { estimate, landmarks, grid } = this;
-    const { nearest, farthest } = estimate;
-    const y = (cell / grid.width) | 0;
-    const toll = grid.penalty[cell] * PENALTY_COST;
-    let bound = estimate.overOpenGround(cell - y * grid.width, y);
-    for (let rank = 0; rank < landmarks.length; rank++) {
-      const cost = landmarks[rank][cell];
-      bound = larger(bound, larger(nearest[rank] - cost, cost - toll - farthest[rank]));
-    }
-    return bound;
+  private finish(): void {
+    this.fromSources.expand(CELLS_PER_TURN, this.costLimit);
+    if (this.fromSources.queue.size === 0) this.phase = "done";
+  }
+
+  /** Plain Dijkstra, for targets that are too scattered to aim at. */
+  private spread(): void {
+    const { targets, fromSources } = this;
+    const { queue } = fromSources;
+    while (this.coveredCount < targets.length && this.costOf(this.coveredCount) <= queue.lowest)
+      this.coveredCount++;
+    if (queue.size === 0 || (this.coveredCount === targets.length && queue.lowest > this.costLimit))
+      this.phase = "done";
+    else fromSources.expand(CELLS_PER_TURN);
   }
 }

@@ -3,7 +3,7 @@ import { checkCoordinate, checkPoint } from "../grid/checks.js";
 import { PENALTY_COST, STRAIGHT_COST } from "../grid/steps.js";
 import { UNREACHED } from "./costs.js";
 import { NO_PATH, type PathResult, pathResult } from "./paths.js";
-import { type Ground, traceCorners } from "./trace.js";
+import { type Ground, Tracer } from "./trace.js";
 
 /** The cheapest way to one goal from every cell, on the grid as it was. Later edits do not change it. */
 export interface DistanceField {
@@ -36,6 +36,7 @@ export function readField(data: Int32Array, width: number, height: number): Dist
     const cell = Math.floor(y) * width + Math.floor(x);
     return x >= 0 && y >= 0 && x < width && y < height && costs[cell] !== UNREACHED ? cell : -1;
   };
+  const tracer = new Tracer(parts, (cell) => costs[cell]);
   const wholeCost = (cell: number): number => costs[cell] - penalty[cell] * PENALTY_COST;
   return {
     expanded: data[0],
@@ -48,7 +49,7 @@ export function readField(data: Int32Array, width: number, height: number): Dist
       const cell = reachedCell(x, y);
       if (cell < 0) return pathResult(NO_PATH, width, 0);
       return pathResult(
-        { status: "found", cost: wholeCost(cell), corners: traceCorners(parts, costs, cell) },
+        { status: "found", cost: wholeCost(cell), corners: tracer.cornersFrom(cell) },
         width,
         0,
       );

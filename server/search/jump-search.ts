@@ -3,7 +3,7 @@
 import { PENALTY_COST, STEP_X, STEP_Y } from "../grid/steps.js";
 import { grown } from "./arrays.js";
 import { larger, lowestBit, UNREACHED } from "./costs.js";
-import { Estimate } from "./estimate.js";
+import { Box, type Slope, steepestSlopes } from "./estimate.js";
 import { Heap } from "./heap.js";
 import {
   CELL,
@@ -29,7 +29,7 @@ const DIRECTIONS = 4;
 const STATE_LENGTH = 5;
 
 const NO_PARENT = -1;
-const LANDMARKS_USED = 8;
+const LANDMARKS_USED = 4;
 const WORK_PER_SLICE = 32_768;
 /** In the time that a flood takes for one cell. */
 const WORK_PER_NODE = 8;
@@ -49,7 +49,8 @@ export class JumpSearch {
   private states = new Int32Array(256 * STATE_LENGTH);
   private searchNumber = 0;
   private readonly heap = new Heap();
-  private readonly estimate = new Estimate();
+  private readonly box = new Box();
+  private slopes: Slope[] = [];
   private graph!: JumpGraph;
   private targets: Target[] = [];
   /** The highest of the targets' costs so far. */
@@ -75,7 +76,8 @@ export class JumpSearch {
       this.targets.push({ x: cell - y * grid.width, y, cell, cost, parent: NO_PARENT });
     }
     if (this.targets.every(({ cost }) => cost < UNREACHED)) this.costLimit = 0;
-    this.estimate.aim(grid, sources, targets, graph.landmarks.usable, LANDMARKS_USED);
+    const likeliest = this.box.enclose(targets, grid.width).nearestOf(sources, grid.width);
+    this.slopes = steepestSlopes(grid, graph.landmarks.usable, LANDMARKS_USED, likeliest, sources, targets);
     for (const source of sources) {
       const node = graph.nodeAt(source);
       this.makeRoom();
@@ -87,7 +89,7 @@ export class JumpSearch {
   advance(): boolean {
     const { heap, graph } = this;
     // A landmark that was replaced during a pause no longer matches the estimate.
-    if (this.replacements !== graph.landmarks.replacements) this.estimate.count = 0;
+    if (this.replacements !== graph.landmarks.replacements) this.slopes = [];
     const stopAt = this.work + WORK_PER_SLICE;
     while (heap.size > 0 && heap.lowestTotal <= this.costLimit) {
       if (this.work >= stopAt) return false;
@@ -115,6 +117,7 @@ export class JumpSearch {
   /** Lets go of the grid and its tables, which an idle search must not keep alive. */
   release(): void {
     this.graph = undefined as never;
+    this.slopes = [];
   }
 
   private makeRoom(): void {
@@ -181,25 +184,27 @@ export class JumpSearch {
   private costLeft(node: number): number {
     const record = this.graph.recordOf(node);
     const { nodes } = this.graph;
-    const { slots, nearest, farthest, count } = this.estimate;
-    let ahead = this.estimate.overOpenGround(nodes[record + COLUMN], nodes[record + ROW]);
-    let behind = 0;
-    for (let rank = 0; rank < count; rank++) {
-      const cost = nodes[record + LANDMARK_COSTS + slots[rank]];
-      ahead = larger(ahead, nearest[rank] - cost);
-      behind = larger(behind, cost - farthest[rank]);
+    const { slopes } = this;
+    const toll = nodes[record + TOLL];
+    let bound = this.box.costFrom(nodes[record + COLUMN], nodes[record + ROW]);
+    for (let rank = 0; rank < slopes.length; rank++) {
+      const slope = slopes[rank];
+      bound = larger(
+        bound,
+        slope.targetLevel - slope.levelOf(nodes[record + LANDMARK_COSTS + slope.slot], toll),
+      );
     }
-    return larger(ahead, behind - nodes[record + TOLL]);
+    return bound;
   }
 
   /** A quick test that fails if no jump in this direction can meet the targets' bounding box. */
   private passesTargets(node: number, direction: number, length: number): boolean {
     const { nodes, recordLength } = this.graph;
-    const { left, right, top, bottom } = this.estimate;
+    const { left, right, top, bottom } = this.box;
     const x = nodes[node * recordLength + COLUMN];
     const y = nodes[node * recordLength + ROW];
-    const endX = x + length * STEP_X[direction];
-    const endY = y + length * STEP_Y[direction];
+    const endX = x + Math.imul(length, STEP_X[direction]);
+    const endY = y + Math.imul(length, STEP_Y[direction]);
     return (
       (Math.min(x, endX) <= right && Math.max(x, endX) >= left) ||
       (Math.min(y, endY) <= bottom && Math.max(y, endY) >= top)

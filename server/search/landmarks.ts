@@ -3,7 +3,6 @@
 import { CHEAPER, DEARER, type GridChange, OPENED } from "../grid/change-log.js";
 import type { Grid } from "../grid/grid.js";
 import { regionsOf } from "../grid/regions.js";
-import { UNREACHED } from "./costs.js";
 import { Landmark } from "./landmark.js";
 
 export const MAX_LANDMARKS = 16;
@@ -99,22 +98,22 @@ export class Landmarks {
     return true;
   }
 
-  /** In each region, the candidate that is farthest from the usable landmarks. */
+  /** In each region, the candidate with the greatest product of costs from the usable landmarks: one on the rim. */
   private farthestCells(): number[] {
     const { width, height } = this.grid;
     const regions = regionsOf(this.grid);
     const others = this.usable.filter((costs) => costs !== undefined);
     const spacing = Math.ceil(Math.sqrt((width * height) / CANDIDATES));
-    const farthest = new Map<number, { cell: number; cost: number }>();
+    const farthest = new Map<number, { cell: number; remoteness: number }>();
     for (let y = 0; y < height; y++) {
       // Each row starts elsewhere, so that candidates do not all fall on the walls of a regular map.
       for (let x = (y * (spacing + 1)) % spacing ** 2; x < width; x += spacing ** 2) {
         const cell = y * width + x;
         const label = regions.labelAt(cell);
         if (label === 0) continue;
-        let cost = UNREACHED;
-        for (const costs of others) cost = Math.min(cost, costs[cell]);
-        if (cost > (farthest.get(label)?.cost ?? -1)) farthest.set(label, { cell, cost });
+        let remoteness = 1;
+        for (const costs of others) remoteness *= costs[cell];
+        if (remoteness > (farthest.get(label)?.remoteness ?? -1)) farthest.set(label, { cell, remoteness });
       }
     }
     return Array.from(farthest.values(), ({ cell }) => cell);

@@ -1,6 +1,6 @@
 import type { Point } from "../../shared/space.js";
 import { fittingGrid } from "../grid/clearance.js";
-import type { Grid } from "../grid/grid.js";
+import { Grid } from "../grid/grid.js";
 import type { DistanceField } from "./distance-field.js";
 import { pathResult } from "./paths.js";
 import {
@@ -36,6 +36,7 @@ export class Pathfinder {
   private readonly sizesInUse = new Set([1]);
 
   constructor(grid: Grid) {
+    if (!(grid instanceof Grid)) throw new TypeError("grid must be a Grid");
     this.grid = grid;
   }
 

@@ -44,17 +44,19 @@ function* solveReachable(grid: Grid, { start, budget }: ReachableQuery): Task<An
   const source = grid.cellAt(start.x, start.y);
   if (source < 0 || grid.blocked[source]) return [0];
   // Whole costs overstate a diagonal a little, and a budget of √2 must still buy one.
-  const limit = Math.min(UNREACHED - 1, Math.floor((budget * DIAGONAL_COST) / Math.SQRT2 + 1e-9));
+  const limit = Math.min(UNREACHED, Math.floor((budget * DIAGONAL_COST) / Math.SQRT2 + 1e-9));
   const search = cellSearches.take();
   try {
-    search.beginSpread(grid, source, limit);
+    const toll = grid.penalty[source] * PENALTY_COST;
+    search.beginSpread(grid, source, limit + toll);
+    const costAt = (cell: number): number => search.fromSources.costAt(cell) - toll;
     while (!search.advance()) yield;
-    const cells = search.reachedCells().filter((cell) => search.costAt(cell) <= limit);
+    const cells = search.fromSources.reachedCells().filter((cell) => costAt(cell) <= limit);
     const answer = new Int32Array(1 + 2 * cells.length);
     answer[0] = search.expanded;
     cells.forEach((cell, index) => {
       answer[1 + 2 * index] = cell;
-      answer[2 + 2 * index] = search.costAt(cell);
+      answer[2 + 2 * index] = costAt(cell);
     });
     return answer;
   } finally {

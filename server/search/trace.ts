@@ -7,31 +7,64 @@ export interface Ground {
   penalty: Uint8Array;
 }
 
+/** Every so many steps a traced path leaves a mark, for later ones to join it at. */
+const STEPS_PER_MARK = 4;
+
 /**
- * The corners of a cheapest path from `start` back to where a search began, at the cost of that cell's own
- * penalty. Ties go straight on, then clockwise, so the path depends on the costs and not on the search's order.
+ * Follows a search's costs back to a cell where it began, whose cost is its own toll. Ties go straight on, then
+ * clockwise, so a path depends on the costs and not on the order in which the search found them.
  */
-export function traceCorners({ width, steps, penalty }: Ground, costs: Int32Array, start: number): number[] {
-  const corners = [start];
-  let cell = start;
-  let heading = 0;
-  for (;;) {
-    const costOutside = costs[cell] - penalty[cell] * PENALTY_COST;
-    if (costOutside === 0) break;
-    let direction = heading;
-    let next = cell + STEP_Y[direction] * width + STEP_X[direction];
-    while (!(steps[cell] & (1 << direction)) || costs[next] + stepCost(direction) !== costOutside) {
-      direction = (direction + 1) & 7;
-      if (direction === heading) throw new Error("the costs of a search do not lead back to its goal");
-      next = cell + STEP_Y[direction] * width + STEP_X[direction];
-    }
-    if (direction !== heading && cell !== start) corners.push(cell);
-    heading = direction;
-    cell = next;
+export class Tracer {
+  /** For cells on earlier paths: that path, and the index of its next corner. */
+  private readonly marks: Map<number, { corners: number[]; next: number }> | undefined;
+
+  constructor(
+    private readonly ground: Ground,
+    private readonly costAt: (cell: number) => number,
+    sharesPaths = false,
+  ) {
+    this.marks = sharesPaths ? new Map() : undefined;
   }
-  if (cell !== start) corners.push(cell);
-  return corners;
+
+  cornersFrom(start: number): number[] {
+    const { width } = this.ground;
+    const corners = [start];
+    let cell = start;
+    let heading = this.stepBack(cell, 0);
+    for (let stepCount = 0; heading >= 0; stepCount++) {
+      const mark = this.marks?.get(cell);
+      if (mark) {
+        if (cell !== corners[corners.length - 1]) corners.push(cell);
+        addCorner(corners, mark.corners[mark.next], width);
+        for (let index = mark.next + 1; index < mark.corners.length; index++)
+          corners.push(mark.corners[index]);
+        break;
+      }
+      if (stepCount % STEPS_PER_MARK === 0) this.marks?.set(cell, { corners, next: corners.length });
+      cell = (cell + STEP_Y[heading] * width + STEP_X[heading]) | 0;
+      const direction = this.stepBack(cell, heading);
+      if (direction !== heading) corners.push(cell);
+      heading = direction;
+    }
+    return corners;
+  }
+
+  /** The direction of the cell that this one's cost came from, or -1 where the search began. */
+  private stepBack(cell: number, heading: number): number {
+    const { width, steps, penalty } = this.ground;
+    const costOutside = this.costAt(cell) - penalty[cell] * PENALTY_COST;
+    if (costOutside === 0) return -1;
+    for (let turn = 0; turn < 8; turn++) {
+      const direction = (heading + turn) & 7;
+      if (!(steps[cell] & (1 << direction))) continue;
+      const next = (cell + STEP_Y[direction] * width + STEP_X[direction]) | 0;
+      if (this.costAt(next) + stepCost(direction) === costOutside) return direction;
+    }
+    throw new Error("the costs of a search do not lead back to its goal");
+  }
 }
+
+const signOf = (value: number): number => (value >> 31) | +(value > 0);
 
 /** Extends corners back along a jump, which left `from` diagonally and ended straight. */
 export function addJump(corners: number[], from: number, width: number): void {
@@ -39,7 +72,7 @@ export function addJump(corners: number[], from: number, width: number): void {
   const down = ((end / width) | 0) - ((from / width) | 0);
   const across = end - from - down * width;
   const turn =
-    from + Math.min(Math.abs(across), Math.abs(down)) * (Math.sign(down) * width + Math.sign(across));
+    from + Math.imul(Math.min(Math.abs(across), Math.abs(down)), signOf(down) * width + signOf(across));
   if (turn !== end) addCorner(corners, turn, width);
   if (turn !== from) addCorner(corners, from, width);
 }
@@ -47,13 +80,18 @@ export function addJump(corners: number[], from: number, width: number): void {
 /** Tells the direction from one cell to another in line with it: equal directions give equal numbers. */
 function headingOf(from: number, to: number, width: number): number {
   const down = ((to / width) | 0) - ((from / width) | 0);
-  return 3 * Math.sign(down) + Math.sign(to - from - down * width);
+  return 3 * signOf(down) + signOf(to - from - down * width);
 }
 
 /** Adds a corner, in place of the last one if the path runs straight through that. */
-export function addCorner(corners: number[], cell: number, width: number): void {
+function addCorner(corners: number[], cell: number, width: number): void {
   const last = corners.length - 1;
-  const runsOn =
-    last > 0 && headingOf(corners[last - 1], corners[last], width) === headingOf(corners[last], cell, width);
-  corners[runsOn ? last : last + 1] = cell;
+  if (
+    last > 0 &&
+    headingOf(corners[last - 1], corners[last], width) === headingOf(corners[last], cell, width)
+  ) {
+    corners[last] = cell;
+  } else {
+    corners.push(cell);
+  }
 }
