@@ -1,9 +1,11 @@
 // The flags that say how to read a map, shared by every command that takes one.
+import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MAX_GRID_SIDE, MAX_PENALTY } from "../../shared/space.js";
 import type { Shaping } from "../grid/shaping.js";
 import { DEFAULT_SEED, generateMap, MAX_SEED, MIN_GENERATED_SIDE } from "../maps/generate.js";
 import { loadMap } from "../maps/load-map.js";
+import type { DrawnRoute } from "../maps/picture.js";
 import type { LegendEntry, LoadedMap, MapOptions, Size } from "../maps/types.js";
 import { wholeNumber } from "./flags.js";
 
@@ -106,6 +108,18 @@ export async function openMap(file: string | undefined, flags: MapFlags): Promis
 export function parsePngFile(file: string): string {
   if (/\.png$/i.test(file)) return file;
   throw new InvalidArgumentError("Expected a name that ends in .png.");
+}
+
+export async function drawMap(
+  mapFile: string,
+  pngFile: string,
+  map: LoadedMap,
+  route?: DrawnRoute,
+): Promise<void> {
+  if (resolve(mapFile) === resolve(pngFile))
+    throw new Error(`--png ${pngFile} would overwrite the map itself`);
+  const { savePicture } = await import("../maps/picture.js");
+  await savePicture(pngFile, map, route);
 }
 
 function toMapOptions(flags: MapFlags): MapOptions {

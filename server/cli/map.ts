@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { counted, quote } from "../maps/problems.js";
 import { type Survey, type SurveyedSpawn, surveyMap } from "../maps/survey.js";
-import { addMapOptions, type MapFlags, openMap, parsePngFile } from "./map-options.js";
+import { addMapOptions, drawMap, type MapFlags, openMap, parsePngFile } from "./map-options.js";
 
 interface Flags extends MapFlags {
   json?: boolean;
@@ -19,7 +19,7 @@ export const mapCommand = addMapOptions(
 ).action(async (file: string, flags: Flags) => {
   const map = await openMap(file, flags);
   const survey = surveyMap(map);
-  if (flags.png !== undefined) await (await import("../maps/picture.js")).savePicture(flags.png, map);
+  if (flags.png !== undefined) await drawMap(file, flags.png, map);
   console.log(flags.json ? JSON.stringify(survey) : describe(survey));
 });
 

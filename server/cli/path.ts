@@ -6,7 +6,7 @@ import { counted, quote } from "../maps/problems.js";
 import { Pathfinder } from "../search/pathfinder.js";
 import type { PathResult } from "../search/results.js";
 import { anyNumber, wholeNumber } from "./flags.js";
-import { addMapOptions, type MapFlags, openMap, parsePngFile } from "./map-options.js";
+import { addMapOptions, drawMap, type MapFlags, openMap, parsePngFile } from "./map-options.js";
 
 interface Flags extends MapFlags {
   size: number;
@@ -52,8 +52,7 @@ export const pathCommand = addMapOptions(
   const timeMs = Number((performance.now() - startedAt).toFixed(3));
 
   if (flags.png !== undefined) {
-    const { savePicture } = await import("../maps/picture.js");
-    await savePicture(flags.png, map, { start, goal, waypoints: result.waypoints });
+    await drawMap(file, flags.png, map, { start, goal, waypoints: result.waypoints });
   }
   if (flags.json) console.log(JSON.stringify({ ...result, timeMs }));
   else {

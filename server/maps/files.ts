@@ -33,11 +33,11 @@ export interface Line {
 }
 
 /** The lines that are not blank, one at a time, so that a reader can refuse a file without splitting it all. */
-export function* filledLines(text: string): Generator<Line, void> {
+export function* filledLines(text: string, spacesCount = false): Generator<Line, void> {
   let number = 0;
   for (const [, line] of text.matchAll(/([^\r\n]*)(?:\r{0,2}\n|\r|$)/g)) {
     number++;
-    if (line.trim() !== "") yield { number, text: line };
+    if ((spacesCount ? line : line.trim()) !== "") yield { number, text: line };
   }
 }
 

@@ -62,21 +62,27 @@ function readRow(symbols: string[], width: number, legend: Legend): LegendEntry[
 /** Leaves out the rows that hold only separators, which is how a spreadsheet saves a blank one. */
 function readLines(text: string, legend: Legend): Line[] {
   const lines: Line[] = [];
-  for (const line of filledLines(text)) {
+  for (const line of filledLines(text, legend.has(" "))) {
     if (line.text.length > MAX_LINE_LENGTH || lines.length > MAX_GRID_SIDE + MAX_TITLE_LINES) {
       throw new Error(`line ${line.number}: the grid is past the limit of ${MAX_GRID_SIDE} cells a side`);
     }
-    if (/[^\s,;|"]/.test(line.text) || legend.has(line.text.trim()[0])) lines.push(line);
+    if (/[^\s,;|"]/.test(line.text) || legend.has(line.text[0])) lines.push(line);
   }
   return lines;
 }
 
 /** By the separator that most of the first rows hold; without one, by character. */
 function chooseSplitter(sample: string[], legend: Legend): Splitter {
-  const wordless = sample.filter((line) => !WORD.test(line));
-  const rows = (wordless.length > 0 ? wordless : sample).map((line) => line.trim());
+  // Lines with words are titles, unless the cells themselves are words.
+  const likelyRows = WORD.test(sample[sample.length - 1])
+    ? sample.slice(sample.length >> 1)
+    : sample.filter((line) => !WORD.test(line));
+  const isUsual = (matches: (row: string) => boolean): boolean =>
+    2 * likelyRows.filter((row) => matches(row.trim())).length >= likelyRows.length;
+  // In a drawing such as "##  ##", a space is a cell that needs a legend.
+  const isDrawing = /[.#]{2}/.test(likelyRows[likelyRows.length - 1]);
   const separates = (separator: string): boolean =>
-    !legend.has(separator) && 2 * rows.filter((row) => row.includes(separator)).length > rows.length;
+    !isDrawing && !legend.has(separator) && isUsual((row) => row.includes(separator));
   const delimiter = SEPARATORS.find(separates);
   if (delimiter) {
     return (line) => {
@@ -84,8 +90,7 @@ function chooseSplitter(sample: string[], legend: Legend): Splitter {
       return values.slice(0, values.findLastIndex(Boolean) + 1);
     };
   }
-  // In a drawing such as "##  ##", spaces are cells that need a legend, and not separators.
-  if (separates(" ") && !rows.some((row) => /[.#]{2}/.test(row))) return (line) => line.trim().split(/\s+/);
+  if (separates(" ")) return (line) => line.trim().split(/\s+/);
   return legend.has(" ") ? (line) => [...line] : (line) => [...line.trim()];
 }
 

@@ -26,6 +26,7 @@ function pictureOf(file: string, cellsAcross: number) {
 }
 
 const SPLIT = save({ "split.txt": "...#.\n...#.\n...#." });
+const MASK = save({ "mask.png": readFileSync(join(PROJECT_ROOT, "examples/levels/outpost-tiles.png")) });
 
 describe("map", () => {
   test("reports regions and cut-off spawn points, and draws them apart", () => {
@@ -167,6 +168,7 @@ test.each([
   [["map", "absent.tmj"], "absent.tmj: no such file or directory"],
   [["map", SPLIT, "--png", join(SPLIT, "out.png")], "out.png: not a directory"],
   [["map", SPLIT, "--png", SPLIT], "ends in .png"],
+  [["map", MASK, "--png", MASK], "would overwrite the map itself"],
   [["map", SPLIT, "--legend", "x"], "--legend"],
   [["path", SPLIT, "0;0", "1,1"], 'the start must be X,Y, two numbers within ±1000000, not "0;0"'],
   [["path", SPLIT, "0,0", "1,1", "--sise", "2"], "unknown option '--sise'"],

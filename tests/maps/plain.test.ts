@@ -45,7 +45,7 @@ test.each([
   ["commas, with one after each row", CSV.replaceAll("\n", ",\n")],
   ["commas, in quotes", CSV.replace(/\d/g, '"$&"')],
   ["commas, with a spreadsheet's title and blank row", `Level 1,,,\n,,,\n${CSV}`],
-  ["commas, as TRUE and FALSE", CSV.replaceAll("0", "FALSE").replaceAll("1", "TRUE")],
+  ["commas, as TRUE and FALSE", `v2\n${CSV.replaceAll("0", "FALSE").replaceAll("1", "TRUE")}`],
   ["spaces, as NumPy saves them", CSV.replace(/\d/g, "$&.000e+00").replaceAll(",", " ")],
   ["semicolons, with decimal commas", CSV.replaceAll(",", ";").replace(/\d/g, "$&,0")],
 ])("a matrix may be separated by %s", async (_, text) => {
@@ -78,7 +78,7 @@ test("a legend gives walls, penalties, terrain and spawn points, and overrides t
 
 test("a legend can make a space or a comma a cell", async () => {
   const legend = { " ": {}, ",": {} };
-  expect(walls(await load({ "level.txt": "# ,#\n ,# " }, { legend }))).toBe("#..#/..#.");
+  expect(walls(await load({ "level.txt": "# ,#\n    \n ,# " }, { legend }))).toBe("#..#/..../..#.");
 });
 
 test("Moving AI's swamp is open at no penalty", async () => {
@@ -102,6 +102,7 @@ test.each([
   ["a.csv", "2,2\n0,1", 'line 1: column 1: unknown symbol "2"'],
   ["a.csv", "0,1,0\n0,,1", "line 2: column 2 is empty"],
   ["a.csv", "0,1,0\n0,1,0\n0,", "line 3: the row has 1 cell, but the first row has 3"],
+  ["a.csv", "0,1,0\n0", "line 2: the row has 1 cell, but the first row has 3"],
   ["a.json", "[[0,1],[0]]", "row 2: the row has 1 cell, but the first row has 2"],
   ["a.json", "[[0,null]]", 'row 1: column 2: unknown symbol "null"'],
   ["a.json", "[0,1]", "row 1: expected an array of cells"],

@@ -37,7 +37,7 @@ export function flattenLayers(
       const byName = { blocked: rules.isCollisionLayer(names) };
       const paint = ignored
         ? byName
-        : overlay(overlay(group?.paint ?? byName, byName), rules.paintOf(source.properties));
+        : [group?.paint ?? byName, byName, rules.paintOf(source.properties)].reduce(overlay);
       const offset = add(group?.offset ?? { x: 0, y: 0 }, { x: source.offsetx, y: source.offsety });
       return { source, path, names, offset, paint, ignored, chunks: chunksOf(source, map) };
     });
@@ -50,8 +50,9 @@ function chunksOf({ type, chunks, data, ...layer }: TiledLayer, map: TiledMap): 
   // Tiled writes an empty layer of an infinite map with no chunks at all.
   const isEmpty =
     data === undefined || (map.infinite && (typeof data === "string" ? data.trim() : data).length === 0);
-  if (type === "tilelayer" && isEmpty && !chunks && !map.infinite)
+  if (type === "tilelayer" && isEmpty && !chunks && !map.infinite) {
     throw new Error("the tile data is missing");
+  }
   const pieces = chunks ?? (isEmpty ? [] : [{ x: 0, y: 0, width, height, data }]);
   for (const piece of pieces) checkSize(piece.width, piece.height);
   return pieces;

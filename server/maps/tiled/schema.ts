@@ -164,16 +164,18 @@ export function parseAs<Schema extends z.ZodType>(schema: Schema, document: unkn
   let value = document;
   for (const key of path) {
     value = Object(value)[key];
-    // An item of a list is known to its author by name or id, not by its index.
-    const { name, id } = Object(value);
-    if (typeof key !== "number") places.push(String(key));
-    else
-      places.push(
-        `${places.pop()?.replace(/ies$/, "y").replace(/s$/, "")} ${name ? quote(name) : quote(id ?? key + 1).slice(1, -1)}`,
-      );
+    places.push(typeof key === "number" ? nameItem(places.pop() ?? "", key, value) : String(key));
   }
   const expected = message.replace(/^Invalid input: |, received.*/g, "");
   throw new Error(
     [...places, value === undefined ? "missing" : `${expected}, not ${quote(value)}`].join(": "),
   );
+}
+
+/** An item of a list is known to its author by name or id, as in `layer "Walls"`, and not by its index. */
+function nameItem(list: string, index: number, item: unknown): string {
+  const { name, id } = Object(item);
+  const noun = list.replace(/ies$/, "y").replace(/s$/, "");
+  if (name) return `${noun} ${quote(name)}`;
+  return `${noun} ${Number.isInteger(Number(id)) ? id : index + 1}`;
 }
