@@ -63,11 +63,16 @@ export const scenarios: Record<Scenario, (driver: Driver) => Play | Promise<Play
 
   ramp: (driver) => async () => {
     const { rate, duration, maxLatency = RAMP_LATENCY_MS } = driver.settings;
-    const tryRate = async (stepRate: number): Promise<Phase> => {
-      const phase = await driver.steady(`step ${driver.recorder.phases.length + 1}`, stepRate, duration);
+    const tryRate = async (
+      stepRate: number,
+      name = `step ${driver.recorder.phases.length}`,
+    ): Promise<Phase> => {
+      const phase = await driver.steady(name, stepRate, duration);
       await driver.awaitAnswers();
       return phase;
     };
+    // A cold server could fail the first step, and no higher rate would then be tried.
+    await tryRate(rate, "warm-up");
     driver.recorder.ramp = await findHighestRate(rate, maxLatency, tryRate, driver.stop);
   },
 };
