@@ -10,6 +10,7 @@ import type { Trail } from "./trail.js";
 const REFINEMENTS = 3;
 /** How many steps along its trail a strayed unit looks, either way, for a point to rejoin it. */
 const REJOIN_STEPS = 64;
+const ON_THE_CELL = 0.5;
 const ROUNDING = 1e-6;
 
 /** Finds the farthest point of a trail that a unit can walk straight to. The leg stays in its fields. */
@@ -84,8 +85,10 @@ export class Lookout {
     while (this.listed <= index) this.listNext(footing, trail);
     const point = this.ahead[index];
     const { sight } = this;
-    if (!sight.isClear(footing, radius, from, point, point.dearest)) return false;
-    if (sight.cost > point.cost + ROUNDING) return false;
+    // The trail's own next step is no cut. A diagonal one may graze a dear corner, which steering skirts.
+    const isNextStep = index === 1 && distance(from, this.ahead[0]) < ON_THE_CELL;
+    if (!sight.isClear(footing, radius, from, point, isNextStep ? MAX_PENALTY : point.dearest)) return false;
+    if (!isNextStep && sight.cost > point.cost + ROUNDING) return false;
     this.ceiling = point.dearest;
     return true;
   }

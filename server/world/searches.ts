@@ -5,7 +5,7 @@ import type { Scene } from "./scene.js";
 import type { Errand, Task, Traveller } from "./tasks/task.js";
 
 /** Budgets for one tick, which keep a burst of orders or a large edit from stretching it. */
-const ROUTES_APPLIED_PER_TICK = 1500;
+const ROUTES_APPLIED_PER_TICK = 600;
 const REPEAT_SEARCHES_PER_TICK = 250;
 
 /** One search, for one or many tasks. A task that holds another ticket by now ignores the answer. */

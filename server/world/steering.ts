@@ -8,6 +8,7 @@ import type { Scene } from "./scene.js";
 import type { Trail } from "./trail.js";
 import type { Gait, RemainingRoute } from "./types.js";
 import type { Unit } from "./unit.js";
+import { ALL_OPEN } from "./walls.js";
 
 /** A unit keeps this share of its speed through the sharpest turn, so a new order never halts it. */
 const TURNING_PACE = 0.35;
@@ -18,6 +19,10 @@ const SHORTEST_LEG = 0.2;
 /** Getting this much nearer counts as headway; slow units are asked for a few steps' worth instead. */
 const HEADWAY = 0.25;
 const HEADWAY_STRIDES = 4;
+/** Only a route this much longer than the last resets the mark, or going in circles would pass for headway. */
+const FRESH_START = 3;
+/** Beside a wall, a turn swings at most this wide of its leg, or a slow turner would miss every doorway. */
+const WIDEST_SWING = 0.3;
 /** A task hears of a stall each time it has lasted this much longer. */
 const STALL_REPORT_SECONDS = 0.5;
 /** Skirting dear terrain is given up when it would lead less directly than this towards the aim. */
@@ -59,10 +64,17 @@ export class Steering {
       bodies.headingY[slot] = bodies.legY[slot];
       bodies.swerve[slot] = bodies.impatience[slot] = 0;
     }
-    bodies.bestRemaining[slot] = bodies.remaining[slot];
+    const gain = bodies.bestRemaining[slot] - bodies.remaining[slot];
+    if (gain > 0 || gain < -FRESH_START) bodies.bestRemaining[slot] = bodies.remaining[slot];
     this.scene.refreshMode(unit);
     this.scene.observer?.rerouted(unit.id);
     return true;
+  }
+
+  /** For a unit with a new goal, which has not yet failed to get nearer to it. */
+  forgetStall({ slot }: Unit): void {
+    this.scene.bodies.stalledTicks[slot] = 0;
+    this.scene.bodies.bestRemaining[slot] = Number.POSITIVE_INFINITY;
   }
 
   /** Has a unit stop on another spot near the end of its trail. */
@@ -191,7 +203,7 @@ export class Steering {
 
   /** Turns the heading towards a direction as far as a tick allows, and returns the pace that the turn permits. */
   private turn(slot: number, wantX: number, wantY: number, toAim: number, pace: number): number {
-    const { headingX, headingY, turnCos, turnSin } = this.scene.bodies;
+    const { headingX, headingY, turnCos, turnSin, mask } = this.scene.bodies;
     const x = headingX[slot];
     const y = headingY[slot];
     const side = x * wantY - y * wantX;
@@ -201,10 +213,9 @@ export class Steering {
     // Any faster, and the aim would lie inside the turning circle, to be orbited for ever.
     const widestTurn = turnCos[slot] > 0 ? turnSin[slot] : 1;
     const tightPace = (widestTurn * toAim) / (2 * Math.abs(side));
-    return Math.min(
-      tightPace,
-      pace * Math.max(TURNING_PACE, headingX[slot] * wantX + headingY[slot] * wantY),
-    );
+    const alignment = headingX[slot] * wantX + headingY[slot] * wantY;
+    const wallPace = mask[slot] === ALL_OPEN ? pace : (widestTurn * WIDEST_SWING) / Math.abs(1 - alignment);
+    return Math.min(tightPace, wallPace, pace * Math.max(TURNING_PACE, alignment));
   }
 
   private entersDearer(slot: number, footing: Footing): boolean {

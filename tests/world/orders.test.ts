@@ -200,10 +200,10 @@ describe("searches", () => {
   test("a burst of answers is spread over ticks", () => {
     const pool = new ManualPool();
     const world = new World(new Grid(100, 100), { pool });
-    for (let count = 0; count < 4000; count++) world.move([world.spawn({ x: 50, y: 50 })], { x: 1, y: 1 });
+    for (let count = 0; count < 1500; count++) world.move([world.spawn({ x: 50, y: 50 })], { x: 1, y: 1 });
     pool.deliverAll();
     const startedByTick = Array.from({ length: 4 }, () => world.step() && world.started.length);
-    expect(startedByTick).toEqual([1500, 1500, 1000, 0]);
+    expect(startedByTick).toEqual([600, 600, 300, 0]);
   });
 });
 

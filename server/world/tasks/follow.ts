@@ -97,7 +97,7 @@ export class FollowTask extends TravelTask {
   private wait(): void {
     if (this.unit.trail) this.approachesLeft--;
     this.waitedFor = { ...this.target.position, teleports: this.target.teleports };
-    this.context.scene.bodies.stalledTicks[this.unit.slot] = 0;
+    this.context.steering.forgetStall(this.unit);
     this.context.searches.withdraw(this);
     this.context.steering.halt(this.unit);
   }

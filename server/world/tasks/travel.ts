@@ -9,6 +9,8 @@ import { type Errand, Task, type Traveller } from "./task.js";
 /** A stalled unit searches again this often, in case it was shoved somewhere that has a better way out. */
 const RETRY_SECONDS = 3;
 const STUCK_SECONDS = 10;
+/** A unit that cannot even set off never stalls, so its failed attempts in a row are counted instead. */
+const MAX_USELESS_TRAILS = 50;
 /** Openings are noticed this far round a goal while walking; the rest of a longer range, at the route's end. */
 const WATCHED_RANGE = 16;
 
@@ -18,6 +20,7 @@ export abstract class TravelTask extends Task implements Traveller {
   protected status: PathStatus | undefined = undefined;
   private latestErrand: Errand | undefined = undefined;
   private retriedAt = 0;
+ private uselessTrails = 0;
 
   abstract errand(): Errand;
 
@@ -28,7 +31,7 @@ export abstract class TravelTask extends Task implements Traveller {
   answered(route: Route, errand: Errand, gridVersion: number): void {
     const { unit } = this;
     const { scene, steering, orders } = this.context;
-    if (!this.status) scene.bodies.stalledTicks[unit.slot] = 0;
+    if (!this.status) steering.forgetStall(unit);
     this.status = route.status;
     this.latestErrand = errand;
     if (route.status === "unreachable") {
@@ -43,7 +46,9 @@ export abstract class TravelTask extends Task implements Traveller {
   }
 
   walk(trail: Trail): void {
-    if (!this.context.steering.walk(this.unit, trail)) this.routeSpoiled();
+    if (this.context.steering.walk(this.unit, trail)) this.uselessTrails = 0;
+    else if (++this.uselessTrails < MAX_USELESS_TRAILS) this.routeSpoiled();
+    else this.stuck();
   }
 
   override routeSpoiled(): void {
