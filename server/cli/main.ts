@@ -21,6 +21,11 @@ function reportProblem(message: string): void {
   );
 }
 
+// A reader such as `head` may close the pipe once it has seen enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 const program = new Command("gridmarch")
   .description(description)
   .version(version)

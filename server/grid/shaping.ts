@@ -23,7 +23,7 @@ export interface UnshapedCells {
   terrainKinds: readonly string[];
 }
 
-const MAX_RADIUS = 64;
+export const MAX_SHAPING_RADIUS = 64;
 
 export function checkShaping(shaping: Shaping): Required<Shaping> {
   const { terrainPenalties = {}, wallPenalty = 0, wallDistance = 1, blur = 0 } = shaping;
@@ -33,8 +33,8 @@ export function checkShaping(shaping: Shaping): Required<Shaping> {
   return {
     terrainPenalties: { ...terrainPenalties },
     wallPenalty: checkInteger("wallPenalty", wallPenalty, 0, MAX_PENALTY),
-    wallDistance: checkInteger("wallDistance", wallDistance, 0, MAX_RADIUS),
-    blur: checkInteger("blur", blur, 0, MAX_RADIUS),
+    wallDistance: checkInteger("wallDistance", wallDistance, 0, MAX_SHAPING_RADIUS),
+    blur: checkInteger("blur", blur, 0, MAX_SHAPING_RADIUS),
   };
 }
 

@@ -20,7 +20,7 @@ export abstract class TravelTask extends Task implements Traveller {
   protected status: PathStatus | undefined = undefined;
   private latestErrand: Errand | undefined = undefined;
   private retriedAt = 0;
- private uselessTrails = 0;
+  private uselessTrails = 0;
 
   abstract errand(): Errand;
 
