@@ -1,5 +1,6 @@
 import type {
   ClientMessages,
+  GridPatch,
   RouteUpdate,
   ServerMessages,
   WorldRoomClientMessages,
@@ -8,7 +9,7 @@ import type { GridEdit, Point, Rect } from "../shared/space.js";
 import { Emitter } from "./emitter.js";
 import { Ledger } from "./ledger.js";
 import { LiveUnits, type SyncedNav } from "./live-units.js";
-import { NavGrid } from "./nav-grid.js";
+import { inflate, NavGrid } from "./nav-grid.js";
 import type {
   NavClientOptions,
   NavEvents,
@@ -157,10 +158,12 @@ export class NavClient {
     this.onMessage("nav:started", (started) => this.events.emit("started", started));
     this.onMessage("nav:outcomes", (outcomes) => this.ledger.record(outcomes));
     this.onMessage("nav:routes", (routes) => this.readRoutes(routes));
-    this.onMessage("nav:grid", (snapshot) => this.inTurn(() => this.readGrid(snapshot)));
-    this.onMessage("nav:edits", (edits) => this.inTurn(() => this.readEdits(edits)));
+    this.onMessage("nav:grid", (grid) => this.inTurn((cells) => this.readGrid(grid, cells), grid.patches));
+    this.onMessage("nav:edits", (edits) =>
+      this.inTurn((cells) => this.readEdits(edits, cells), edits.patches),
+    );
     this.onMessage("nav:done", ({ order }) => this.inTurn(() => this.ledger.reply(order, { ok: true })));
-    this.onMessage("nav:orders", ({ open }) => this.inTurn(() => this.abandonLost(new Set(open))));
+    this.onMessage("nav:orders", ({ open }) => this.abandonLost(new Set(open)));
     this.onMessage("nav:error", ({ order, reason }) => {
       if (order === undefined) console.warn(`gridmarch: ${reason}`);
       else this.ledger.abandon(order, "rejected", reason);
@@ -179,24 +182,26 @@ export class NavClient {
     this.cleanUps.push(this.room.onMessage(type as never, listener as never));
   }
 
-  private inTurn(work: () => void | Promise<void>): void {
-    this.gridWork = this.gridWork.then(work).catch((error) => this.close(`The grid is unreadable: ${error}`));
+  /** Patches start to inflate at once, so that a run of edits does not fall further and further behind. */
+  private inTurn(work: (cells: Uint8Array[]) => void, patches: GridPatch[] = []): void {
+    this.gridWork = Promise.all([Promise.all(patches.map(inflate)), this.gridWork])
+      .then(([cells]) => work(cells))
+      .catch((error) => this.close(`The grid is unreadable: ${error}`));
   }
 
-  private async readGrid(snapshot: ServerMessages["nav:grid"]): Promise<void> {
+  private readGrid(snapshot: ServerMessages["nav:grid"], cells: Uint8Array[]): void {
     const { width, height } = snapshot;
-    const grid = this.grid.width === 0 ? new NavGrid(width, height) : this.grid;
-    await grid.apply(snapshot);
-    this.grid = grid;
+    if (this.grid.width === 0) this.grid = new NavGrid(width, height);
+    this.grid.apply(snapshot, cells);
     this.owner = snapshot.owner;
     this.events.emit("grid", { x: 0, y: 0, width, height });
     this.readState();
   }
 
-  private async readEdits(edits: ServerMessages["nav:edits"]): Promise<void> {
+  private readEdits(edits: ServerMessages["nav:edits"], cells: Uint8Array[]): void {
     // Edits that come before a snapshot are part of it.
     if (this.grid.width === 0) return;
-    await this.grid.apply(edits);
+    this.grid.apply(edits, cells);
     for (const { x, y, width, height } of edits.patches) this.events.emit("grid", { x, y, width, height });
   }
 
@@ -234,9 +239,11 @@ export class NavClient {
   }
 
   private abandonLost(openOnServer: Set<number>): void {
-    for (const order of this.openAtDrop.splice(0)) {
-      if (!openOnServer.has(order)) this.ledger.abandon(order, "failed", "Lost when the connection dropped");
-    }
+    const lost = this.openAtDrop.splice(0).filter((order) => !openOnServer.has(order));
+    // In turn, as the reply to one of them may still be waiting behind an edit.
+    this.inTurn(() => {
+      for (const order of lost) this.ledger.abandon(order, "failed", "Lost when the connection dropped");
+    });
   }
 
   private close(reason: string): void {

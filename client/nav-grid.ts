@@ -35,9 +35,8 @@ export class NavGrid {
     return this.terrainKinds[this.terrain[this.cellAt(x, y)] ?? 0];
   }
 
-  /** @internal Inflates first, so that no frame sees half an update. */
-  async apply({ version, terrainKinds, patches }: GridUpdate): Promise<void> {
-    const inflated = await Promise.all(patches.map((patch) => inflate(patch.cells)));
+  /** @internal `inflated` holds the cells of each patch. */
+  apply({ version, terrainKinds, patches }: GridUpdate, inflated: Uint8Array[]): void {
     for (const [index, patch] of patches.entries()) this.paste(patch, inflated[index]);
     this.terrainKinds = terrainKinds;
     this.version = version;
@@ -58,7 +57,8 @@ export class NavGrid {
   }
 }
 
-async function inflate(bytes: Uint8Array): Promise<Uint8Array> {
-  const stream = new Blob([bytes as BlobPart]).stream().pipeThrough(new DecompressionStream("deflate"));
+/** @internal */
+export async function inflate({ cells }: GridPatch): Promise<Uint8Array> {
+  const stream = new Blob([cells as BlobPart]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }

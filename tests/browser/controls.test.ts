@@ -120,6 +120,20 @@ test("added units scatter, and the figures show the load", async () => {
   });
 });
 
+test("a crowd too large to draw one by one still shows each unit in its place", async () => {
+  const page = await host({ deviceScaleFactor: 2 });
+  await page.evaluate("gridmarch.nav.spawn(1500, { x: 60, y: 60 })");
+  await page.evaluate("gridmarch.game.camera.lookAt({ x: 60, y: 60 }, 10)");
+  await until(async () => {
+    const crowd = (await unitsOf(page)).slice(4).sort((a, b) => a.x - b.x);
+    expect(crowd).toHaveLength(1500);
+    const [leftmost, rightmost] = [crowd[0], crowd.at(-1)];
+    const opacityAt = async ({ x, y }, dx) => (await pixelAt(page, "field", { x: x + dx, y }))[3];
+    expect([await opacityAt(leftmost, -0.8), await opacityAt(leftmost, 0)]).toEqual([0, 255]);
+    expect([await opacityAt(rightmost, 0), await opacityAt(rightmost, 0.8)]).toEqual([255, 0]);
+  });
+});
+
 test("the keyboard alone pans, zooms, gives an order and opens the help", async () => {
   const page = await host();
   const start = await cameraOf(page);
@@ -135,7 +149,7 @@ test("the keyboard alone pans, zooms, gives an order and opens the help", async 
   await page.getByRole("heading", { name: "How to play" }).waitFor();
 });
 
-test("on a phone everything fits and is sharp, a tap orders, and fingers pan and pinch", async () => {
+test("on a phone everything fits and is sharp, a tap orders, and fingers select, pan and pinch", async () => {
   const viewport = { width: 360, height: 640 };
   const page = await host({ viewport, deviceScaleFactor: 2, isMobile: true, hasTouch: true });
   expect(await page.evaluate("document.getElementById('field').width")).toBe(720);
@@ -153,14 +167,21 @@ test("on a phone everything fits and is sharp, a tap orders, and fingers pan and
   await until(async () => expectAtRestNear(await unitsOf(page), goal));
 
   const input = await page.context().newCDPSession(page);
-  async function swipe(from, to) {
-    const touch = (type, xs) =>
-      input.send("Input.dispatchTouchEvent", {
-        type,
-        touchPoints: xs.map((left, id) => ({ x: left, y: 200, id })),
-      });
-    await Promise.all([touch("touchStart", from), touch("touchMove", to), touch("touchEnd", [])]);
-  }
+  const touch = (type, ...points) =>
+    input.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: points.map((point, id) => ({ ...point, id })),
+    });
+  await page.evaluate("gridmarch.game.selection.select([])");
+  await touch("touchStart", { x: x - 50, y: y - 50 });
+  await page.waitForFunction("gridmarch.game.box");
+  await touch("touchMove", { x: x + 50, y: y + 50 });
+  await touch("touchEnd");
+  await until(async () => expect(await selected(page)).toHaveLength(4));
+
+  const row = (xs) => xs.map((left) => ({ x: left, y: 200 }));
+  const swipe = (from, to) =>
+    Promise.all([touch("touchStart", ...row(from)), touch("touchMove", ...row(to)), touch("touchEnd")]);
   const start = await cameraOf(page);
   await swipe([250], [160]);
   await until(async () => expect((await cameraOf(page)).x).toBeCloseTo(start.x + 90 / start.zoom));
