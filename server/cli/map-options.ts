@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MAX_GRID_SIDE, MAX_PENALTY } from "../../shared/space.js";
-import type { Shaping } from "../grid/shaping.js";
+import { MAX_SHAPING_RADIUS, type Shaping } from "../grid/shaping.js";
 import { DEFAULT_SEED, generateMap, MAX_SEED, MIN_GENERATED_SIDE } from "../maps/generate.js";
 import { loadMap } from "../maps/load-map.js";
 import type { DrawnRoute } from "../maps/picture.js";
@@ -29,8 +29,6 @@ export interface MapFlags {
 
 /** Stands for the generated map wherever a map file is expected. */
 const DEFAULT_MAP = "default";
-
-const MAX_SHAPING_RADIUS = 64;
 
 const parsePenalty = wholeNumber(0, MAX_PENALTY);
 const parseRadius = wholeNumber(0, MAX_SHAPING_RADIUS);
