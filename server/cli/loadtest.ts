@@ -4,7 +4,7 @@ import { Command } from "commander";
 import { htmlReport } from "../loadtest/html-report.js";
 import { type LocalServer, startLocalServer } from "../loadtest/local-server.js";
 import type { Report } from "../loadtest/report.js";
-import { SCENARIOS, type Settings, VISIT_MS } from "../loadtest/settings.js";
+import { mostVisitors, SCENARIOS, type Settings } from "../loadtest/settings.js";
 import { figure } from "../loadtest/tables.js";
 import { textReport } from "../loadtest/text-report.js";
 import { WORLD_DEFAULTS } from "../room/world-settings.js";
@@ -59,8 +59,7 @@ async function reachServer(flags: LoadtestFlags, settings: Settings): Promise<Lo
 
 /** The server keeps its defaults, except where they would not let the bots in. */
 function roomFlags({ scenario, clients, rooms, units, tolerance, joinRate }: Settings): string[] {
-  const visitors =
-    scenario === "churn" ? Math.ceil(2 * joinRate * (VISIT_MS / 1000 + CHURN_LINGER_SECONDS)) : 0;
+  const visitors = scenario === "churn" ? 2 * mostVisitors(joinRate) + 1 : 0;
   const players = Math.ceil(clients / rooms) + visitors + 1;
   return [
     `--units=${units}`,

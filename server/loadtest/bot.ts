@@ -18,6 +18,13 @@ export interface NavSnapshot {
   units: Iterable<[string, UnitMotion]>;
 }
 
+export interface Role {
+  units: number;
+  decodes: boolean;
+  guide?: Bot;
+  listener: AnswerListener;
+}
+
 type Messages = ClientMessages & WorldRoomClientMessages;
 
 const JOIN_TIMEOUT_MS = 30_000;
@@ -37,6 +44,7 @@ export class Bot {
   /** Set if the connection ended without the bot asking. */
   dropReason: string | undefined;
   private owner: string | undefined;
+  private census: { tick: number; byOwner: Map<string, number[]> } | undefined;
   private lastError: string | undefined;
   private lastOrder = 0;
   private nextUnit = 0;
@@ -62,20 +70,32 @@ export class Bot {
     return this.room.state?.nav;
   }
 
-  /** Waits for the map and for `count` units of its own, asking for more if the room gave too few. */
-  async getReady(count: number): Promise<void> {
+  /**
+   * Waits for the map and for `count` units of its own, asking for more if the room gave too few. With a guide it
+   * learns its units from the guide's state, and so never has to decode any.
+   */
+  async getReady(count: number, guide: Bot = this): Promise<void> {
+    if (guide !== this) this.stopDecoding();
+    const findUnits = (): number => {
+      this.units = guide.unitsOf(this.owner as string);
+      return this.units.length;
+    };
     this.send("nav:watch-grid", {});
     await this.expect(
       "the map and the state",
-      () => this.owner !== undefined && this.nav?.units !== undefined,
+      () => this.owner !== undefined && guide.nav?.units !== undefined,
     );
-    for (this.findUnits(); this.units.length < count; ) {
+    // The guide's patch that shows this bot may still be on its way.
+    const isShown = (): boolean => guide === this || guide.room.state.players.has(this.owner);
+    await this.expect("a place in the room", isShown);
+    findUnits();
+    while (this.units.length < count) {
       const had = this.units.length;
       this.send("nav:spawn", { count: Math.min(MAX_UNITS_PER_SPAWN, count - had) });
-      await this.expect(`${count} units`, () => this.findUnits() > had);
+      await this.expect(`${count} units`, () => findUnits() > had);
       if (this.units.length < count) await sleep(1000);
     }
-    this.units.length = count;
+    this.units = this.units.slice(0, count);
     if (!this.decodes) this.stopDecoding();
   }
 
@@ -147,11 +167,17 @@ export class Bot {
     this.room.onMessage("*", () => {});
   }
 
-  private findUnits(): number {
-    this.units = [];
-    for (const [id, { owner }] of this.nav?.units ?? [])
-      if (owner === this.owner) this.units.push(Number(id));
-    return this.units.length;
+  private unitsOf(owner: string): number[] {
+    const { tick, units } = this.nav as NavSnapshot;
+    if (this.census?.tick !== tick) {
+      const byOwner = new Map<string, number[]>();
+      for (const [id, unit] of units) {
+        const ids = byOwner.get(unit.owner) ?? [];
+        if (ids.push(Number(id)) === 1) byOwner.set(unit.owner, ids);
+      }
+      this.census = { tick, byOwner };
+    }
+    return this.census.byOwner.get(owner) ?? [];
   }
 
   private async expect(what: string, arrived: () => boolean): Promise<void> {
@@ -170,14 +196,14 @@ export class Bot {
 /** Joins a room and gets ready to give orders. Throws if that fails or takes too long. */
 export async function joinBot(
   entering: Promise<Room>,
-  { units, decodes, listener }: { units: number; decodes: boolean; listener: AnswerListener },
+  { units, decodes, guide, listener }: Role,
 ): Promise<Bot> {
   const timeout = AbortSignal.timeout(JOIN_TIMEOUT_MS);
   const room = await Promise.race([entering, once(timeout, "abort").then(() => undefined)]);
   if (!room) throw new Error(`no answer in ${JOIN_TIMEOUT_MS / 1000} s`);
   const bot = new Bot(room, decodes, listener);
   try {
-    await bot.getReady(units);
+    await bot.getReady(units, guide);
     return bot;
   } catch (error) {
     await bot.leave();

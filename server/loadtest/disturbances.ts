@@ -4,7 +4,7 @@ import type { Grid } from "../grid/grid.js";
 import type { Bot } from "./bot.js";
 import type { Driver } from "./driver.js";
 import { evenSchedule, pace, waitUntil } from "./pace.js";
-import { LOST_AFTER_MS, VISIT_MS } from "./settings.js";
+import { LOST_AFTER_MS, mostVisitors, VISIT_MS } from "./settings.js";
 
 const WALL_LENGTH = 6;
 const WALLS_STANDING = 20;
@@ -58,9 +58,14 @@ export async function sendVisitors(driver: Driver): Promise<void> {
     await waitUntil(() => bot.orders.size === 0 || !bot.connected, LOST_AFTER_MS);
     await swarm.dismiss(bot, number % 4 !== 3);
   };
-  const visits: Promise<void>[] = [];
+  const visits = new Set<Promise<unknown>>();
+  let visitors = 0;
   const seconds = Math.max(settings.duration / 2, settings.duration - VISIT_MS / 1000);
-  await pace(evenSchedule(settings.joinRate, seconds), stop, () => visits.push(visit(visits.length)));
+  await pace(evenSchedule(settings.joinRate, seconds), stop, () => {
+    if (visits.size >= mostVisitors(settings.joinRate)) return;
+    const visiting: Promise<unknown> = visit(visitors++).then(() => visits.delete(visiting));
+    visits.add(visiting);
+  });
   await Promise.all(visits);
 }
 

@@ -44,3 +44,6 @@ export const RAMP_LATENCY_MS = 150;
 /** An order is lost if it has no answer this long after the last one was sent. */
 export const LOST_AFTER_MS = 5000;
 export const VISIT_MS = 3000;
+
+/** Past this, visits are skipped: visitors that pile up on a slow server would only slow it further. */
+export const mostVisitors = (joinRate: number): number => Math.ceil((2 * joinRate * VISIT_MS) / 1000);

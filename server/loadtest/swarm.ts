@@ -1,5 +1,5 @@
 import { Client, type Room } from "colyseus.js";
-import type { RoomStats } from "../../shared/protocol.js";
+import { type RoomStats, WORLD_ROOM } from "../../shared/protocol.js";
 import { seededRandom } from "../../shared/random.js";
 import type { Point } from "../../shared/space.js";
 import { Findings, RoomAudit } from "./audit.js";
@@ -67,11 +67,11 @@ export class Swarm {
 
   /** One more bot, in a leader's room or else in a new one. A failure is counted and gives undefined. */
   join(leader: Bot | undefined, decodes = false): Promise<Bot | undefined> {
-    const { client, settings } = this;
-    return this.admit(
-      leader ? client.joinById(leader.room.roomId) : client.create(settings.roomName),
-      decodes,
-    );
+    const { roomName } = this.settings;
+    if (!leader) return this.admit(this.client.create(roomName), decodes);
+    // Only in the ready-made room is the leader sure to see everyone's units.
+    const guide = !decodes && roomName === WORLD_ROOM && leader.room.state?.players ? leader : undefined;
+    return this.admit(this.client.joinById(leader.room.roomId), decodes, guide);
   }
 
   async dismiss(bot: Bot, withGoodbye = true): Promise<void> {
@@ -106,9 +106,14 @@ export class Swarm {
     await Promise.all([...this.present].map((bot) => this.dismiss(bot)));
   }
 
-  private async admit(entering: Promise<Room>, decodes: boolean): Promise<Bot | undefined> {
+  private async admit(entering: Promise<Room>, decodes: boolean, guide?: Bot): Promise<Bot | undefined> {
     try {
-      const bot = await joinBot(entering, { units: this.settings.units, decodes, listener: this.recorder });
+      const bot = await joinBot(entering, {
+        units: this.settings.units,
+        decodes,
+        guide,
+        listener: this.recorder,
+      });
       this.present.add(bot);
       this.recorder.joined++;
       return bot;
