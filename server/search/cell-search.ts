@@ -2,8 +2,8 @@
 // which expands about a third as many cells. Once the two frontiers have covered every cheapest path, the one
 // from the sources runs on through just those cells, so that paths can be traced from its costs alone.
 import type { Grid } from "../grid/grid.js";
-import { PENALTY_COST, STRAIGHT_COST } from "../grid/steps.js";
-import { stepOffsets, UNREACHED } from "./costs.js";
+import { PENALTY_COST, STEP_X, STEP_Y, STRAIGHT_COST } from "../grid/steps.js";
+import { stepCost, stepOffsets, UNREACHED } from "./costs.js";
 import { steepestSlopes } from "./estimate.js";
 import { Frontier, Meeting } from "./frontier.js";
 import type { UsableLandmarks } from "./landmarks.js";
@@ -19,6 +19,20 @@ const CLOSE_SPAN = 8;
 const CLOSE_SHARE = 1 / 8;
 
 type Phase = "gathering" | "meeting" | "finishing" | "spreading" | "done";
+
+/** The cost of heading straight for a cell, with the tolls of both ends, or UNREACHED if a wall is in the way. */
+function directCost({ width, steps, penalty }: Grid, from: number, to: number): number {
+  let cost = penalty[from] * PENALTY_COST;
+  for (let cell = from; cell !== to; ) {
+    const across = Math.sign((to % width) - (cell % width));
+    const down = Math.sign(Math.floor(to / width) - Math.floor(cell / width));
+    const direction = STEP_X.findIndex((x, index) => x === across && STEP_Y[index] === down);
+    if (!(steps[cell] & (1 << direction))) return UNREACHED;
+    cell += down * width + across;
+    cost += stepCost(direction) + penalty[cell] * PENALTY_COST;
+  }
+  return cost;
+}
 
 /** Its arrays serve one search after another, on any grid. */
 export class CellSearch {
@@ -122,7 +136,7 @@ export class CellSearch {
     const { penalty } = this.meeting.grid;
     for (; this.coveredCount < targets.length; this.coveredCount++) {
       const target = targets[this.coveredCount];
-      const cost = fromTarget.costAt(target);
+      const cost = Math.min(fromTarget.costAt(target), directCost(this.meeting.grid, this.leader, target));
       if (cost === UNREACHED && fromTarget.queue.size > 0) {
         fromTarget.expand(CELLS_PER_TURN);
         return;

@@ -5,12 +5,6 @@ export const UNREACHED = 2 ** 30 - 1;
 
 export const stepCost = (direction: number): number => (direction & 1 ? DIAGONAL_COST : STRAIGHT_COST);
 
-/** The cost of crossing `across` columns and `down` rows of open ground. */
-export function octileCost(across: number, down: number): number {
-  const longer = larger(across, down);
-  return STRAIGHT_COST * longer + (DIAGONAL_COST - STRAIGHT_COST) * (across + down - longer);
-}
-
 /** How a step in each direction changes a cell's index. */
 export function stepOffsets(width: number): Int32Array {
   return Int32Array.from(STEP_X, (x, direction) => STEP_Y[direction] * width + x);

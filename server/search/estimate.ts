@@ -1,8 +1,13 @@
 // The A* heuristic: costs that the way between a cell and a search's sources or targets cannot be under.
 import type { Grid } from "../grid/grid.js";
-import { PENALTY_COST } from "../grid/steps.js";
-import { larger, octileCost, UNREACHED } from "./costs.js";
+import { DIAGONAL_COST, PENALTY_COST, STRAIGHT_COST } from "../grid/steps.js";
+import * as wholeCosts from "./costs.js";
 import type { UsableLandmarks } from "./landmarks.js";
+
+// Copied, because V8 folds a module's own constants into compiled code but loads imported ones at each use.
+const { larger, UNREACHED } = wholeCosts;
+const PER_DIAGONAL = DIAGONAL_COST - STRAIGHT_COST;
+const PER_STEP = STRAIGHT_COST;
 
 /** The bounding box of some cells, inclusive. */
 export class Box {
@@ -25,12 +30,12 @@ export class Box {
     return this;
   }
 
-  /** The cost from a cell to the box over open ground. */
+  /** The cost from a cell to the box over open ground: the octile distance. */
   costFrom(x: number, y: number): number {
-    return octileCost(
-      larger(larger(this.left - x, x - this.right), 0),
-      larger(larger(this.top - y, y - this.bottom), 0),
-    );
+    const across = larger(larger((this.left - x) | 0, (x - this.right) | 0), 0);
+    const down = larger(larger((this.top - y) | 0, (y - this.bottom) | 0), 0);
+    const steps = larger(across, down);
+    return (Math.imul(steps, PER_STEP) + Math.imul(across + down - steps, PER_DIAGONAL)) | 0;
   }
 
   nearestOf(cells: number[], width: number): number {

@@ -2,11 +2,14 @@ import type { Grid } from "../grid/grid.js";
 import { DIAGONAL_COST, PENALTY_COST, STRAIGHT_COST } from "../grid/steps.js";
 import { grown } from "./arrays.js";
 import { BucketQueue } from "./bucket-queue.js";
-import { larger, NO_ARRIVAL, ONWARD_STEPS, stepOffsets, UNREACHED } from "./costs.js";
+import * as costs from "./costs.js";
 import { Box, type Slope } from "./estimate.js";
 
+// Copied, because V8 folds a module's own constants into compiled code but loads imported ones at each use.
+const { larger, NO_ARRIVAL, ONWARD_STEPS, stepOffsets, UNREACHED } = costs;
+
 /** A cell's state has two halves, one for each frontier: its cost less UNREACHED, so that 0 is unreached, then its lean. */
-export const STATE_SHIFT = 2;
+const STATE_SHIFT = 2;
 const LEAN = 1;
 const OTHER_HALF = 2;
 
@@ -83,24 +86,26 @@ export class Frontier {
     const { meeting, queue, half } = this;
     const { states, offsets } = meeting;
     const { steps, penalty } = meeting.grid;
-    const onwardSteps = ONWARD_STEPS;
     const [straight, diagonalExtra, perPenalty] = [
       STRAIGHT_COST,
       DIAGONAL_COST - STRAIGHT_COST,
       PENALTY_COST,
     ];
-    const bias = 2 * UNREACHED;
     for (let left = count; left > 0 && queue.size > 0; left--) {
       const item = queue.pop();
       const cell = item >> 4;
       const cost = states[(cell << STATE_SHIFT) | half];
       if (cost !== queue.poppedCost) continue;
       const through =
-        (cost + bias + states[(cell << STATE_SHIFT) | (half ^ OTHER_HALF)] - penalty[cell] * perPenalty) | 0;
+        (cost +
+          2 * UNREACHED +
+          states[(cell << STATE_SHIFT) | (half ^ OTHER_HALF)] -
+          penalty[cell] * perPenalty) |
+        0;
       if (through > throughLimit) continue;
       if (through < meeting.bestCost) meeting.bestCost = through;
       this.expanded++;
-      for (let onward = onwardSteps[((item & 15) << 8) | steps[cell]]; onward !== 0; ) {
+      for (let onward = ONWARD_STEPS[((item & 15) << 8) | steps[cell]]; onward !== 0; ) {
         const direction = 31 - Math.clz32(onward);
         onward ^= 1 << direction;
         const next = (cell + offsets[direction]) | 0;
@@ -111,7 +116,7 @@ export class Frontier {
         if (nextCost >= oldCost) continue;
         if (oldCost === 0) this.discover(next, toll);
         states[state] = nextCost;
-        queue.push((nextCost + (bias >> 1) + states[state + LEAN]) | 0, (next << 4) | direction, nextCost);
+        queue.push((nextCost + UNREACHED + states[state + LEAN]) | 0, (next << 4) | direction, nextCost);
       }
     }
   }

@@ -6,15 +6,12 @@ const ESTIMATE_RANGE = 2 ** 23;
 /** A binary min-heap of small whole numbers with decrease-key, ordered by total (f) and then by estimate (h). */
 export class Heap {
   size = 0;
+  /** The total of the item last popped. */
+  poppedTotal = 0;
   private keys = new Float64Array(256);
   private items = new Int32Array(256);
   /** Each item's index in the heap. Right only for items that are in it. */
   private places = new Int32Array(256);
-
-  /** The lowest total. The heap must not be empty. */
-  get lowestTotal(): number {
-    return Math.floor(this.keys[0] / ESTIMATE_RANGE);
-  }
 
   clear(): void {
     this.size = 0;
@@ -35,6 +32,7 @@ export class Heap {
     const { keys, items, places } = this;
     const top = items[0];
     const size = --this.size;
+    this.poppedTotal = (keys[0] / ESTIMATE_RANGE) | 0;
     // The hole sinks to a leaf without a branch to mispredict, and the last item rises from there.
     let place = 0;
     for (let child = 1; child < size; child = 2 * place + 1) {
@@ -73,5 +71,5 @@ export class Heap {
 }
 
 function keyOf(total: number, estimate: number): number {
-  return total * ESTIMATE_RANGE + Math.min(estimate, ESTIMATE_RANGE - 1);
+  return total * ESTIMATE_RANGE + (estimate < ESTIMATE_RANGE ? estimate : ESTIMATE_RANGE - 1);
 }

@@ -3,36 +3,24 @@
 import { DIAGONAL_COST, PENALTY_COST, STEP_X, STEP_Y, STRAIGHT_COST } from "../grid/steps.js";
 import { grown } from "./arrays.js";
 import { lowestBit, UNREACHED } from "./costs.js";
+import * as layout from "./jump-layout.js";
 import type { JumpPoints } from "./jump-points.js";
 import type { Landmarks } from "./landmarks.js";
 
-// A node's record in `nodes`.
-export const CELL = 0;
-export const COLUMN = 1;
-export const ROW = 2;
-const JUMPS_VERSION = 3;
-/** For each direction, where its list starts in `jumps`, or 0. */
-const JUMP_LISTS = 4;
-const LANDMARKS_VERSION = 12;
-export const TOLL = 13;
-export const LANDMARK_COSTS = 14;
-
-// A list in `jumps`: the length of the run, where the list ends, then the jumps.
-export const RUN_LENGTH = 0;
-export const LIST_END = 1;
-export const FIRST_JUMP = 2;
-/** A jump is `node << 8 | the directions to go on in`, and its cost. */
-export const JUMP_LENGTH = 2;
+const { CELL, COLUMN, ROW, TOLL, FIRST_LIST, LISTS_VERSION, LANDMARKS_VERSION, LANDMARK_COSTS, NODE_LENGTH } =
+  layout;
+const { DIRECTIONS, NEXT_LIST, LIST_END, LEFT, TOP, RIGHT, BOTTOM, FIRST_JUMP, JUMP_LENGTH } = layout;
 
 export class JumpGraph {
   count = 0;
-  nodes: Int32Array;
+  nodes = new Int32Array(64 * NODE_LENGTH);
   jumps = new Int32Array(1024);
-  readonly recordLength: number;
   /** How many runs it has measured, as a count of work. */
   runCount = 0;
   private jumpsEnd = 1;
   private version = 1;
+  /** The list being written. */
+  private list = 0;
   /** One more than each cell's node, or 0. */
   private readonly nodeByCell: Int32Array;
 
@@ -40,8 +28,6 @@ export class JumpGraph {
     readonly points: JumpPoints,
     readonly landmarks: Landmarks,
   ) {
-    this.recordLength = LANDMARK_COSTS + landmarks.usable.length;
-    this.nodes = new Int32Array(64 * this.recordLength);
     this.nodeByCell = new Int32Array(points.marks.length);
   }
 
@@ -51,15 +37,17 @@ export class JumpGraph {
     this.jumpsEnd = 1;
   }
 
-  /** Makes every jump now that a search could ask for from a jump point. */
-  fill(): void {
+  /** Makes now every jump that follows a straight run, and leaves room for the nodes of searches' own ends. */
+  fill(spareNodes: number): void {
     const { points } = this;
-    for (let cell = 0; cell < points.marks.length; cell++) {
-      if (!points.isJumpPoint(cell)) continue;
-      const node = this.nodeAt(cell);
-      this.recordOf(node);
-      for (let left = points.stepsAfterAny(cell); left !== 0; left &= left - 1)
-        this.listOf(node, lowestBit(left));
+    const length = (points.count + spareNodes) * NODE_LENGTH;
+    if (this.nodes.length < length) this.nodes = grown(this.nodes, length);
+    const jumpPoints = points.listCells();
+    for (const cell of jumpPoints) this.copyLandmarks(this.nodeAt(cell));
+    for (const cell of jumpPoints) {
+      for (let arrival = 0; arrival < 8; arrival += 2) {
+        if (points.stopsRun(cell, arrival)) this.listOf(this.nodeAt(cell), points.stepsAfter(cell, arrival));
+      }
     }
   }
 
@@ -68,65 +56,21 @@ export class JumpGraph {
     return known > 0 ? known - 1 : this.addNode(cell);
   }
 
-  /** Where the list of a node's jumps in one legal direction starts. May replace `nodes` and `jumps`. */
-  listOf(node: number, direction: number): number {
-    const record = node * this.recordLength;
-    const list = this.nodes[record + JUMP_LISTS + direction];
-    return list !== 0 && this.nodes[record + JUMPS_VERSION] === this.version
-      ? list
-      : this.scan(record, direction);
+  /** Where the list of a node's jumps in some legal directions starts. May replace `nodes` and `jumps`. */
+  listOf(node: number, directions: number): number {
+    const { nodes, jumps } = this;
+    const record = node * NODE_LENGTH;
+    const first = nodes[record + LISTS_VERSION] === this.version ? nodes[record + FIRST_LIST] : 0;
+    for (let list = first; list !== 0; list = jumps[list + NEXT_LIST]) {
+      if (jumps[list + DIRECTIONS] === directions) return list;
+    }
+    return this.addList(record, directions, first);
   }
 
-  /** Where a node's record starts, once its landmark costs are current. */
-  recordOf(node: number): number {
-    const record = node * this.recordLength;
-    if (this.nodes[record + LANDMARKS_VERSION] !== this.landmarks.version) this.copyLandmarks(record);
-    return record;
-  }
-
-  /** The cost from a node to a cell that its jumps in one direction pass over, or else UNREACHED. */
-  costTo(node: number, direction: number, runLength: number, x: number, y: number): number {
-    const { nodes, points } = this;
-    const record = node * this.recordLength;
-    const across = x - nodes[record + COLUMN];
-    const down = y - nodes[record + ROW];
-    if (Math.sign(across) !== STEP_X[direction] || Math.sign(down) !== STEP_Y[direction]) return UNREACHED;
-    const longer = Math.max(Math.abs(across), Math.abs(down));
-    const length = direction & 1 ? Math.min(Math.abs(across), Math.abs(down)) : longer;
-    if (length > runLength) return UNREACHED;
-    if (length === longer) return this.runCost(nodes[record + CELL], direction, length);
-
-    const turn = nodes[record + CELL] + length * points.offsets[direction];
-    const onward = longer === Math.abs(across) ? (across > 0 ? 0 : 4) : down > 0 ? 2 : 6;
-    if (points.isUneven(turn) || !(points.grid.steps[turn] & (1 << onward))) return UNREACHED;
-    const rest = longer - length;
-    if (points.runLength(x - rest * STEP_X[onward], y - rest * STEP_Y[onward], onward) < rest)
-      return UNREACHED;
-    return this.runCost(nodes[record + CELL], direction, length) + this.runCost(turn, onward, rest);
-  }
-
-  /** The cost of a run. Its cells share one penalty, except perhaps the last. */
-  private runCost(cell: number, direction: number, length: number): number {
-    const { penalty } = this.points.grid;
-    const offset = this.points.offsets[direction];
-    const penalties = (length - 1) * penalty[cell + offset] + penalty[cell + length * offset];
-    return length * (direction & 1 ? DIAGONAL_COST : STRAIGHT_COST) + penalties * PENALTY_COST;
-  }
-
-  private addNode(cell: number): number {
-    const { width } = this.points.grid;
-    const record = this.count * this.recordLength;
-    if (record === this.nodes.length) this.nodes = grown(this.nodes, 0);
-    this.nodes[record + CELL] = cell;
-    this.nodes[record + COLUMN] = cell % width;
-    this.nodes[record + ROW] = cell / width;
-    this.nodeByCell[cell] = ++this.count;
-    return this.count - 1;
-  }
-
-  private copyLandmarks(record: number): void {
+  copyLandmarks(node: number): void {
     const { nodes } = this;
     const { usable, version } = this.landmarks;
+    const record = node * NODE_LENGTH;
     const cell = nodes[record + CELL];
     for (let slot = 0; slot < usable.length; slot++) {
       const costs = usable[slot];
@@ -136,64 +80,128 @@ export class JumpGraph {
     nodes[record + LANDMARKS_VERSION] = version;
   }
 
-  private scan(record: number, direction: number): number {
-    const { nodes } = this;
-    if (nodes[record + JUMPS_VERSION] !== this.version) {
-      for (let stale = 0; stale < 8; stale++) nodes[record + JUMP_LISTS + stale] = 0;
-      nodes[record + JUMPS_VERSION] = this.version;
+  /** The cost from a node to a cell that its jumps in some directions pass over, or else UNREACHED. */
+  costTo(node: number, directions: number, x: number, y: number): number {
+    const { nodes, points } = this;
+    const from = nodes[node * NODE_LENGTH + CELL];
+    const across = x - nodes[node * NODE_LENGTH + COLUMN];
+    const down = y - nodes[node * NODE_LENGTH + ROW];
+    const diagonalLength = Math.min(Math.abs(across), Math.abs(down));
+    const straightLength = Math.max(Math.abs(across), Math.abs(down)) - diagonalLength;
+    const diagonal = down > 0 ? (across > 0 ? 1 : 3) : across > 0 ? 7 : 5;
+    const straight = Math.abs(across) > Math.abs(down) ? (across > 0 ? 0 : 4) : down > 0 ? 2 : 6;
+    const firstStep = diagonalLength > 0 ? diagonal : straight;
+    if (diagonalLength + straightLength === 0 || !(directions & (1 << firstStep))) return UNREACHED;
+
+    let turn = from;
+    for (let step = 0; step < diagonalLength; step++) {
+      if (!(points.grid.steps[turn] & (1 << diagonal)) || (step > 0 && points.isUneven(turn)))
+        return UNREACHED;
+      turn += points.offsets[diagonal];
     }
-    const list = this.jumpsEnd;
-    nodes[record + JUMP_LISTS + direction] = list;
-    this.append(0, 0);
+    if (straightLength > 0) {
+      if (!(points.grid.steps[turn] & (1 << straight)) || (turn !== from && points.isUneven(turn)))
+        return UNREACHED;
+      const turnX = x - Math.imul(straightLength, STEP_X[straight]);
+      const turnY = y - Math.imul(straightLength, STEP_Y[straight]);
+      if (points.runLength(turnX, turnY, straight) < straightLength) return UNREACHED;
+    }
+    return this.runCost(from, diagonal, diagonalLength) + this.runCost(turn, straight, straightLength);
+  }
+
+  /** The cost of a run. Its cells share one penalty, except perhaps the last. */
+  private runCost(cell: number, direction: number, length: number): number {
+    if (length === 0) return 0;
+    const { penalty } = this.points.grid;
+    const offset = this.points.offsets[direction];
+    const penalties = (length - 1) * penalty[cell + offset] + penalty[cell + length * offset];
+    return length * (direction & 1 ? DIAGONAL_COST : STRAIGHT_COST) + penalties * PENALTY_COST;
+  }
+
+  private addNode(cell: number): number {
+    const { width } = this.points.grid;
+    const record = this.count * NODE_LENGTH;
+    if (record === this.nodes.length) this.nodes = grown(this.nodes, 0);
+    this.nodes[record + CELL] = cell;
+    this.nodes[record + COLUMN] = cell % width;
+    this.nodes[record + ROW] = (cell / width) | 0;
+    this.nodeByCell[cell] = ++this.count;
+    return this.count - 1;
+  }
+
+  private addList(record: number, directions: number, nextList: number): number {
+    const list = this.reserve(FIRST_JUMP);
+    const { nodes, jumps } = this;
+    const cell = nodes[record + CELL];
     const x = nodes[record + COLUMN];
     const y = nodes[record + ROW];
-    const length =
-      direction & 1
-        ? this.scanDiagonal(nodes[record + CELL], x, y, direction)
-        : this.scanStraight(nodes[record + CELL], x, y, direction, 0);
-    this.jumps[list + RUN_LENGTH] = length;
+    nodes[record + FIRST_LIST] = this.list = list;
+    nodes[record + LISTS_VERSION] = this.version;
+    jumps[list + DIRECTIONS] = directions;
+    jumps[list + NEXT_LIST] = nextList;
+    jumps[list + LEFT] = jumps[list + RIGHT] = x;
+    jumps[list + TOP] = jumps[list + BOTTOM] = y;
+    for (let left = directions; left !== 0; left &= left - 1) {
+      const direction = lowestBit(left);
+      if (direction & 1) this.scanDiagonal(cell, x, y, direction);
+      else this.scanStraight(cell, x, y, direction, 0);
+    }
     this.jumps[list + LIST_END] = this.jumpsEnd;
     return list;
   }
 
-  /** Adds the jump point, if any, where a straight run stops. Returns the run's length. */
-  private scanStraight(from: number, x: number, y: number, direction: number, costSoFar: number): number {
+  /** Adds the jump point, if any, where a straight run stops. */
+  private scanStraight(from: number, x: number, y: number, direction: number, costSoFar: number): void {
     const { points } = this;
     const length = points.runLength(x, y, direction);
     const end = from + length * points.offsets[direction];
     const onward = points.stepsAfter(end, direction);
-    if (onward !== 0)
-      this.append((this.nodeAt(end) << 8) | onward, costSoFar + this.runCost(from, direction, length));
+    if (onward !== 0) this.addJump(end, onward, costSoFar + this.runCost(from, direction, length));
+    this.cover(x + Math.imul(length, STEP_X[direction]), y + Math.imul(length, STEP_Y[direction]));
     this.runCount++;
-    return length;
   }
 
-  /** Adds every jump point that straight runs reach from the cells of a diagonal one. Returns its length. */
-  private scanDiagonal(from: number, fromX: number, fromY: number, direction: number): number {
+  /** Adds every jump point that straight runs reach from the cells of a diagonal one. */
+  private scanDiagonal(from: number, fromX: number, fromY: number, direction: number): void {
     const { points } = this;
     const { steps, penalty } = points.grid;
     const left = direction - 1;
     const right = (direction + 1) & 7;
-    let cost = 0;
-    for (let length = 1; ; length++) {
-      const cell = from + length * points.offsets[direction];
+    let x = fromX;
+    let y = fromY;
+    for (let cell = from, cost = 0; steps[cell] & (1 << direction); ) {
+      cell += points.offsets[direction];
+      x += STEP_X[direction];
+      y += STEP_Y[direction];
       cost += DIAGONAL_COST + penalty[cell] * PENALTY_COST;
       if (points.isUneven(cell)) {
-        this.append((this.nodeAt(cell) << 8) | points.stepsAfter(cell, direction), cost);
-        return length;
+        this.addJump(cell, points.stepsAfter(cell, direction), cost);
+        break;
       }
-      const x = fromX + length * STEP_X[direction];
-      const y = fromY + length * STEP_Y[direction];
-      const legal = steps[cell];
-      if (legal & (1 << left)) this.scanStraight(cell, x, y, left, cost);
-      if (legal & (1 << right)) this.scanStraight(cell, x, y, right, cost);
-      if (!(legal & (1 << direction))) return length;
+      if (steps[cell] & (1 << left)) this.scanStraight(cell, x, y, left, cost);
+      if (steps[cell] & (1 << right)) this.scanStraight(cell, x, y, right, cost);
     }
+    this.cover(x, y);
   }
 
-  private append(first: number, second: number): void {
-    if (this.jumpsEnd + 2 > this.jumps.length) this.jumps = grown(this.jumps, 0);
-    this.jumps[this.jumpsEnd++] = first;
-    this.jumps[this.jumpsEnd++] = second;
+  private cover(x: number, y: number): void {
+    const { jumps, list } = this;
+    if (x < jumps[list + LEFT]) jumps[list + LEFT] = x;
+    if (x > jumps[list + RIGHT]) jumps[list + RIGHT] = x;
+    if (y < jumps[list + TOP]) jumps[list + TOP] = y;
+    if (y > jumps[list + BOTTOM]) jumps[list + BOTTOM] = y;
+  }
+
+  private addJump(cell: number, onward: number, cost: number): void {
+    if (onward === 0) return;
+    const jump = this.reserve(JUMP_LENGTH);
+    this.jumps[jump] = (this.nodeAt(cell) << 8) | onward;
+    this.jumps[jump + 1] = cost;
+  }
+
+  private reserve(length: number): number {
+    this.jumpsEnd += length;
+    if (this.jumpsEnd > this.jumps.length) this.jumps = grown(this.jumps, 0);
+    return this.jumpsEnd - length;
   }
 }

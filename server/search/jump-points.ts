@@ -12,6 +12,8 @@ const OPEN = 16;
 const JUMP_POINT = 32;
 const BESIDE_DEARER = 64;
 
+const STRIP_WIDTH = 16;
+
 /** Where a path may go after a straight step onto even ground, at `arrival << 8 | legal steps`. */
 const STEPS_AFTER_RUN = ONWARD_STEPS.map((onward, index) => {
   const turn = (eighths: number): number => 1 << (((index >> 8) + eighths) & 7);
@@ -71,11 +73,25 @@ export class JumpPoints {
     let word = first >> 5;
     let bits = this.stopBits[word] & (-1 << (first & 31));
     while (bits === 0) bits = this.stopBits[++word];
-    return (word << 5) + lowestBit(bits) - first + 1;
+    return (word << 5) + 31 - Math.clz32(bits & ~(bits - 1)) - first + 1;
   }
 
-  isJumpPoint(cell: number): boolean {
-    return (this.marks[cell] & JUMP_POINT) !== 0;
+  /** Every jump point, strip by strip, so that those near one another on the map are mostly so in the list. */
+  listCells(): number[] {
+    const { width, height } = this.grid;
+    const cells: number[] = [];
+    for (let left = 0; left < width; left += STRIP_WIDTH) {
+      const right = Math.min(width, left + STRIP_WIDTH);
+      for (let row = 0; row < height * width; row += width) {
+        for (let cell = row + left; cell < row + right; cell++)
+          if (this.marks[cell] & JUMP_POINT) cells.push(cell);
+      }
+    }
+    return cells;
+  }
+
+  stopsRun(cell: number, direction: number): boolean {
+    return (this.marks[cell] & (1 << (direction >> 1))) !== 0;
   }
 
   isUneven(cell: number): boolean {
@@ -86,15 +102,6 @@ export class JumpPoints {
   stepsAfter(cell: number, arrival: number): number {
     const table = this.isUneven(cell) ? ONWARD_STEPS : STEPS_AFTER_RUN;
     return table[(arrival << 8) | this.grid.steps[cell]];
-  }
-
-  /** The directions in which a path may leave a cell after any straight run that stops there. */
-  stepsAfterAny(cell: number): number {
-    let onward = 0;
-    for (let stops = this.marks[cell] & STOPS; stops !== 0; stops &= stops - 1) {
-      onward |= this.stepsAfter(cell, 2 * lowestBit(stops));
-    }
-    return onward;
   }
 
   private bitOf(x: number, y: number, plane: number): number {

@@ -1,23 +1,17 @@
 // A* over jump points. Ties are all explored and then settled by cell index, so the path does not depend
 // on which landmarks happen to be built.
-import { PENALTY_COST, STEP_X, STEP_Y } from "../grid/steps.js";
+import { PENALTY_COST } from "../grid/steps.js";
 import { grown } from "./arrays.js";
-import { larger, lowestBit, UNREACHED } from "./costs.js";
+import * as costs from "./costs.js";
 import { Box, type Slope, steepestSlopes } from "./estimate.js";
 import { Heap } from "./heap.js";
-import {
-  CELL,
-  COLUMN,
-  FIRST_JUMP,
-  JUMP_LENGTH,
-  type JumpGraph,
-  LANDMARK_COSTS,
-  LIST_END,
-  ROW,
-  RUN_LENGTH,
-  TOLL,
-} from "./jump-graph.js";
+import type { JumpGraph } from "./jump-graph.js";
+import * as layout from "./jump-layout.js";
 import { addJump } from "./trace.js";
+
+const { CELL, COLUMN, ROW, TOLL, LANDMARKS_VERSION, LANDMARK_COSTS, NODE_LENGTH } = layout;
+const { LIST_END, LEFT, TOP, RIGHT, BOTTOM, FIRST_JUMP, JUMP_LENGTH } = layout;
+const { larger, UNREACHED } = costs;
 
 // A node's state in one search.
 const SEARCH_NUMBER = 0;
@@ -79,6 +73,7 @@ export class JumpSearch {
     const likeliest = this.box.enclose(targets, grid.width).nearestOf(sources, grid.width);
     this.slopes = steepestSlopes(grid, graph.landmarks.usable, LANDMARKS_USED, likeliest, sources, targets);
     for (const source of sources) {
+      if (grid.steps[source] === 0) continue;
       const node = graph.nodeAt(source);
       this.makeRoom();
       this.reach(node, grid.steps[source], grid.penalty[source] * PENALTY_COST, NO_PARENT);
@@ -88,16 +83,18 @@ export class JumpSearch {
   /** Does one slice, and says whether the search is over. */
   advance(): boolean {
     const { heap, graph } = this;
-    // A landmark that was replaced during a pause no longer matches the estimate.
+    // A landmark that was replaced during a pause no longer matches its slope.
     if (this.replacements !== graph.landmarks.replacements) this.slopes = [];
-    const stopAt = this.work + WORK_PER_SLICE;
-    while (heap.size > 0 && heap.lowestTotal <= this.costLimit) {
-      if (this.work >= stopAt) return false;
-      const runsBefore = graph.runCount;
-      this.expand(heap.pop());
-      this.work += WORK_PER_NODE + graph.runCount - runsBefore;
+    const workBefore = this.expanded * WORK_PER_NODE + graph.runCount;
+    let work = 0;
+    while (work < WORK_PER_SLICE && heap.size > 0) {
+      const node = heap.pop();
+      if (heap.poppedTotal > this.costLimit) break;
+      this.expand(node);
+      work = this.expanded * WORK_PER_NODE + graph.runCount - workBefore;
     }
-    return true;
+    this.work += work;
+    return work < WORK_PER_SLICE;
   }
 
   costOf(target: number): number {
@@ -105,11 +102,11 @@ export class JumpSearch {
   }
 
   cornersFrom(target: number): number[] {
-    const { nodes, recordLength, points } = this.graph;
+    const { nodes, points } = this.graph;
     const { cell, parent } = this.targets[target];
     const corners = [cell];
     for (let node = parent; node !== NO_PARENT; node = this.states[node * STATE_LENGTH + PARENT]) {
-      addJump(corners, nodes[node * recordLength + CELL], points.grid.width);
+      addJump(corners, nodes[node * NODE_LENGTH + CELL], points.grid.width);
     }
     return corners;
   }
@@ -126,96 +123,89 @@ export class JumpSearch {
   }
 
   private expand(node: number): void {
-    const { graph } = this;
+    const { graph, box } = this;
     const state = node * STATE_LENGTH;
     const cost = this.states[state + COST];
-    const directions = this.states[state + DIRECTIONS];
-    this.states[state + DIRECTIONS] = (directions | (directions << 8)) & 0xff00;
+    const known = this.states[state + DIRECTIONS];
+    this.states[state + DIRECTIONS] = (known | (known << 8)) & 0xff00;
     this.expanded++;
-    for (let left = directions & 255; left !== 0; left &= left - 1) {
-      const direction = lowestBit(left);
-      const list = graph.listOf(node, direction);
-      this.makeRoom();
-      const { jumps } = graph;
-      if (this.passesTargets(node, direction, jumps[list + RUN_LENGTH])) {
-        this.meetTargets(node, direction, jumps[list + RUN_LENGTH]);
-      }
-      for (let jump = list + FIRST_JUMP, end = jumps[list + LIST_END]; jump < end; jump += JUMP_LENGTH) {
-        this.reach(jumps[jump] >> 8, jumps[jump] & 255, cost + jumps[jump + 1], node);
-      }
+    const list = graph.listOf(node, known & 255);
+    this.makeRoom();
+    const { jumps } = graph;
+    const gapAcross = (jumps[list + RIGHT] - box.left) | (box.right - jumps[list + LEFT]);
+    const gapDown = (jumps[list + BOTTOM] - box.top) | (box.bottom - jumps[list + TOP]);
+    // The boxes overlap unless one of the four differences is negative.
+    if ((gapAcross | gapDown) >= 0) this.meetTargets(node, known & 255);
+    for (let jump = list + FIRST_JUMP, end = jumps[list + LIST_END]; jump < end; jump += JUMP_LENGTH) {
+      this.reach(jumps[jump] >> 8, jumps[jump] & 255, (cost + jumps[jump + 1]) | 0, node);
     }
   }
 
   private reach(node: number, onward: number, cost: number, parent: number): void {
     const { states } = this;
-    const state = node * STATE_LENGTH;
-    if (states[state + SEARCH_NUMBER] !== this.searchNumber) {
-      states[state + SEARCH_NUMBER] = this.searchNumber;
-      states[state + COST] = UNREACHED;
-      states[state + COST_LEFT] = this.costLeft(node);
-      states[state + DIRECTIONS] = 0;
+    const state = Math.imul(node, STATE_LENGTH);
+    if (states[state + SEARCH_NUMBER] === this.searchNumber) {
+      if (cost <= states[state + COST]) this.reachAgain(node, onward, cost, parent);
+      return;
     }
-    const knownCost = states[state + COST];
-    if (cost > knownCost) return;
-    const costLeft = states[state + COST_LEFT];
-    if (cost + costLeft >= UNREACHED || onward === 0) return;
-    const directions = states[state + DIRECTIONS];
-    const queued = (directions & 255) !== 0;
-    if (cost < knownCost) {
+    const costLeft = this.costLeft(node);
+    const total = (cost + costLeft) | 0;
+    if (total > this.costLimit) return;
+    states[state + SEARCH_NUMBER] = this.searchNumber;
+    states[state + COST] = cost;
+    states[state + COST_LEFT] = costLeft;
+    states[state + PARENT] = parent;
+    states[state + DIRECTIONS] = onward;
+    this.heap.push(node, total, costLeft);
+  }
+
+  /** At a cost no higher than before. A tie may open directions that the first arrival ruled out. */
+  private reachAgain(node: number, onward: number, cost: number, parent: number): void {
+    const { states } = this;
+    const state = node * STATE_LENGTH;
+    const known = states[state + DIRECTIONS];
+    const isQueued = (known & 255) !== 0;
+    if (cost < states[state + COST]) {
       states[state + COST] = cost;
       states[state + PARENT] = parent;
       states[state + DIRECTIONS] = onward;
     } else {
       if (this.precedes(parent, states[state + PARENT])) states[state + PARENT] = parent;
-      const untried = onward & ~(directions >> 8);
-      states[state + DIRECTIONS] |= untried;
-      if (queued || untried === 0) return;
+      const untried = onward & ~(known >> 8);
+      states[state + DIRECTIONS] = known | untried;
+      if (isQueued || untried === 0) return;
     }
-    if (queued) this.heap.decrease(node, cost + costLeft, costLeft);
+    const costLeft = states[state + COST_LEFT];
+    if (isQueued) this.heap.decrease(node, cost + costLeft, costLeft);
     else this.heap.push(node, cost + costLeft, costLeft);
   }
 
   /** Breaks a tie between two parents. Node numbers depend on history, so their cells decide. */
   private precedes(node: number, other: number): boolean {
-    const { nodes, recordLength } = this.graph;
-    return node !== other && nodes[node * recordLength + CELL] < nodes[other * recordLength + CELL];
+    const { nodes } = this.graph;
+    return node !== other && nodes[node * NODE_LENGTH + CELL] < nodes[other * NODE_LENGTH + CELL];
   }
 
   private costLeft(node: number): number {
-    const record = this.graph.recordOf(node);
-    const { nodes } = this.graph;
-    const { slopes } = this;
+    const { slopes, graph } = this;
+    const { nodes } = graph;
+    const record = Math.imul(node, NODE_LENGTH);
+    if (nodes[record + LANDMARKS_VERSION] !== graph.landmarks.version) graph.copyLandmarks(node);
     const toll = nodes[record + TOLL];
     let bound = this.box.costFrom(nodes[record + COLUMN], nodes[record + ROW]);
     for (let rank = 0; rank < slopes.length; rank++) {
       const slope = slopes[rank];
-      bound = larger(
-        bound,
-        slope.targetLevel - slope.levelOf(nodes[record + LANDMARK_COSTS + slope.slot], toll),
-      );
+      const level = slope.levelOf(nodes[(record + LANDMARK_COSTS + slope.slot) | 0], toll);
+      bound = larger(bound, (slope.targetLevel - level) | 0);
     }
     return bound;
   }
 
-  /** A quick test that fails if no jump in this direction can meet the targets' bounding box. */
-  private passesTargets(node: number, direction: number, length: number): boolean {
-    const { nodes, recordLength } = this.graph;
-    const { left, right, top, bottom } = this.box;
-    const x = nodes[node * recordLength + COLUMN];
-    const y = nodes[node * recordLength + ROW];
-    const endX = x + Math.imul(length, STEP_X[direction]);
-    const endY = y + Math.imul(length, STEP_Y[direction]);
-    return (
-      (Math.min(x, endX) <= right && Math.max(x, endX) >= left) ||
-      (Math.min(y, endY) <= bottom && Math.max(y, endY) >= top)
-    );
-  }
-
-  private meetTargets(node: number, direction: number, length: number): void {
+  private meetTargets(node: number, directions: number): void {
     const costSoFar = this.states[node * STATE_LENGTH + COST];
     let costLimit = 0;
     for (const target of this.targets) {
-      const cost = costSoFar + this.graph.costTo(node, direction, length, target.x, target.y);
+      const cost = costSoFar + this.graph.costTo(node, directions, target.x, target.y);
       if (
         cost < target.cost ||
         (cost === target.cost && cost < UNREACHED && this.precedes(node, target.parent))

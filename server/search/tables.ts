@@ -71,7 +71,7 @@ export class Tables {
   prepare(): void {
     while (!this.catchUp());
     while (this.landmarks.advance(Infinity) > 0 || this.landmarks.beginNext("renewal"));
-    if (this.suitsJumps && this.points.count <= MAX_PREPARED_NODES) this.jumpGraph().fill();
+    if (this.suitsJumps && this.points.count <= MAX_PREPARED_NODES) this.jumpGraph().fill(MAX_SPARE_NODES);
   }
 
   /** Takes the landmarks of another grid that has the same cells now. */

@@ -1,0 +1,119 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { Grid } from "../../server/grid/grid.js";
+import { generateMap } from "../../server/maps/generate.js";
+import { Pathfinder } from "../../server/search/pathfinder.js";
+import {
+  type Course,
+  cpuMicros,
+  figure,
+  largeCourse,
+  meanMicros,
+  randomTrips,
+  rollingTerrain,
+  section,
+  type Trip,
+  warmMicros,
+} from "./search-kit.js";
+import { PATHFINDING_JS_FINDERS, pathFindingJs } from "./search-peers.js";
+
+setFlagsFromString("--expose-gc");
+const collectGarbage = runInNewContext("gc");
+
+function megabytesInUse() {
+  // Array buffers are freed only by the collection after the one that finds them dead.
+  collectGarbage();
+  collectGarbage();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return (heapUsed + arrayBuffers) / 1e6;
+}
+
+function preparationRow({ name, grid, trips }: Course, peerMicros?: number) {
+  const before = megabytesInUse();
+  const finder = new Pathfinder(grid.clone());
+  const micros = cpuMicros(() => finder.prepare());
+  const prepared = megabytesInUse() - before;
+  const queryMicros = meanMicros(({ start, goal }) => finder.find(start, goal), trips);
+  const inUse = megabytesInUse() - before;
+  // The finder is read last, so that it is not collected before the measurement.
+  const label = `${name}, ${finder.grid.width}²`;
+  return [label, micros / 1000, peerMicros ? micros / peerMicros : "", prepared, inUse, queryMicros];
+}
+
+function preparationTable({ name, grid, trips }: Course) {
+  const peerMicros = Math.min(
+    ...PATHFINDING_JS_FINDERS.map((kind) =>
+      pathFindingJs(grid, kind).meanMicros(trips.slice(0, 2), trips.slice(2, 32)),
+    ),
+  );
+  const tiled = Grid.from(
+    4096,
+    4096,
+    (x, y) => grid.isBlocked(x % grid.width, y % grid.height) && x % 1024 > 8 && y % 1024 > 8,
+  );
+  const farTrips = randomTrips(tiled, 10);
+  const rows = [
+    preparationRow({ name, grid, trips: trips.slice(0, 200) }, peerMicros),
+    preparationRow(
+      { name: "with terrain", grid: rollingTerrain(grid), trips: trips.slice(0, 200) },
+      peerMicros,
+    ),
+    preparationRow({ name: "tiled", grid: tiled, trips: farTrips }),
+    preparationRow({ name: "tiled, with terrain", grid: rollingTerrain(tiled), trips: farTrips }),
+  ];
+  return section(
+    "Preparation and memory",
+    "Memory includes the grid itself. Targets at 1024²: 128 MB, and the time of 30 PathFinding.js queries.",
+    ["map", "prepare, ms", "in PathFinding.js queries", "prepared, MB", "after searches, MB", "µs a query"],
+    rows,
+  );
+}
+
+function unreachableTable({ name, grid, trips }: Course) {
+  const walled = grid.clone();
+  const { goal: cellar } = trips[0];
+  walled.edit({ x: cellar.x - 1, y: cellar.y - 1, width: 3, height: 3, blocked: true });
+  walled.edit({ ...cellar, blocked: false });
+  const finder = new Pathfinder(walled);
+  finder.prepare();
+  const searches = [
+    ({ start, goal }: Trip) => finder.find(start, goal),
+    ({ start }: Trip) => finder.find(start, cellar),
+    ({ start }: Trip) => finder.find(start, cellar, { partial: true }),
+  ];
+  return section(
+    "An unreachable goal",
+    "Target: no slower than a reachable one. With `partial` there is a path to find, to the nearest cell.",
+    ["µs a query", "reachable", "unreachable", "unreachable, with `partial`"],
+    [[name, ...searches.map((search) => warmMicros(search, trips.slice(1, 200), trips.slice(200, 1200)))]],
+  );
+}
+
+function groupRow({ name, grid, trips }: Course) {
+  const finder = new Pathfinder(grid);
+  finder.prepare();
+  const timeGroups = (units: number) => {
+    const orders = trips.slice(0, 60).map(({ start, goal }) => {
+      const places = finder.reachable(start, 4 * Math.sqrt(units)).slice(0, units);
+      const starts = Int32Array.from(places, ({ x, y }) => grid.cellAt(x, y));
+      return () => finder.routes({ starts, goal, size: 1, range: 0, partial: true });
+    });
+    for (const order of orders.slice(0, 20)) order();
+    return orders.slice(20).reduce((sum, order) => sum + cpuMicros(order), 0) / 40;
+  };
+  const flood = warmMicros(({ goal }) => finder.distanceField(goal), trips.slice(0, 3), trips.slice(3, 13));
+  const [one, dozen, thousand] = [1, 12, 1000].map(timeGroups);
+  return [name, one, dozen, thousand, flood, figure(thousand / flood)];
+}
+
+export async function run() {
+  const large = await largeCourse();
+  const { grid } = generateMap();
+  const groups = section(
+    "A group with one goal",
+    "The search for every unit's route. A flood is one `distanceField`.",
+    ["µs an order", "1 unit", "12 units", "1,000 units", "a flood", "1,000 units, in floods"],
+    [{ name: "the default map", grid, trips: randomTrips(grid, 60) }, large].map(groupRow),
+  );
+  return [unreachableTable(large), groups, preparationTable(large)].join("\n");
+}
