@@ -4,7 +4,7 @@
 import { FIXED, WALKING } from "./bodies.js";
 import { Contacts } from "./contacts.js";
 import type { Encounters } from "./encounters.js";
-import { lengthOf, positivePart, smaller, TIE_BREAK } from "./geometry.js";
+import { lengthOf, positivePart, TIE_BREAK } from "./geometry.js";
 import type { Scene } from "./scene.js";
 import { wake } from "./yielding.js";
 
@@ -14,12 +14,14 @@ const SWERVE_RESPONSE = 0.5;
 /** Shares of two units' joint radii. Meeting this nearly head-on, both keep right; lanes form from that. */
 const KEEP_RIGHT = 0.25;
 /** The unit with right of way leans this far into the other, which breaks the arches that form at doors. */
-const RIGHT_OF_WAY = 0.12;
+const RIGHT_OF_WAY = 0.04;
 const IDLE_GIVES_WAY = 0.3;
 /** What full impatience adds to that. From 1 on, two units pass through each other. */
-const SQUEEZE = 1.5;
+const SQUEEZE = 2;
 /** The share of an overlap that each unit undoes in a tick. */
 const PUSH = 0.3;
+/** The share of its last step that a unit keeps in company. It damps jostling, which is dear to sync. */
+const INERTIA = 0.4;
 /** A unit queueing behind others that go its way waits this long before it squeezes past them too. */
 const QUEUE_PATIENCE_SECONDS = 3;
 /** Headings whose dot product is above this count as going the same way. */
@@ -71,6 +73,9 @@ export class Avoidance {
       const scale = 1 / lengthOf(1, swerve[slot]);
       stepX[slot] = (wantX - wantY * swerve[slot]) * scale;
       stepY[slot] = (wantY + wantX * swerve[slot]) * scale;
+      const inertia = this.movable.count > 0 ? INERTIA : 0;
+      stepX[slot] += (bodies.vx[slot] - stepX[slot]) * inertia;
+      stepY[slot] += (bodies.vy[slot] - stepY[slot]) * inertia;
       this.movable.trim(slot);
       stepX[slot] += this.pushX;
       stepY[slot] += this.pushY;
@@ -92,67 +97,75 @@ export class Avoidance {
   }
 
   private meetNeighbours(slot: number): void {
-    const { bodies } = this.scene;
     const { first, others } = this.encounters;
-    const { x, y, vx, vy, radius, mode, headingX, headingY, remaining } = bodies;
+    const { x, y, radius, mode, headingX, headingY } = this.scene.bodies;
+    const ownX = x[slot];
+    const ownY = y[slot];
+    const ownRadius = radius[slot];
     const aheadX = headingX[slot];
     const aheadY = headingY[slot];
-    const pace = bodies.stride[slot];
-    const perPace = 1 / (pace || 1);
-    const perLook = 0.5 / (bodies.awareness[slot] - radius[slot]);
-    let sidestep = 0;
-    let pushX = 0;
-    let pushY = 0;
+    this.sidestep = this.pushX = this.pushY = 0;
     this.movable.count = this.fixed.count = 0;
-
-    for (let index = first[slot]; index < first[slot + 1]; index++) {
+    for (let index = first[slot], end = first[slot + 1]; index < end; index++) {
       const other = others[index];
-      const dx = x[other] - x[slot] + (other - slot) * TIE_BREAK;
-      const dy = y[other] - y[slot];
-      const apart = lengthOf(dx, dy);
-      const towardsX = dx / apart;
-      const towardsY = dy / apart;
-      const reach = radius[slot] + radius[other];
-      const gap = apart - reach;
-      const sameWay = +(headingX[other] * aheadX + headingY[other] * aheadY > SAME_WAY);
-      const walking = +(mode[other] === WALKING);
-
-      const ahead = dx * aheadX + dy * aheadY;
-      const toRight = dy * aheadX - dx * aheadY;
-      const inTheWay =
-        (+(ahead > 0) & +(ahead < remaining[slot] - reach / 2)) * positivePart(1 - Math.abs(toRight) / reach);
-      const gaining = positivePart(1 - (vx[other] * aheadX + vy[other] * aheadY) * perPace);
-      const nearness = smaller(1, positivePart(1 - gap * perLook));
-      const side = 1 - 2 * +(toRight > (walking & ~sameWay) * KEEP_RIGHT * reach);
-      sidestep += side * inTheWay * gaining * nearness;
-
-      if (mode[other] === FIXED) {
-        this.fixed.add(towardsX, towardsY, gap);
-        continue;
-      }
-      if (!walking && gap < pace) wake(bodies, other, this.scene.tick + this.scene.settlingTicks);
-      const lean = this.leanInto(slot, other, sameWay);
-      if (lean >= 1) continue;
-      // Each of the two may close half of the room between them, over and above the motion that they share.
-      const room = gap + lean * reach;
-      const drift = (vx[slot] + vx[other]) * towardsX + (vy[slot] + vy[other]) * towardsY;
-      this.movable.add(towardsX, towardsY, (positivePart(room) + positivePart(drift + pace) - pace) / 2);
-      pushX -= towardsX * positivePart(-room) * PUSH;
-      pushY -= towardsY * positivePart(-room) * PUSH;
+      const dx = x[other] - ownX;
+      const dy = y[other] - ownY;
+      const reach = ownRadius + radius[other];
+      // Keeping clear is the job of whoever comes from behind.
+      if (dx * aheadX + dy * aheadY > 0 || dx * dx + dy * dy < reach * reach || mode[other] === FIXED)
+        this.meet(slot, other);
     }
-    this.sidestep = sidestep;
-    this.pushX = pushX;
-    this.pushY = pushY;
   }
 
-  /** How deeply a walker may press into another unit, as a share of their joint radii. `sameWay` is 1 or 0. */
-  private leanInto(slot: number, other: number, sameWay: number): number {
+  private meet(slot: number, other: number): void {
+    const { bodies } = this.scene;
+    const { x, y, vx, vy, radius, headingX, headingY } = bodies;
+    const mode = bodies.mode[other];
+    const pace = bodies.stride[slot];
+    const aheadX = headingX[slot];
+    const aheadY = headingY[slot];
+    const dx = x[other] - x[slot] + (other - slot) * TIE_BREAK;
+    const dy = y[other] - y[slot];
+    const apart = Math.sqrt(dx * dx + dy * dy);
+    const towardsX = dx / apart;
+    const towardsY = dy / apart;
+    const reach = radius[slot] + radius[other];
+    const gap = apart - reach;
+    const sameWay = headingX[other] * aheadX + headingY[other] * aheadY > SAME_WAY;
+
+    const ahead = dx * aheadX + dy * aheadY;
+    const toRight = dy * aheadX - dx * aheadY;
+    const gaining = pace - vx[other] * aheadX - vy[other] * aheadY;
+    if (Math.abs(toRight) < reach && ahead > 0 && gaining > 0 && ahead < bodies.remaining[slot] - reach / 2) {
+      const nearness = 1 - positivePart(gap) / (2 * (bodies.awareness[slot] - radius[slot]));
+      const urgency =
+        (positivePart(nearness) * (reach - Math.abs(toRight)) * gaining) / (reach * (pace || 1));
+      const keepRight = mode === WALKING && !sameWay ? KEEP_RIGHT * reach : 0;
+      this.sidestep += toRight > keepRight ? -urgency : urgency;
+    }
+
+    if (mode === FIXED) {
+      this.fixed.add(towardsX, towardsY, gap);
+      return;
+    }
+    if (mode !== WALKING && gap < pace) wake(bodies, other, this.scene.tick + this.scene.settlingTicks);
+    const lean = this.leanInto(slot, other, sameWay);
+    if (lean >= 1) return;
+    // Each of the two may close half of the room between them, over and above the motion that they share.
+    const room = gap + lean * reach;
+    const drift = (vx[slot] + vx[other]) * towardsX + (vy[slot] + vy[other]) * towardsY;
+    const overlap = positivePart(-room);
+    this.movable.add(towardsX, towardsY, (room + overlap + positivePart(drift + pace) - pace) / 2);
+    this.pushX -= towardsX * overlap * PUSH;
+    this.pushY -= towardsY * overlap * PUSH;
+  }
+
+  /** How deeply a walker may press into another unit, as a share of their joint radii. */
+  private leanInto(slot: number, other: number, sameWay: boolean): number {
     const { mode, impatience, remaining, stalledTicks } = this.scene.bodies;
     if (mode[other] !== WALKING) return IDLE_GIVES_WAY + SQUEEZE * impatience[slot];
-    const opposed = SQUEEZE * (impatience[slot] + positivePart(impatience[other] - impatience[slot]));
-    const queueing = stalledTicks[slot] > this.queuePatienceTicks ? impatience[slot] : 0;
-    return (
-      RIGHT_OF_WAY * +(remaining[slot] < remaining[other]) + sameWay * queueing + (1 - sameWay) * opposed
-    );
+    const lean = RIGHT_OF_WAY * +(remaining[slot] < remaining[other]);
+    if (!sameWay) return lean + SQUEEZE * Math.max(impatience[slot], impatience[other]);
+    return stalledTicks[slot] > this.queuePatienceTicks ? lean + impatience[slot] : lean;
   }
 }

@@ -27,8 +27,3 @@ export const TIE_BREAK = 1e-12;
 export function positivePart(value: number): number {
   return (value + Math.abs(value)) / 2;
 }
-
-/** Likewise for `Math.min`. */
-export function smaller(a: number, b: number): number {
-  return a - positivePart(a - b);
-}

@@ -1,0 +1,131 @@
+import { type Grid, loadMap, Pathfinder, type Point, World } from "../../server/index.js";
+import { dataPath, hasData } from "../support/data.js";
+import { apart, centre } from "../support/watched-world.js";
+import { detourCrowd } from "./crowd-detour.js";
+import {
+  cpuMicros,
+  figure,
+  generatedCourse,
+  largeCourse,
+  randomTrips,
+  section,
+  times,
+} from "./search-kit.js";
+
+const RADIUS = 0.3;
+const SPEED = 3.5;
+const WARM_UP_TICKS = 60;
+/** Runs take turns in rounds, so that a busy moment on the machine falls on all alike. */
+const ROUNDS = 10;
+const TICKS_PER_ROUND = 20;
+
+interface Simulation {
+  step(): unknown;
+  positions(): Point[];
+}
+
+/** Random starts, each with a goal of its own at least a third of the map away. */
+function farMarches(grid: Grid, count: number) {
+  const trips = randomTrips(grid, 3 * count).filter(({ start, goal }) => apart(start, goal) > grid.width / 3);
+  if (trips.length < count) throw new Error("the map has too few far goals");
+  return trips.slice(0, count).map(({ start, goal }) => ({ start: centre(start), goal: centre(goal) }));
+}
+
+function ours(grid: Grid, marches: { start: Point; goal?: Point }[]): Simulation {
+  const world = new World(grid);
+  const ids = marches.map(({ start, goal }) => {
+    const id = world.spawn({ ...start, radius: RADIUS, speed: SPEED });
+    if (goal) world.move([id], goal);
+    return id;
+  });
+  return { step: () => world.step(), positions: () => ids.map((id) => world.unit(id)) };
+}
+
+function advance(simulation: Simulation, ticks: number) {
+  for (let tick = 0; tick < ticks; tick++) simulation.step();
+}
+
+/** For each simulation: its mean tick, and the share of its units that kept a quarter of their speed. */
+function race(simulations: Simulation[]) {
+  for (const simulation of simulations) advance(simulation, WARM_UP_TICKS);
+  const starts = simulations.map((simulation) => simulation.positions());
+  const micros = simulations.map(() => 0);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, simulation] of simulations.entries())
+      micros[index] += cpuMicros(() => advance(simulation, TICKS_PER_ROUND));
+  }
+  const ticks = ROUNDS * TICKS_PER_ROUND;
+  return simulations.map((simulation, index) => {
+    const moved = simulation
+      .positions()
+      .filter((end, unit) => apart(end, starts[index][unit]) > (SPEED * ticks) / 20 / 4);
+    return {
+      ms: micros[index] / ticks / 1000,
+      headway: `${figure((100 * moved.length) / starts[index].length)}%`,
+    };
+  });
+}
+
+const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1];
+
+/** The order with the step that searches, deals places and sets all off, against a distance field. */
+function groupOrder(name: string, grid: Grid) {
+  const world = new World(grid);
+  const finder = new Pathfinder(grid);
+  const samples = farMarches(grid, 41).map(({ start, goal }) => {
+    for (const id of world.unitIds()) world.despawn(id);
+    const ids = Array.from({ length: 1000 }, () => world.spawn(start));
+    world.step();
+    const order = cpuMicros(() => world.move(ids, goal) && world.step());
+    const tick = cpuMicros(() => world.step());
+    return { order: order - tick, flood: cpuMicros(() => finder.distanceField(goal)) };
+  });
+  const [order, flood] = [
+    median(samples.map((sample) => sample.order)),
+    median(samples.map((sample) => sample.flood)),
+  ];
+  return [name, order / 1000, flood / 1000, order / flood];
+}
+
+export async function run() {
+  const small = hasData
+    ? { name: "den520d", grid: (await loadMap(dataPath("movingai/den520d.map"))).grid }
+    : generatedCourse(256);
+  const large = await largeCourse();
+  const marches = farMarches(small.grid, 5000);
+  const [own, detour] = race([
+    ours(small.grid, marches),
+    await detourCrowd(small.grid, marches, RADIUS, SPEED),
+  ]);
+  const army = farMarches(large.grid, 50_000);
+  const resting = army.map(({ start }) => ({ start }));
+  const [few, many, idle] = race(
+    [army.slice(0, 5000), army, resting].map((units) => ours(large.grid, units)),
+  );
+  return [
+    section(
+      "A tick of a crowd",
+      `Radius ${RADIUS}, speed ${SPEED}, each unit with a far goal of its own. Mean CPU time over ${ROUNDS * TICKS_PER_ROUND} ticks, after ${WARM_UP_TICKS} untimed. A unit makes headway if it ends them at least a quarter as far away as it could.`,
+      ["Units", "ms a tick", "Making headway", "Ratio", "Target"],
+      [
+        [`5,000 on ${small.name}, DetourCrowd with avoidance`, detour.ms, detour.headway, "", ""],
+        [`5,000 on ${small.name}`, own.ms, own.headway, `${times(detour.ms / own.ms)} faster`, "10×"],
+        [`5,000 on ${large.name}`, few.ms, few.headway, "", ""],
+        [
+          `50,000 on ${large.name}`,
+          many.ms,
+          many.headway,
+          `${times(many.ms / few.ms)} the 5,000`,
+          "at most 12×",
+        ],
+        [`50,000 at rest on ${large.name}`, idle.ms, "", "", ""],
+      ],
+    ),
+    section(
+      "Ordering 1,000 units to one goal",
+      "Median CPU time of the order and the step that searches, gives out places and chooses first legs, less an ordinary step. A flood is one `distanceField`. The target is at most two floods.",
+      ["Map", "Order, ms", "Flood, ms", "Floods"],
+      [small, large].map(({ name, grid }) => groupOrder(name, grid)),
+    ),
+  ].join("\n");
+}
