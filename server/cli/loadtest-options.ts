@@ -4,7 +4,7 @@ import { SCENARIOS, type Scenario, type Settings } from "../loadtest/settings.js
 import { anyNumber, wholeNumber } from "./flags.js";
 import type { MapFlags } from "./map-options.js";
 
-type WorkedOut = "units" | "duration" | "burst";
+type WorkedOut = "units" | "duration" | "burst" | "overloadRate";
 
 export type LoadtestFlags = Omit<Settings, WorkedOut> &
   Partial<Pick<Settings, WorkedOut>> &
@@ -52,6 +52,7 @@ export function loadtestOptions(): Option[] {
       choosing("edits", flag("--edit-rate <n>", "edits a second in each room", anyNumber(0, 10_000), 20)),
       choosing("viewport", flag("--view-share <share>", "of the map's area", anyNumber(0.0001, 1), 0.1)),
       choosing("flood", flag("--flood-rate <n>", "the flooder's orders a second", parseRate, 20_000)),
+      choosing("overload", flag("--overload-rate <n>", "(default: ten times --rate)", parseRate)),
       choosing("churn", flag("--join-rate <n>", "visitors a second", anyNumber(0, 100), 2)),
     ],
     "Thresholds (missing one gives exit status 1):": [
@@ -72,12 +73,16 @@ export function toSettings(flags: LoadtestFlags): Settings {
   const { groupSize, editRate, viewShare, floodRate, joinRate } = flags;
   const { maxLatency, maxTick, maxBytes, maxRejected, maxMemoryGrowth } = flags;
   const { units = Math.max(DEFAULT_UNITS, Math.ceil((flags.burst ?? 0) / clients)) } = flags;
-  const { duration = scenario === "ramp" ? 3 : 10, burst = clients * units } = flags;
+  const {
+    duration = scenario === "ramp" ? 3 : 10,
+    burst = clients * units,
+    overloadRate = 10 * rate,
+  } = flags;
   if (rooms > clients) throw new Error(`--rooms ${rooms} needs at least as many --clients, not ${clients}`);
   if (clients * units > MAX_UNITS) throw new Error(`--clients times --units must be at most ${MAX_UNITS}`);
   return {
     ...{ scenario, roomName, clients, rooms, units, rate, duration, auditors, tolerance, seed },
-    ...{ burst, groupSize, editRate, viewShare, floodRate, joinRate },
+    ...{ burst, groupSize, editRate, viewShare, floodRate, overloadRate, joinRate },
     ...{ maxLatency, maxTick, maxBytes, maxRejected, maxMemoryGrowth },
   };
 }

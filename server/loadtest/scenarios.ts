@@ -5,8 +5,6 @@ import { findHighestRate } from "./ramp.js";
 import { Phase } from "./recorder.js";
 import { RAMP_LATENCY_MS, type Scenario } from "./settings.js";
 
-const OVERLOAD_FACTOR = 10;
-
 /** What a scenario does once it is being measured. */
 type Play = () => Promise<unknown>;
 
@@ -37,9 +35,9 @@ export const scenarios: Record<Scenario, (driver: Driver) => Play | Promise<Play
   },
 
   overload: (driver) => async () => {
-    const { rate, duration } = driver.settings;
+    const { rate, overloadRate, duration } = driver.settings;
     await driver.steady("before", rate, duration / 3);
-    await driver.steady("overload", rate * OVERLOAD_FACTOR, duration / 3);
+    await driver.steady("overload", overloadRate, duration / 3);
     await driver.steady("recovering", rate, duration / 6);
     await driver.steady("after", rate, duration / 6);
   },

@@ -6,7 +6,7 @@ export const SCENARIOS = {
   viewport: "steady, with each client seeing --view-share of the map",
   ramp: "finds the highest rate within --max-latency, starting from --rate",
   flood: "steady, while for the second half one more client sends --flood-rate",
-  overload: "steady, at ten times --rate for the middle third",
+  overload: "steady, at --overload-rate for the middle third",
   churn: "edits, while players come and go at --join-rate",
 };
 
@@ -37,6 +37,7 @@ export interface Settings extends Thresholds {
   editRate: number;
   viewShare: number;
   floodRate: number;
+  overloadRate: number;
   joinRate: number;
 }
 

@@ -68,7 +68,7 @@ function phaseRows(name: string, report: Report) {
 async function underStrain(sustainableRate: number) {
   const flood = await measure(`${ARMY} --scenario flood --rate 1000 --duration 16`, ...BIG_MAP);
   const overload = await measure(
-    `${SKIRMISH} --workers 1 --scenario overload --rate ${sustainableRate} --duration 15`,
+    `${SKIRMISH} --workers 1 --rate ${sustainableRate / 2} --overload-rate ${10 * sustainableRate} --duration 24`,
   );
   const [calm, flooded] = flood.phases.map(({ latencyMs }) => latencyMs.p99 ?? Number.NaN);
   const head = [
@@ -83,7 +83,7 @@ async function underStrain(sustainableRate: number) {
   ];
   return `In the big room, one more client sends ${figure(flood.settings.floodRate)} orders a second. The others' \
 latency p99 changes by ${(flooded / calm).toFixed(2)}×; the target is at most 2×. The overload is ten times the \
-highest rate with terrain and one worker.
+highest rate with terrain and one worker, and the load around it is half that rate.
 
 ${table(head, [...phaseRows("Flood", flood), ...phaseRows("Overload", overload)])}`;
 }
