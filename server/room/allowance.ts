@@ -1,34 +1,34 @@
-/** A token bucket that starts full. */
+/** A leaky bucket: what is spent drains away at a steady rate. */
 export class Allowance {
-  private left: number;
-  private filledAt = performance.now();
+  private spent = 0;
+  private drainedAt = performance.now();
+  private readonly burst: number;
 
   constructor(
     private readonly perSecond: number,
-    private readonly burstSeconds = 4,
+    burstSeconds = 4,
   ) {
-    this.left = perSecond * burstSeconds;
+    this.burst = perSecond * burstSeconds;
   }
 
-  /** Spends `cost` if there is enough. A full bucket covers any cost, so nothing is too big ever to pass. */
-  take(cost: number): boolean {
-    this.refill();
-    if (this.left < Math.min(cost, this.perSecond * this.burstSeconds)) return false;
-    this.left -= cost;
+  /** Spends `cost` if it fits. Anything fits an empty bucket, so nothing is too big ever to pass. */
+  take(cost: number, extraBurst = 0): boolean {
+    this.drain();
+    if (this.spent > 0 && this.spent + cost > this.burst + extraBurst) return false;
+    this.spent += cost;
     return true;
   }
 
-  /** Spends `cost` regardless, and gives the milliseconds until any debt is paid off. */
+  /** Spends `cost` regardless, and gives the milliseconds until any excess has drained. */
   overdraw(cost: number): number {
-    this.refill();
-    this.left -= cost;
-    return Math.max(0, (-this.left / this.perSecond) * 1000);
+    this.drain();
+    this.spent += cost;
+    return Math.max(0, ((this.spent - this.burst) / this.perSecond) * 1000);
   }
 
-  private refill(): void {
+  private drain(): void {
     const now = performance.now();
-    const earned = ((now - this.filledAt) / 1000) * this.perSecond;
-    this.left = Math.min(this.perSecond * this.burstSeconds, this.left + earned);
-    this.filledAt = now;
+    this.spent = Math.max(0, this.spent - ((now - this.drainedAt) / 1000) * this.perSecond);
+    this.drainedAt = now;
   }
 }

@@ -1,10 +1,15 @@
 import { logger } from "@colyseus/core";
+import { Allowance } from "./allowance.js";
 import type { Verdict } from "./options.js";
 
 const HOOK_FAILED = "the server could not check this request";
+/** A broken `canSee` throws for every unit on every patch, and logging all that would stall the room. */
+const REPORTS_PER_SECOND = 10;
 
 /** Calls the host's code so that what it throws, now or in a promise, harms only the matter in hand. */
 export class HookRunner {
+  private readonly reports = new Allowance(REPORTS_PER_SECOND);
+
   constructor(private readonly onError: ((error: unknown) => void) | undefined) {}
 
   readonly report = (error: unknown): void => {
@@ -21,9 +26,9 @@ export class HookRunner {
     try {
       const result = hook?.(first, second as B);
       if (!(result instanceof Promise)) return result;
-      result.catch(this.report);
+      result.catch((error) => this.reportSparingly(error));
     } catch (error) {
-      this.report(error);
+      this.reportSparingly(error);
     }
     return undefined;
   }
@@ -34,5 +39,9 @@ export class HookRunner {
     if (verdict === true) return undefined;
     if (verdict === undefined) return HOOK_FAILED;
     return typeof verdict === "string" && verdict !== "" ? verdict : usual;
+  }
+
+  private reportSparingly(error: unknown): void {
+    if (this.reports.take(1)) this.report(error);
   }
 }

@@ -1,6 +1,9 @@
 /** What one client may ask of a room. Past a limit it is refused with a reason, and stays connected. */
 export interface NavigationLimits {
-  /** A group order counts once for every four units. Four seconds' worth may come at once. Default 5,000. */
+  /**
+   * A group order counts once for every eight units. A second's worth may come at once, and one more for each
+   * unit that the client owns. Default 3,000.
+   */
   ordersPerSecond?: number;
   /** An edit counts once for every 1,024 cells. Four seconds' worth may come at once. Default 200. */
   editsPerSecond?: number;
@@ -13,7 +16,7 @@ export interface NavigationLimits {
 }
 
 export const DEFAULT_LIMITS: Required<NavigationLimits> = {
-  ordersPerSecond: 5000,
+  ordersPerSecond: 3000,
   editsPerSecond: 200,
   maxUnitsPerOrder: 50_000,
   maxCellsPerEdit: 16_384,

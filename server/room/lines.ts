@@ -19,7 +19,7 @@ const roundVelocity = (velocity: number): number =>
   Math.round(Math.max(-FASTEST, Math.min(FASTEST, velocity)) * VELOCITY_STEPS) / VELOCITY_STEPS;
 
 /**
- * The straight lines along which clients believe units to move, by slot. A line is changed only when its unit
+ * The straight lines along which clients believe units to move, by handle. A line is changed only when its unit
  * has strayed from it by more than the tolerance.
  *
  * A new line costs about 24 bytes. Most strays are gentle curves and nudges, and for those the old line is
@@ -31,57 +31,58 @@ export class Lines {
 
   constructor(private readonly tolerance: number) {}
 
-  add(slot: number, entry: UnitState, x: number, y: number, tick: number): void {
-    if (slot * ROW >= this.rows.length) {
-      const grown = new Float64Array(2 * slot * ROW);
+  add(handle: number, entry: UnitState, x: number, y: number, tick: number): void {
+    if (handle * ROW >= this.rows.length) {
+      const grown = new Float64Array(2 * handle * ROW);
       grown.set(this.rows);
       this.rows = grown;
     }
-    this.entries[slot] = entry;
-    this.rows[slot * ROW + X] = x;
-    this.rows[slot * ROW + Y] = y;
-    this.restart(slot, 0, 0, tick);
+    this.entries[handle] = entry;
+    this.rows[handle * ROW + X] = x;
+    this.rows[handle * ROW + Y] = y;
+    this.restart(handle, 0, 0, tick);
   }
 
-  remove(slot: number): void {
-    this.entries[slot] = undefined;
+  remove(handle: number): void {
+    this.entries[handle] = undefined;
   }
 
-  x(slot: number): number {
-    return this.rows[slot * ROW + X];
+  x(handle: number): number {
+    return this.rows[handle * ROW + X];
   }
 
-  y(slot: number): number {
-    return this.rows[slot * ROW + Y];
+  y(handle: number): number {
+    return this.rows[handle * ROW + Y];
   }
 
-  move(slot: number, x: number, y: number, vx: number, vy: number, tick: number): void {
+  move(handle: number, x: number, y: number, vx: number, vy: number, tick: number): void {
     const { rows } = this;
-    const row = slot * ROW;
+    const row = handle * ROW;
     rows[row + X] = x;
     rows[row + Y] = y;
-    if (vx === 0 && vy === 0) this.settle(slot, tick);
+    if (vx === 0 && vy === 0) this.settle(handle, tick);
     else if (this.misses(row, rows[row + LINE_VX], rows[row + LINE_VY], tick)) {
-      if (!this.pivot(slot, vx, vy, tick)) this.restart(slot, vx, vy, tick);
+      if (!this.pivot(handle, vx, vy, tick)) this.restart(handle, vx, vy, tick);
     }
   }
 
   /** Shows the unit standing exactly where it is. */
-  settle(slot: number, tick: number): void {
+  settle(handle: number, tick: number): void {
     const { rows } = this;
-    const row = slot * ROW;
+    const row = handle * ROW;
     const isInPlace =
       rows[row + ORIGIN_X] === Math.fround(rows[row + X]) &&
       rows[row + ORIGIN_Y] === Math.fround(rows[row + Y]);
-    if (!isInPlace || rows[row + LINE_VX] !== 0 || rows[row + LINE_VY] !== 0) this.restart(slot, 0, 0, tick);
+    if (!isInPlace || rows[row + LINE_VX] !== 0 || rows[row + LINE_VY] !== 0)
+      this.restart(handle, 0, 0, tick);
   }
 
   /** Makes the line start where the unit is now, so that it tells nothing of the past. */
-  forgetPast(slot: number, tick: number): void {
-    const vx = this.rows[slot * ROW + LINE_VX];
-    const vy = this.rows[slot * ROW + LINE_VY];
-    if (vx === 0 && vy === 0) this.settle(slot, tick);
-    else this.restart(slot, vx, vy, tick);
+  forgetPast(handle: number, tick: number): void {
+    const vx = this.rows[handle * ROW + LINE_VX];
+    const vy = this.rows[handle * ROW + LINE_VY];
+    if (vx === 0 && vy === 0) this.settle(handle, tick);
+    else this.restart(handle, vx, vy, tick);
   }
 
   /** Whether a line from the row's origin, at this velocity, is further than the tolerance from the unit. */
@@ -94,9 +95,9 @@ export class Lines {
   }
 
   /** Returns false, changing nothing, if no line from the old origin runs nearly the way that the unit does. */
-  private pivot(slot: number, vx: number, vy: number, tick: number): boolean {
+  private pivot(handle: number, vx: number, vy: number, tick: number): boolean {
     const { rows, tolerance } = this;
-    const row = slot * ROW;
+    const row = handle * ROW;
     const age = tick - rows[row + ORIGIN_TICK];
     const chordX = (rows[row + X] - rows[row + ORIGIN_X]) / age;
     const chordY = (rows[row + Y] - rows[row + ORIGIN_Y]) / age;
@@ -115,17 +116,17 @@ export class Lines {
     // No velocity at all would say that the unit rests at the origin.
     if ((newVx === 0 && newVy === 0) || this.misses(row, newVx, newVy, tick)) return false;
 
-    const entry = this.entries[slot] as UnitState;
+    const entry = this.entries[handle] as UnitState;
     if (newVx !== oldVx) entry.vx = rows[row + LINE_VX] = newVx;
     if (newVy !== oldVy) entry.vy = rows[row + LINE_VY] = newVy;
     return true;
   }
 
   /** The row holds each value rounded as the wire rounds it, so errors are measured as clients have them. */
-  private restart(slot: number, vx: number, vy: number, tick: number): void {
+  private restart(handle: number, vx: number, vy: number, tick: number): void {
     const { rows } = this;
-    const row = slot * ROW;
-    const entry = this.entries[slot] as UnitState;
+    const row = handle * ROW;
+    const entry = this.entries[handle] as UnitState;
     entry.x = rows[row + ORIGIN_X] = Math.fround(rows[row + X]);
     entry.y = rows[row + ORIGIN_Y] = Math.fround(rows[row + Y]);
     entry.tick = rows[row + ORIGIN_TICK] = tick;

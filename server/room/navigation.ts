@@ -36,7 +36,7 @@ export class Navigation implements WorldObserver {
     this.units = new SyncedUnits(state, settings.tolerance);
     const { units } = this;
     if (state instanceof FilteredNavState) this.visibility = new Visibility(state, units, settings, hooks);
-    this.orders = new OrderDesk(world, units.byId, this.visibility, settings, hooks);
+    this.orders = new OrderDesk(world, units, this.visibility, settings, hooks);
     this.gridFeed = new GridFeed(world.grid, hooks.report);
     this.routeFeed = new RouteFeed(world);
     world.observer = this;
@@ -103,8 +103,8 @@ export class Navigation implements WorldObserver {
     }
   }
 
-  spawned(id: number, slot: number): void {
-    this.units.add(this.world.unit(id), slot);
+  spawned(id: number, handle: number): void {
+    this.units.add(this.world.unit(id), handle);
     this.visibility?.added(id);
   }
 
@@ -114,9 +114,9 @@ export class Navigation implements WorldObserver {
     this.routeFeed.rerouted(id);
   }
 
-  moved(id: number, slot: number, x: number, y: number, vx: number, vy: number): void {
-    this.visibility?.moving(id, slot, x, y);
-    this.units.lines.move(slot, x, y, vx, vy, this.tick);
+  moved(id: number, handle: number, x: number, y: number, vx: number, vy: number): void {
+    this.visibility?.moving(id, handle, x, y);
+    this.units.lines.move(handle, x, y, vx, vy, this.tick);
   }
 
   rerouted(id: number): void {
@@ -131,7 +131,7 @@ export class Navigation implements WorldObserver {
     // The world may tell of a stop a tick after the last step, which is too late for the outcome's patch.
     const hasHalted = outcome.outcome !== "superseded" && outcome.outcome !== "rejected";
     const unit = hasHalted && this.units.byId.get(outcome.unit);
-    if (unit) this.units.lines.settle(unit.slot, this.tick);
+    if (unit) this.units.lines.settle(unit.handle, this.tick);
     return this.orders.ended(outcome);
   }
 

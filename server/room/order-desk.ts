@@ -3,13 +3,13 @@ import type { World } from "../world/world.js";
 import type { HookRunner } from "./hooks.js";
 import type { ClientOrder, Settings } from "./options.js";
 import type { Session } from "./session.js";
-import type { SyncedUnit } from "./synced-units.js";
+import type { SyncedUnits } from "./synced-units.js";
 import type { Visibility } from "./visibility.js";
 
 /** One reason for units that are missing and for those of others, so that it tells nothing of hidden ones. */
 const NOT_YOURS = "not your unit";
 /** A group shares one search, so it counts against the order rate once for this many units. */
-const UNITS_PER_ORDER = 4;
+const UNITS_PER_ORDER = 8;
 /** Keeps memory bounded even in a room whose loop has stopped. */
 const MAX_UNANSWERED = 200_000;
 
@@ -36,7 +36,7 @@ export class OrderDesk {
 
   constructor(
     private readonly world: World,
-    private readonly units: ReadonlyMap<number, SyncedUnit>,
+    private readonly units: SyncedUnits,
     private readonly visibility: Visibility | undefined,
     private readonly settings: Settings,
     private readonly hooks: HookRunner,
@@ -85,7 +85,7 @@ export class OrderDesk {
   /** A follower would give away a target that its owner can no longer see, so the target counts as gone. */
   dropHiddenTargets(): void {
     for (const { session, target, followers } of this.pursuits.values()) {
-      if (followers.size === 0 || !this.units.has(target) || this.knowsOf(session, target)) continue;
+      if (followers.size === 0 || !this.units.byId.has(target) || this.knowsOf(session, target)) continue;
       // One that has been given another order since the last step is no longer following.
       const following = [...followers].filter(
         (id) => this.world.has(id) && this.world.unit(id).activity === "follow",
@@ -114,13 +114,15 @@ export class OrderDesk {
   private overload(session: Session, order: ClientOrder): string | undefined {
     const cost = Math.ceil(order.units.length / UNITS_PER_ORDER);
     session.connection.charge(cost - 1);
-    if (!session.orderAllowance.take(cost)) return "too many orders a second";
+    // Ordering each of one's units at once is play, however many they are. Ordering a few over and over is not.
+    const owned = this.units.countOf(session.owner);
+    if (!session.orderAllowance.take(cost, owned)) return "too many orders a second";
     const unanswered = order.type === "stop" ? 0 : session.openOutcomes + order.units.length;
     return unanswered > MAX_UNANSWERED ? "too many open orders" : undefined;
   }
 
   private whyNotCommand(session: Session, id: number): string | undefined {
-    const unit = this.units.get(id);
+    const unit = this.units.byId.get(id);
     const { canCommand } = this.settings;
     if (unit && canCommand) return this.hooks.refusal(canCommand, session.client, unit, NOT_YOURS);
     return unit?.owner === session.owner ? undefined : NOT_YOURS;
@@ -134,7 +136,7 @@ export class OrderDesk {
   }
 
   private knowsOf(session: Session, id: number): boolean {
-    const unit = this.units.get(id);
+    const unit = this.units.byId.get(id);
     return unit !== undefined && this.visibility?.allows(session, unit) !== false;
   }
 

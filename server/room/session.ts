@@ -22,7 +22,7 @@ export class Session {
     private readonly limits: Required<NavigationLimits>,
   ) {
     this.connection = this.connect(client);
-    this.orderAllowance = new Allowance(limits.ordersPerSecond);
+    this.orderAllowance = new Allowance(limits.ordersPerSecond, 1);
     this.editAllowance = new Allowance(limits.editsPerSecond);
   }
 

@@ -15,7 +15,7 @@ export class SyncedUnit implements UnitInfo {
 
   constructor(
     { id, owner, radius, x, y }: UnitSnapshot,
-    readonly slot: number,
+    readonly handle: number,
     private readonly lines: Lines,
   ) {
     this.id = id;
@@ -25,11 +25,11 @@ export class SyncedUnit implements UnitInfo {
   }
 
   get x(): number {
-    return this.lines.x(this.slot);
+    return this.lines.x(this.handle);
   }
 
   get y(): number {
-    return this.lines.y(this.slot);
+    return this.lines.y(this.handle);
   }
 }
 
@@ -39,6 +39,7 @@ export class SyncedUnits {
   readonly lines: Lines;
   /** An upper bound on the encoded size of them all. */
   encodedBytes = 0;
+  private readonly counts = new Map<string, number>();
 
   constructor(
     private readonly state: NavState,
@@ -47,18 +48,25 @@ export class SyncedUnits {
     this.lines = new Lines(tolerance);
   }
 
-  add(snapshot: UnitSnapshot, slot: number): void {
-    const unit = new SyncedUnit(snapshot, slot, this.lines);
-    this.lines.add(slot, unit.entry, snapshot.x, snapshot.y, this.state.tick);
+  countOf(owner: string): number {
+    return this.counts.get(owner) ?? 0;
+  }
+
+  add(snapshot: UnitSnapshot, handle: number): void {
+    const unit = new SyncedUnit(snapshot, handle, this.lines);
+    this.lines.add(handle, unit.entry, snapshot.x, snapshot.y, this.state.tick);
     this.byId.set(unit.id, unit);
+    this.counts.set(unit.owner, this.countOf(unit.owner) + 1);
     this.state.units.set(String(unit.id), unit.entry);
     this.encodedBytes += UNIT_BYTES + Buffer.byteLength(unit.owner);
   }
 
   remove(id: number): void {
-    const { slot, entry, owner } = this.byId.get(id) as SyncedUnit;
-    this.lines.remove(slot);
+    const { handle, entry, owner } = this.byId.get(id) as SyncedUnit;
+    this.lines.remove(handle);
     this.byId.delete(id);
+    if (this.countOf(owner) === 1) this.counts.delete(owner);
+    else this.counts.set(owner, this.countOf(owner) - 1);
     this.state.units.delete(String(id));
     forgetRemoved(this.state, entry);
     this.encodedBytes -= UNIT_BYTES + Buffer.byteLength(owner);

@@ -62,11 +62,11 @@ export class Visibility {
   }
 
   /** Called before the unit takes its new position. */
-  moving(id: number, slot: number, x: number, y: number): void {
+  moving(id: number, handle: number, x: number, y: number): void {
     if (!this.settings.filterByViewport) return;
     const { lines } = this.units;
-    const fromColumn = tileOf(lines.x(slot));
-    const fromRow = tileOf(lines.y(slot));
+    const fromColumn = tileOf(lines.x(handle));
+    const fromRow = tileOf(lines.y(handle));
     const column = tileOf(x);
     const row = tileOf(y);
     if (column === fromColumn && row === fromRow) return;
@@ -136,7 +136,7 @@ export class Visibility {
         continue;
       }
       // An older line would give away where the unit was while it was hidden.
-      if (this.settings.canSee) this.units.lines.forgetPast(unit.slot, this.state.tick);
+      if (this.settings.canSee) this.units.lines.forgetPast(unit.handle, this.state.tick);
       view.add(unit.entry);
     }
   }

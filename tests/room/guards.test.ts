@@ -172,7 +172,8 @@ describe("the encoder", () => {
 
   test("keeps nothing of units that have gone", async () => {
     const { room, world, player } = await oneUnit();
-    const kept = () => Object.keys(room.state[$changes].root.refCount).length;
+    const kept = () =>
+      Object.keys(room.state[$changes].root.refCount).length + room.state.nav.units.$indexes.size;
     const before = kept();
     const units = fill(world, 100);
     await room.tick(player);

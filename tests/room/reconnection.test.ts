@@ -94,6 +94,23 @@ test("a unit that went into hiding meanwhile is not in the state that a returnin
   expect((await reconnect(token)).seenIds).toEqual([unit]);
 });
 
+test("the SDK's own retry brings the same client's state up to date", async () => {
+  const { room, world, player, unit } = await oneUnit({}, patient({ canSee: (_, { x }) => x < 20 }));
+  const [hiding, dying] = [9.5, 11.5].map((x) => world.spawn({ x, y: 9.5, owner: "other" }));
+  await room.tick(player);
+  Object.assign(player.room.reconnection, { enabled: true, minUptime: 0 });
+  const returned = new Promise((resolve) => player.room.onReconnect(resolve));
+  player.socket.terminate();
+  world.teleport(hiding, { x: 30.5, y: 9.5 });
+  world.despawn(dying);
+  const newcomer = world.spawn({ x: 5.5, y: 5.5, owner: "other" });
+  await returned;
+  await player.roundTrip();
+  world.teleport(newcomer, { x: 7.5, y: 7.5 });
+  await room.tick(player);
+  expect([player.seenIds, player.position(newcomer)]).toEqual([[unit, newcomer], { x: 7.5, y: 7.5 }]);
+});
+
 test("the units go once the grace time is over", async () => {
   const { world, player, unit } = await oneUnit({}, patient({}, 0.05));
   const token = await player.drop();

@@ -76,10 +76,11 @@ describe("by the host's rule", () => {
       canSee: (_, { nothing }) => nothing.there,
       onError,
     });
-    world.spawn({ x: 9, y: 9, owner: "other" });
+    fill(world, 1000);
     await room.tick(player);
     expect(player.seenIds).toEqual([unit]);
-    expect(onError).toHaveBeenCalledOnce();
+    expect(onError).toHaveBeenCalledWith(expect.any(TypeError));
+    expect(onError.mock.calls.length).toBeLessThan(200);
   });
 
   test("the host's own view, and what it shows, is kept", async () => {

@@ -2,7 +2,9 @@ import { type SchemaType, schema, t } from "@colyseus/schema";
 import { FilteredNavState, NavState } from "../state.js";
 
 const MAX_NAME_LENGTH = 32;
-/** Steps of this many degrees keep any number of hues apart. */
+/** Chosen to stand out on the page's terrain, and from each other. */
+const FIRST_COLORS = ["#41adfa", "#fa5a6e", "#ffd23f", "#c792ff", "#ff9440", "#4fe3d0", "#f4f4f4", "#ff8fd0"];
+/** After those, steps of this many degrees keep any number of hues apart. */
 const GOLDEN_ANGLE = 137.508;
 const FIRST_HUE = 205;
 
@@ -25,6 +27,7 @@ export function cleanName(name: unknown): string {
 
 /** A bright colour for each seat, as `#rrggbb`. */
 export function seatColor(seat: number): string {
+  if (seat < FIRST_COLORS.length) return FIRST_COLORS[seat];
   const sector = ((FIRST_HUE + seat * GOLDEN_ANGLE) % 360) / 60;
   const channel = (offset: number): string => {
     const turn = (offset + sector) % 6;
