@@ -4,3 +4,8 @@ export function grown(array: Int32Array, length: number): Int32Array<ArrayBuffer
   larger.set(array);
   return larger;
 }
+
+/** `array` itself if it has room for `length` numbers, or else a larger copy. */
+export function withRoom(array: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
+  return length <= array.length ? array : grown(array, length);
+}

@@ -1,4 +1,4 @@
-import { grown } from "./arrays.js";
+import { withRoom } from "./arrays.js";
 
 /** Totals are below 2³⁰, so a total and this much of an estimate fit exactly in one float. */
 const ESTIMATE_RANGE = 2 ** 23;
@@ -8,18 +8,25 @@ export class Heap {
   size = 0;
   /** The total of the item last popped. */
   poppedTotal = 0;
-  private keys = new Float64Array(256);
-  private items = new Int32Array(256);
+  private keys = new Float64Array(0);
+  private items = new Int32Array(0);
   /** Each item's index in the heap. Right only for items that are in it. */
-  private places = new Int32Array(256);
+  private places = new Int32Array(0);
 
   clear(): void {
     this.size = 0;
   }
 
+  /** Makes room for the items below `count`. */
+  reserve(count: number): void {
+    this.items = withRoom(this.items, count);
+    this.places = withRoom(this.places, count);
+    const { keys } = this;
+    this.keys = keys.length < count ? new Float64Array(this.items.length) : keys;
+    if (this.keys !== keys) this.keys.set(keys.subarray(0, this.size));
+  }
+
   push(item: number, total: number, estimate: number): void {
-    if (item >= this.places.length) this.places = grown(this.places, item + 1);
-    if (this.size === this.items.length) this.grow();
     this.siftUp(this.size++, item, keyOf(total, estimate));
   }
 
@@ -60,13 +67,6 @@ export class Heap {
     keys[place] = key;
     items[place] = item;
     places[item] = place;
-  }
-
-  private grow(): void {
-    const { keys } = this;
-    this.items = grown(this.items, 0);
-    this.keys = new Float64Array(this.items.length);
-    this.keys.set(keys);
   }
 }
 

@@ -1,7 +1,7 @@
 // A memory of the jumps that searches have made. Its nodes are packed close together, with their landmark
 // costs beside them, so that a search stays in the processor's cache. It fills as it is used.
 import { DIAGONAL_COST, PENALTY_COST, STEP_X, STEP_Y, STRAIGHT_COST } from "../grid/steps.js";
-import { grown } from "./arrays.js";
+import { grown, withRoom } from "./arrays.js";
 import { lowestBit, UNREACHED } from "./costs.js";
 import * as layout from "./jump-layout.js";
 import type { JumpPoints } from "./jump-points.js";
@@ -10,6 +10,9 @@ import type { Landmarks } from "./landmarks.js";
 const { CELL, COLUMN, ROW, TOLL, FIRST_LIST, LISTS_VERSION, LANDMARKS_VERSION, LANDMARK_COSTS, NODE_LENGTH } =
   layout;
 const { DIRECTIONS, NEXT_LIST, LIST_END, LEFT, TOP, RIGHT, BOTTOM, FIRST_JUMP, JUMP_LENGTH } = layout;
+
+/** Roughly the length of the list for a cell in the open. */
+const NUMBERS_PER_SPARE = 32;
 
 export class JumpGraph {
   count = 0;
@@ -40,8 +43,7 @@ export class JumpGraph {
   /** Makes now every jump that follows a straight run, and leaves room for the nodes of searches' own ends. */
   fill(spareNodes: number): void {
     const { points } = this;
-    const length = (points.count + spareNodes) * NODE_LENGTH;
-    if (this.nodes.length < length) this.nodes = grown(this.nodes, length);
+    this.nodes = withRoom(this.nodes, (points.count + spareNodes) * NODE_LENGTH);
     const jumpPoints = points.listCells();
     for (const cell of jumpPoints) this.copyLandmarks(this.nodeAt(cell));
     for (const cell of jumpPoints) {
@@ -49,6 +51,7 @@ export class JumpGraph {
         if (points.stopsRun(cell, arrival)) this.listOf(this.nodeAt(cell), points.stepsAfter(cell, arrival));
       }
     }
+    this.jumps = withRoom(this.jumps, this.jumpsEnd + spareNodes * NUMBERS_PER_SPARE);
   }
 
   nodeAt(cell: number): number {
@@ -69,15 +72,11 @@ export class JumpGraph {
 
   copyLandmarks(node: number): void {
     const { nodes } = this;
-    const { usable, version } = this.landmarks;
     const record = node * NODE_LENGTH;
     const cell = nodes[record + CELL];
-    for (let slot = 0; slot < usable.length; slot++) {
-      const costs = usable[slot];
-      if (costs !== undefined) nodes[record + LANDMARK_COSTS + slot] = costs[cell];
-    }
+    this.landmarks.copyCosts(cell, nodes, record + LANDMARK_COSTS);
     nodes[record + TOLL] = this.points.grid.penalty[cell] * PENALTY_COST;
-    nodes[record + LANDMARKS_VERSION] = version;
+    nodes[record + LANDMARKS_VERSION] = this.landmarks.version;
   }
 
   /** The cost from a node to a cell that its jumps in some directions pass over, or else UNREACHED. */

@@ -1,13 +1,13 @@
 // A* over jump points. Ties are all explored and then settled by cell index, so the path does not depend
 // on which landmarks happen to be built.
 import { PENALTY_COST } from "../grid/steps.js";
-import { grown } from "./arrays.js";
+import { withRoom } from "./arrays.js";
 import * as costs from "./costs.js";
 import { Box, type Slope, steepestSlopes } from "./estimate.js";
 import { Heap } from "./heap.js";
 import type { JumpGraph } from "./jump-graph.js";
 import * as layout from "./jump-layout.js";
-import { addJump } from "./trace.js";
+import { retraceJump } from "./trace.js";
 
 const { CELL, COLUMN, ROW, TOLL, LANDMARKS_VERSION, LANDMARK_COSTS, NODE_LENGTH } = layout;
 const { LIST_END, LEFT, TOP, RIGHT, BOTTOM, FIRST_JUMP, JUMP_LENGTH } = layout;
@@ -18,7 +18,7 @@ const SEARCH_NUMBER = 0;
 const COST = 1;
 const COST_LEFT = 2;
 const PARENT = 3;
-/** Directions still to jump in, in the low byte; those already taken, in the next. Non-zero low byte: in the heap. */
+/** Directions still to jump in, in the low byte; those already taken, in the next. Non-zero low byte: queued. */
 const DIRECTIONS = 4;
 const STATE_LENGTH = 5;
 
@@ -40,7 +40,7 @@ interface Target {
 export class JumpSearch {
   expanded = 0;
   work = 0;
-  private states = new Int32Array(256 * STATE_LENGTH);
+  private states = new Int32Array(0);
   private searchNumber = 0;
   private readonly heap = new Heap();
   private readonly box = new Box();
@@ -50,12 +50,20 @@ export class JumpSearch {
   /** The highest of the targets' costs so far. */
   private costLimit = UNREACHED;
   private replacements = 0;
+  private sources: number[] = [];
+  private nodeRoom = 0;
+  /** The total of the node being expanded. Nodes with no higher total skip the heap for the stack below. */
+  private currentTotal = 0;
+  private tied = new Int32Array(0);
+  private tiedCount = 0;
 
   /** Searches from all the sources at once until every target has its cost. */
   begin(graph: JumpGraph, sources: number[], targets: number[]): void {
     const { grid } = graph.points;
     this.graph = graph;
-    this.expanded = this.work = 0;
+    this.sources = sources;
+    this.expanded = this.work = this.nodeRoom = this.tiedCount = 0;
+    this.currentTotal = -1;
     this.costLimit = UNREACHED;
     this.replacements = graph.landmarks.replacements;
     this.heap.clear();
@@ -84,12 +92,19 @@ export class JumpSearch {
   advance(): boolean {
     const { heap, graph } = this;
     // A landmark that was replaced during a pause no longer matches its slope.
-    if (this.replacements !== graph.landmarks.replacements) this.slopes = [];
+    if (this.replacements !== graph.landmarks.replacements) {
+      this.begin(
+        graph,
+        this.sources,
+        this.targets.map(({ cell }) => cell),
+      );
+    }
     const workBefore = this.expanded * WORK_PER_NODE + graph.runCount;
     let work = 0;
-    while (work < WORK_PER_SLICE && heap.size > 0) {
-      const node = heap.pop();
-      if (heap.poppedTotal > this.costLimit) break;
+    while (work < WORK_PER_SLICE && heap.size + this.tiedCount > 0) {
+      const node = this.tiedCount > 0 ? this.tied[--this.tiedCount] : heap.pop();
+      this.currentTotal = heap.poppedTotal;
+      if (this.currentTotal > this.costLimit) break;
       this.expand(node);
       work = this.expanded * WORK_PER_NODE + graph.runCount - workBefore;
     }
@@ -103,10 +118,16 @@ export class JumpSearch {
 
   cornersFrom(target: number): number[] {
     const { nodes, points } = this.graph;
-    const { cell, parent } = this.targets[target];
+    let { x, y, cell, parent } = this.targets[target];
+    const { width } = points.grid;
     const corners = [cell];
+    let heading = 0;
     for (let node = parent; node !== NO_PARENT; node = this.states[node * STATE_LENGTH + PARENT]) {
-      addJump(corners, nodes[node * NODE_LENGTH + CELL], points.grid.width);
+      const across = nodes[node * NODE_LENGTH + COLUMN] - x;
+      const down = nodes[node * NODE_LENGTH + ROW] - y;
+      heading = retraceJump(corners, heading, across, down, width);
+      x += across;
+      y += down;
     }
     return corners;
   }
@@ -118,8 +139,12 @@ export class JumpSearch {
   }
 
   private makeRoom(): void {
-    const length = this.graph.count * STATE_LENGTH;
-    if (length > this.states.length) this.states = grown(this.states, length);
+    const { count } = this.graph;
+    if (count === this.nodeRoom) return;
+    this.nodeRoom = count;
+    this.states = withRoom(this.states, count * STATE_LENGTH);
+    this.tied = withRoom(this.tied, count);
+    this.heap.reserve(count);
   }
 
   private expand(node: number): void {
@@ -156,7 +181,7 @@ export class JumpSearch {
     states[state + COST_LEFT] = costLeft;
     states[state + PARENT] = parent;
     states[state + DIRECTIONS] = onward;
-    this.heap.push(node, total, costLeft);
+    this.enqueue(node, total, costLeft);
   }
 
   /** At a cost no higher than before. A tie may open directions that the first arrival ruled out. */
@@ -177,7 +202,12 @@ export class JumpSearch {
     }
     const costLeft = states[state + COST_LEFT];
     if (isQueued) this.heap.decrease(node, cost + costLeft, costLeft);
-    else this.heap.push(node, cost + costLeft, costLeft);
+    else this.enqueue(node, cost + costLeft, costLeft);
+  }
+
+  private enqueue(node: number, total: number, costLeft: number): void {
+    if (total === this.currentTotal) this.tied[this.tiedCount++] = node;
+    else this.heap.push(node, total, costLeft);
   }
 
   /** Breaks a tie between two parents. Node numbers depend on history, so their cells decide. */

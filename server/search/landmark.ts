@@ -12,6 +12,8 @@ import { StaleAreas } from "./stale-areas.js";
 export class Landmark {
   /** Where steps may have become cheaper. */
   readonly stale: StaleAreas;
+  /** Set whenever a cost is lowered, for whoever keeps copies of them to clear. */
+  hasChanged = false;
   private flood: Flood | undefined;
   private isShared = false;
   private readonly offsets: Int32Array;
@@ -30,6 +32,7 @@ export class Landmark {
   static from(grid: Grid, origins: number[], birth: number): Landmark {
     const landmark = new Landmark(grid, new Int32Array(grid.steps.length).fill(UNREACHED), birth);
     for (const origin of origins) landmark.lower(origin, 0);
+    landmark.hasChanged = true;
     return landmark;
   }
 
@@ -74,6 +77,7 @@ export class Landmark {
   private lower(cell: number, cost: number): void {
     if (this.isShared) this.costs = this.costs.slice();
     this.isShared = false;
+    this.hasChanged = true;
     this.flood ??= new Flood(this.grid, this.costs);
     this.flood.seed(cell, cost);
   }

@@ -17,7 +17,7 @@ export type UsableLandmarks = (Int32Array | undefined)[];
 
 export class Landmarks {
   readonly usable: UsableLandmarks;
-  /** Goes up whenever a copy of `usable`'s values, or of the grid's penalties, may have gone wrong. */
+  /** Goes up whenever a copy of a usable landmark's costs, or of the grid's penalties, may have gone wrong. */
   version = 1;
   replacements = 0;
   private slots: Landmark[] = [];
@@ -46,6 +46,11 @@ export class Landmarks {
     this.version++;
   }
 
+  /** Copies a cell's cost in each slot. Those of landmarks that are not usable may be wrong. */
+  copyCosts(cell: number, into: Int32Array, first: number): void {
+    for (let slot = 0; slot < this.slots.length; slot++) into[first + slot] = this.slots[slot].costs[cell];
+  }
+
   noteEdit(change: GridChange): void {
     this.editCount++;
     if (change.effects & (DEARER | CHEAPER)) this.version++;
@@ -70,7 +75,8 @@ export class Landmarks {
     const work = landmark.advance(cellLimit);
     if (landmark.isReady) {
       this.usable[chosen] = landmark.costs;
-      this.version++;
+      if (landmark.hasChanged) this.version++;
+      landmark.hasChanged = false;
     }
     return work + 1;
   }

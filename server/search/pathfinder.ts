@@ -14,6 +14,7 @@ import {
   type SizeOption,
   sightQuery,
 } from "./queries.js";
+import { rehearsals } from "./rehearsals.js";
 import {
   type Answer,
   type NearestResult,
@@ -42,7 +43,9 @@ export class Pathfinder {
 
   /** Builds the speed-ups now. Without this they are built a little at a time, as searches come. */
   prepare(options?: SizeOption): void {
-    this.tablesFor(checkSize(options)).prepare();
+    const tables = this.tablesFor(checkSize(options));
+    tables.prepare();
+    for (const [start, goal] of rehearsals(tables)) this.find(start, goal, options);
   }
 
   /** A cheapest path. The same grid and arguments always give the same one. */

@@ -2,7 +2,7 @@
 import type { Point } from "../../shared/space.js";
 import { STRAIGHT_COST } from "../grid/steps.js";
 import { type DistanceField, readField } from "./distance-field.js";
-import { type CellPath, type FoundPaths, type PathResult, pathResult } from "./paths.js";
+import { type FoundPaths, type PathResult, pathResult } from "./paths.js";
 import type { NearestQuery, Query } from "./queries.js";
 import type { PathStatus, Route } from "./routes.js";
 
@@ -45,18 +45,30 @@ export function writePaths({ paths, expanded }: FoundPaths): Answer {
   return answer;
 }
 
-function readPaths(answer: Answer): CellPath[] {
-  const paths: CellPath[] = [];
-  for (let next = 1; next < answer.length; ) {
-    const path: CellPath = { status: STATUSES[answer[next++]], cost: answer[next++], corners: [] };
-    for (let left = answer[next++]; left > 0; left--) path.corners.push(answer[next++]);
-    paths.push(path);
+/** Where the first path starts, and where its parts lie from there. */
+const FIRST_PATH = 1;
+const [STATUS, COST, CORNER_COUNT, CORNERS] = [0, 1, 2, 3];
+
+function readPath(answer: Answer, width: number): PathResult {
+  const status = STATUSES[answer[FIRST_PATH + STATUS]];
+  const corners = Array.from(answer.slice(FIRST_PATH + CORNERS));
+  return pathResult({ status, cost: answer[FIRST_PATH + COST], corners }, width, answer[0]);
+}
+
+/** The routes are views of one copy, which is far cheaper for a large group than an array each. */
+function readRoutes(answer: Answer): Route[] {
+  const numbers = new Int32Array(answer);
+  const routes: Route[] = [];
+  for (let path = FIRST_PATH; path < numbers.length; ) {
+    const end = path + CORNERS + numbers[path + CORNER_COUNT];
+    routes.push({ status: STATUSES[numbers[path + STATUS]], cells: numbers.subarray(path + CORNERS, end) });
+    path = end;
   }
-  return paths;
+  return routes;
 }
 
 function readNearest({ goals }: NearestQuery, answer: Answer, width: number): NearestResult {
-  const result = pathResult(readPaths(answer)[0], width, answer[0]);
+  const result = readPath(answer, width);
   const end = result.waypoints.at(-1);
   return { ...result, goalIndex: goals.findIndex(({ x, y }) => x === end?.x && y === end.y) };
 }
@@ -79,7 +91,7 @@ export function readAnswer<Asked extends Query>(
 export function readAnswer(query: Query, answer: Answer, { width, height }: Size): Results[Query["kind"]] {
   switch (query.kind) {
     case "path":
-      return pathResult(readPaths(answer)[0], width, answer[0]);
+      return readPath(answer, width);
     case "nearest":
       return readNearest(query, answer, width);
     case "reachable":
@@ -89,6 +101,6 @@ export function readAnswer(query: Query, answer: Answer, { width, height }: Size
     case "field":
       return readField(answer as Int32Array, width, height);
     case "routes":
-      return readPaths(answer).map(({ status, corners }) => ({ status, cells: new Int32Array(corners) }));
+      return readRoutes(answer);
   }
 }

@@ -43,8 +43,8 @@ export class StaleAreas {
   drain(cellLimit: number, visit: (first: number, end: number) => void): number {
     const before = this.cells;
     for (let area = this.areas.at(-1); area && before - this.cells < cellLimit; area = this.areas.at(-1)) {
-      const first = area.y * this.grid.width + area.x;
-      visit(first, first + area.width);
+      const first = (area.y * this.grid.width + area.x) | 0;
+      visit(first, (first + area.width) | 0);
       this.cells -= area.width;
       area.y++;
       if (--area.height === 0) this.areas.pop();

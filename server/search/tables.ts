@@ -71,7 +71,8 @@ export class Tables {
   prepare(): void {
     while (!this.catchUp());
     while (this.landmarks.advance(Infinity) > 0 || this.landmarks.beginNext("renewal"));
-    if (this.suitsJumps && this.points.count <= MAX_PREPARED_NODES) this.jumpGraph().fill(MAX_SPARE_NODES);
+    if (this.suitsJumps && this.points.count <= MAX_PREPARED_NODES)
+      this.jumpGraph().fill(Math.min(MAX_SPARE_NODES, this.points.openCount));
   }
 
   /** Takes the landmarks of another grid that has the same cells now. */

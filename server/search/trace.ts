@@ -66,15 +66,31 @@ export class Tracer {
 
 const signOf = (value: number): number => (value >> 31) | +(value > 0);
 
-/** Extends corners back along a jump, which left `from` diagonally and ended straight. */
-export function addJump(corners: number[], from: number, width: number): void {
-  const end = corners[corners.length - 1];
-  const down = ((end / width) | 0) - ((from / width) | 0);
-  const across = end - from - down * width;
-  const turn =
-    from + Math.imul(Math.min(Math.abs(across), Math.abs(down)), signOf(down) * width + signOf(across));
-  if (turn !== end) addCorner(corners, turn, width);
-  if (turn !== from) addCorner(corners, from, width);
+/**
+ * Extends corners back along a jump: straight, then diagonally. A heading is a number for each direction, and 0
+ * for none; this takes the path's heading so far and returns its new one.
+ */
+export function retraceJump(
+  corners: number[],
+  heading: number,
+  across: number,
+  down: number,
+  width: number,
+): number {
+  const diagonalLength = Math.min(Math.abs(across), Math.abs(down));
+  const slantAcross = Math.imul(diagonalLength, signOf(across));
+  const slantDown = Math.imul(diagonalLength, signOf(down));
+  const straight = addRun(corners, heading, across - slantAcross, down - slantDown, width);
+  return addRun(corners, straight, slantAcross, slantDown, width);
+}
+
+function addRun(corners: number[], lastHeading: number, across: number, down: number, width: number): number {
+  const heading = 3 * signOf(down) + signOf(across);
+  if (heading === 0) return lastHeading;
+  const end = corners[corners.length - 1] + Math.imul(down, width) + across;
+  if (heading === lastHeading) corners[corners.length - 1] = end;
+  else corners.push(end);
+  return heading;
 }
 
 /** Tells the direction from one cell to another in line with it: equal directions give equal numbers. */

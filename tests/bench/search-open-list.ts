@@ -66,7 +66,9 @@ export async function run() {
   const trips = randomTrips(grid, 1000).filter(
     ({ start, goal }) => Math.hypot(start.x - goal.x, start.y - goal.y) > 200,
   );
-  const searches = [plainAStar(grid, scannedList(grid.steps.length)), plainAStar(grid, new Heap())];
+  const binaryHeap = new Heap();
+  binaryHeap.reserve(grid.steps.length);
+  const searches = [plainAStar(grid, scannedList(grid.steps.length)), plainAStar(grid, binaryHeap)];
   if (searches[0](trips[0]) !== searches[1](trips[0])) throw new Error("the two open lists disagree");
   const [list, heap, tuned] = [...searches, preparedSearch(grid)].map(
     (search) => warmMicros(search, trips.slice(1, 30), trips.slice(30, 80)) / 1000,

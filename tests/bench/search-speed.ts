@@ -1,5 +1,6 @@
 import {
   type Course,
+  generatedCourse,
   geometricMean,
   meanMicros,
   preparedSearch,
@@ -46,6 +47,9 @@ export async function run() {
   const againstL1: [string, ...number[]][] = [];
   const onTerrain: [string, ...number[]][] = [];
   const courses = await speedSet();
+  // `prepare()` gets our code compiled, so the one peer that is as sensitive to that gets the same start.
+  const practice = generatedCourse(256);
+  meanMicros(l1PathFinder(practice.grid), practice.trips);
   for (const course of courses) {
     const { warmUp, sample, rest } = split(course);
     const ours = preparedSearch(course.grid);

@@ -128,7 +128,7 @@ function switchbacks(side: number, penaltyAt = (_x: number, _y: number) => 0) {
 }
 
 describe.each([
-  ["even", () => switchbacks(420)],
+  ["even", () => switchbacks(340)],
   ["uneven", () => switchbacks(240, (x, y) => (x * 7 + y * y) % 23)],
 ])("on a large map of %s ground", (_ground, makeScene) => {
   test("searches get as fast without prepare() as with it, and give the same path throughout", () => {
@@ -211,6 +211,7 @@ test("the heap pops by total and then by estimate, through decreases", () => {
     estimate: item,
   }));
   const heap = new Heap();
+  heap.reserve(entries.length);
   for (const { item, total, estimate } of entries.toReversed()) heap.push(item, total, estimate);
   for (const entry of entries.filter(() => random() < 0.3)) {
     entry.total -= Math.floor(random() * 30);

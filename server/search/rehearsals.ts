@@ -1,0 +1,35 @@
+// V8 compiles a function properly only after a thousand calls or so, and until then a search takes several
+// times as long. So preparing ends with searches, most of them short, whose answers are thrown away.
+import { seededRandom } from "../../shared/random.js";
+import type { Point } from "../../shared/space.js";
+import type { Tables } from "./tables.js";
+
+const FIRST_TRIPS = 2000;
+/** Enough to size the scratch arrays for another grid, and to bring back code that V8 has dropped. */
+const LATER_TRIPS = 200;
+const TRIP_SPAN = 48;
+const TRIPS_PER_FAR_ONE = 100;
+/** On a smaller grid every search is quick anyway. */
+const MIN_OPEN_CELLS = 4096;
+
+/** Whether the jump search, or the other, has been rehearsed. */
+const rehearsed = new Set<boolean>();
+
+export function* rehearsals({ grid, points, suitsJumps }: Tables): Generator<[Point, Point]> {
+  if (points.openCount < MIN_OPEN_CELLS) return;
+  const tripCount = rehearsed.has(suitsJumps) ? LATER_TRIPS : FIRST_TRIPS;
+  rehearsed.add(suitsJumps);
+  const random = seededRandom(1);
+  const below = (limit: number): number => (random() * limit) | 0;
+  const near = (place: number): number => place + below(TRIP_SPAN) - TRIP_SPAN / 2;
+  for (let trips = 0, tries = 0; trips < tripCount && tries < 20 * tripCount; tries++) {
+    const start = { x: below(grid.width), y: below(grid.height) };
+    if (grid.isBlocked(start.x, start.y)) continue;
+    trips++;
+    const isFar = trips % TRIPS_PER_FAR_ONE === 0;
+    yield [
+      start,
+      isFar ? { x: below(grid.width), y: below(grid.height) } : { x: near(start.x), y: near(start.y) },
+    ];
+  }
+}
