@@ -37,8 +37,9 @@ export class Grid {
 
   /** An open grid, at most 4096 cells a side. */
   constructor(width: number, height: number) {
-    this.width = checkInteger("width", width, 1, MAX_GRID_SIDE);
-    this.height = checkInteger("height", height, 1, MAX_GRID_SIDE);
+    // `| 0` keeps a parsed size a small integer; a boxed one turns all cell arithmetic into floats.
+    this.width = checkInteger("width", width, 1, MAX_GRID_SIDE) | 0;
+    this.height = checkInteger("height", height, 1, MAX_GRID_SIDE) | 0;
     this.blocked = new Uint8Array(width * height);
     this.penalty = new Uint8Array(width * height);
     this.basePenalty = this.penalty;

@@ -8,6 +8,8 @@ import { lengthOf, positivePart, TIE_BREAK } from "./geometry.js";
 import type { Scene } from "./scene.js";
 import { wake } from "./yielding.js";
 
+/** A neighbour that would not be touched within this many ticks is ignored. */
+const HORIZON_TICKS = 3;
 /** The widest sidestep, as a share of a step, and the share of the way to it that is taken in one tick. */
 const WIDEST_SWERVE = 1;
 const SWERVE_RESPONSE = 0.5;
@@ -34,9 +36,9 @@ export class Avoidance {
   /** What the neighbours of the unit in hand ask of it. */
   private readonly movable: Contacts;
   private readonly fixed: Contacts;
-  private pushX = 0.5;
-  private pushY = 0.5;
-  private sidestep = 0.5;
+  private pushX = 0;
+  private pushY = 0;
+  private sidestep = 0;
 
   constructor(
     private readonly scene: Scene,
@@ -48,21 +50,24 @@ export class Avoidance {
   }
 
   bendSteps(): void {
-    const { mode, end, swerve } = this.scene.bodies;
+    const { movable, fixed } = this;
+    const { mode, end, swerve, detour } = this.scene.bodies;
     const { first } = this.encounters;
-    this.movable.makeRoom();
-    this.fixed.makeRoom();
+    movable.makeRoom();
+    fixed.makeRoom();
     for (let slot = 0; slot < end; slot++) {
-      if (mode[slot] === WALKING && (first[slot] < first[slot + 1] || swerve[slot] !== 0))
-        this.bendStep(slot);
+      if (mode[slot] !== WALKING) continue;
+      if (first[slot] < first[slot + 1]) this.meetNeighbours(slot);
+      if (movable.count > 0 || this.sidestep !== 0 || swerve[slot] !== 0) this.bendStep(slot);
+      if (fixed.count > 0) this.goRoundFixed(slot);
+      else detour[slot] = 0;
+      this.sidestep = movable.count = fixed.count = 0;
     }
   }
 
   private bendStep(slot: number): void {
     const { bodies } = this.scene;
     const { stepX, stepY, swerve } = bodies;
-    this.meetNeighbours(slot);
-
     const wantX = stepX[slot];
     const wantY = stepY[slot];
     // The last step lands exactly on the goal, and the neighbours make room afterwards.
@@ -80,8 +85,7 @@ export class Avoidance {
       stepX[slot] += this.pushX;
       stepY[slot] += this.pushY;
     }
-    if (this.fixed.count > 0) this.goRoundFixed(slot);
-    else bodies.detour[slot] = 0;
+    this.pushX = this.pushY = 0;
   }
 
   /** Routes know nothing of units, so a walker feels its way along those that will not move, keeping to one side. */
@@ -98,22 +102,21 @@ export class Avoidance {
 
   private meetNeighbours(slot: number): void {
     const { first, others } = this.encounters;
-    const { x, y, radius, mode, headingX, headingY } = this.scene.bodies;
+    const { x, y, vx, vy, radius, mode, stepX, stepY } = this.scene.bodies;
     const ownX = x[slot];
     const ownY = y[slot];
     const ownRadius = radius[slot];
-    const aheadX = headingX[slot];
-    const aheadY = headingY[slot];
-    this.sidestep = this.pushX = this.pushY = 0;
-    this.movable.count = this.fixed.count = 0;
+    const wantX = stepX[slot];
+    const wantY = stepY[slot];
     for (let index = first[slot], end = first[slot + 1]; index < end; index++) {
       const other = others[index];
       const dx = x[other] - ownX;
       const dy = y[other] - ownY;
       const reach = ownRadius + radius[other];
-      // Keeping clear is the job of whoever comes from behind.
-      if (dx * aheadX + dy * aheadY > 0 || dx * dx + dy * dy < reach * reach || mode[other] === FIXED)
-        this.meet(slot, other);
+      // Most neighbours just walk alongside. This is the gap against the rate of closing, without a square root.
+      const closing = positivePart((wantX - vx[other]) * dx + (wantY - vy[other]) * dy);
+      const touchesSoon = dx * dx + dy * dy - reach * reach < 2 * HORIZON_TICKS * closing;
+      if (touchesSoon || mode[other] === FIXED) this.meet(slot, other);
     }
   }
 

@@ -1,5 +1,5 @@
-/** What a slot's unit is doing, as far as movement cares. */
-export const VACANT = 0;
+// What a slot's unit is doing, as far as movement cares. A vacant slot has mode 0.
+
 /** At rest and skipped by every phase, until something bumps into it. */
 export const ASLEEP = 1;
 /** Holding, paused or without speed: nothing moves it. */

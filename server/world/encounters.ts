@@ -2,11 +2,12 @@
 // listed in the bands that it reaches, from left to right, and is compared only with those that follow closely.
 // That reads memory in order and meets each pair once, which in a crowd is several times faster than a query
 // for each unit.
-import { VACANT, YIELDING } from "./bodies.js";
+import { YIELDING } from "./bodies.js";
 import type { Scene } from "./scene.js";
 
 const BAND_SHIFT = 2;
-/** Left edges are sorted to a quarter of a cell. */
+/** A band is sorted into columns: enough to part its units, but none narrower than a quarter of a cell. */
+const COLUMNS_PER_UNIT = 4;
 const COLUMNS_PER_CELL = 4;
 /** With this many resting units for each one awake, it pays to look up the few that matter. */
 const MOSTLY_RESTING = 8;
@@ -32,33 +33,34 @@ export class Encounters {
   first: Int32Array = new Int32Array(0);
   others: Int32Array = new Int32Array(0);
 
-  /** For each slot, its column plus one, or 0 if it takes no part. */
-  private columnOf: Int32Array = new Int32Array(0);
-  private leftToRight: Int32Array = new Int32Array(0);
-  private readonly columnStarts: Int32Array;
+  private takesPart: Int32Array = new Int32Array(0);
+  private tookEveryone = false;
   private readonly bandStarts: Int32Array;
-  private entrySlots: Int32Array = new Int32Array(0);
-  /** For each entry: x, y, awareness, and the left edge of its column. */
-  private entries: Float64Array = new Float64Array(0);
+  /** Slots, band after band: as they come, and then from left to right. */
+  private unsorted: Int32Array = new Int32Array(0);
+  private sorted: Int32Array = new Int32Array(0);
+  private columnStarts: Int32Array = new Int32Array(0);
+  /** For each unit of the band in hand, from left to right: x, y, awareness, and the left edge of its column. */
+  private band: Float64Array = new Float64Array(0);
   private pairs: Int32Array = new Int32Array(0);
   private pairsEnd = 0;
-  private tookEveryone = false;
 
   constructor(private readonly scene: Scene) {
-    this.columnStarts = new Int32Array(scene.grid.width * COLUMNS_PER_CELL + 2);
     this.bandStarts = new Int32Array((scene.grid.height >> BAND_SHIFT) + 2);
   }
 
   /** Returns false, having found nothing, if every unit is at rest. */
   update(): boolean {
-    const { end } = this.scene.bodies;
-    this.columnOf = atLeast(this.columnOf, end);
-    this.leftToRight = atLeast(this.leftToRight, end);
-    this.first = atLeast(this.first, end + 1);
+    const { bandStarts } = this;
     if (!this.chooseUnits()) return false;
-    this.fillBands(this.sortLeftToRight());
+    this.fillBands();
     this.pairsEnd = 0;
-    for (let band = 0; band < this.bandStarts.length - 1; band++) this.sweep(band);
+    for (let band = 0; band < bandStarts.length - 1; band++) {
+      const count = bandStarts[band + 1] - bandStarts[band];
+      if (count === 0) continue;
+      this.sortBand(bandStarts[band], count);
+      this.sweepBand(bandStarts[band], count, band === 0 ? -WIDEST_MARGIN : band << BAND_SHIFT);
+    }
     this.listPairsByUnit();
     return true;
   }
@@ -67,94 +69,100 @@ export class Encounters {
   mapOrder(): Int32Array | undefined {
     if (!this.tookEveryone) return undefined;
     const listed = new Uint8Array(this.scene.bodies.end);
-    return this.entrySlots.subarray(0, this.bandStarts.at(-1)).filter((slot) => !listed[slot]++);
+    return this.sorted.subarray(0, this.bandStarts.at(-1)).filter((slot) => !listed[slot]++);
   }
 
   private chooseUnits(): boolean {
-    const { columnOf } = this;
     const { bodies, neighbours } = this.scene;
     const { mode, end, x, y, awareness } = bodies;
     let awake = 0;
     for (let slot = 0; slot < end; slot++) if (mode[slot] >= YIELDING) awake++;
     if (awake === 0) return false;
-    const everyone = awake * MOSTLY_RESTING > end;
-    this.tookEveryone = everyone;
-    columnOf.fill(Number(everyone), 0, end);
-    for (let slot = 0; slot < end && !everyone; slot++) {
+    this.tookEveryone = awake * MOSTLY_RESTING > end;
+    this.takesPart = atLeast(this.takesPart, end);
+    if (this.tookEveryone) {
+      // Only a vacant slot has mode 0.
+      this.takesPart.set(mode.subarray(0, end));
+      return true;
+    }
+    const takesPart = this.takesPart.fill(0, 0, end);
+    for (let slot = 0; slot < end; slot++) {
       if (mode[slot] < YIELDING) continue;
       const count = neighbours.near(x[slot], y[slot], awareness[slot] + WIDEST_MARGIN);
-      for (let index = 0; index < count; index++) columnOf[neighbours.found[index]] = 1;
+      for (let index = 0; index < count; index++) takesPart[neighbours.found[index]] = 1;
     }
     return true;
   }
 
-  private sortLeftToRight(): number {
-    const { columnOf, columnStarts, leftToRight } = this;
-    const { mode, end, x, awareness } = this.scene.bodies;
-    columnStarts.fill(0);
-    for (let slot = 0; slot < end; slot++) {
-      if (columnOf[slot] === 0 || mode[slot] === VACANT) columnOf[slot] = 0;
-      else {
-        columnOf[slot] = Math.max(0, ((x[slot] - awareness[slot]) * COLUMNS_PER_CELL) | 0) + 1;
-        columnStarts[columnOf[slot]]++;
-      }
-    }
-    const count = accumulate(columnStarts, columnStarts.length);
-    for (let slot = 0; slot < end; slot++)
-      if (columnOf[slot] > 0) leftToRight[--columnStarts[columnOf[slot]]] = slot;
-    return count;
-  }
-
-  private fillBands(count: number): void {
-    const { bandStarts, leftToRight, columnOf } = this;
-    const { x, y, awareness, end } = this.scene.bodies;
+  private fillBands(): void {
+    const { bandStarts, takesPart } = this;
+    const { y, awareness, end } = this.scene.bodies;
     const lastBand = bandStarts.length - 2;
+    const topBand = (slot: number): number => Math.max(0, (y[slot] - awareness[slot]) >> BAND_SHIFT);
+    const bottomBand = (slot: number): number =>
+      Math.min(lastBand, (y[slot] + awareness[slot]) >> BAND_SHIFT);
     bandStarts.fill(0);
+    // Marking where each unit's run of bands begins and ends, then summing, counts them without a loop for each.
     for (let slot = 0; slot < end; slot++) {
-      if (columnOf[slot] === 0) continue;
-      const bottom = Math.min(lastBand, (y[slot] + awareness[slot]) >> BAND_SHIFT);
-      for (let band = Math.max(0, (y[slot] - awareness[slot]) >> BAND_SHIFT); band <= bottom; band++)
-        bandStarts[band]++;
+      if (takesPart[slot] === 0) continue;
+      bandStarts[topBand(slot)]++;
+      bandStarts[bottomBand(slot) + 1]--;
     }
+    accumulate(bandStarts, bandStarts.length);
     const total = accumulate(bandStarts, bandStarts.length);
-    this.entrySlots = atLeast(this.entrySlots, total);
-    this.entries = atLeast(this.entries, 4 * total);
-    const { entrySlots, entries } = this;
-    for (let index = count - 1; index >= 0; index--) {
-      const slot = leftToRight[index];
-      const bottom = Math.min(lastBand, (y[slot] + awareness[slot]) >> BAND_SHIFT);
-      for (let band = Math.max(0, (y[slot] - awareness[slot]) >> BAND_SHIFT); band <= bottom; band++) {
-        const entry = --bandStarts[band];
-        entrySlots[entry] = slot;
-        entries[4 * entry] = x[slot];
-        entries[4 * entry + 1] = y[slot];
-        entries[4 * entry + 2] = awareness[slot];
-        entries[4 * entry + 3] = (columnOf[slot] - 1) / COLUMNS_PER_CELL;
-      }
+    this.sorted = atLeast(this.sorted, total);
+    this.unsorted = atLeast(this.unsorted, total);
+    const { unsorted } = this;
+    for (let slot = 0; slot < end; slot++) {
+      if (takesPart[slot] === 0) continue;
+      for (let band = topBand(slot), bottom = bottomBand(slot); band <= bottom; band++)
+        unsorted[--bandStarts[band]] = slot;
     }
   }
 
-  private sweep(band: number): void {
-    const { entries, entrySlots } = this;
-    const bandEnd = this.bandStarts[band + 1];
-    const bandTop = band === 0 ? -WIDEST_MARGIN : band << BAND_SHIFT;
+  private sortBand(first: number, count: number): void {
+    const { width } = this.scene.grid;
+    const { x, y, awareness } = this.scene.bodies;
+    const columns = Math.min(COLUMNS_PER_UNIT * count, COLUMNS_PER_CELL * width);
+    const scale = columns / width;
+    this.columnStarts = atLeast(this.columnStarts, columns).fill(0, 0, columns);
+    this.band = atLeast(this.band, 4 * count);
+    const { columnStarts, band, unsorted, sorted } = this;
+    const columnOf = (slot: number): number => Math.max(0, ((x[slot] - awareness[slot]) * scale) | 0);
+    for (let index = first; index < first + count; index++) columnStarts[columnOf(unsorted[index])]++;
+    accumulate(columnStarts, columns);
+    for (let index = first; index < first + count; index++) {
+      const slot = unsorted[index];
+      const column = columnOf(slot);
+      const entry = --columnStarts[column];
+      sorted[first + entry] = slot;
+      band[4 * entry] = x[slot];
+      band[4 * entry + 1] = y[slot];
+      band[4 * entry + 2] = awareness[slot];
+      band[4 * entry + 3] = column / scale;
+    }
+  }
+
+  private sweepBand(first: number, count: number, top: number): void {
+    const { band, sorted } = this;
     let { pairs, pairsEnd } = this;
-    for (let entry = this.bandStarts[band]; entry < bandEnd; entry++) {
-      pairs = atLeast(pairs, pairsEnd + 2 * (bandEnd - entry));
-      const x = entries[4 * entry];
-      const y = entries[4 * entry + 1];
-      const awareness = entries[4 * entry + 2];
-      const startsHere = Number(y - awareness >= bandTop);
-      for (let other = entry + 1; other < bandEnd && entries[4 * other + 3] < x + awareness; other++) {
-        const otherY = entries[4 * other + 1];
-        const otherAwareness = entries[4 * other + 2];
-        const dx = entries[4 * other] - x;
+    for (let entry = 0; entry < count; entry++) {
+      if (pairs.length < pairsEnd + 2 * count) pairs = atLeast(pairs, pairsEnd + 2 * count);
+      const slot = sorted[first + entry];
+      const x = band[4 * entry];
+      const y = band[4 * entry + 1];
+      const awareness = band[4 * entry + 2];
+      const startsHere = +(y - awareness >= top);
+      for (let other = entry + 1; other < count && band[4 * other + 3] < x + awareness; other++) {
+        const otherY = band[4 * other + 1];
+        const otherAwareness = band[4 * other + 2];
+        const dx = band[4 * other] - x;
         const dy = otherY - y;
         const limit = awareness + otherAwareness;
         // Two that both reach into the band above were paired there. No branch: the outcome is unpredictable.
-        const isNew = startsHere | +(otherY - otherAwareness >= bandTop);
-        pairs[pairsEnd] = entrySlots[entry];
-        pairs[pairsEnd + 1] = entrySlots[other];
+        const isNew = startsHere | +(otherY - otherAwareness >= top);
+        pairs[pairsEnd] = slot;
+        pairs[pairsEnd + 1] = sorted[first + other];
         pairsEnd += (isNew & +(dx * dx + dy * dy < limit * limit)) << 1;
       }
     }
@@ -163,8 +171,9 @@ export class Encounters {
   }
 
   private listPairsByUnit(): void {
-    const { first, pairs, pairsEnd } = this;
     const { end } = this.scene.bodies;
+    this.first = atLeast(this.first, end + 1);
+    const { first, pairs, pairsEnd } = this;
     first.fill(0, 0, end + 1);
     for (let index = 0; index < pairsEnd; index++) first[pairs[index]]++;
     this.others = atLeast(this.others, accumulate(first, end + 1));

@@ -12,6 +12,8 @@ import type { MovementClass } from "./types.js";
 export class Footing {
   readonly inset: number;
   grid: Grid;
+  /** Until there is a penalty somewhere, steering need not look for one. */
+  hasPenalties: boolean;
 
   constructor(
     readonly index: number,
@@ -22,6 +24,7 @@ export class Footing {
   ) {
     this.inset = (size - 1) / 2;
     this.grid = fittingGrid(searchGrid, size);
+    this.hasPenalties = searchGrid.penalty.some(Boolean);
   }
 
   /** The cell of a unit whose centre is at a point, or -1 outside the grid. */

@@ -12,6 +12,8 @@ import type { MoveTask } from "./tasks/move.js";
 import { Trail } from "./trail.js";
 import type { Unit } from "./unit.js";
 
+/** Places are first given out this far from the area: early enough to keep a formation, late enough to be fresh. */
+const PLACING_DISTANCE = 60;
 const DEAL_SECONDS = 1;
 /** Places are dealt again only once a member is this near to the area. */
 const DEAL_DISTANCE = 15;
@@ -88,7 +90,7 @@ export class Gathering {
     this.areaVersion = area.footing.searchGrid.version;
   }
 
-  /** Returns the spot for the task's new trail to end on; a newcomer is given its place later in the tick. */
+  /** Returns the spot for the task's new trail to end on; a newcomer is given its place by `update`. */
   join(task: MoveTask): Point {
     // Edits go unheard while nobody is on the way.
     if (this.members.size === 0 && this.areaVersion !== this.area.footing.searchGrid.version)
@@ -121,21 +123,22 @@ export class Gathering {
 
   update(): void {
     const { bodies, tick } = this.all.scene;
+    let nearest = Number.POSITIVE_INFINITY;
+    for (const { unit } of this.members.keys())
+      if (unit.trail) nearest = Math.min(nearest, bodies.remaining[unit.slot]);
+    const breadth = Math.max(this.area.radius, 2 * this.radius * Math.sqrt(this.members.size));
+    if (nearest > breadth + PLACING_DISTANCE) return;
     if (this.hasNewcomers) this.placeNewcomers();
-    let anyNear = false;
+    if (nearest > 2 * this.area.radius + DEAL_DISTANCE) return;
+
+    const approaching: Member[] = [];
     for (const member of this.members.values()) {
       const { unit } = member.task;
-      if (member.onLastStretch || !unit.trail) continue;
-      if (bodies.remaining[unit.slot] > 2 * this.area.radius + DEAL_DISTANCE) continue;
-      anyNear = true;
-      if (bodies.beyond[unit.slot] > 0 && this.area.has(unit.cell)) this.beginLastStretch(member);
+      if (member.onLastStretch || !unit.trail || !member.place) continue;
+      if (!this.area.has(unit.cell)) approaching.push(member);
+      else if (bodies.beyond[unit.slot] > 0) this.beginLastStretch(member);
     }
-    if (!anyNear || tick < this.nextDealAt) return;
-    this.deal(
-      [...this.members.values()].filter(
-        ({ task, onLastStretch }) => !onLastStretch && !this.area.has(task.unit.cell),
-      ),
-    );
+    if (tick >= this.nextDealAt) this.deal(approaching);
   }
 
   private startAfresh(): void {

@@ -44,7 +44,7 @@ export class Lookout {
     for (let refinements = 0; hidden - seen > 1 && refinements < REFINEMENTS; ) {
       const galloping = hidden > this.lastIndex;
       if (!galloping) refinements++;
-      const index = galloping ? Math.min(2 * seen + 2, this.lastIndex) : (seen + hidden) >> 1;
+      const index = galloping ? Math.min(3 * seen + 2, this.lastIndex) : (seen + hidden) >> 1;
       if (this.canCutTo(footing, radius, from, trail, index)) seen = index;
       else {
         hidden = index;

@@ -87,6 +87,7 @@ export class MapWatch {
       if (change.effects & (CLOSED | OPENED)) this.updateUnitsNear(footing, change);
       if (change.effects & CLOSED) this.gatherings.cellsClosed(footing, change);
       if (!(change.effects & DEARER)) continue;
+      footing.hasPenalties = true;
       record.dearerAt ??= new Uint32Array(grid.width * grid.height);
       for (let y = change.y; y < change.y + change.height; y++) {
         record.dearerAt.fill(

@@ -62,8 +62,16 @@ export class Motion {
     }
     if (squared > 0 && (bodies.mask[slot] !== ALL_OPEN || fastest > CLEAR_STEP))
       this.slideAlongWalls(slot, footing, stride);
-    neighbours.place(slot, x[slot] + vx[slot], y[slot] + vy[slot]);
-    if (footing.cellAt(x[slot], y[slot]) !== cell[slot]) this.scene.refreshGround(slot);
+    const toX = x[slot] + vx[slot];
+    const toY = y[slot] + vy[slot];
+    if (footing.size === 1 && ((toX ^ x[slot]) | (toY ^ y[slot])) === 0) {
+      // Still in the same cell, so neither the index nor the ground has changed.
+      x[slot] = toX;
+      y[slot] = toY;
+      return;
+    }
+    neighbours.place(slot, toX, toY);
+    this.scene.refreshGround(slot);
   }
 
   private slideAlongWalls(slot: number, footing: Footing, stride: number): void {

@@ -66,7 +66,7 @@ export class Neighbours {
     buckets.heads[buckets.bucketAt(this.bodies.x[slot], this.bodies.y[slot])] = 0;
   }
 
-  /** The only way to change a unit's position. */
+  /** Moves a unit, and files it anew if it has left its bucket. */
   place(slot: number, x: number, y: number): void {
     const { bodies } = this;
     const buckets = this.bucketsFor(slot);

@@ -8,11 +8,12 @@ import { fitsAt } from "./walls.js";
 
 /** Places stand at least this share of a diameter apart, so a unit can take one without jostling the next. */
 const ELBOW_ROOM = 1.1;
+const BUCKET_ROW = 0x8000;
+const BUCKETS_AROUND = [0, -BUCKET_ROW, BUCKET_ROW].flatMap((row) => [row, row - 1, row + 1]);
 
 /** The places given out for one order, to units of every size and class. */
 export class Places {
-  private readonly buckets = new Map<number, Set<Point>>();
-  private readonly radii = new Map<Point, number>();
+  private readonly buckets = new Map<number, { spot: Point; radius: number }[]>();
   private readonly bucketSize: number;
 
   constructor(
@@ -21,7 +22,7 @@ export class Places {
     private readonly isMember: (slot: number) => boolean,
     largestRadius: number,
   ) {
-    this.bucketSize = 2 * largestRadius * ELBOW_ROOM;
+    this.bucketSize = Math.max(1, 2 * largestRadius * ELBOW_ROOM);
   }
 
   /** Up to `count` new places, nearest to the goal first, growing the area as far as it takes. */
@@ -34,8 +35,7 @@ export class Places {
         if (places.length === count || !this.isAvailable(spot, radius)) continue;
         if (!fitsAt(area.footing, radius, spot) || this.isStoodOn(spot, radius)) continue;
         const bucket = this.bucketAt(spot.x, spot.y);
-        this.buckets.set(bucket, (this.buckets.get(bucket) ?? new Set<Point>()).add(spot));
-        this.radii.set(spot, radius);
+        this.buckets.set(bucket, [...(this.buckets.get(bucket) ?? []), { spot, radius }]);
         places.push(spot);
       }
     }
@@ -43,22 +43,23 @@ export class Places {
   }
 
   release(place: Point): void {
-    this.buckets.get(this.bucketAt(place.x, place.y))?.delete(place);
+    const bucket = this.bucketAt(place.x, place.y);
+    this.buckets.set(bucket, this.buckets.get(bucket)?.filter(({ spot }) => spot !== place) ?? []);
   }
 
   private bucketAt(x: number, y: number): number {
-    return Math.floor(y / this.bucketSize) * 0x10000 + Math.floor(x / this.bucketSize);
+    return Math.floor(y / this.bucketSize) * BUCKET_ROW + Math.floor(x / this.bucketSize);
   }
 
   private isAvailable(spot: Point, radius: number): boolean {
     const middle = this.bucketAt(spot.x, spot.y);
-    for (const rowOffset of [0, -0x10000, 0x10000]) {
-      for (const columnOffset of [0, -1, 1]) {
-        for (const place of this.buckets.get(middle + rowOffset + columnOffset) ?? []) {
-          const reach = radius + (this.radii.get(place) as number);
-          // Units that exactly fill their cells would otherwise leave every other cell empty.
-          if (distance(spot, place) < Math.min(reach * ELBOW_ROOM, Math.ceil(reach)) - TOUCHING) return false;
-        }
+    for (const offset of BUCKETS_AROUND) {
+      const places = this.buckets.get(middle + offset);
+      for (let index = 0; places && index < places.length; index++) {
+        const reach = radius + places[index].radius;
+        // Units that exactly fill their cells would otherwise leave every other cell empty.
+        if (distance(spot, places[index].spot) < Math.min(reach * ELBOW_ROOM, Math.ceil(reach)) - TOUCHING)
+          return false;
       }
     }
     return true;
@@ -66,8 +67,10 @@ export class Places {
 
   private isStoodOn(spot: Point, radius: number): boolean {
     const { neighbours, bodies } = this.scene;
-    return neighbours
-      .list(spot.x, spot.y, radius - TOUCHING)
-      .some((slot) => bodies.mode[slot] !== WALKING && !this.isMember(slot));
+    for (let index = neighbours.near(spot.x, spot.y, radius - TOUCHING) - 1; index >= 0; index--) {
+      const slot = neighbours.found[index];
+      if (bodies.mode[slot] !== WALKING && !this.isMember(slot)) return true;
+    }
+    return false;
   }
 }

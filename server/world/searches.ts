@@ -8,11 +8,19 @@ import type { Errand, Task, Traveller } from "./tasks/task.js";
 const ROUTES_APPLIED_PER_TICK = 600;
 const REPEAT_SEARCHES_PER_TICK = 250;
 
-/** One search, for one or many tasks. A task that holds another ticket by now ignores the answer. */
-export interface Ticket {
-  serial: number;
+interface Batch {
   tasks: Traveller[];
   errand: Errand;
+}
+
+function belongsIn({ tasks, errand }: Batch, task: Traveller, { goal, range }: Errand): boolean {
+  const sameGoal = goal.x === errand.goal.x && goal.y === errand.goal.y && range === errand.range;
+  return sameGoal && task.unit.footing === tasks[0].unit.footing;
+}
+
+/** One search, for one or many tasks. A task that holds another ticket by now ignores the answer. */
+export interface Ticket extends Batch {
+  serial: number;
   job: RouteJob;
   /** How many of its tasks still hold it, and how many have been given their route. */
   holders: number;
@@ -114,21 +122,21 @@ export class Searches {
 
   /** Tasks of one order with the same footing and goal share a search. */
   private send(waiting: Set<Traveller>, most: number): void {
-    const batches = new Map<string, { tasks: Traveller[]; errand: Errand }>();
+    const batchesByOrder = new Map<number, Batch[]>();
     let taken = 0;
     for (const task of waiting) {
       if (taken++ === most) break;
       waiting.delete(task);
       const errand = task.errand();
-      const key = `${task.order} ${task.unit.footing.index} ${errand.goal.x} ${errand.goal.y} ${errand.range}`;
-      const batch = batches.get(key);
+      const batches = batchesByOrder.get(task.order) ?? [];
+      const batch = batches.find((other) => belongsIn(other, task, errand));
       if (batch) batch.tasks.push(task);
-      else batches.set(key, { tasks: [task], errand });
+      else batchesByOrder.set(task.order, [...batches, { tasks: [task], errand }]);
     }
-    for (const { tasks, errand } of batches.values()) this.submit(tasks, errand);
+    for (const batches of batchesByOrder.values()) for (const batch of batches) this.submit(batch);
   }
 
-  private submit(tasks: Traveller[], errand: Errand): void {
+  private submit({ tasks, errand }: Batch): void {
     const { footing, owner } = tasks[0].unit;
     const { goal, range, partial } = errand;
     const starts = new Int32Array(tasks.length);

@@ -16,9 +16,8 @@ const TURNING_PACE = 0.35;
 const CREEPING_PACE = 0.2;
 /** A unit that saw nothing new looks again after this distance. */
 const SHORTEST_LEG = 0.2;
-/** Getting this much nearer counts as headway; slow units are asked for a few steps' worth instead. */
-const HEADWAY = 0.25;
-const HEADWAY_STRIDES = 4;
+/** Getting nearer than ever before, by this share of a stride, counts as headway. */
+const HEADWAY = 0.8;
 /** Only a route this much longer than the last resets the mark, or going in circles would pass for headway. */
 const FRESH_START = 3;
 /** Beside a wall, a turn swings at most this wide of its leg, or a slow turner would miss every doorway. */
@@ -102,10 +101,9 @@ export class Steering {
   }
 
   steerAll(): void {
+    this.turnAtBoundaries();
     const { mode, end } = this.scene.bodies;
-    for (let slot = 0; slot < end; slot++) {
-      if (mode[slot] === WALKING && this.keepOnTrail(slot)) this.steer(slot);
-    }
+    for (let slot = 0; slot < end; slot++) if (mode[slot] === WALKING) this.steer(slot);
   }
 
   /** The legs that the unit would walk from here if nothing disturbed it. */
@@ -153,17 +151,20 @@ export class Steering {
     return true;
   }
 
-  /** Starts the next leg once the unit has crossed the turn boundary. Returns false if it is walking no more. */
-  private keepOnTrail(slot: number): boolean {
-    const { x, y, aimX, aimY, legX, legY, boundary, stalledTicks, mode } = this.scene.bodies;
-    if ((aimX[slot] - x[slot]) * legX[slot] + (aimY[slot] - y[slot]) * legY[slot] <= boundary[slot]) {
-      const unit = this.scene.unitIn(slot);
-      if (!this.chooseLeg(unit, unit.trail as Trail)) unit.task?.routeSpoiled();
+  /** Starts the next leg of each unit that has crossed its turn boundary, and reports those that are stalled. */
+  private turnAtBoundaries(): void {
+    const { scene, stallReportTicks } = this;
+    const { x, y, aimX, aimY, legX, legY, boundary, stalledTicks, mode, end } = scene.bodies;
+    for (let slot = 0; slot < end; slot++) {
+      if (mode[slot] !== WALKING) continue;
+      if ((aimX[slot] - x[slot]) * legX[slot] + (aimY[slot] - y[slot]) * legY[slot] <= boundary[slot]) {
+        const unit = scene.unitIn(slot);
+        if (!this.chooseLeg(unit, unit.trail as Trail)) unit.task?.routeSpoiled();
+      }
+      if (stalledTicks[slot] >= stallReportTicks && stalledTicks[slot] % stallReportTicks === 0) {
+        scene.unitIn(slot).task?.stalled((stalledTicks[slot] * scene.tickMs) / 1000);
+      }
     }
-    if (stalledTicks[slot] > 0 && stalledTicks[slot] % this.stallReportTicks === 0) {
-      this.scene.unitIn(slot).task?.stalled((stalledTicks[slot] * this.scene.tickMs) / 1000);
-    }
-    return mode[slot] === WALKING;
   }
 
   private steer(slot: number): void {
@@ -177,7 +178,7 @@ export class Steering {
     if (footing.classMap) pace *= footing.classMap.speedAt(bodies.cell[slot]);
 
     bodies.remaining[slot] = remaining;
-    if (remaining < bodies.bestRemaining[slot] - Math.min(HEADWAY, HEADWAY_STRIDES * pace)) {
+    if (remaining < bodies.bestRemaining[slot] - HEADWAY * pace) {
       bodies.bestRemaining[slot] = remaining;
       bodies.stalledTicks[slot] = 0;
     } else bodies.stalledTicks[slot]++;
@@ -198,7 +199,7 @@ export class Steering {
     } else pace = this.turn(slot, wantX, wantY, toAim, pace);
     bodies.stepX[slot] = bodies.headingX[slot] * pace;
     bodies.stepY[slot] = bodies.headingY[slot] * pace;
-    if (this.entersDearer(slot, footing)) this.skirt(slot, footing);
+    if (footing.hasPenalties && this.entersDearer(slot, footing)) this.skirt(slot, footing);
   }
 
   /** Turns the heading towards a direction as far as a tick allows, and returns the pace that the turn permits. */
