@@ -6,8 +6,10 @@ import { drawSprite, SPRITE_REACH, sheetOf } from "./unit-sprites.js";
 
 /** However far the view is zoomed out, in CSS pixels. */
 const SMALLEST_RADIUS = 2;
-/** With more units than this on screen, they are stamped: coarser, but far cheaper. */
-const CROWD_FROM = 1200;
+/** With more units than this on screen, they are stamped: on whole pixels, but far cheaper. */
+const CROWD_FROM = 400;
+/** The same, where stamping would also cost sharpness. */
+const COARSE_CROWD_FROM = 1200;
 /** A crowd is stamped at the screen's own density only if that takes no more pixels than this. */
 const MAX_CROWD_PIXELS = 2_500_000;
 
@@ -25,7 +27,8 @@ export function drawUnits(context: Context, game: Game): void {
   const { view, zoom, density, width, height } = game.camera;
   const { byOwner, count } = batchesInView(game);
   const crowdDensity = width * height * density ** 2 > MAX_CROWD_PIXELS ? 1 : density;
-  const buffer = count > CROWD_FROM ? crowdBuffer(width * crowdDensity, height * crowdDensity) : undefined;
+  const isCrowd = count > (crowdDensity < density ? COARSE_CROWD_FROM : CROWD_FROM);
+  const buffer = isCrowd ? crowdBuffer(width * crowdDensity, height * crowdDensity) : undefined;
 
   for (const [owner, batches] of byOwner) {
     for (const { radius, isSelected, units } of batches) {
