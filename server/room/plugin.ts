@@ -1,6 +1,7 @@
 import { type Client, CloseCode, type Room, RoomPlugin } from "@colyseus/core";
 import type { OrderOutcome } from "../../shared/outcomes.js";
 import type { Grid } from "../grid/grid.js";
+import { regionsOf } from "../grid/regions.js";
 import type { Spawn } from "../maps/types.js";
 import { PathPool } from "../pool/path-pool.js";
 import { sharedPool } from "../pool/shared-pool.js";
@@ -101,6 +102,8 @@ export class NavigationPlugin extends RoomPlugin {
     const { grid, spawns }: { grid: Grid; spawns: Spawn[] } =
       typeof map === "string" ? await cachedMap(map, mapOptions) : { grid: map, spawns: [] };
     const world = new World(grid.clone(), { pool, tickMs, classes, maxUnits });
+    // Labelled now, or the first tick that needs the regions would pay for it.
+    regionsOf(world.grid);
     // Built for the original, the workers' tables outlive this room and serve the next. Without them
     // searches are only slower, so a failure here is no reason to fail the room.
     if (pool instanceof PathPool) pool.prepare(grid).catch(() => {});
