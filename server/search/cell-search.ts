@@ -2,9 +2,9 @@
 // which expands about a third as many cells. Once the two frontiers have covered every cheapest path, the one
 // from the sources runs on through just those cells, so that paths can be traced from its costs alone.
 import type { Grid } from "../grid/grid.js";
-import { PENALTY_COST, STEP_X, STEP_Y, STRAIGHT_COST } from "../grid/steps.js";
-import { stepCost, stepOffsets, UNREACHED } from "./costs.js";
-import { steepestSlopes } from "./estimate.js";
+import { STRAIGHT_COST } from "../grid/steps.js";
+import { stepOffsets, UNREACHED } from "./costs.js";
+import { Box, steepestSlopes } from "./estimate.js";
 import { Frontier, Meeting } from "./frontier.js";
 import type { UsableLandmarks } from "./landmarks.js";
 import { Tracer } from "./trace.js";
@@ -17,22 +17,10 @@ const WORK_PER_CELL = 4;
 /** Targets are aimed at together if they span at most this many cells, plus this share of the way to them. */
 const CLOSE_SPAN = 8;
 const CLOSE_SHARE = 1 / 8;
+/** How far round a group its members look for a way onto the leader's path. */
+const JOINING_MARGIN = 6;
 
-type Phase = "gathering" | "meeting" | "finishing" | "spreading" | "done";
-
-/** The cost of heading straight for a cell, with the tolls of both ends, or UNREACHED if a wall is in the way. */
-function directCost({ width, steps, penalty }: Grid, from: number, to: number): number {
-  let cost = penalty[from] * PENALTY_COST;
-  for (let cell = from; cell !== to; ) {
-    const across = Math.sign((to % width) - (cell % width));
-    const down = Math.sign(Math.floor(to / width) - Math.floor(cell / width));
-    const direction = STEP_X.findIndex((x, index) => x === across && STEP_Y[index] === down);
-    if (!(steps[cell] & (1 << direction))) return UNREACHED;
-    cell += down * width + across;
-    cost += stepCost(direction) + penalty[cell] * PENALTY_COST;
-  }
-  return cost;
-}
+type Phase = "meeting" | "finishing" | "spreading" | "done";
 
 /** Its arrays serve one search after another, on any grid. */
 export class CellSearch {
@@ -41,12 +29,17 @@ export class CellSearch {
   private readonly fromTarget = new Frontier(this.meeting, 2);
   private phase: Phase = "done";
   private targets: number[] = [];
+  private sources: number[] = [];
   /** The target that the second frontier grows from. */
   private leader = 0;
-  /** How many of the targets, in order, have been dealt with in this phase. */
+  /** For a group, until its other members have joined the search: their box, and the cells put off till then. */
+  private joining: { box: Box; putOff: number[] } | undefined;
+  /** Whether `costLimit` follows the cheapest meeting of the frontiers. */
+  private isLeading = false;
+  /** How many of the targets, in order, a spread has settled. */
   private coveredCount = 0;
-  /** How much dearer than the leader's best path one through a cell of another target's path can be. */
-  private slack = 0;
+  /** Joining sets the second frontier back. It makes that up first, which is mostly done close to the group. */
+  private regainedPriority = 0;
   private costLimit = 0;
   private tracer: Tracer | undefined;
 
@@ -61,6 +54,7 @@ export class CellSearch {
   /** Searches from all the sources at once until every target has its cost. */
   begin(grid: Grid, sources: number[], targets: number[], landmarks: UsableLandmarks): void {
     this.reset(grid, targets);
+    this.sources = sources;
     const { meeting } = this;
     const { left, right, top, bottom } = meeting.targets.enclose(targets, grid.width);
     const source = meeting.targets.nearestOf(sources, grid.width);
@@ -73,7 +67,9 @@ export class CellSearch {
       meeting.slopes = steepestSlopes(grid, landmarks, LANDMARKS_USED, source, sources, [this.leader]);
       meeting.isAimed = true;
       this.fromTarget.seed(this.leader);
-      this.phase = "gathering";
+      if (targets.length > 1) this.joining = { box: new Box().enclose(targets, grid.width), putOff: [] };
+      this.isLeading = true;
+      this.phase = "meeting";
     }
     for (const cell of sources) this.fromSources.seed(cell);
   }
@@ -90,7 +86,6 @@ export class CellSearch {
     for (let turn = 0; turn < TURNS_PER_SLICE && this.phase !== "done"; turn++) {
       if (this.phase === "meeting") this.meet();
       else if (this.phase === "finishing") this.finish();
-      else if (this.phase === "gathering") this.gather();
       else this.spread();
     }
     return this.phase === "done";
@@ -126,39 +121,58 @@ export class CellSearch {
     meeting.isAimed = false;
     meeting.bestCost = UNREACHED;
     this.targets = targets;
-    this.coveredCount = this.slack = this.costLimit = 0;
+    this.joining = undefined;
+    this.coveredCount = this.regainedPriority = this.costLimit = 0;
     this.phase = "spreading";
-  }
-
-  /** Finds a way from the leader to each other target. Its path strays by at most that way, there and back. */
-  private gather(): void {
-    const { targets, fromTarget } = this;
-    const { penalty } = this.meeting.grid;
-    for (; this.coveredCount < targets.length; this.coveredCount++) {
-      const target = targets[this.coveredCount];
-      const cost = Math.min(fromTarget.costAt(target), directCost(this.meeting.grid, this.leader, target));
-      if (cost === UNREACHED && fromTarget.queue.size > 0) {
-        fromTarget.expand(CELLS_PER_TURN);
-        return;
-      }
-      this.slack = Math.max(this.slack, 2 * cost - (penalty[target] + penalty[this.leader]) * PENALTY_COST);
-    }
-    this.phase = "meeting";
   }
 
   private meet(): void {
     const { fromSources, fromTarget } = this;
     const near = fromSources.queue;
     const far = fromTarget.queue;
-    this.costLimit = Math.min(UNREACHED, this.meeting.bestCost + this.slack);
+    if (this.isLeading) this.costLimit = this.meeting.bestCost;
     if (near.size === 0 || far.size === 0 || near.lowest + far.lowest > this.costLimit)
       this.phase = "finishing";
-    else (near.size <= far.size ? fromSources : fromTarget).expand(CELLS_PER_TURN);
+    else
+      (near.size <= far.size && far.lowest >= this.regainedPriority ? fromSources : fromTarget).expand(
+        CELLS_PER_TURN,
+      );
   }
 
   private finish(): void {
-    this.fromSources.expand(CELLS_PER_TURN, this.costLimit);
-    if (this.fromSources.queue.size === 0) this.phase = "done";
+    const { fromSources, joining } = this;
+    fromSources.expand(CELLS_PER_TURN, this.costLimit, joining && this.sparesOrPutsOff);
+    if (fromSources.queue.size > 0) return;
+    if (joining) this.joinMembers(joining.putOff);
+    else this.phase = "done";
+  }
+
+  private readonly sparesOrPutsOff = (cell: number): boolean => {
+    const { width } = this.meeting.grid;
+    const gap = this.joining?.box.costFrom(cell % width, (cell / width) | 0) ?? 0;
+    if (gap <= JOINING_MARGIN * STRAIGHT_COST) return true;
+    this.joining?.putOff.push(cell);
+    return false;
+  };
+
+  /**
+   * Each member now has some path, by way of the leader's. It joins the second frontier at an offset that makes
+   * this path tie with the leader's, so the frontiers meet again only where they could find it a better one.
+   */
+  private joinMembers(putOff: number[]): void {
+    const { fromSources, fromTarget, targets } = this;
+    if (targets.some((target) => fromSources.costAt(target) === UNREACHED)) {
+      // A wall divides the group, so it is scattered after all.
+      this.reset(this.meeting.grid, targets);
+      for (const cell of this.sources) fromSources.seed(cell);
+      return;
+    }
+    this.regainedPriority = fromTarget.queue.lowest;
+    for (const cell of putOff) fromSources.requeue(cell);
+    for (const target of targets) fromTarget.seed(target, this.costLimit - fromSources.costAt(target));
+    this.joining = undefined;
+    this.isLeading = false;
+    this.phase = "meeting";
   }
 
   /** Plain Dijkstra, for targets that are too scattered to aim at. */

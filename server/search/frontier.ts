@@ -65,12 +65,19 @@ export class Frontier {
     this.queue.clear();
   }
 
-  seed(cell: number): void {
+  /** Queues a cell at its own toll plus `offset`, unless it is cheaper already. */
+  seed(cell: number, offset = 0): void {
     const toll = this.meeting.grid.penalty[cell] * PENALTY_COST;
-    this.discover(cell, toll);
-    const state = (cell << STATE_SHIFT) | this.half;
-    this.meeting.states[state] = toll - UNREACHED;
-    this.queue.push(toll + this.meeting.states[state + LEAN], (cell << 4) | NO_ARRIVAL, toll - UNREACHED);
+    if (this.costAt(cell) <= toll + offset) return;
+    if (this.costAt(cell) === UNREACHED) this.discover(cell, toll);
+    this.meeting.states[(cell << STATE_SHIFT) | this.half] = toll + offset - UNREACHED;
+    this.requeue(cell);
+  }
+
+  requeue(cell: number): void {
+    const cost = this.costAt(cell);
+    const lean = this.meeting.states[((cell << STATE_SHIFT) | this.half) + LEAN];
+    this.queue.push(cost + lean, (cell << 4) | NO_ARRIVAL, cost - UNREACHED);
   }
 
   costAt(cell: number): number {
@@ -81,8 +88,8 @@ export class Frontier {
     return this.reached.subarray(0, this.reachedCount);
   }
 
-  /** Takes `count` cells from the queue, or all. It drops any whose two costs come to more than `throughLimit`. */
-  expand(count: number, throughLimit = 2 * UNREACHED): void {
+  /** Takes `count` cells from the queue, or all. One whose two costs pass `throughLimit` is dropped, unless spared. */
+  expand(count: number, throughLimit = 2 * UNREACHED, spares?: (cell: number) => boolean): void {
     const { meeting, queue, half } = this;
     const { states, offsets } = meeting;
     const { steps, penalty } = meeting.grid;
@@ -102,7 +109,7 @@ export class Frontier {
           states[(cell << STATE_SHIFT) | (half ^ OTHER_HALF)] -
           penalty[cell] * perPenalty) |
         0;
-      if (through > throughLimit) continue;
+      if (through > throughLimit && !spares?.(cell)) continue;
       if (through < meeting.bestCost) meeting.bestCost = through;
       this.expanded++;
       for (let onward = ONWARD_STEPS[((item & 15) << 8) | steps[cell]]; onward !== 0; ) {

@@ -15,6 +15,7 @@ const WORK_PER_SLICE = 32_768;
 const RESERVE = 4096;
 /** Building pays back for good, so it gets a larger share of a search's time than repair does. */
 const BUILDING_SHARE = 4;
+const REPAIR_SHARE = 0.5;
 
 /** Past these, searching cell by cell is faster or smaller. */
 const MAX_UNEVEN_SHARE = 0.1;
@@ -92,7 +93,7 @@ export class Tables {
 
   earn(searchWork: number): void {
     this.landmarks.noteSearch(searchWork);
-    this.credit += searchWork * (this.landmarks.isComplete ? 1 : BUILDING_SHARE);
+    this.credit += Math.ceil(searchWork * (this.landmarks.isComplete ? REPAIR_SHARE : BUILDING_SHARE));
   }
 
   /** Spends one slice of what searches have earned, and says whether more remains to spend. */

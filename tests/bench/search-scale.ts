@@ -63,7 +63,7 @@ function preparationTable({ name, grid, trips }: Course) {
   ];
   return section(
     "Preparation and memory",
-    "Memory includes the grid itself. Targets at 1024²: 128 MB, and the time of 30 PathFinding.js queries.",
+    "Memory includes the grid itself, but not search state that the thread had already (17 MB at 1024²). Targets at 1024²: 128 MB, and the time of 30 PathFinding.js queries.",
     ["map", "prepare, ms", "in PathFinding.js queries", "prepared, MB", "after searches, MB", "µs a query"],
     rows,
   );

@@ -38,14 +38,19 @@ describe.each(GROUNDS)("on random %s ground, between random edits", (ground) => 
     });
   });
 
-  test("every route of a group is as cheap as its own search's", () => {
+  test("every route of a group is as cheap as its own search's, and the same from a fresh finder", () => {
     forEachState(({ grid, point, below }, finder, size) => {
-      const starts = Array.from({ length: [2, 12, 70][below(3)] }, () => point());
-      const query = { goal: point(2), size, partial: below(2) > 0, range: [0, 0, 3][below(3)] };
-      const routes = finder.routes({
-        ...query,
-        starts: Int32Array.from(starts, ({ x, y }) => grid.cellAt(x, y)),
+      const camp = point();
+      const nearCamp = () => ({
+        x: Math.min(grid.width - 1, camp.x + below(8)),
+        y: Math.min(grid.height - 1, camp.y + below(8)),
       });
+      const starts = Array.from({ length: [2, 12, 70][below(3)] }, below(3) > 0 ? nearCamp : () => point());
+      const query = { goal: point(2), size, partial: below(2) > 0, range: [0, 0, 3][below(3)] };
+      const order = { ...query, starts: Int32Array.from(starts, ({ x, y }) => grid.cellAt(x, y)) };
+      const routes = finder.routes(order);
+      const listed = (found: typeof routes) => found.map(({ cells }) => cells.join());
+      expect(listed(new Pathfinder(grid.clone()).routes(order))).toEqual(listed(routes));
       starts.forEach((start, index) => {
         const alone = finder.find(start, query.goal, query);
         const { status, cells } = routes[index];

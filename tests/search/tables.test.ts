@@ -3,6 +3,7 @@ import { fittingGrid } from "../../server/grid/clearance.js";
 import { Grid } from "../../server/grid/grid.js";
 import { regionsOf } from "../../server/grid/regions.js";
 import { PENALTY_COST, STEP_X, STEP_Y } from "../../server/grid/steps.js";
+import { generateMap } from "../../server/maps/generate.js";
 import { stepCost, UNREACHED } from "../../server/search/costs.js";
 import { Heap } from "../../server/search/heap.js";
 import { Pathfinder } from "../../server/search/pathfinder.js";
@@ -181,21 +182,29 @@ describe.each([
     grid.edit({ x: 0, y: 60, width: grid.width, blocked: true });
     expect(readAnswer(queries[1], finish(tasks[1]), grid).status).toBe("unreachable");
   });
-
-  test("a group that stands together costs a small part of its members' own searches", () => {
-    const { grid, start, goal } = makeScene();
-    grid.edit({ ...start, width: 4, height: 3, blocked: false });
-    const finder = new Pathfinder(grid);
-    finder.prepare();
-    const starts = Int32Array.from({ length: 12 }, (_, unit) =>
-      grid.cellAt(start.x + (unit % 4), start.y + (unit >> 2)),
-    );
-    const [expanded] = finish(
-      finder.begin({ kind: "routes", starts, goal, size: 1, range: 0, partial: true }),
-    );
-    expect(expanded).toBeLessThan(4 * finder.find(start, goal).expanded);
-  });
 });
+
+test.each([
+  ["even ground", () => switchbacks(340).grid],
+  ["the default map", () => generateMap().grid],
+])(
+  "on %s, a dozen units that stand together expand under a quarter of what their own searches would",
+  (_ground, makeGrid) => {
+    const grid = makeGrid();
+    const finder = new Pathfinder(grid);
+    while (finder.improve());
+    const random = seededRandom(4);
+    const point = () => ({ x: Math.floor(random() * grid.width), y: Math.floor(random() * grid.height) });
+    let [together, apart] = [0, 0];
+    for (let order = 0; order < 20; order++) {
+      const [places, goal] = [finder.reachable(point(), 15).slice(0, 12), point()];
+      const starts = Int32Array.from(places, ({ x, y }) => grid.cellAt(x, y));
+      together += finish(finder.begin({ kind: "routes", starts, goal, size: 1, range: 0, partial: true }))[0];
+      for (const place of places) apart += finder.find(place, goal, { partial: true }).expanded;
+    }
+    expect(together).toBeLessThan(apart / 4);
+  },
+);
 
 test("a patch of swamp leaves an open map to the jump search", () => {
   const grid = new Grid(300, 300);
