@@ -2,14 +2,18 @@
 // has pushed aside needs a leg from where it stands, not from where it should have been.
 import { MAX_PENALTY, type Point } from "../../shared/space.js";
 import type { Footing } from "./footing.js";
-import { distance } from "./geometry.js";
+import { distance, pointTowards } from "./geometry.js";
 import { Sight } from "./sight.js";
 import type { Trail } from "./trail.js";
+import type { Unit } from "./unit.js";
+import { fitsAt } from "./walls.js";
 
 /** Halvings between the last point seen and the first one hidden. More would barely shorten the walk. */
 const REFINEMENTS = 3;
 /** How many steps along its trail a strayed unit looks, either way, for a point to rejoin it. */
 const REJOIN_STEPS = 64;
+/** A turn distance up to this fits in the room that a corner leaves anyway. */
+const TIGHT_TURN = 0.5;
 const ON_THE_CELL = 0.5;
 const ROUNDING = 1e-6;
 
@@ -20,7 +24,6 @@ export class Lookout {
   waypointAt = 0;
   /** The length of the route after the aim; 0 only if the aim is the trail's end. */
   beyond = 0;
-  ceiling = 0;
 
   private readonly sight = new Sight();
   /** The trail's points ahead of the cursor, with the cost and the highest penalty of the way to each. */
@@ -29,14 +32,17 @@ export class Lookout {
   private lastIndex = 0;
 
   /** Moves the trail's cursor to the aim. Returns false if no part of the trail is in sight. */
-  look(footing: Footing, radius: number, from: Point, trail: Trail): boolean {
+  look({ footing, radius, gait }: Unit, from: Point, trail: Trail): boolean {
     if (!this.rejoin(footing, radius, from, trail)) return false;
     const firstStep = trail.step;
     // One past the last cell comes the exact end.
     this.lastIndex = trail.steps - firstStep + 1;
-    this.ceiling = this.sight.dearest;
+    // A line that has drifted across a corner of dear terrain is no licence to cross more of it.
+    const { penalty } = footing.grid;
+    const accepted = Math.max(trail.ceiling, penalty[footing.cellAt(from.x, from.y)]);
+    trail.ceiling = Math.max(Math.min(this.sight.dearest, accepted), penalty[trail.cell]);
     this.listed = 0;
-    this.list(footing, trail, this.sight.cost, Math.max(this.ceiling, footing.grid.penalty[trail.cell]));
+    this.list(footing, trail, this.sight.cost, trail.ceiling);
 
     let seen = 0;
     let hidden = this.lastIndex + 1;
@@ -58,7 +64,32 @@ export class Lookout {
     this.waypointAt = Math.min(hiddenAt, distance(from, this.aim));
     const tail = distance(footing.centreOf(trail.lastCell), trail.end);
     this.beyond = seen === this.lastIndex ? 0 : trail.remaining + tail + ROUNDING;
+    if (gait.turnDistance > TIGHT_TURN && this.beyond > 0 && this.waypointAt > 2 * gait.turnDistance) {
+      this.standOff(footing, radius, gait.turnDistance, from, trail);
+    }
     return true;
+  }
+
+  /** A turn can start early only round a waypoint that stands clear of the corner, so this moves it outwards. */
+  private standOff(footing: Footing, radius: number, turnDistance: number, from: Point, trail: Trail): void {
+    const { aim, sight } = this;
+    const { step } = trail;
+    trail.moveTo(Math.min(trail.steps, step + Math.ceil(2 * turnDistance)));
+    const onward = footing.centreOf(trail.cell);
+    trail.moveTo(step);
+    const corner = pointTowards(from, aim, this.waypointAt);
+    const legX = (corner.x - from.x) / this.waypointAt;
+    const legY = (corner.y - from.y) / this.waypointAt;
+    const [onwardX, onwardY] = [onward.x - corner.x, onward.y - corner.y];
+    const turn = Math.atan2(legX * onwardY - legY * onwardX, legX * onwardX + legY * onwardY);
+    // How far the middle of a circular arc lies from the waypoint that it rounds.
+    const berth = turnDistance * Math.tan(turn / 4);
+    const wide = { x: corner.x + legY * berth, y: corner.y - legX * berth };
+    if (!fitsAt(footing, radius, wide) || !sight.isClear(footing, radius, from, wide, trail.ceiling)) return;
+    if (!sight.isClear(footing, radius, wide, aim, trail.ceiling)) return;
+    this.beyond += distance(wide, aim);
+    this.waypointAt = distance(from, wide);
+    Object.assign(aim, wide);
   }
 
   /** Leaves the cursor on a cell in sight, as near as possible to where it was. */
@@ -89,7 +120,7 @@ export class Lookout {
     const isNextStep = index === 1 && distance(from, this.ahead[0]) < ON_THE_CELL;
     if (!sight.isClear(footing, radius, from, point, isNextStep ? MAX_PENALTY : point.dearest)) return false;
     if (!isNextStep && sight.cost > point.cost + ROUNDING) return false;
-    this.ceiling = point.dearest;
+    trail.ceiling = point.dearest;
     return true;
   }
 

@@ -112,7 +112,7 @@ export class Steering {
     const trail = unit.trail?.fork();
     const { lookout } = this;
     let from = unit.position;
-    while (trail && lookout.look(unit.footing, unit.radius, from, trail)) {
+    while (trail && lookout.look(unit, from, trail)) {
       const { aim } = lookout;
       const legLength = distance(from, aim);
       if (legLength === 0 && lookout.beyond > 0) break;
@@ -131,7 +131,7 @@ export class Steering {
     const { lookout } = this;
     const { bodies } = this.scene;
     const { slot, position } = unit;
-    const inSight = lookout.look(unit.footing, unit.radius, position, trail);
+    const inSight = lookout.look(unit, position, trail);
     const legLength = distance(position, lookout.aim);
     // Standing on the aim with nothing further in sight means that the trail has been cut.
     if (!inSight || (lookout.beyond > 0 && legLength < 1e-6)) {
@@ -144,7 +144,7 @@ export class Steering {
     bodies.legY[slot] = legLength > 0 ? (lookout.aim.y - position.y) / legLength : bodies.headingY[slot];
     bodies.beyond[slot] = lookout.beyond;
     bodies.remaining[slot] = legLength + lookout.beyond;
-    bodies.ceiling[slot] = lookout.ceiling;
+    bodies.ceiling[slot] = trail.ceiling;
     const untilTurn = lookout.waypointAt - Math.max(unit.gait.turnDistance, bodies.stride[slot]);
     const boundary = legLength - Math.max(untilTurn, Math.min(SHORTEST_LEG, legLength / 2));
     bodies.boundary[slot] = lookout.beyond > 0 ? boundary : Number.NEGATIVE_INFINITY;

@@ -16,6 +16,8 @@ export class Trail {
   /** The length of the cursor's last move, and that move's bit in a step mask. */
   stepLength = 0;
   stepBit = 0;
+  /** The highest penalty that the leg to the cursor was planned to cross. */
+  ceiling = 0;
 
   private run = 0;
   private runX = 0;
@@ -65,6 +67,7 @@ export class Trail {
   fork(): Trail {
     const copy = new Trail(this.corners, this.width, this.end);
     copy.moveTo(this.step);
+    copy.ceiling = this.ceiling;
     return copy;
   }
 

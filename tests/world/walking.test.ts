@@ -66,7 +66,9 @@ describe("one unit", () => {
       const trail = watched.trails.get(id)!;
       return trail[turnsOf(trail).findIndex((turn) => turn > 0.02) + 1].x;
     };
-    expect(firstTurnAt(3)).toBeLessThan(firstTurnAt(0) - 1);
+    expect(firstTurnAt(0)).toBeGreaterThan(19.7);
+    expect(firstTurnAt(3)).toBeLessThan(18);
+    expect(firstTurnAt(6)).toBeLessThan(15);
   });
 
   test.each([12, 3])(
