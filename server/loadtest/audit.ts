@@ -40,8 +40,6 @@ const PICTURES_KEPT = 8;
 /** Motion fields are 32-bit floats. */
 const ROUNDING = 0.002;
 
-const roundOf = (tick: number): number => Math.floor(tick / TICKS_BETWEEN_COMPARISONS);
-
 const positionAt = (unit: UnitMotion, tick: number): Point => ({
   x: unit.x + unit.vx * (tick - unit.tick),
   y: unit.y + unit.vy * (tick - unit.tick),
@@ -76,6 +74,8 @@ export function isInWall(grid: Grid, centre: Point, radius: number, tolerance: n
 export class RoomAudit {
   private readonly suspects: Sighting[][];
   private readonly lastTicks: number[];
+  /** The first tick that no auditor had yet seen. Comparing starts there, so even a short run compares. */
+  private readonly firstTick: number;
   private readonly pictures = new Map<number, Picture[]>();
 
   constructor(
@@ -85,13 +85,14 @@ export class RoomAudit {
   ) {
     this.suspects = auditors.map(() => []);
     this.lastTicks = auditors.map(({ nav }) => nav?.tick ?? 0);
+    this.firstTick = Math.max(...this.lastTicks) + 1;
   }
 
   /** Call after each patch that an auditor decodes. */
   inspect(index: number): void {
     const { nav } = this.auditors[index];
     if (!nav || nav.tick === this.lastTicks[index]) return;
-    const isNewRound = roundOf(nav.tick) > roundOf(this.lastTicks[index]);
+    const isNewRound = this.roundOf(nav.tick) > this.roundOf(this.lastTicks[index]);
     this.lastTicks[index] = nav.tick;
     if (nav.tick % this.auditors.length === index) this.findSuspects(index, nav);
     this.judgeSuspects(index, nav.tick - EDIT_GRACE_TICKS);
@@ -106,6 +107,10 @@ export class RoomAudit {
         this.log.disagreements.add(`the walls differ at version ${map.version} of the map`);
       }
     }
+  }
+
+  private roundOf(tick: number): number {
+    return Math.max(-1, Math.floor((tick - this.firstTick) / TICKS_BETWEEN_COMPARISONS));
   }
 
   private findSuspects(index: number, { tick, units }: NavSnapshot): void {

@@ -65,12 +65,15 @@ function phaseRows(name: string, report: Report) {
   ]);
 }
 
+const slowdown = ({ phases: [calm, flooded] }: Report) =>
+  (flooded.latencyMs.p99! / calm.latencyMs.p99!).toFixed(2);
+
 async function underStrain(sustainableRate: number) {
   const flood = await measure(`${ARMY} --scenario flood --rate 1000 --duration 16`, ...BIG_MAP);
+  const smallFlood = await measure("--clients 10 --units 100 --scenario flood --duration 12", ...BIG_MAP);
   const overload = await measure(
     `${SKIRMISH} --workers 1 --rate ${sustainableRate / 2} --overload-rate ${10 * sustainableRate} --duration 24`,
   );
-  const [calm, flooded] = flood.phases.map(({ latencyMs }) => latencyMs.p99 ?? Number.NaN);
   const head = [
     "Phase",
     "Rate",
@@ -81,11 +84,12 @@ async function underStrain(sustainableRate: number) {
     "Server MB",
     "Faults",
   ];
-  return `In the big room, one more client sends ${figure(flood.settings.floodRate)} orders a second. The others' \
-latency p99 changes by ${(flooded / calm).toFixed(2)}×; the target is at most 2×. The overload is ten times the \
+  return `One more client sends ${figure(flood.settings.floodRate)} orders a second. The others' latency p99 changes \
+by ${slowdown(smallFlood)}× among 1,000 units and by ${slowdown(flood)}× among 10,000; the target is at most 2×. \
+The overload is ten times the \
 highest rate with terrain and one worker, and the load around it is half that rate.
 
-${table(head, [...phaseRows("Flood", flood), ...phaseRows("Overload", overload)])}`;
+${table(head, [...phaseRows("1,000 units", smallFlood), ...phaseRows("10,000 units", flood), ...phaseRows("Overload", overload)])}`;
 }
 
 /** Ramps two rooms on two processes that share a Redis. */
