@@ -44,6 +44,7 @@ export class JumpGraph {
   fill(spareNodes: number): void {
     const { points } = this;
     this.nodes = withRoom(this.nodes, (points.count + spareNodes) * NODE_LENGTH);
+    if (this.count === 0) this.nodeByCell.fill(0);
     const jumpPoints = points.listCells();
     for (const cell of jumpPoints) this.copyLandmarks(this.nodeAt(cell));
     for (const cell of jumpPoints) {
@@ -52,6 +53,9 @@ export class JumpGraph {
       }
     }
     this.jumps = withRoom(this.jumps, this.jumpsEnd + spareNodes * NUMBERS_PER_SPARE);
+    // Writing makes the system hand the pages over now, and not one by one during searches.
+    this.jumps.fill(0, this.jumpsEnd);
+    this.nodes.fill(0, this.count * NODE_LENGTH);
   }
 
   nodeAt(cell: number): number {

@@ -1,10 +1,12 @@
-// V8 compiles a function properly only after a thousand calls or so, and until then a search takes several
+// V8 compiles a function properly only after thousands of calls, and until then a search takes several
 // times as long. So preparing ends with searches, most of them short, whose answers are thrown away.
 import { seededRandom } from "../../shared/random.js";
 import type { Point } from "../../shared/space.js";
 import type { Tables } from "./tables.js";
 
-const FIRST_TRIPS = 2000;
+/** A jump search is so short that the code round it matters too, and that takes more calls to compile. */
+const FIRST_JUMP_TRIPS = 12_000;
+const FIRST_CELL_TRIPS = 2000;
 /** Enough to size the scratch arrays for another grid, and to bring back code that V8 has dropped. */
 const LATER_TRIPS = 200;
 const TRIP_SPAN = 48;
@@ -17,7 +19,8 @@ const rehearsed = new Set<boolean>();
 
 export function* rehearsals({ grid, points, suitsJumps }: Tables): Generator<[Point, Point]> {
   if (points.openCount < MIN_OPEN_CELLS) return;
-  const tripCount = rehearsed.has(suitsJumps) ? LATER_TRIPS : FIRST_TRIPS;
+  const firstTrips = suitsJumps ? FIRST_JUMP_TRIPS : FIRST_CELL_TRIPS;
+  const tripCount = rehearsed.has(suitsJumps) ? LATER_TRIPS : firstTrips;
   rehearsed.add(suitsJumps);
   const random = seededRandom(1);
   const below = (limit: number): number => (random() * limit) | 0;

@@ -1,4 +1,6 @@
 // What the search benchmarks share: maps with their queries, timing, and Markdown.
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { createNoise2D } from "simplex-noise";
 import { Grid } from "../../server/grid/grid.js";
 import { regionsOf } from "../../server/grid/regions.js";
@@ -84,6 +86,9 @@ export function preparedSearch(grid: Grid): Search {
   return ({ start, goal }) => finder.find(start, goal);
 }
 
+setFlagsFromString("--expose-gc");
+export const collectGarbage: () => void = runInNewContext("gc");
+
 /** CPU time in microseconds. It counts the process's helper threads too, so garbage collection is included. */
 export function cpuMicros(work: () => unknown) {
   const before = process.cpuUsage();
@@ -101,6 +106,8 @@ export function meanMicros(search: Search, trips: Trip[]) {
 
 /** The mean over `trips`, after untimed runs of other trips that let the code be compiled. */
 export function warmMicros(search: Search, warmUp: Trip[], trips: Trip[]) {
+  // Otherwise one library is charged for collecting what another left behind.
+  collectGarbage();
   for (const trip of warmUp) search(trip);
   return meanMicros(search, trips);
 }

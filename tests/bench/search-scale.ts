@@ -1,10 +1,9 @@
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { Grid } from "../../server/grid/grid.js";
 import { generateMap } from "../../server/maps/generate.js";
 import { Pathfinder } from "../../server/search/pathfinder.js";
 import {
   type Course,
+  collectGarbage,
   cpuMicros,
   figure,
   largeCourse,
@@ -16,9 +15,6 @@ import {
   warmMicros,
 } from "./search-kit.js";
 import { PATHFINDING_JS_FINDERS, pathFindingJs } from "./search-peers.js";
-
-setFlagsFromString("--expose-gc");
-const collectGarbage = runInNewContext("gc");
 
 function megabytesInUse() {
   // Array buffers are freed only by the collection after the one that finds them dead.

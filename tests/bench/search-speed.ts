@@ -49,7 +49,8 @@ export async function run() {
   const courses = await speedSet();
   // `prepare()` gets our code compiled, so the one peer that is as sensitive to that gets the same start.
   const practice = generatedCourse(256);
-  meanMicros(l1PathFinder(practice.grid), practice.trips);
+  const l1Practice = l1PathFinder(practice.grid);
+  for (let round = 0; round < 6; round++) meanMicros(l1Practice, practice.trips);
   for (const course of courses) {
     const { warmUp, sample, rest } = split(course);
     const ours = preparedSearch(course.grid);
