@@ -1,3 +1,4 @@
+import type { MoveLog } from "../world/move-log.js";
 import { FASTEST, type UnitState, VELOCITY_STEPS } from "./state.js";
 
 // A unit's row: where it is, and the line that clients hold for it. Eight numbers fill one cache line.
@@ -27,6 +28,7 @@ const roundVelocity = (velocity: number): number =>
  */
 export class Lines {
   private rows = new Float64Array(64 * ROW);
+  private strays = new Int32Array(0);
   private readonly entries: (UnitState | undefined)[] = [];
 
   constructor(private readonly tolerance: number) {}
@@ -55,14 +57,25 @@ export class Lines {
     return this.rows[handle * ROW + Y];
   }
 
-  move(handle: number, x: number, y: number, vx: number, vy: number, tick: number): void {
-    const { rows } = this;
-    const row = handle * ROW;
-    rows[row + X] = x;
-    rows[row + Y] = y;
-    if (vx === 0 && vy === 0) this.settle(handle, tick);
-    else if (this.misses(row, rows[row + LINE_VX], rows[row + LINE_VY], tick)) {
-      if (!this.pivot(handle, vx, vy, tick)) this.restart(handle, vx, vy, tick);
+  move({ count, handle, motion }: MoveLog, tick: number): void {
+    if (this.strays.length < handle.length) this.strays = new Int32Array(handle.length);
+    const { rows, strays } = this;
+    let strayCount = 0;
+    // Rows are scattered in memory. With no branch in this loop, the processor fetches many of them at once.
+    for (let index = 0; index < count; index++) {
+      const row = handle[index] * ROW;
+      rows[row + X] = motion[4 * index];
+      rows[row + Y] = motion[4 * index + 1];
+      const hasStopped = +(motion[4 * index + 2] === 0) & +(motion[4 * index + 3] === 0);
+      strays[strayCount] = index;
+      strayCount += hasStopped | +this.misses(row, rows[row + LINE_VX], rows[row + LINE_VY], tick);
+    }
+    for (let stray = 0; stray < strayCount; stray++) {
+      const index = strays[stray];
+      const vx = motion[4 * index + 2];
+      const vy = motion[4 * index + 3];
+      if (vx === 0 && vy === 0) this.settle(handle[index], tick);
+      else if (!this.pivot(handle[index], vx, vy, tick)) this.restart(handle[index], vx, vy, tick);
     }
   }
 
@@ -101,7 +114,7 @@ export class Lines {
     const age = tick - rows[row + ORIGIN_TICK];
     const chordX = (rows[row + X] - rows[row + ORIGIN_X]) / age;
     const chordY = (rows[row + Y] - rows[row + ORIGIN_Y]) / age;
-    const drift = Math.sqrt((vx - chordX) ** 2 + (vy - chordY) ** 2);
+    const drift = Math.sqrt((vx - chordX) * (vx - chordX) + (vy - chordY) * (vy - chordY));
     // Beyond the tolerance the line would not last a tick, and beyond the speed it could point backwards.
     if (!(drift < tolerance && drift * drift < vx * vx + vy * vy)) return false;
 

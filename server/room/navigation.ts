@@ -1,6 +1,7 @@
 import type { Client } from "@colyseus/core";
 import type { OrderOutcome } from "../../shared/outcomes.js";
 import type { SearchTiming } from "../search/routes.js";
+import type { MoveLog } from "../world/move-log.js";
 import type { WorldObserver } from "../world/types.js";
 import type { World } from "../world/world.js";
 import { GridFeed } from "./grid-feed.js";
@@ -114,9 +115,9 @@ export class Navigation implements WorldObserver {
     this.routeFeed.rerouted(id);
   }
 
-  moved(id: number, handle: number, x: number, y: number, vx: number, vy: number): void {
-    this.visibility?.moving(id, handle, x, y);
-    this.units.lines.move(handle, x, y, vx, vy, this.tick);
+  moved(moves: MoveLog): void {
+    this.visibility?.moving(moves);
+    this.units.lines.move(moves, this.tick);
   }
 
   rerouted(id: number): void {

@@ -1,5 +1,6 @@
 import { StateView } from "@colyseus/schema";
 import type { Rect } from "../../shared/space.js";
+import type { MoveLog } from "../world/move-log.js";
 import { showEmptyUnits } from "./guards/encoder.js";
 import type { HookRunner } from "./hooks.js";
 import type { Settings } from "./options.js";
@@ -61,18 +62,20 @@ export class Visibility {
     this.crossings.delete(id);
   }
 
-  /** Called before the unit takes its new position. */
-  moving(id: number, handle: number, x: number, y: number): void {
+  /** Called before the units take their new positions. */
+  moving({ count, id, handle, motion }: MoveLog): void {
     if (!this.settings.filterByViewport) return;
     const { lines } = this.units;
-    const fromColumn = tileOf(lines.x(handle));
-    const fromRow = tileOf(lines.y(handle));
-    const column = tileOf(x);
-    const row = tileOf(y);
-    if (column === fromColumn && row === fromRow) return;
-    const earlier = this.crossings.get(id);
-    if (earlier) Object.assign(earlier, { column, row });
-    else this.crossings.set(id, { unit: this.unit(id), fromColumn, fromRow, column, row });
+    for (let index = 0; index < count; index++) {
+      const fromColumn = tileOf(lines.x(handle[index]));
+      const fromRow = tileOf(lines.y(handle[index]));
+      const column = tileOf(motion[4 * index]);
+      const row = tileOf(motion[4 * index + 1]);
+      if (column === fromColumn && row === fromRow) continue;
+      const earlier = this.crossings.get(id[index]);
+      if (earlier) Object.assign(earlier, { column, row });
+      else this.crossings.set(id[index], { unit: this.unit(id[index]), fromColumn, fromRow, column, row });
+    }
   }
 
   /** Whether the host's rule lets a client know of a unit, wherever its viewport is. */

@@ -8,8 +8,6 @@ import { lengthOf, positivePart, TIE_BREAK } from "./geometry.js";
 import type { Scene } from "./scene.js";
 import { wake } from "./yielding.js";
 
-/** A neighbour that would not be touched within this many ticks is ignored. */
-const HORIZON_TICKS = 3;
 /** The widest sidestep, as a share of a step, and the share of the way to it that is taken in one tick. */
 const WIDEST_SWERVE = 1;
 const SWERVE_RESPONSE = 0.5;
@@ -52,12 +50,12 @@ export class Avoidance {
   bendSteps(): void {
     const { movable, fixed } = this;
     const { mode, end, swerve, detour } = this.scene.bodies;
-    const { first } = this.encounters;
+    const { first, others } = this.encounters;
     movable.makeRoom();
     fixed.makeRoom();
     for (let slot = 0; slot < end; slot++) {
       if (mode[slot] !== WALKING) continue;
-      if (first[slot] < first[slot + 1]) this.meetNeighbours(slot);
+      for (let index = first[slot]; index < first[slot + 1]; index++) this.meet(slot, others[index]);
       if (movable.count > 0 || this.sidestep !== 0 || swerve[slot] !== 0) this.bendStep(slot);
       if (fixed.count > 0) this.goRoundFixed(slot);
       else detour[slot] = 0;
@@ -98,26 +96,6 @@ export class Avoidance {
     }
     if (remaining[slot] > 3 * radius[slot]) this.fixed.turnAside(slot, detour[slot]);
     this.fixed.trim(slot);
-  }
-
-  private meetNeighbours(slot: number): void {
-    const { first, others } = this.encounters;
-    const { x, y, vx, vy, radius, mode, stepX, stepY } = this.scene.bodies;
-    const ownX = x[slot];
-    const ownY = y[slot];
-    const ownRadius = radius[slot];
-    const wantX = stepX[slot];
-    const wantY = stepY[slot];
-    for (let index = first[slot], end = first[slot + 1]; index < end; index++) {
-      const other = others[index];
-      const dx = x[other] - ownX;
-      const dy = y[other] - ownY;
-      const reach = ownRadius + radius[other];
-      // Most neighbours just walk alongside. This is the gap against the rate of closing, without a square root.
-      const closing = positivePart((wantX - vx[other]) * dx + (wantY - vy[other]) * dy);
-      const touchesSoon = dx * dx + dy * dy - reach * reach < 2 * HORIZON_TICKS * closing;
-      if (touchesSoon || mode[other] === FIXED) this.meet(slot, other);
-    }
   }
 
   private meet(slot: number, other: number): void {

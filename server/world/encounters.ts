@@ -2,7 +2,7 @@
 // listed in the bands that it reaches, from left to right, and is compared only with those that follow closely.
 // That reads memory in order and meets each pair once, which in a crowd is several times faster than a query
 // for each unit.
-import { YIELDING } from "./bodies.js";
+import { WALKING, YIELDING } from "./bodies.js";
 import type { Scene } from "./scene.js";
 
 const BAND_SHIFT = 2;
@@ -11,6 +11,8 @@ const COLUMNS_PER_UNIT = 4;
 const COLUMNS_PER_CELL = 4;
 /** With this many resting units for each one awake, it pays to look up the few that matter. */
 const MOSTLY_RESTING = 8;
+/** Two walkers that would not touch within this many ticks ignore each other. */
+const HORIZON_TICKS = 3;
 /** The most that a unit's awareness reaches past its radius. */
 export const WIDEST_MARGIN = 1;
 
@@ -29,7 +31,7 @@ function accumulate(counts: Int32Array, length: number): number {
 }
 
 export class Encounters {
-  /** The units that a slot's unit is aware of are `others[first[slot]]` up to `others[first[slot + 1]]`. */
+  /** The units that a slot's unit must heed are `others[first[slot]]` up to `others[first[slot + 1]]`. */
   first: Int32Array = new Int32Array(0);
   others: Int32Array = new Int32Array(0);
 
@@ -44,6 +46,8 @@ export class Encounters {
   private band: Float64Array = new Float64Array(0);
   private pairs: Int32Array = new Int32Array(0);
   private pairsEnd = 0;
+  /** Pairs of a unit and one that it must heed. */
+  private heeded: Int32Array = new Int32Array(0);
 
   constructor(private readonly scene: Scene) {
     this.bandStarts = new Int32Array((scene.grid.height >> BAND_SHIFT) + 2);
@@ -61,7 +65,7 @@ export class Encounters {
       this.sortBand(bandStarts[band], count);
       this.sweepBand(bandStarts[band], count, band === 0 ? -WIDEST_MARGIN : band << BAND_SHIFT);
     }
-    this.listPairsByUnit();
+    this.listByUnit(this.keepPairsThatMatter());
     return true;
   }
 
@@ -170,14 +174,41 @@ export class Encounters {
     this.pairsEnd = pairsEnd;
   }
 
-  private listPairsByUnit(): void {
+  /** Most neighbours just walk alongside. A unit need heed only those that it, or they, would soon touch. */
+  private keepPairsThatMatter(): number {
+    const { pairs, pairsEnd } = this;
+    const { x, y, vx, vy, stepX, stepY, radius, mode } = this.scene.bodies;
+    this.heeded = atLeast(this.heeded, 2 * pairsEnd + 2);
+    const { heeded } = this;
+    let end = 0;
+    for (let index = 0; index < pairsEnd; index += 2) {
+      const a = pairs[index];
+      const b = pairs[index + 1];
+      const dx = x[b] - x[a];
+      const dy = y[b] - y[a];
+      const reach = radius[a] + radius[b];
+      // The gap and the rates of closing, each times about the distance, which spares a square root.
+      const gap = (dx * dx + dy * dy - reach * reach) * (0.5 / HORIZON_TICKS);
+      const aCloses = +(gap < (stepX[a] - vx[b]) * dx + (stepY[a] - vy[b]) * dy);
+      const bCloses = +(gap < (vx[a] - stepX[b]) * dx + (vy[a] - stepY[b]) * dy);
+      const always = +(gap < 0) | +(mode[a] !== WALKING) | +(mode[b] !== WALKING);
+      heeded[end] = a;
+      heeded[end + 1] = b;
+      end += (aCloses | always) << 1;
+      heeded[end] = b;
+      heeded[end + 1] = a;
+      end += (bCloses | always) << 1;
+    }
+    return end;
+  }
+
+  private listByUnit(heededEnd: number): void {
     const { end } = this.scene.bodies;
-    this.first = atLeast(this.first, end + 1);
-    const { first, pairs, pairsEnd } = this;
-    first.fill(0, 0, end + 1);
-    for (let index = 0; index < pairsEnd; index++) first[pairs[index]]++;
+    this.first = atLeast(this.first, end + 1).fill(0, 0, end + 1);
+    const { first, heeded } = this;
+    for (let index = 0; index < heededEnd; index += 2) first[heeded[index]]++;
     this.others = atLeast(this.others, accumulate(first, end + 1));
     const { others } = this;
-    for (let index = 0; index < pairsEnd; index++) others[--first[pairs[index]]] = pairs[index ^ 1];
+    for (let index = 0; index < heededEnd; index += 2) others[--first[heeded[index]]] = heeded[index + 1];
   }
 }

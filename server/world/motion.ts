@@ -2,6 +2,7 @@ import type { Point } from "../../shared/space.js";
 import { ASLEEP, WALKING, YIELDING } from "./bodies.js";
 import type { Footing } from "./footing.js";
 import { lengthOf } from "./geometry.js";
+import { MoveLog } from "./move-log.js";
 import type { Scene } from "./scene.js";
 import type { Steering } from "./steering.js";
 import { ALL_OPEN, slide } from "./walls.js";
@@ -23,6 +24,7 @@ const ARRIVED = 1e-6;
 /** Takes the steps. Walls have the last word. */
 export class Motion {
   private readonly point: Point = { x: 0.5, y: 0.5 };
+  private readonly moves: MoveLog;
   private readonly impatienceGain: number;
   private readonly impatienceLoss: number;
 
@@ -30,21 +32,25 @@ export class Motion {
     private readonly scene: Scene,
     private readonly steering: Steering,
   ) {
+    this.moves = new MoveLog(scene.bodies);
     this.impatienceGain = 1 / scene.ticksIn(IMPATIENT_SECONDS);
     this.impatienceLoss = 1 / scene.ticksIn(CALM_SECONDS);
   }
 
   moveAll(): void {
-    const { scene } = this;
-    const { mode, end, stepX, stepY, vx, vy } = scene.bodies;
+    const { moves } = this;
+    const { bodies, observer } = this.scene;
+    const { mode, end, stepX, stepY, vx, vy } = bodies;
+    moves.clear();
     for (let slot = 0; slot < end; slot++) {
       if (mode[slot] < YIELDING) continue;
       const wasMoving = vx[slot] !== 0 || vy[slot] !== 0;
       this.move(slot);
       if (mode[slot] === WALKING) this.review(slot);
       else if (stepX[slot] === 0 && stepY[slot] === 0) mode[slot] = ASLEEP;
-      if (wasMoving || mode[slot] !== ASLEEP) scene.reportMotion(slot);
+      if (observer && (wasMoving || mode[slot] !== ASLEEP)) moves.add(slot);
     }
+    observer?.moved(moves);
   }
 
   private move(slot: number): void {

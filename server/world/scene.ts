@@ -1,6 +1,7 @@
 import type { Grid } from "../grid/grid.js";
 import { ASLEEP, Bodies, FIXED, WALKING, YIELDING } from "./bodies.js";
 import { Footings } from "./footing.js";
+import { MoveLog } from "./move-log.js";
 import { Neighbours } from "./neighbours.js";
 import type { MovementClass, WorldObserver } from "./types.js";
 import type { Unit } from "./unit.js";
@@ -18,6 +19,7 @@ export class Scene {
   /** By handle, with gaps. */
   readonly units: (Unit | undefined)[] = [];
   readonly settlingTicks: number;
+  private readonly loneMove = new MoveLog(this.bodies);
 
   constructor(
     readonly grid: Grid,
@@ -76,8 +78,10 @@ export class Scene {
     }
   }
 
+  /** For a change outside the tick's own movement. */
   reportMotion(slot: number): void {
-    const { id, handle, x, y, vx, vy } = this.bodies;
-    this.observer?.moved(id[slot], handle[slot], x[slot], y[slot], vx[slot], vy[slot]);
+    this.loneMove.clear();
+    this.loneMove.add(slot);
+    this.observer?.moved(this.loneMove);
   }
 }

@@ -26,8 +26,8 @@ const WIDEST_SWING = 0.3;
 const STALL_REPORT_SECONDS = 0.5;
 /** Skirting dear terrain is given up when it would lead less directly than this towards the aim. */
 const SKIRTING_SHARE = 0.3;
-/** A unit is aware of others this far past its edge, plus a stride. */
-const LEAST_MARGIN = 0.125;
+/** A unit is aware of others a stride past its edge, and at least this far. */
+const LEAST_MARGIN = 0.15;
 
 /** Turns each walking unit's trail into the step that it would take if it were alone. */
 export class Steering {
@@ -44,7 +44,7 @@ export class Steering {
     unit.gait = gait;
     bodies.stride[unit.slot] = (gait.speed * tickMs) / 1000;
     bodies.awareness[unit.slot] =
-      unit.radius + Math.min(WIDEST_MARGIN, LEAST_MARGIN + bodies.stride[unit.slot]);
+      unit.radius + Math.min(WIDEST_MARGIN, Math.max(LEAST_MARGIN, bodies.stride[unit.slot]));
     bodies.turnCos[unit.slot] = Math.cos(turn);
     bodies.turnSin[unit.slot] = Math.sin(turn);
     bodies.stoppingDistance[unit.slot] = gait.stoppingDistance;

@@ -1,5 +1,6 @@
 import type { Point } from "../../shared/space.js";
 import type { RouteService, SearchTiming } from "../search/routes.js";
+import type { MoveLog } from "./move-log.js";
 
 /** How a class of unit treats one kind of terrain. */
 export interface TerrainRule {
@@ -86,8 +87,8 @@ export interface RemainingRoute {
 export interface WorldObserver {
   spawned(id: number, handle: number): void;
   despawned(id: number, handle: number): void;
-  /** Told for each unit that moved in this tick, and once with no velocity after it stops. In cells a tick. */
-  moved(id: number, handle: number, x: number, y: number, vx: number, vy: number): void;
+  /** Holds each unit that moved in this tick, and each one more time after it stops. */
+  moved(moves: MoveLog): void;
   /** The unit got a new route or lost its route. */
   rerouted(id: number): void;
   searchApplied(timing: SearchTiming): void;

@@ -3,8 +3,12 @@ import { describe, expect, test } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
 import { Lines } from "../../server/room/lines.js";
 import { UnitState } from "../../server/room/state.js";
+import type { MoveLog } from "../../server/world/move-log.js";
 import { seededRandom } from "../../shared/random.js";
 import { fill, hostRoom, join, oneUnit, until, useServer, worstError } from "./harness.js";
+
+const oneMove = (...motion: number[]) =>
+  ({ count: 1, handle: Int32Array.of(0), motion: Float64Array.from(motion) }) as MoveLog;
 
 useServer();
 
@@ -56,7 +60,7 @@ describe("units", () => {
     const [lines, entry, first] = [new Lines(0.1), new UnitState(), 2 ** 33];
     lines.add(0, entry, 3000, 4095.6, first);
     for (let tick = 1; tick < 4000; tick++) {
-      lines.move(0, 3000 + tick * 0.2371, 4095.6, 0.2371, 0, first + tick);
+      lines.move(oneMove(3000 + tick * 0.2371, 4095.6, 0.2371, 0), first + tick);
       const { x, y, vx, tick: since } = entry;
       const error = Math.hypot(x + vx * (first + tick - since) - lines.x(0), y - 4095.6);
       expect(error).toBeLessThanOrEqual(0.1);
@@ -70,7 +74,7 @@ describe("units", () => {
     lines.add(0, entry, ...at(0), 0);
     for (let tick = 1; tick < 400; tick++) {
       const [[x, y], [lastX, lastY]] = [at(tick), at(tick - 1)];
-      lines.move(0, x, y, x - lastX, y - lastY, tick);
+      lines.move(oneMove(x, y, x - lastX, y - lastY), tick);
       origins.add(entry.tick);
       velocities.add(`${entry.vx} ${entry.vy}`);
     }
