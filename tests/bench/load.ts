@@ -86,8 +86,7 @@ async function underStrain(sustainableRate: number) {
   ];
   return `One more client sends ${figure(flood.settings.floodRate)} orders a second. The others' latency p99 changes \
 by ${slowdown(smallFlood)}× among 1,000 units and by ${slowdown(flood)}× among 10,000; the target is at most 2×. \
-The overload is ten times the \
-highest rate with terrain and one worker, and the load around it is half that rate.
+The overload is ten times the highest rate with terrain and one worker, and the load around it is half that rate.
 
 ${table(head, [...phaseRows("1,000 units", smallFlood), ...phaseRows("10,000 units", flood), ...phaseRows("Overload", overload)])}`;
 }
