@@ -235,6 +235,20 @@ describe("follow", () => {
     ]);
   });
 
+  test.each([16, 50])("goes round a wall behind which it waited within range, at %i ms a tick", (tickMs) => {
+    const watched = new WatchedWorld(new Grid(50, 20), { tickMs });
+    watched.grid.edit({ x: 25, y: 3, height: 17, blocked: true });
+    const follower = watched.spawn({ x: 15, y: 15 });
+    const target = watched.spawn({ x: 27, y: 15 });
+    watched.world.follow([follower], target, { range: 5 });
+    watched.run(1000 / tickMs);
+    watched.world.teleport(follower, { x: 24, y: 15 });
+    watched.excused.add(follower);
+    watched.world.move([target], { x: 45, y: 15 });
+    watched.run(15_000 / tickMs);
+    expect(apart(watched.world.unit(follower), { x: 45, y: 15 })).toBeLessThanOrEqual(5);
+  });
+
   test("searches at most every 0.2 s, and not at all while its target stays within the threshold", () => {
     const pool = new ManualPool();
     const { watched, world, follower, target } = chase(pool);

@@ -102,17 +102,18 @@ export class FollowTask extends TravelTask {
     this.context.steering.halt(this.unit);
   }
 
-  /** Walks straight at the target, which needs no search. If it is out of sight, the trail spoils. */
+  /** Walks straight at the target, which needs no search. If it is out of sight, a search follows. */
   private closeIn(target: Point): void {
-    const { footing, radius, cell } = this.unit;
+    const { unit } = this;
+    const { footing, radius, cell } = unit;
     const targetCell = footing.cellAt(target.x, target.y);
     if (targetCell < 0 || footing.grid.blocked[targetCell]) {
       this.mustSearch = true;
       return;
     }
-    this.unit.trailVersion = footing.searchGrid.version;
-    this.walk(
-      new Trail(Int32Array.of(cell), footing.grid.width, standingSpot(footing, radius, targetCell, target)),
-    );
+    unit.trailVersion = footing.searchGrid.version;
+    const end = standingSpot(footing, radius, targetCell, target);
+    if (!this.context.steering.walk(unit, new Trail(Int32Array.of(cell), footing.grid.width, end)))
+      this.mustSearch = true;
   }
 }
