@@ -2,11 +2,12 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MAX_GRID_SIDE, MAX_PENALTY } from "../../shared/space.js";
+import type { Size } from "../grid/rect.js";
 import { MAX_SHAPING_RADIUS, type Shaping } from "../grid/shaping.js";
 import { DEFAULT_SEED, generateMap, MAX_SEED, MIN_GENERATED_SIDE } from "../maps/generate.js";
 import { loadMap } from "../maps/load-map.js";
 import type { DrawnRoute } from "../maps/picture.js";
-import type { LegendEntry, LoadedMap, MapOptions, Size } from "../maps/types.js";
+import type { LegendEntry, LoadedMap, MapOptions } from "../maps/types.js";
 import { wholeNumber } from "./flags.js";
 
 /** As typed, so that they can be passed on to another process unchanged. */
@@ -88,8 +89,15 @@ export function mapArguments(flags: MapFlags): string[] {
 
 /** Loads the file, or generates the default map, and prints any warnings on standard error. */
 export async function openMap(file: string | undefined, flags: MapFlags): Promise<LoadedMap> {
+  const name = file ?? DEFAULT_MAP;
+  const map = await loadOrGenerate(name, flags);
+  for (const warning of map.warnings) process.stderr.write(`gridmarch: warning: ${name}: ${warning}\n`);
+  return map;
+}
+
+async function loadOrGenerate(file: string, flags: MapFlags): Promise<LoadedMap> {
   const { shaping, ...reading } = toMapOptions(flags);
-  if (file === undefined || file === DEFAULT_MAP) {
+  if (file === DEFAULT_MAP) {
     if (Object.values(reading).some(Boolean))
       throw new Error("layer, property and legend flags need a map file");
     return generateMap({ seed: flags.mapSeed, ...(flags.mapSize && parseSize(flags.mapSize)), shaping });
@@ -97,9 +105,7 @@ export async function openMap(file: string | undefined, flags: MapFlags): Promis
   if ((flags.mapSeed ?? flags.mapSize) !== undefined) {
     throw new Error("--map-seed and --map-size are for the default map, not for a file");
   }
-  const map = await loadMap(file, { ...reading, shaping });
-  for (const warning of map.warnings) process.stderr.write(`gridmarch: warning: ${file}: ${warning}\n`);
-  return map;
+  return loadMap(file, { ...reading, shaping });
 }
 
 /** Otherwise `--png level.tmj`, with the picture's name forgotten, would overwrite the level. */
@@ -159,6 +165,7 @@ function parseLegend(text: string): [string, LegendEntry][] {
     for (const word of meaning.split("+").map((part) => part.trim())) {
       const keyword = word.toLowerCase();
       if (keyword === "open" || keyword === "blocked") entry.blocked = keyword === "blocked";
+      else if (keyword === "wall") entry.blocked = true;
       else if (keyword === "spawn") entry.spawn = true;
       else if (/^\p{L}/u.test(word)) entry.terrain = word;
       else entry.penalty = parsePenalty(word);

@@ -1,6 +1,6 @@
 import type { Rect } from "../../shared/space.js";
 
-interface Size {
+export interface Size {
   width: number;
   height: number;
 }

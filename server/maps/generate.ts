@@ -8,6 +8,7 @@ import { isSolid, KIND_NAMES, Land } from "./generator/land.js";
 import { growNature } from "./generator/nature.js";
 import { planLand } from "./generator/plan.js";
 import { tidyLand } from "./generator/tidy.js";
+import { matchTerrainPenalties } from "./terrain-penalties.js";
 import { type LoadedMap, plainMap } from "./types.js";
 
 export interface GenerateOptions {
@@ -44,14 +45,9 @@ export function generateMap({
 
   const cells = KIND_NAMES.map((terrain, kind) => ({ terrain, blocked: isSolid(kind) }));
   const grid = Grid.from(width, height, (x, y) => cells[land.kinds[y * width + x]]);
-  grid.shape({
-    ...SHAPING,
-    ...shaping,
-    terrainPenalties: { ...TERRAIN_PENALTIES, ...shaping?.terrainPenalties },
-  });
-  const camps = plan.sites.filter((site) => site.kind === "camp");
-  return plainMap(
-    grid,
-    camps.map(({ x, y }) => ({ x, y })),
-  );
+  const camps = plan.sites.filter((site) => site.kind === "camp").map(({ x, y }) => ({ x, y }));
+  const map = plainMap(grid, camps);
+  const terrainPenalties = { ...TERRAIN_PENALTIES, ...matchTerrainPenalties(map, shaping?.terrainPenalties) };
+  grid.shape({ ...SHAPING, ...shaping, terrainPenalties });
+  return map;
 }

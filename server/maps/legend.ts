@@ -1,7 +1,8 @@
 import type { Point } from "../../shared/space.js";
 import { Grid } from "../grid/grid.js";
+import type { Size } from "../grid/rect.js";
 import { quote } from "./problems.js";
-import { type LegendEntry, type LoadedMap, type MapOptions, plainMap, type Size } from "./types.js";
+import { type LegendEntry, type LoadedMap, type MapOptions, plainMap } from "./types.js";
 
 export const OPEN: LegendEntry = {};
 export const BLOCKED: LegendEntry = { blocked: true };

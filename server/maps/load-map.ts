@@ -3,7 +3,8 @@ import { fileURLToPath } from "node:url";
 import { decodeText, parseJson, readBytes } from "./files.js";
 import { isMovingAi, readMovingAi } from "./moving-ai.js";
 import { checkMapOptions, TILED_OPTIONS } from "./options.js";
-import { listNames, quote, UNKNOWN_FORMAT, withinAsync } from "./problems.js";
+import { quote, UNKNOWN_FORMAT, withinAsync } from "./problems.js";
+import { matchTerrainPenalties } from "./terrain-penalties.js";
 import type { LoadedMap, MapOptions } from "./types.js";
 
 export type { LegendEntry, LoadedMap, MapOptions, Spawn } from "./types.js";
@@ -23,8 +24,8 @@ export async function loadMap(file: string | URL, options: MapOptions = {}): Pro
   const map = await withinAsync(path, () => readAnyFormat(path, options));
   if (!map.grid.blocked.includes(0)) map.warnings.push("every cell is blocked");
   if (options.shaping) {
-    map.grid.shape(options.shaping);
-    map.warnings.push(...unknownTerrainWarnings(map, options));
+    const terrainPenalties = matchTerrainPenalties(map, options.shaping.terrainPenalties);
+    map.grid.shape({ ...options.shaping, terrainPenalties });
   }
   return map;
 }
@@ -33,19 +34,22 @@ export async function loadMap(file: string | URL, options: MapOptions = {}): Pro
 async function readAnyFormat(file: string, options: MapOptions): Promise<LoadedMap> {
   const bytes = await readBytes(file);
   const ending = extname(file).toLowerCase();
-  const withoutLayers = (map: LoadedMap): LoadedMap => {
+  const withOptionWarnings = (map: LoadedMap): LoadedMap => {
     if (TILED_OPTIONS.some((option) => options[option]?.length)) {
       map.warnings.push("this is not a Tiled map, so the layer, property and spawn names given are not used");
+    }
+    if (options.legend && !map.grid.blocked.includes(1)) {
+      map.warnings.push('nothing blocks: in a legend, a symbol is open unless it is marked "blocked"');
     }
     return map;
   };
   if (PNG_SIGNATURE.equals(bytes.subarray(0, PNG_SIGNATURE.length))) {
-    return withoutLayers((await import("./png-mask.js")).readPngMask(bytes, options));
+    return withOptionWarnings((await import("./png-mask.js")).readPngMask(bytes, options));
   }
   const text = decodeText(bytes);
   if (text.trim() === "") throw new Error("the file is empty");
   if (text.includes("\0") || ending === ".png") throw new Error(UNKNOWN_FORMAT);
-  if (isMovingAi(text)) return withoutLayers(readMovingAi(text, options));
+  if (isMovingAi(text)) return withOptionWarnings(readMovingAi(text, options));
 
   const isJson = JSON_START.test(text) || ending === ".json" || ending === ".tmj";
   if (XML_START.test(text) || (ending === ".tmx" && !isJson)) {
@@ -55,14 +59,9 @@ async function readAnyFormat(file: string, options: MapOptions): Promise<LoadedM
     ]);
     return readTiled(parseTmx(text), file, options);
   }
-  if (!isJson) return withoutLayers((await import("./plain-grid.js")).readTextGrid(text, options));
+  if (!isJson) return withOptionWarnings((await import("./plain-grid.js")).readTextGrid(text, options));
   const json = parseJson(text);
-  if (Array.isArray(json)) return withoutLayers((await import("./plain-grid.js")).readMatrix(json, options));
+  if (Array.isArray(json))
+    return withOptionWarnings((await import("./plain-grid.js")).readMatrix(json, options));
   return (await import("./tiled/read.js")).readTiled(json, file, options);
-}
-
-function unknownTerrainWarnings({ grid }: LoadedMap, options: MapOptions): string[] {
-  return Object.keys(options.shaping?.terrainPenalties ?? {})
-    .filter((kind) => !grid.terrainKinds.includes(kind))
-    .map((kind) => `no cell has the terrain ${quote(kind)}; kinds found: ${listNames(grid.terrainKinds)}`);
 }

@@ -1,7 +1,8 @@
+import type { Size } from "../grid/rect.js";
 import { filledLines, type Line } from "./files.js";
 import { BLOCKED, Legend, mapFromRows, OPEN } from "./legend.js";
 import { checkSize, counted, quote, within } from "./problems.js";
-import type { LoadedMap, MapOptions, Size } from "./types.js";
+import type { LoadedMap, MapOptions } from "./types.js";
 
 const SYMBOLS = {
   ".": OPEN,
@@ -13,6 +14,7 @@ const SYMBOLS = {
   W: { blocked: true, terrain: "water" },
 };
 
+const FIRST_FIELD = /^\s*(type\s+octile|(height|width)\s+\d+)\s*$/i;
 const HEADER_SEARCH_LENGTH = 4096;
 
 export function isMovingAi(text: string): boolean {
@@ -50,9 +52,12 @@ export function readMovingAi(text: string, options: MapOptions): LoadedMap {
 /** Reads up to the `map` line. Whatever stands above the first field is a title. */
 function readHeader(lines: Iterator<Line, void>): Size {
   const size: Partial<Size> = {};
+  let hasBegun = false;
   for (let next = lines.next(); !next.done; next = lines.next()) {
     const { number, text } = next.value;
     const [key, value = ""] = text.trim().toLowerCase().split(/\s+/, 2);
+    hasBegun ||= FIRST_FIELD.test(text);
+    if (!hasBegun) continue;
     const { width, height } = size;
     if (key === "width" || key === "height") {
       if (!/^\d+$/.test(value))

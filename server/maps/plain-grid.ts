@@ -13,6 +13,9 @@ const SYMBOLS = { ".": OPEN, "#": BLOCKED, 0: OPEN, 1: BLOCKED, false: OPEN, tru
 const SEPARATORS = [";", "\t", "|", ","];
 /** Three letters in a row, but not a run of one symbol. */
 const WORD = /(\p{L})(?!\1)\p{L}{2}/u;
+const DRAWING = /[.#]{2}/;
+/** A shorter row such as 0,1,2 is more likely cells that need a legend. */
+const MIN_NUMBERED_COLUMNS = 6;
 const MAX_TITLE_LINES = 20;
 const MAX_LINE_LENGTH = 64 * MAX_GRID_SIDE;
 
@@ -22,6 +25,10 @@ export function readTextGrid(text: string, options: MapOptions): LoadedMap {
   const sample = lines.slice(0, MAX_TITLE_LINES + 1).map((line) => line.text);
   if (sample.length === 0) throw new Error("the file has no rows");
   const split = chooseSplitter(sample, legend);
+  const [corner, ...heads] = split(sample[0]);
+  if (corner === "" && numbersColumns(heads)) {
+    throw new Error(`line ${lines[0].number}: the first column numbers the rows; save the grid without it`);
+  }
   const firstRow = countTitles(sample.map(split), legend);
   const rows = lines.slice(firstRow);
   const width = split(rows[0].text).length;
@@ -43,6 +50,7 @@ export function readMatrix(rows: unknown[], options: MapOptions): LoadedMap {
     if (typeof row !== "string" && !Array.isArray(row)) {
       throw new Error(`expected an array of cells, as in [[0,1],[0,0]], not ${quote(row)}`);
     }
+    if (row.length === 0) throw new Error("the row is empty");
     checkSize(row.length, rows.length);
     return Array.from(row, (cell) => (typeof cell === "object" ? JSON.stringify(cell) : String(cell)));
   };
@@ -80,7 +88,7 @@ function chooseSplitter(sample: string[], legend: Legend): Splitter {
   const isUsual = (matches: (row: string) => boolean): boolean =>
     2 * likelyRows.filter((row) => matches(row.trim())).length >= likelyRows.length;
   // In a drawing such as "##  ##", a space is a cell that needs a legend.
-  const isDrawing = /[.#]{2}/.test(likelyRows[likelyRows.length - 1]);
+  const isDrawing = DRAWING.test(likelyRows[likelyRows.length - 1]);
   const separates = (separator: string): boolean =>
     !isDrawing && !legend.has(separator) && isUsual((row) => row.includes(separator));
   const delimiter = SEPARATORS.find(separates);
@@ -90,6 +98,9 @@ function chooseSplitter(sample: string[], legend: Legend): Splitter {
       return values.slice(0, values.findLastIndex(Boolean) + 1);
     };
   }
+  // A single column holds no separator, yet its values may be longer than a character.
+  const isOneColumn = likelyRows.length > 0 && likelyRows.every((row) => legend.has(row));
+  if (isOneColumn) return (line) => [line];
   if (separates(" ")) return (line) => line.trim().split(/\s+/);
   return legend.has(" ") ? (line) => [...line] : (line) => [...line.trim()];
 }
@@ -104,6 +115,9 @@ function countTitles(sample: string[][], legend: Legend): number {
     const text = symbols.join("");
     if (known === symbols.length) return false;
     if (WORD.test(text)) return symbols.length !== width || 2 * known < width;
+    if (numbersColumns(symbols)) return true;
+    const isDrawn = symbols.length === text.length && DRAWING.test(text) && !text.includes(" ");
+    if (isDrawn) return false;
     const hasLetters = /\p{L}/u.test(text) && new Set(symbols).size > 1;
     return symbols.length === width
       ? known === 0 && hasLetters
@@ -112,4 +126,10 @@ function countTitles(sample: string[][], legend: Legend): number {
   const titles = sample.findIndex((symbols) => !isTitle(symbols));
   if (titles < 0) throw new Error(UNKNOWN_FORMAT);
   return titles;
+}
+
+/** The header that pandas writes, 0,1,2…, or the same counted from 1. */
+function numbersColumns(symbols: string[]): boolean {
+  const first = symbols[0] === "1" ? 1 : 0;
+  return symbols.length >= MIN_NUMBERED_COLUMNS && symbols.every((symbol, x) => symbol === String(first + x));
 }

@@ -37,7 +37,7 @@ export function readPngMask(bytes: Buffer, options: MapOptions): LoadedMap {
     for (let x = 0; x < image.width; x++) row[x] = meaningAt(4 * (y * image.width + x));
     return row;
   });
-  if (!map.grid.blocked.includes(1)) {
+  if (!options.legend && !map.grid.blocked.includes(1)) {
     map.warnings.push("nothing blocks: dark, opaque pixels do, unless a legend says otherwise");
   }
   return map;

@@ -1,7 +1,7 @@
 import type { Point } from "../../shared/space.js";
+import type { Size } from "../grid/rect.js";
 import { decodeText, filledLines, type Line, readBytes } from "./files.js";
 import { quote, within, withinAsync } from "./problems.js";
-import type { Size } from "./types.js";
 
 /** One row of a Moving AI scenario file. */
 export interface ScenarioQuery {

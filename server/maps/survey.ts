@@ -1,6 +1,7 @@
 import type { Point } from "../../shared/space.js";
+import type { Size } from "../grid/rect.js";
 import { regionsOf } from "../grid/regions.js";
-import type { LoadedMap, Size, Spawn } from "./types.js";
+import type { LoadedMap, Spawn } from "./types.js";
 
 export interface SurveyedSpawn extends Spawn {
   /** True if it is blocked, off the grid, or outside the largest region. */

@@ -1,11 +1,7 @@
 import type { Point } from "../../shared/space.js";
 import type { Grid } from "../grid/grid.js";
+import type { Size } from "../grid/rect.js";
 import type { Shaping } from "../grid/shaping.js";
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 /** A position in cells, with the object's name if it comes from Tiled and has one. */
 export interface Spawn extends Point {

@@ -198,6 +198,11 @@ describe("map flags", () => {
     expect(parse(mapArguments(flags))).toEqual(flags);
   });
 
+  test("take the word wall in a legend as blocked", async () => {
+    const map = await openMap(save({ "a.txt": ".X#" }), parse(["--legend", "X=Wall"]));
+    expect(walls(map)).toBe(".##");
+  });
+
   test("reach the reader and the shaping", async () => {
     const flags = parse([
       "--legend",

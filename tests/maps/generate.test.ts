@@ -62,3 +62,12 @@ test("roads are cheaper than grass, and grass than swamp, unless the shaping is 
   const shaping = { blur: 0, wallPenalty: 0, terrainPenalties: { swamp: 99 } };
   expect(meanPenalties(generateMap({ shaping }))).toEqual([0, 4, 99]);
 });
+
+test("a terrain penalty overrides the usual one in any letter case, and an unknown kind gives a warning", () => {
+  const shaped = (terrainPenalties: Record<string, number>) =>
+    generateMap({ width: 40, height: 40, shaping: { terrainPenalties } });
+  const { grid, warnings } = shaped({ Grass: 90, lava: 5 });
+  expect(grid.penalty).toEqual(shaped({ grass: 90 }).grid.penalty);
+  expect(grid.penalty).not.toEqual(shaped({}).grid.penalty);
+  expect(warnings).toEqual([expect.stringContaining('no cell has the terrain "lava"')]);
+});

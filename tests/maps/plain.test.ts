@@ -24,6 +24,7 @@ describe.each([
     ["with blank rows", `\n${clean.replaceAll("\n", "\n\n")}`],
     ["without a last newline", clean.trim()],
     ["under a title", `Level 1: the marsh, v2.0\n${clean}`],
+    ["under a title that starts like a header", `Height map\n${clean}`],
     ["under a comment", `# my map\n=======\n${clean}`],
   ])("loads %s", async (_, text) => {
     const map = await load({ [name]: text });
@@ -45,6 +46,7 @@ test.each([
   ["commas, with one after each row", CSV.replaceAll("\n", ",\n")],
   ["commas, in quotes", CSV.replace(/\d/g, '"$&"')],
   ["commas, with a spreadsheet's title and blank row", `Level 1,,,\n,,,\n${CSV}`],
+  ["commas, under a banner", `##########\n${CSV}`],
   ["commas, as TRUE and FALSE", `v2\n${CSV.replaceAll("0", "FALSE").replaceAll("1", "TRUE")}`],
   ["spaces, as NumPy saves them", CSV.replace(/\d/g, "$&.000e+00").replaceAll(",", " ")],
   ["semicolons, with decimal commas", CSV.replaceAll(",", ";").replace(/\d/g, "$&,0")],
@@ -76,6 +78,27 @@ test("a legend gives walls, penalties, terrain and spawn points, and overrides t
   expect(map.spawns).toEqual([{ x: 1.5, y: 1.5 }]);
 });
 
+test.each(["0,1,2,3,4,5", "1,2,3,4,5,6"])("the column numbers %s are a title", async (header) => {
+  expect(walls(await load({ "level.csv": `${header}\n0,1,0,0,0,1\n1,0,0,0,0,0` }))).toBe(".#...#/#.....");
+});
+
+test("a single column of long values is not split into characters", async () => {
+  const legend = { 10: {}, 11: { blocked: true } };
+  expect(walls(await load({ "level.csv": "10\n11\n10\n" }, { legend }))).toBe("./#/.");
+});
+
+test("a legend that leaves nothing blocked gives a warning", async () => {
+  const { warnings } = await load({ "level.txt": ".X." }, { legend: { X: { terrain: "rock" } } });
+  expect(warnings).toEqual([expect.stringContaining("nothing blocks")]);
+});
+
+test("terrain penalties match in any letter case, and an exact spelling wins", async () => {
+  const legend = { a: { terrain: "Swamp" }, b: { terrain: "SWAMP" }, c: { terrain: "swamp" } };
+  const shaping = { terrainPenalties: { swamp: 7, SWAMP: 9, GROUND: 2 } };
+  const { grid, warnings } = await load({ "level.txt": "#...\n.abc" }, { legend, shaping });
+  expect([[0, 1, 2, 3].map((x) => grid.penaltyAt(x, 1)), warnings]).toEqual([[2, 9, 9, 7], []]);
+});
+
 test("a legend can make a space or a comma a cell", async () => {
   const legend = { " ": {}, ",": {} };
   expect(walls(await load({ "level.txt": "# ,#\n    \n ,# " }, { legend }))).toBe("#..#/..../..#.");
@@ -95,6 +118,10 @@ test.each([
   ["a.txt", "..\n...\n...", "line 2: the row has 3 cells, but the first row has 2"],
   ["a.txt", "...\n.X.", 'line 2: column 2: unknown symbol "X"'],
   ["a.txt", ".X.\n...", 'line 1: column 2: unknown symbol "X"'],
+  ["a.txt", "..TTT.\n....\n....", 'line 1: column 3: unknown symbol "T"'],
+  ["a.csv", "0,1,2\n0,0,0", 'line 1: column 3: unknown symbol "2"'],
+  ["a.csv", ",0,1,2,3,4,5\n0,0,0,0,0,0,1", "line 1: the first column numbers the rows"],
+  ["a.json", "[[0,1],[]]", "row 2: the row is empty"],
   ["a.txt", "XXX\n...", 'line 1: column 1: unknown symbol "X"'],
   ["a.txt", "S..G\n....", 'line 1: column 1: unknown symbol "S"'],
   ["a.txt", "####\n#  #\n#  #\n#  #\n####", 'line 2: column 2: unknown symbol " "'],

@@ -1,8 +1,8 @@
 // Reads the files that a map refers to: external tilesets and object templates. Images are never needed.
 import { dirname, resolve } from "node:path";
+import type { Size } from "../../grid/rect.js";
 import { decodeText, parseJson, readBytes } from "../files.js";
 import { quote, withinAsync } from "../problems.js";
-import type { Size } from "../types.js";
 import { parseAs, type TiledObject, type TiledTileset, templateSchema, tilesetSchema } from "./schema.js";
 import { type Tile, Tilesets } from "./tilesets.js";
 import { parseTmx } from "./tmx.js";

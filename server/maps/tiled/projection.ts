@@ -1,5 +1,5 @@
 import type { Point } from "../../../shared/space.js";
-import type { Size } from "../types.js";
+import type { Size } from "../../grid/rect.js";
 
 /**
  * Tiled has two kinds of pixel. Offsets, rotations and images are in screen pixels. Objects are placed in

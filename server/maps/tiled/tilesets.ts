@@ -1,6 +1,6 @@
 import type { Point } from "../../../shared/space.js";
+import type { Size } from "../../grid/rect.js";
 import { quote } from "../problems.js";
-import type { Size } from "../types.js";
 import type { Properties, TiledObject, TiledTileset } from "./schema.js";
 
 /** The top four bits of a global tile id are flags. The fourth turns hexagonal tiles only. */
