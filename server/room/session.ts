@@ -5,6 +5,9 @@ import { Connection } from "./guards/connection.js";
 import type { NavigationLimits } from "./limits.js";
 import { Outbox } from "./outbox.js";
 
+/** All of a burst is taken at once, so it is what a flood costs the other players as it begins. */
+const ORDER_BURST_SECONDS = 0.4;
+
 /** What the plugin keeps for a client, from its join until it has left for good, across reconnections. */
 export class Session {
   connection: Connection;
@@ -22,7 +25,7 @@ export class Session {
     private readonly limits: Required<NavigationLimits>,
   ) {
     this.connection = this.connect(client);
-    this.orderAllowance = new Allowance(limits.ordersPerSecond, 1);
+    this.orderAllowance = new Allowance(limits.ordersPerSecond, ORDER_BURST_SECONDS);
     this.editAllowance = new Allowance(limits.editsPerSecond);
   }
 

@@ -1,6 +1,7 @@
 import type { Point } from "../../shared/space.js";
 import { fittingGrid } from "../grid/clearance.js";
 import type { Grid } from "../grid/grid.js";
+import { regionsOf } from "../grid/regions.js";
 import { ClassMap, type ClassRules, checkMovementClass } from "./class-map.js";
 import type { MovementClass } from "./types.js";
 
@@ -63,6 +64,8 @@ export class Footings {
     if (known) return known;
     const footing = new Footing(this.all.length, classMap?.grid ?? this.grid, size, classMap);
     this.all.push(footing);
+    // Labelling a large grid takes long enough to be felt if a tick is the first to need it.
+    regionsOf(footing.grid);
     return footing;
   }
 

@@ -83,17 +83,14 @@ export class Searches {
     local?.finishAll();
     // The order in which workers happened to finish must not shape the world.
     this.answered.sort((a, b) => a.serial - b.serial);
-    let budget = local ? Number.POSITIVE_INFINITY : ROUTES_APPLIED_PER_TICK;
-    let anyStale = false;
-    for (const ticket of this.answered) {
-      const answer = ticket.answer as RouteAnswer;
-      if (budget <= 0) break;
-      if ("routes" in answer) {
-        anyStale ||= answer.gridVersion !== ticket.job.grid.version;
-        if (answer.timing && ticket.applied === 0) this.scene.observer?.searchApplied(answer.timing);
-      }
-      for (; ticket.holders > 0 && budget > 0; budget--) this.applyNext(ticket, answer);
-    }
+    const anyStale = this.answered.some(
+      ({ answer, job }) => answer && "routes" in answer && answer.gridVersion !== job.grid.version,
+    );
+    // Each owner gets an equal share first, so that one's burst does not keep the others waiting.
+    const owners = new Set(this.answered.map(({ job }) => job.player)).size;
+    const budget = local ? Number.POSITIVE_INFINITY : ROUTES_APPLIED_PER_TICK;
+    const spare = this.applySome(budget, Math.ceil(budget / owners));
+    if (!local) this.applySome(spare, spare);
     this.answered = this.answered.filter((ticket) => ticket.holders > 0);
     return anyStale;
   }
@@ -103,8 +100,24 @@ export class Searches {
     this.answered = [];
   }
 
+  /** Returns what is left of the budget. */
+  private applySome(budget: number, share: number): number {
+    const spent = new Map<string, number>();
+    let left = budget;
+    for (const ticket of this.answered) {
+      if (left === 0) break;
+      const { player } = ticket.job;
+      let count = spent.get(player) ?? 0;
+      for (; ticket.holders > 0 && count < share && left > 0; count++, left--)
+        this.applyNext(ticket, ticket.answer as RouteAnswer);
+      spent.set(player, count);
+    }
+    return left;
+  }
+
   private applyNext(ticket: Ticket, answer: RouteAnswer): void {
     const index = ticket.applied++;
+    if (index === 0 && "routes" in answer && answer.timing) this.scene.observer?.searchApplied(answer.timing);
     const task = ticket.tasks[index];
     if (task.ticket !== ticket) return;
     this.withdraw(task);
