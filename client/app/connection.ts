@@ -47,9 +47,9 @@ async function attach(room: Room): Promise<Connection> {
   room.reconnection.minUptime = 0;
   // Reports may already be on their way to a seat that was taken back.
   room.onMessage("nav:stats", () => {});
-  const keepToken = (): void => sessionStorage.setItem(TOKEN_KEY, room.reconnectionToken);
-  keepToken();
-  nav.on("status", (status) => status === "connected" && keepToken());
+  // A duplicated tab gets a copy of the storage, and would take this tab's seat if the token were in it.
+  sessionStorage.removeItem(TOKEN_KEY);
+  addEventListener("pagehide", () => sessionStorage.setItem(TOKEN_KEY, room.reconnectionToken));
   await nav.ready;
   return { room, nav };
 }

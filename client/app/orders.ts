@@ -6,8 +6,8 @@ export const MARKER_MS = 700;
 /** Scattered units go at most this far, so that on a huge map they stay in sight. */
 const SCATTER_CELLS = 120;
 const SCATTER_TRIES = 50;
-/** Scattering is one order a unit; this pace stays under the room's default limit. */
-const SCATTER_BATCH = 200;
+/** Scattering is one order a unit; this pace stays within the room's default limit. */
+const SCATTER_BATCH = 150;
 const SCATTER_PAUSE_MS = 50;
 
 const SETBACKS: Partial<Record<Outcome, string>> = {

@@ -94,7 +94,8 @@ export class Visibility {
     const newcomers = Array.from(this.newcomers, (id) => this.unit(id));
     const crossings = [...this.crossings.values()];
     for (const [view, sessions] of viewers) {
-      if (this.settings.canSee || sessions.some((session) => this.hasNewOutlook(session))) {
+      // The host may have emptied an iterable view with `clear()`, which leaves no trace.
+      if (this.settings.canSee || view.iterable || sessions.some((session) => this.hasNewOutlook(session))) {
         this.choose(view, sessions, this.units.byId.values());
         continue;
       }

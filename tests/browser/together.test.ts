@@ -85,6 +85,14 @@ test("a reload gets the same units back, with the map as it now is", async () =>
   expect(await page.locator("#players li").count()).toBe(1);
 });
 
+test("a duplicated tab is a new player, and the first plays on", async () => {
+  const page = await host();
+  const [copy] = await Promise.all([page.waitForEvent("popup"), page.evaluate("void open(location.href)")]);
+  await copy.waitForFunction("window.gridmarch");
+  expect(await copy.evaluate("gridmarch.nav.owner")).not.toBe(await page.evaluate("gridmarch.nav.owner"));
+  expect(await page.evaluate("gridmarch.nav.status")).toBe("connected");
+});
+
 test("the page says when its connection drops, and plays on once it is back", async () => {
   const relay = await startRelay(shared.server.url);
   onTestFinished(relay.close);

@@ -106,6 +106,23 @@ describe("by the host's rule", () => {
     ]);
   });
 
+  test("a host that clears its view on every tick loses no unit from it", async () => {
+    class Rebuilding extends hostRoomClass({}, true) {
+      onJoin(client) {
+        client.view = new StateView(true);
+      }
+    }
+    const { room, world, player, unit } = await oneUnit({}, Rebuilding);
+    const idler = world.spawn({ x: 30.5, y: 7.5, owner: "other" });
+    world.move([unit], { x: 5.5, y: 4.5 });
+    for (let i = 0; i < 25; i++) {
+      room.clients[0].view.clear();
+      await room.tick(player);
+      expect(player.seenIds).toEqual([unit, idler]);
+      expect(worstError(player, world)).toBeLessThanOrEqual(0.1);
+    }
+  });
+
   test("a team that shares one view sees the units of all its members", async () => {
     const view = new StateView();
     class Team extends hostRoomClass({ canSee: () => false }) {
