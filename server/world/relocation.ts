@@ -15,21 +15,30 @@ export class Relocation {
 
   /** Sets a unit on the clear spot nearest to a point. Returns false if the map has none. */
   teleport(unit: Unit, wanted: Point): boolean {
-    const spot = this.spots.nearest(unit.footing, unit.radius, wanted, unit.slot);
-    if (!spot) return false;
-    unit.teleports++;
-    this.spots.forget();
-    this.steering.halt(unit);
-    this.setDown(unit, spot);
-    unit.task?.routeSpoiled();
-    return true;
+    return this.jump(unit, this.spots.nearest(unit.footing, unit.radius, wanted, unit.slot));
   }
 
   /** Gets a unit out of a wall that was built on it. One that is only grazed steps aside and carries on. */
   evict(unit: Unit): boolean {
     const { footing, radius, cell, position } = unit;
-    if (footing.grid.blocked[cell]) return this.teleport(unit, position);
+    if (footing.grid.blocked[cell]) {
+      // On a full map, standing on another unit is better than standing in a wall.
+      return (
+        this.teleport(unit, position) || this.jump(unit, this.spots.nearestFloor(footing, radius, position))
+      );
+    }
     this.setDown(unit, standingSpot(footing, radius, cell, position));
+    return true;
+  }
+
+  private jump(unit: Unit, spot: Point | undefined): boolean {
+    if (!spot) return false;
+    unit.teleports++;
+    this.scene.vacate(unit.slot);
+    this.spots.forget();
+    this.steering.halt(unit);
+    this.setDown(unit, spot);
+    unit.task?.routeSpoiled();
     return true;
   }
 

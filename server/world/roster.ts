@@ -65,6 +65,7 @@ export class Roster {
 
   remove({ id, handle, slot }: Unit): void {
     this.byId.delete(id);
+    this.scene.vacate(slot);
     this.scene.units[handle] = undefined;
     this.freeHandles.push(handle);
     this.scene.neighbours.remove(slot);

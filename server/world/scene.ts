@@ -12,6 +12,8 @@ const SETTLING_SECONDS = 2.5;
 /** The state that the parts of a world share. */
 export class Scene {
   tick = 0;
+  /** How often a unit that nothing could push has come free, been moved or gone. */
+  releases = 0;
   observer: WorldObserver | undefined = undefined;
   readonly bodies = new Bodies();
   readonly neighbours: Neighbours;
@@ -48,12 +50,18 @@ export class Scene {
     const fixed = unit.paused || unit.holding || (unit.gait.speed === 0 && !unit.trail);
     bodies.mode[slot] = fixed ? FIXED : unit.trail ? WALKING : YIELDING;
     bodies.awakeUntil[slot] = this.tick + this.settlingTicks;
+    if (!fixed && was === FIXED) this.releases++;
     if (!fixed || was === FIXED) return;
     bodies.vx[slot] = bodies.vy[slot] = 0;
     this.reportMotion(slot);
     for (const other of this.neighbours.list(bodies.x[slot], bodies.y[slot], unit.radius)) {
       if (bodies.mode[other] === ASLEEP) this.refreshMode(this.unitIn(other));
     }
+  }
+
+  /** Must precede a unit's leaving its spot other than by walking. */
+  vacate(slot: number): void {
+    if (this.bodies.mode[slot] === FIXED) this.releases++;
   }
 
   isAlive(unit: Unit): boolean {

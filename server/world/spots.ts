@@ -32,8 +32,23 @@ export class Spots {
 
   /** `self` is the slot of the unit being moved, which is not in its own way. */
   nearest(footing: Footing, radius: number, wanted: Point, self = -1): Point | undefined {
+    return this.search(footing, radius, wanted, (spot) => this.isFree(spot, radius, self));
+  }
+
+  /** The nearest spot clear of walls, whoever stands on it. */
+  nearestFloor(footing: Footing, radius: number, wanted: Point): Point | undefined {
+    this.forget();
+    return this.search(footing, radius, wanted, () => true);
+  }
+
+  private search(
+    footing: Footing,
+    radius: number,
+    wanted: Point,
+    isFree: (spot: Point) => boolean,
+  ): Point | undefined {
     const clearOfWalls = fitsAt(footing, radius, wanted);
-    if (clearOfWalls && this.isFree(wanted, radius, self)) return wanted;
+    if (clearOfWalls && isFree(wanted)) return wanted;
 
     const { width, height } = footing.grid;
     const column = Math.max(0, Math.min(width - 1, Math.floor(wanted.x - footing.inset)));
@@ -47,7 +62,7 @@ export class Spots {
     let bestDistance = Number.POSITIVE_INFINITY;
     const consider = (spot: Point): void => {
       const away = distance(spot, wanted);
-      if (away >= bestDistance || !fitsAt(footing, radius, spot) || !this.isFree(spot, radius, self)) return;
+      if (away >= bestDistance || !fitsAt(footing, radius, spot) || !isFree(spot)) return;
       best = spot;
       bestDistance = away;
     };

@@ -163,8 +163,9 @@ export class World {
 
   /** Walks units round the points for ever; with one point, between it and where each unit stands. */
   patrol(ids: Ids, points: readonly Point[], { queue }: QueueOption = {}): number {
-    checkInteger("the number of points", points?.length, 1, MAX_PATROL_POINTS);
-    const round = points.map((point, index) => copyPoint(`points[${index}]`, point));
+    if (!Array.isArray(points)) throw new TypeError("points must be an array of points");
+    checkInteger("the number of points", points.length, 1, MAX_PATROL_POINTS);
+    const round = Array.from(points, (point, index) => copyPoint(`points[${index}]`, point));
     return this.order(
       ids,
       queue,

@@ -112,6 +112,15 @@ describe("a changing map", () => {
     expect(world.unit(id)).toMatchObject({ x: 4.5, y: 4.5 });
   });
 
+  test("a unit that is built upon leaves the wall even if others stand on every open cell", () => {
+    const watched = new WatchedWorld(new Grid(3, 1));
+    const ids = [0, 1, 2].map((x) => watched.spawn(centre({ x, y: 0 })));
+    watched.grid.edit({ x: 2, y: 0, blocked: true });
+    watched.excused.add(ids[2]);
+    watched.run(5);
+    expect(watched.world.unit(ids[2]).x).toBeLessThan(1.61);
+  });
+
   test("a group whose places are built over finds new ones", () => {
     const watched = new WatchedWorld(new Grid(40, 20));
     watched.world.move(watched.spawnMany(30, { x: 4, y: 10 }), { x: 30.5, y: 10.5 });

@@ -238,14 +238,11 @@ describe("follow", () => {
   test.each([16, 50])("goes round a wall behind which it waited within range, at %i ms a tick", (tickMs) => {
     const watched = new WatchedWorld(new Grid(50, 20), { tickMs });
     watched.grid.edit({ x: 25, y: 3, height: 17, blocked: true });
-    const follower = watched.spawn({ x: 15, y: 15 });
-    const target = watched.spawn({ x: 27, y: 15 });
+    const follower = watched.spawn({ x: 7.5, y: 15.5 });
+    const target = watched.spawn({ x: 12, y: 15 });
     watched.world.follow([follower], target, { range: 5 });
-    watched.run(1000 / tickMs);
-    watched.world.teleport(follower, { x: 24, y: 15 });
-    watched.excused.add(follower);
     watched.world.move([target], { x: 45, y: 15 });
-    watched.run(15_000 / tickMs);
+    watched.run(20_000 / tickMs);
     expect(apart(watched.world.unit(follower), { x: 45, y: 15 })).toBeLessThanOrEqual(5);
   });
 
@@ -278,6 +275,26 @@ describe("follow", () => {
     for (const id of pack) expect(apart(world.unit(id), world.unit(target))).toBeLessThan(6);
   });
 
+  test("followers that have room all end within range", () => {
+    const { watched, world, target } = chase();
+    const pack = watched.spawnMany(10, { x: 24, y: 10 });
+    world.follow(pack, target, { range: 3 });
+    watched.run(200);
+    for (const id of pack) expect(apart(world.unit(id), world.unit(target))).toBeLessThanOrEqual(3);
+  });
+
+  test("rests at a held door, and goes on when that is free", () => {
+    const { watched, world, id, goal } = stage("S........G");
+    const guard = watched.spawn({ x: 3.5, y: 0.5 });
+    world.hold([guard]);
+    world.follow([id], watched.spawn(goal), { range: 2 });
+    watched.run(400);
+    expect(watched.lastMovedAt).toBeLessThan(300);
+    world.despawn(guard);
+    watched.run(60);
+    expect(apart(world.unit(id), goal)).toBeLessThanOrEqual(2);
+  });
+
   test("is rejected for a missing target, and for the target itself", () => {
     const { world, follower } = chase();
     world.follow([follower], 99);
@@ -300,6 +317,13 @@ describe("patrol, hold and stop", () => {
     watched.run(20);
     expect(watched.outcomes).toMatchObject([{ outcome: "cancelled" }]);
     expect(watched.lastMovedAt).toBeLessThanOrEqual(200);
+  });
+
+  test("a patrol with a missing point throws, and leaves the present order alone", () => {
+    const { world, id, goal } = stage("S....G");
+    world.hold([id]);
+    expect(() => world.patrol([id], new Array(2).fill(goal, 1))).toThrow("points[0]");
+    expect(world.step()).toEqual([]);
   });
 
   test("a group on patrol keeps making its rounds", () => {

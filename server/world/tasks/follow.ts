@@ -12,19 +12,24 @@ const DEFAULT_GAP = 0.25;
 const LEAST_GAP = 0.1;
 /** Followers that cannot all be in range would push each other out for ever, so they try only this often. */
 const APPROACHES = 2;
-/** A target that is only shoved, as by its own followers, has not left until it is this far away. */
+/** Shoves, as among a target's own followers, must part the two by this much more to count as a new start. */
 const LONGEST_SHOVE = 3;
 
 export class FollowTask extends TravelTask {
   readonly activity = "follow";
   private readonly range: number;
+  /** A follower that was shoved out of range comes back this near, so that the next shove leaves it inside. */
+  private readonly innerRange: number;
   /** Where the target was when the latest search was sent off. */
   private searchedFor: Point | undefined = undefined;
   private nextSearchAt = 0;
   private mustSearch = false;
   private approachesLeft = APPROACHES;
-  /** Where the target was when the follower last began to wait. */
-  private waitedFor: (Point & { teleports: number }) | undefined = undefined;
+  private approaching = false;
+  /** How things stood when the follower last waited. */
+  private waited: { apart: number; teleports: number } | undefined = undefined;
+  /** The scene's count of releases when the follower got stuck. The next may be of the unit in its way. */
+  private stuckAt: number | undefined = undefined;
 
   constructor(
     context: TaskContext,
@@ -37,6 +42,7 @@ export class FollowTask extends TravelTask {
     super(context, unit, order);
     const touching = unit.radius + target.radius;
     this.range = Math.max(range ?? touching + DEFAULT_GAP, touching + LEAST_GAP);
+    this.innerRange = Math.max(this.range - 2 * unit.radius, touching + LEAST_GAP);
   }
 
   errand(): Errand {
@@ -60,13 +66,17 @@ export class FollowTask extends TravelTask {
       return;
     }
     const target = this.target.position;
-    if (distance(this.unit.position, target) <= this.range) {
+    const apart = distance(this.unit.position, target);
+    const isComingBack = this.unit.trail && this.approachesLeft < APPROACHES;
+    if (apart <= (isComingBack ? this.innerRange : this.range)) {
       orders.announce(this);
       this.wait();
       return;
     }
-    if (this.targetHasLeft()) this.approachesLeft = APPROACHES;
+    if (this.hasNewStart(apart)) this.approachesLeft = APPROACHES;
     if (this.approachesLeft <= 0 || searches.isAsking(this)) return;
+    this.approaching = true;
+    this.stuckAt = undefined;
     this.mustSearch ||= !this.searchedFor || distance(target, this.searchedFor) > this.threshold;
     if (this.mustSearch && scene.tick >= this.nextSearchAt) searches.askAgain(this);
     if (!this.unit.trail && this.status !== "partial" && this.status !== "unreachable") this.closeIn(target);
@@ -78,28 +88,37 @@ export class FollowTask extends TravelTask {
     this.approachesLeft = Math.max(1, this.approachesLeft);
   }
 
+  override stalled(seconds: number): void {
+    if (distance(this.unit.position, this.target.position) <= this.range) this.wait();
+    else super.stalled(seconds);
+  }
+
   protected stuck(): void {
     this.wait();
     this.approachesLeft = 0;
+    this.stuckAt = this.context.scene.releases;
   }
 
   private targetIsGone(): boolean {
     return !this.context.scene.isAlive(this.target);
   }
 
-  private targetHasLeft(): boolean {
-    const { target, waitedFor } = this;
-    if (!waitedFor) return false;
-    if (target.trail || target.teleports !== waitedFor.teleports) return true;
-    return distance(target.position, waitedFor) > LONGEST_SHOVE;
+  private hasNewStart(apart: number): boolean {
+    const { target, waited, stuckAt } = this;
+    if (!waited) return false;
+    if (target.trail || target.teleports !== waited.teleports) return true;
+    if (stuckAt !== undefined && stuckAt !== this.context.scene.releases) return true;
+    return apart > waited.apart + LONGEST_SHOVE;
   }
 
   private wait(): void {
-    if (this.unit.trail) this.approachesLeft--;
-    this.waitedFor = { ...this.target.position, teleports: this.target.teleports };
-    this.context.steering.forgetStall(this.unit);
+    const { unit, target } = this;
+    if (this.approaching) this.approachesLeft--;
+    this.approaching = false;
+    this.waited = { apart: distance(unit.position, target.position), teleports: target.teleports };
+    this.context.steering.forgetStall(unit);
     this.context.searches.withdraw(this);
-    this.context.steering.halt(this.unit);
+    this.context.steering.halt(unit);
   }
 
   /** Walks straight at the target, which needs no search. If it is out of sight, a search follows. */
