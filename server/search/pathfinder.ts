@@ -14,7 +14,7 @@ import {
   type SizeOption,
   sightQuery,
 } from "./queries.js";
-import { rehearsals } from "./rehearsals.js";
+import { rehearse } from "./rehearsals.js";
 import {
   type Answer,
   type NearestResult,
@@ -45,7 +45,7 @@ export class Pathfinder {
   prepare(options?: SizeOption): void {
     const tables = this.tablesFor(checkSize(options));
     tables.prepare();
-    for (const [start, goal] of rehearsals(tables)) this.find(start, goal, options);
+    rehearse(tables, (start, goal) => this.find(start, goal, options));
   }
 
   /** A cheapest path. The same grid and arguments always give the same one. */

@@ -2,6 +2,7 @@
 // times as long. So preparing ends with searches, most of them short, whose answers are thrown away.
 import { seededRandom } from "../../shared/random.js";
 import type { Point } from "../../shared/space.js";
+import type { PathResult } from "./paths.js";
 import type { Tables } from "./tables.js";
 
 /** A jump search is so short that the code round it matters too, and that takes more calls to compile. */
@@ -9,6 +10,8 @@ const FIRST_JUMP_TRIPS = 12_000;
 const FIRST_CELL_TRIPS = 2000;
 /** Enough to size the scratch arrays for another grid, and to bring back code that V8 has dropped. */
 const LATER_TRIPS = 200;
+/** In a maze even a trip to a near cell is a long search, and a few of those are practice enough. */
+const MAX_EXPANDED = 1_000_000;
 const TRIP_SPAN = 48;
 const TRIPS_PER_FAR_ONE = 100;
 /** On a smaller grid every search is quick anyway. */
@@ -17,7 +20,15 @@ const MIN_OPEN_CELLS = 4096;
 /** Whether the jump search, or the other, has been rehearsed. */
 const rehearsed = new Set<boolean>();
 
-export function* rehearsals({ grid, points, suitsJumps }: Tables): Generator<[Point, Point]> {
+export function rehearse(tables: Tables, find: (start: Point, goal: Point) => PathResult): void {
+  let expanded = 0;
+  for (const [start, goal] of practiceTrips(tables)) {
+    expanded += find(start, goal).expanded;
+    if (expanded > MAX_EXPANDED) return;
+  }
+}
+
+function* practiceTrips({ grid, points, suitsJumps }: Tables): Generator<[Point, Point]> {
   if (points.openCount < MIN_OPEN_CELLS) return;
   const firstTrips = suitsJumps ? FIRST_JUMP_TRIPS : FIRST_CELL_TRIPS;
   const tripCount = rehearsed.has(suitsJumps) ? LATER_TRIPS : firstTrips;

@@ -1,6 +1,6 @@
 import { Crowd, init } from "recast-navigation";
 import { generateSoloNavMesh } from "recast-navigation/generators";
-import type { Grid, Point } from "../../server/index.js";
+import type { Grid, Point } from "../../dist/server/index.js";
 
 const VOXEL = 0.25;
 /** Anticipate turns, avoid obstacles, keep separate. */

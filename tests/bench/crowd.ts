@@ -1,4 +1,4 @@
-import { type Grid, loadMap, Pathfinder, type Point, World } from "../../server/index.js";
+import { type Grid, loadMap, Pathfinder, type Point, World } from "../../dist/server/index.js";
 import { dataPath, hasData } from "../support/data.js";
 import { apart, centre } from "../support/watched-world.js";
 import { detourCrowd } from "./crowd-detour.js";

@@ -1,7 +1,7 @@
-import { Grid } from "../../server/grid/grid.js";
-import { generateMap } from "../../server/maps/generate.js";
-import { Pathfinder } from "../../server/search/pathfinder.js";
-import { seededRandom } from "../../shared/random.js";
+import { Grid } from "../../dist/server/grid/grid.js";
+import { generateMap } from "../../dist/server/maps/generate.js";
+import { Pathfinder } from "../../dist/server/search/pathfinder.js";
+import { seededRandom } from "../../dist/shared/random.js";
 import { hasData } from "../support/data.js";
 import { type DynamicScenario, readDynamicScenario } from "../support/dynamic-scenario.js";
 import {

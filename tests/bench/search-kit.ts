@@ -1,15 +1,16 @@
 // What the search benchmarks share: maps with their queries, timing, and Markdown.
+// They all import the library from dist, because that is the code which users run.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { createNoise2D } from "simplex-noise";
-import { Grid } from "../../server/grid/grid.js";
-import { regionsOf } from "../../server/grid/regions.js";
-import { generateMap } from "../../server/maps/generate.js";
-import { loadMap } from "../../server/maps/load-map.js";
-import { loadScenario } from "../../server/maps/scenario.js";
-import { Pathfinder } from "../../server/search/pathfinder.js";
-import { seededRandom } from "../../shared/random.js";
-import type { Point } from "../../shared/space.js";
+import { Grid } from "../../dist/server/grid/grid.js";
+import { regionsOf } from "../../dist/server/grid/regions.js";
+import { generateMap } from "../../dist/server/maps/generate.js";
+import { loadMap } from "../../dist/server/maps/load-map.js";
+import { loadScenario } from "../../dist/server/maps/scenario.js";
+import { Pathfinder } from "../../dist/server/search/pathfinder.js";
+import { seededRandom } from "../../dist/shared/random.js";
+import type { Point } from "../../dist/shared/space.js";
 import { dataPath, hasData } from "../support/data.js";
 
 export interface Trip {

@@ -1,10 +1,10 @@
 // One plain A*, run with two open lists: an array that is scanned for its best cell, and the library's heap.
-import type { Grid } from "../../server/grid/grid.js";
-import { PENALTY_COST } from "../../server/grid/steps.js";
-import { generateMap } from "../../server/maps/generate.js";
-import { stepCost, stepOffsets, UNREACHED } from "../../server/search/costs.js";
-import { Box } from "../../server/search/estimate.js";
-import { Heap } from "../../server/search/heap.js";
+import type { Grid } from "../../dist/server/grid/grid.js";
+import { PENALTY_COST } from "../../dist/server/grid/steps.js";
+import { generateMap } from "../../dist/server/maps/generate.js";
+import { stepCost, stepOffsets, UNREACHED } from "../../dist/server/search/costs.js";
+import { Box } from "../../dist/server/search/estimate.js";
+import { Heap } from "../../dist/server/search/heap.js";
 import { preparedSearch, randomTrips, section, type Trip, times, warmMicros } from "./search-kit.js";
 
 type OpenList = Pick<Heap, "size" | "clear" | "push" | "decrease" | "pop">;

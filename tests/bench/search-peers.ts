@@ -1,6 +1,6 @@
 // Other JavaScript pathfinders, each set up in its fastest honest way. Setting up is never timed.
 import { createRequire } from "node:module";
-import type { Grid } from "../../server/grid/grid.js";
+import type { Grid } from "../../dist/server/grid/grid.js";
 import { cpuMicros, type Search, type Trip } from "./search-kit.js";
 
 const require = createRequire(import.meta.url);

@@ -1,6 +1,6 @@
-import { Grid } from "../../server/grid/grid.js";
-import { generateMap } from "../../server/maps/generate.js";
-import { Pathfinder } from "../../server/search/pathfinder.js";
+import { Grid } from "../../dist/server/grid/grid.js";
+import { generateMap } from "../../dist/server/maps/generate.js";
+import { Pathfinder } from "../../dist/server/search/pathfinder.js";
 import {
   type Course,
   collectGarbage,

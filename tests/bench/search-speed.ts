@@ -1,5 +1,6 @@
 import {
   type Course,
+  figure,
   generatedCourse,
   geometricMean,
   meanMicros,
@@ -20,6 +21,7 @@ import {
 
 /** How many trips of each map the slow peers are timed on. */
 const SAMPLE = Number(process.env.GRIDMARCH_BENCH_SAMPLE ?? 40);
+const L1_SAMPLE = 1500;
 const WARM_UP = 300;
 const PEER_WARM_UP = 3;
 
@@ -27,7 +29,7 @@ const PEER_WARM_UP = 3;
 const split = ({ trips }: Course) => ({
   warmUp: trips.slice(0, WARM_UP),
   sample: trips.slice(WARM_UP, WARM_UP + SAMPLE),
-  rest: trips.slice(WARM_UP + SAMPLE, WARM_UP + 1500),
+  rest: trips.slice(WARM_UP + SAMPLE, WARM_UP + SAMPLE + L1_SAMPLE),
 });
 
 /** Each row is a name, the peers' times, then ours. Adds the ratio to the fastest peer, and geometric means. */
@@ -83,7 +85,7 @@ export async function run() {
     ),
     compared(
       "Uniform cost, against l1-path-finder",
-      "Up to 1,500 queries a map. That library walks in four directions and allows no edits. Target: 2×.",
+      `Up to ${figure(L1_SAMPLE)} queries a map. That library walks in four directions and allows no edits. Target: 2×.`,
       ["l1-path-finder"],
       againstL1,
     ),
