@@ -41,7 +41,7 @@ export function loadtestOptions(): Option[] {
       flag("--tolerance <cells>", "the server's sync tolerance", anyNumber(0.001, 10), 0.1),
       flag("--seed <n>", "for goals, walls and viewports", wholeNumber(0, 2 ** 31 - 1), 1),
       new Option("--json", "print the report as JSON"),
-      new Option("--html <file>", "also write it as a page with plots"),
+      flag("--html <file>", "also write it as a page with plots", parseHtmlFile),
     ],
     "For one scenario (each selects it, unless --scenario is given):": [
       choosing(
@@ -85,6 +85,12 @@ export function toSettings(flags: LoadtestFlags): Settings {
     ...{ burst, groupSize, editRate, viewShare, floodRate, overloadRate, joinRate },
     ...{ maxLatency, maxTick, maxBytes, maxRejected, maxMemoryGrowth },
   };
+}
+
+/** Otherwise `--html level.tmj`, with the report's name forgotten, would overwrite the level. */
+function parseHtmlFile(file: string): string {
+  if (/\.html?$/i.test(file)) return file;
+  throw new InvalidArgumentError("Expected a name that ends in .html.");
 }
 
 function parseUrl(text: string): string {

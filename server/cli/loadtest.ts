@@ -27,7 +27,8 @@ export const loadtestCommand = new Command("loadtest")
     if (flags.html !== undefined) await checkWritable(flags.html);
     const server = await reachServer(flags, settings);
     try {
-      const report = await runWithProgress(server.url, settings);
+      const report = await runWithProgress(server, settings);
+      server.showLog();
       process.stdout.write(flags.json ? `${JSON.stringify(report)}\n` : textReport(report));
       if (flags.html !== undefined) await writeFile(flags.html, htmlReport(report));
       if (!report.passed) process.exitCode = TEST_FAILED;
@@ -51,7 +52,7 @@ async function reachServer(flags: LoadtestFlags, settings: Settings): Promise<Lo
   const ownFlags = [...(flags.map === undefined ? [] : [`--map=${flags.map}`]), ...mapArguments(flags)];
   if (flags.url !== undefined) {
     if (ownFlags.length > 0) console.error("gridmarch: warning: with --url the map is the server's own");
-    return { url: flags.url, stop: async () => {} };
+    return { url: flags.url, showLog: () => {}, stop: async () => {} };
   }
   if (flags.workers) ownFlags.push(`--workers=${flags.workers}`);
   return startLocalServer(new URL("main.js", import.meta.url), [...ownFlags, ...roomFlags(settings)]);
@@ -74,11 +75,13 @@ function roomFlags({ scenario, clients, rooms, units, tolerance, joinRate }: Set
   ];
 }
 
-async function runWithProgress(url: string, settings: Settings): Promise<Report> {
+async function runWithProgress(server: LocalServer, settings: Settings): Promise<Report> {
   const [{ runLoadTest }, { SingleBar }] = await Promise.all([
     import("../loadtest/run.js"),
     import("cli-progress"),
   ]);
+  // The SDK warns of each join that fails, and the report counts those.
+  console.warn = () => {};
   const isOpenEnded = settings.scenario === "ramp";
   const bar = new SingleBar({
     format: `${isOpenEnded ? "" : "{bar} "}{seconds} s  {answered} answers/s  latency p99 {latency} ms  tick {tick} ms`,
@@ -89,7 +92,8 @@ async function runWithProgress(url: string, settings: Settings): Promise<Report>
   });
   let tickMs: number | null = null;
   try {
-    return await runLoadTest(url, settings, (point) => {
+    return await runLoadTest(server.url, settings, (point) => {
+      server.showLog();
       // The server's seconds drift against ours, so now and then one of ours has no report.
       tickMs = point.tickP50Ms ?? tickMs;
       const seconds = Math.round(point.seconds);

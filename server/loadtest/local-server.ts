@@ -5,12 +5,14 @@ import type { Readable } from "node:stream";
 
 export interface LocalServer {
   url: string;
+  /** Passes on the server's log, which is held back until now so that a run that cannot begin ends in one line. */
+  showLog(): void;
   stop(): Promise<void>;
 }
 
 /**
  * Starts `gridmarch serve` on a free loopback port. It ends when its channel to this process closes, so it never
- * outlives it. If it cannot start, its complaint is thrown; anything else on its standard error is passed on.
+ * outlives it. If it cannot start, its complaint is thrown. Warnings about the map are passed on.
  */
 export async function startLocalServer(cliFile: URL, flags: string[]): Promise<LocalServer> {
   const child = fork(cliFile, ["serve", "--host=127.0.0.1", "--port=0", "--log-level=warn", ...flags], {
@@ -20,11 +22,14 @@ export async function startLocalServer(cliFile: URL, flags: string[]): Promise<L
     env: { ...process.env, GRIDMARCH_REDIS: undefined, GRIDMARCH_PUBLIC_ADDRESS: undefined },
   });
   const closed = once(child, "close");
-  const earlyLines: string[] = [];
-  let ready = false;
+  const heldLines: string[] = [];
+  let isLogShown = false;
+  const printHeldLines = (): void => {
+    for (const line of heldLines.splice(0)) console.error(line);
+  };
   createInterface(child.stderr as Readable).on("line", (line) => {
-    if (ready) console.error(line);
-    else earlyLines.push(line);
+    heldLines.push(line);
+    if (isLogShown) printHeldLines();
   });
   const announced = new Promise<string>((resolve) => {
     createInterface(child.stdout as Readable).on("line", (line) => {
@@ -35,11 +40,14 @@ export async function startLocalServer(cliFile: URL, flags: string[]): Promise<L
 
   const url = await Promise.race([announced, closed.then(() => undefined)]);
   if (!url)
-    throw new Error(earlyLines.at(-1)?.replace(/^gridmarch: /, "") ?? "the server ended as it started");
-  ready = true;
-  for (const line of earlyLines) console.error(line);
+    throw new Error(heldLines.at(-1)?.replace(/^gridmarch: /, "") ?? "the server ended as it started");
+  printHeldLines();
   return {
     url,
+    showLog() {
+      isLogShown = true;
+      printHeldLines();
+    },
     async stop() {
       child.kill("SIGINT");
       const impatience = setTimeout(() => child.kill("SIGKILL"), 3000);

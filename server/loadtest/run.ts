@@ -1,4 +1,5 @@
 import { performance } from "node:perf_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
 import { rounded } from "./distribution.js";
 import { Driver } from "./driver.js";
 import { type Phase, Recorder } from "./recorder.js";
@@ -72,13 +73,17 @@ async function measure(
     if (!swarm.residents.some((bot) => bot.connected)) everyoneGone.abort();
   }, 1000);
   try {
-    await play();
+    // Rates are taken over the duration, even if a generator that is behind sends for longer. A ramp has none.
+    const timeLimit = settings.scenario === "ramp" ? undefined : settings.duration;
+    const playing = play();
+    await (timeLimit ? Promise.race([playing, sleep(timeLimit * 1000, undefined, { ref: false })]) : playing);
     const totals = {
-      seconds: elapsedSeconds(),
+      seconds: timeLimit && !everyoneGone.signal.aborted ? timeLimit : elapsedSeconds(),
       paths: recorder.paths,
       bytesByClient: bytesByClient(),
       busyShare: performance.eventLoopUtilization(loopAtStart).utilization,
     };
+    await playing;
     await Promise.all([driver.awaitAnswers(), reports && swarm.nextReports()]);
     return totals;
   } finally {

@@ -45,7 +45,7 @@ export class Swarm {
 
   /** Rooms are opened one by one; then all other bots join at once. Throws if not even the first can. */
   async gather(): Promise<void> {
-    const { clients, rooms, auditors, roomName, scenario } = this.settings;
+    const { clients, rooms, units, auditors, roomName, scenario } = this.settings;
     // Walls are built only in rooms that the test opened, never among a server's own players.
     const mayShare = scenario !== "edits" && scenario !== "churn";
     for (let index = 0; index < rooms; index++) {
@@ -53,7 +53,9 @@ export class Swarm {
       const leader = await this.admit(this.client[method](roomName), true);
       if (leader) this.leaders.push(leader);
       else if (index === 0)
-        throw new Error(`cannot join "${roomName}" at ${this.url}: ${this.recorder.failedJoins.first}`);
+        throw new Error(
+          `cannot join "${roomName}" at ${this.url} with --units ${units}: ${this.recorder.failedJoins.first}`,
+        );
     }
     const { length } = this.leaders;
     const followers = await Promise.all(

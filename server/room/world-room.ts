@@ -5,6 +5,7 @@ import { checkBoolean, checkInteger } from "../grid/checks.js";
 import type { PathPool } from "../pool/path-pool.js";
 import { sharedPool } from "../pool/shared-pool.js";
 import { Allowance } from "./allowance.js";
+import { forgetRemoved } from "./guards/encoder.js";
 import { NavigationPlugin } from "./plugin.js";
 import { Meter } from "./ready-made/meter.js";
 import { cleanName, FilteredWorldState, Player, seatColor, WorldState } from "./ready-made/players.js";
@@ -129,8 +130,10 @@ export class WorldRoom extends Room<{ state: WorldState }> {
   }
 
   override onLeave(client: Client): void {
+    const seat = this.seats.get(client.sessionId);
     this.seats.delete(client.sessionId);
     this.state.players.delete(client.sessionId);
+    if (seat) forgetRemoved(this.state.nav, seat.player);
     if (this.seats.size === 0) this.closeWhenEmpty(this.setup.emptySeconds);
   }
 

@@ -19,6 +19,7 @@ test.concurrent("a steady run over two rooms reports every figure, as JSON and a
   const { status, report } = await loadtestJson(`${SMALL} --rooms 2 --duration 2 --html`, page);
   expect(report).toMatchObject({
     problems: [],
+    seconds: 2,
     clients: { joined: 4, failed: 0 },
     orders: { sent: 120, answered: 120, rejected: 0, lost: 0 },
     wallViolations: 0,
@@ -90,6 +91,8 @@ test.concurrent.for([
   ["--map missing.map", "missing.map"],
   ["--clients 0", "--clients"],
   ["--clients 2 --rooms 3", "--rooms"],
+  ["--html level.tmj", "ends in .html"],
+  ["--map-size 32 --units 5000", "--units 5000: there is no room"],
   ["--url ftp://127.0.0.1", "--url"],
   ["--html no/such/folder.html", "no/such/folder.html"],
   [`--url 127.0.0.1:${await freePort()}`, "cannot join"],

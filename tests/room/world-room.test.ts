@@ -1,4 +1,5 @@
 import { CloseCode, matchMaker } from "@colyseus/core";
+import { $changes } from "@colyseus/schema";
 import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
 import { regionsOf } from "../../server/grid/regions.js";
@@ -46,6 +47,16 @@ describe("players", () => {
 
     await request(second, "nav:rename", { name: "Grace" });
     expect(second.room.state.players.get(second.id).name).toBe("Grace");
+  });
+
+  test("the encoder keeps nothing of one who has left", async () => {
+    const name = world();
+    const room = roomOf(await joinOrCreate(name));
+    const kept = () => Object.keys(room.state[$changes].root.refCount);
+    const before = kept();
+    await (await joinOrCreate(name)).room.leave();
+    await until(() => room.state.players.size === 1 && room.state.nav.units.size === 12);
+    expect(kept()).toEqual(before);
   });
 
   test("without spawn points they start far apart in the largest region", async () => {
