@@ -3,7 +3,7 @@
 import type { Query } from "../search/queries.js";
 import type { Answer } from "../search/results.js";
 
-export type Work = Query | { kind: "prepare" };
+export type Work = Query | { kind: "prepare"; size: number };
 
 export interface WireRequest {
   id: number;

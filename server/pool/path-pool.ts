@@ -5,6 +5,7 @@ import { checkInteger } from "../grid/checks.js";
 import { Grid } from "../grid/grid.js";
 import type { DistanceField } from "../search/distance-field.js";
 import {
+  checkSize,
   type FindOptions,
   fieldQuery,
   nearestQuery,
@@ -95,9 +96,12 @@ export class PathPool implements RouteService {
   }
 
   /** Has every worker build the grid's speed-ups now. Unedited clones of the grid share them while it lives. */
-  async prepare(grid: Grid): Promise<void> {
+  async prepare(grid: Grid, options?: SizeOption): Promise<void> {
+    const size = checkSize(options);
     if (this.closed) throw new Error(CLOSED);
-    await Promise.all(this.dispatcher.links.map((_, place) => this.send(grid, { kind: "prepare" }, place)));
+    await Promise.all(
+      this.dispatcher.links.map((_, place) => this.send(grid, { kind: "prepare", size }, place)),
+    );
   }
 
   async find(grid: Grid, start: Point, goal: Point, options?: FindOptions): Promise<Timed<PathResult>> {

@@ -9,8 +9,8 @@ const WARM_UP_MS = 150;
 let isWarm = false;
 
 /** Builds a grid's tables. The first time, it also searches a little, because uncompiled code is many times slower. */
-export function* prepare(finder: Pathfinder): Task<Answer> {
-  while (finder.improve()) yield;
+export function* prepare(finder: Pathfinder, size: number): Task<Answer> {
+  while (finder.improve(size)) yield;
   if (!isWarm) {
     isWarm = true;
     yield* warmUp(finder);

@@ -72,7 +72,7 @@ export class SearchTask implements Schedulable {
     }
     const { work } = this.request;
     this.gridVersion = version;
-    this.search = work.kind === "prepare" ? prepare(content.finder) : content.finder.begin(work);
+    this.search = work.kind === "prepare" ? prepare(content.finder, work.size) : content.finder.begin(work);
     return this.search;
   }
 }

@@ -97,8 +97,9 @@ export class Pathfinder {
     }
   }
 
-  /** @internal Does one slice of building or repairing tables, and says whether more remains. */
-  improve(): boolean {
+  /** @internal Does one slice of building or repairing tables, for every size in use, and says whether more remains. */
+  improve(newSize = 1): boolean {
+    this.sizesInUse.add(newSize);
     for (const size of this.sizesInUse) if (this.tablesFor(size).improve()) return true;
     return false;
   }

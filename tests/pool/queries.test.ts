@@ -96,3 +96,14 @@ test("a cancelled job and the jobs of a closed session are never answered", asyn
   expect(await Promise.race([later, ...dropped.map(({ answered }) => answered)])).toBe("later");
   expect(pool.stats.restarts).toBe(0);
 });
+
+test("prepares the tables of the size that it is given", async () => {
+  const grid = Grid.from(200, 200, (x, y) => ({ blocked: x === 100 && y > 4, penalty: (x * y) % 5 }));
+  const [start, goal, options] = [{ x: 90, y: 190 }, { x: 110, y: 190 }, { size: 2 }];
+  const finder = new Pathfinder(grid.clone());
+  finder.prepare(options);
+  const pool = openPool();
+  await pool.prepare(grid, options);
+  expect(await pool.find(grid, start, goal, options)).toMatchObject(finder.find(start, goal, options));
+  await expect(pool.prepare(grid, { size: 0 })).rejects.toThrow("size");
+});
