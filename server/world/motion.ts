@@ -8,7 +8,7 @@ import type { Steering } from "./steering.js";
 import { ALL_OPEN, slide } from "./walls.js";
 
 /** A push may carry a unit this many strides in a tick, and being set clear of a corner this many. */
-const FASTEST_PUSH = 1.2;
+export const FASTEST_PUSH = 1.2;
 const FASTEST_SLIDE = 1.45;
 /** Below this share of its stride towards its aim, a walker counts as hindered. */
 const HINDERED = 0.25;

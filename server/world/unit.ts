@@ -29,6 +29,8 @@ export class Unit {
   paused = false;
   holding = false;
   teleports = 0;
+  /** The tasks that follow this unit and have caught up with it. */
+  waitingFollowers = 0;
   /** What it is walking, which may still be the route of a superseded order. */
   trail: Trail | undefined = undefined;
   /** The version of its search grid for which the trail is known to be good. */

@@ -8,6 +8,7 @@ import { distance } from "./geometry.js";
 import { hashScene } from "./hash.js";
 import { MapWatch } from "./map-watch.js";
 import { OrderBook } from "./order-book.js";
+import { Pacing } from "./pacing.js";
 import { wouldSeparate } from "./placement.js";
 import { Relocation } from "./relocation.js";
 import { Roster } from "./roster.js";
@@ -58,6 +59,7 @@ export class World {
   private readonly gatherings: Gatherings;
   private readonly mapWatch: MapWatch;
   private readonly relocation: Relocation;
+  private readonly pacing: Pacing;
   private readonly crowd: Crowd;
   private lastStarted: UnitOrder[] = [];
   private lastOrder = 0;
@@ -82,6 +84,7 @@ export class World {
     this.relocation = new Relocation(scene, steering, spots);
     this.mapWatch = new MapWatch(scene, orders, this.gatherings, this.relocation);
     this.roster = new Roster(scene, steering, spots, this.mapWatch, maxUnits);
+    this.pacing = new Pacing(scene);
     this.crowd = new Crowd(scene, steering);
   }
 
@@ -114,7 +117,8 @@ export class World {
     if (searches.applyAnswers()) this.mapWatch.recheckTrails();
     this.gatherings.update();
     orders.updateWatched();
-    steering.steerAll();
+    steering.turnAtBoundaries();
+    this.pacing.chooseSteps();
     this.crowd.move();
     searches.sendFresh();
     const { started, outcomes } = orders.takeEvents();

@@ -2,6 +2,7 @@ import { ASLEEP, type Bodies, FIXED, WALKING, YIELDING } from "./bodies.js";
 import { Contacts } from "./contacts.js";
 import type { Encounters } from "./encounters.js";
 import { lengthOf, TIE_BREAK } from "./geometry.js";
+import { Loosening } from "./loosening.js";
 import type { Scene } from "./scene.js";
 
 /** Shares of two units' joint radii. An overlap this small is left alone, which lets a crowd sleep. */
@@ -11,7 +12,7 @@ const WEDGED_OVERLAP = 0.25;
 /** The share of an overlap that each unit undoes in a tick. */
 const PUSH = 0.5;
 /** The share of its motion that a pressed unit keeps. Pushes alone would take minutes to loosen a long queue. */
-const MOMENTUM = 0.85;
+const MOMENTUM = 0.95;
 
 /** A woken unit inherits its waker's deadline, so a disturbance cannot keep itself alive. */
 export function wake(bodies: Bodies, slot: number, until: number): void {
@@ -25,12 +26,14 @@ export function wake(bodies: Bodies, slot: number, until: number): void {
 /** Idle units step out of the way of walkers, and shuffle apart until they are clear of one another. */
 export class Yielding {
   private readonly fixed: Contacts;
+  private readonly loosening: Loosening;
 
   constructor(
     private readonly scene: Scene,
     private readonly encounters: Encounters,
   ) {
     this.fixed = new Contacts(scene.bodies);
+    this.loosening = new Loosening(scene, encounters);
   }
 
   chooseSteps(): void {
@@ -41,6 +44,7 @@ export class Yielding {
       stepX[slot] = stepY[slot] = 0;
       if (this.scene.tick < awakeUntil[slot]) this.chooseStep(slot);
     }
+    this.loosening.correctSteps();
   }
 
   private chooseStep(slot: number): void {
@@ -74,6 +78,7 @@ export class Yielding {
       }
     }
     if (pressed) {
+      this.loosening.add(slot);
       stepX[slot] += bodies.vx[slot] * MOMENTUM;
       stepY[slot] += bodies.vy[slot] * MOMENTUM;
     }

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { loadMap } from "../../server/index.js";
+import { Grid, loadMap } from "../../server/index.js";
 import { generateMap } from "../../server/maps/generate.js";
 import { loadScenario } from "../../server/maps/scenario.js";
 import { dataPath } from "../support/data.js";
 import { testNeedingData } from "../support/needs.js";
-import { apart, centre, TICKS_PER_SECOND } from "../support/watched-world.js";
+import { apart, centre, TICKS_PER_SECOND, WatchedWorld } from "../support/watched-world.js";
 import { block, orient, play, type Scene, scenes } from "./scenes.js";
 
 function expectOrderlyEnd({ watched, missing, stillAfterTicks }: ReturnType<typeof play>) {
@@ -69,3 +69,26 @@ test("a group packs into a winding dead end one cell wide", () => {
   const groups = [{ starts: block(1, 2, 6, 6), goal: { x: 11.5, y: 2.5 } }];
   expectOrderlyEnd(play({ ...march(45, groups), width: 30, height: 10, walls }));
 });
+
+test.each([5, 7])(
+  "two crowds stopped after %i s, as they pass in a corridor, shuffle clear of each other",
+  (seconds) => {
+    const grid = Grid.from(50, 21, (x, y) => x >= 10 && x < 40 && (y < 9 || y > 11));
+    const watched = new WatchedWorld(grid);
+    for (const [left, x] of [
+      [2, 46],
+      [43, 3],
+    ]) {
+      watched.world.move(
+        block(left, 5, 5, 10).map((start) => watched.spawn(start)),
+        { x, y: 10.5 },
+      );
+    }
+    watched.run(seconds * TICKS_PER_SECOND);
+    expect(watched.worstOverlap()).toBeGreaterThan(0.3);
+    watched.world.stop(watched.world.unitIds());
+    watched.run(4 * TICKS_PER_SECOND);
+    expect(watched.lastMovedAt).toBeLessThanOrEqual((seconds + 3) * TICKS_PER_SECOND);
+    expect(watched.worstOverlap()).toBeLessThanOrEqual(0.1);
+  },
+);

@@ -266,13 +266,14 @@ describe("follow", () => {
     expect(pool.submitted).toBeLessThanOrEqual(11);
   });
 
-  test("a pack of followers comes to rest round a standing target", () => {
+  test.each([30, 120])("a pack of %i comes to rest round a standing target", (count) => {
     const { watched, world, target } = chase();
-    const pack = watched.spawnMany(30, { x: 22, y: 10 });
+    const pack = watched.spawnMany(count, { x: 22, y: 10 });
     world.follow(pack, target);
     watched.run(500);
     expect(watched.lastMovedAt).toBeLessThan(400);
-    for (const id of pack) expect(apart(world.unit(id), world.unit(target))).toBeLessThan(6);
+    for (const id of pack)
+      expect(apart(world.unit(id), world.unit(target))).toBeLessThan(1.1 * Math.sqrt(count));
   });
 
   test("followers that have room all end within range", () => {

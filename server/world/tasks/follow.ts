@@ -14,6 +14,9 @@ const LEAST_GAP = 0.1;
 const APPROACHES = 2;
 /** Shoves, as among a target's own followers, must part the two by this much more to count as a new start. */
 const LONGEST_SHOVE = 3;
+/** A pack of n followers, coming from one side, reaches about this many radii times √n from its target. */
+const PACK_SPREAD = 1.5;
+const SMALLEST_PACK = 5;
 
 export class FollowTask extends TravelTask {
   readonly activity = "follow";
@@ -26,6 +29,9 @@ export class FollowTask extends TravelTask {
   private mustSearch = false;
   private approachesLeft = APPROACHES;
   private approaching = false;
+  private isWaiting = false;
+  /** How far outside the range it waits, because others have filled it. */
+  private overflow = 0;
   /** How things stood when the follower last waited. */
   private waited: { apart: number; teleports: number } | undefined = undefined;
   /** The scene's count of releases when the follower got stuck. The next may be of the unit in its way. */
@@ -68,7 +74,8 @@ export class FollowTask extends TravelTask {
     const target = this.target.position;
     const apart = distance(this.unit.position, target);
     const isComingBack = this.unit.trail && this.approachesLeft < APPROACHES;
-    if (apart <= (isComingBack ? this.innerRange : this.range)) {
+    if (!this.isWaiting) this.overflow = this.packOverflow();
+    if (apart <= (isComingBack ? this.innerRange : this.range) + this.overflow) {
       orders.announce(this);
       this.wait();
       return;
@@ -76,6 +83,7 @@ export class FollowTask extends TravelTask {
     if (this.hasNewStart(apart)) this.approachesLeft = APPROACHES;
     if (this.approachesLeft <= 0 || searches.isAsking(this)) return;
     this.approaching = true;
+    this.setWaiting(false);
     this.stuckAt = undefined;
     this.mustSearch ||= !this.searchedFor || distance(target, this.searchedFor) > this.threshold;
     if (this.mustSearch && scene.tick >= this.nextSearchAt) searches.askAgain(this);
@@ -91,6 +99,10 @@ export class FollowTask extends TravelTask {
   override stalled(seconds: number): void {
     if (distance(this.unit.position, this.target.position) <= this.range) this.wait();
     else super.stalled(seconds);
+  }
+
+  override ended(): void {
+    this.setWaiting(false);
   }
 
   protected stuck(): void {
@@ -111,8 +123,21 @@ export class FollowTask extends TravelTask {
     return apart > waited.apart + LONGEST_SHOVE;
   }
 
+  /** Without this, a large pack would plough on through its own front rank and shove the target about for ever. */
+  private packOverflow(): number {
+    const spread = PACK_SPREAD * this.unit.radius;
+    const room = Math.max(SMALLEST_PACK, (this.range / spread) ** 2);
+    return spread * Math.sqrt(Math.max(0, this.target.waitingFollowers - room));
+  }
+
+  private setWaiting(isWaiting: boolean): void {
+    this.target.waitingFollowers += Number(isWaiting) - Number(this.isWaiting);
+    this.isWaiting = isWaiting;
+  }
+
   private wait(): void {
     const { unit, target } = this;
+    this.setWaiting(true);
     if (this.approaching) this.approachesLeft--;
     this.approaching = false;
     this.waited = { apart: distance(unit.position, target.position), teleports: target.teleports };
