@@ -24,7 +24,7 @@ function megabytesInUse() {
   return (heapUsed + arrayBuffers) / 1e6;
 }
 
-function preparationRow({ name, grid, trips }: Course, peerMicros?: number) {
+function measurePreparation({ name, grid, trips }: Course) {
   const before = megabytesInUse();
   const finder = new Pathfinder(grid.clone());
   const micros = cpuMicros(() => finder.prepare());
@@ -32,31 +32,34 @@ function preparationRow({ name, grid, trips }: Course, peerMicros?: number) {
   const queryMicros = meanMicros(({ start, goal }) => finder.find(start, goal), trips);
   const inUse = megabytesInUse() - before;
   // The finder is read last, so that it is not collected before the measurement.
-  const label = `${name}, ${finder.grid.width}²`;
-  return [label, micros / 1000, peerMicros ? micros / peerMicros : "", prepared, inUse, queryMicros];
+  return { name, side: finder.grid.width, micros, rest: [prepared, inUse, queryMicros] };
 }
 
 function preparationTable({ name, grid, trips }: Course) {
-  const peerMicros = Math.min(
-    ...PATHFINDING_JS_FINDERS.map((kind) =>
-      pathFindingJs(grid, kind).meanMicros(trips.slice(0, 2), trips.slice(2, 32)),
-    ),
-  );
   const tiled = Grid.from(
     4096,
     4096,
     (x, y) => grid.isBlocked(x % grid.width, y % grid.height) && x % 1024 > 8 && y % 1024 > 8,
   );
   const farTrips = randomTrips(tiled, 10);
-  const rows = [
-    preparationRow({ name, grid, trips: trips.slice(0, 200) }, peerMicros),
-    preparationRow(
-      { name: "with terrain", grid: rollingTerrain(grid), trips: trips.slice(0, 200) },
-      peerMicros,
+  const measured = [
+    { name, grid, trips: trips.slice(0, 200) },
+    { name: "with terrain", grid: rollingTerrain(grid), trips: trips.slice(0, 200) },
+    { name: "tiled", grid: tiled, trips: farTrips },
+    { name: "tiled, with terrain", grid: rollingTerrain(tiled), trips: farTrips },
+  ].map(measurePreparation);
+  // The peer goes last: its grid can outlive a collection, and freeing it later would be credited to us.
+  const peerMicros = Math.min(
+    ...PATHFINDING_JS_FINDERS.map((kind) =>
+      pathFindingJs(grid, kind).meanMicros(trips.slice(0, 2), trips.slice(2, 32)),
     ),
-    preparationRow({ name: "tiled", grid: tiled, trips: farTrips }),
-    preparationRow({ name: "tiled, with terrain", grid: rollingTerrain(tiled), trips: farTrips }),
-  ];
+  );
+  const rows = measured.map(({ name, side, micros, rest }) => [
+    `${name}, ${side}²`,
+    micros / 1000,
+    side === grid.width ? micros / peerMicros : "",
+    ...rest,
+  ]);
   return section(
     "Preparation and memory",
     "Memory includes the grid itself, but not search state that the thread had already (17 MB at 1024²). Targets at 1024²: 128 MB, and the time of 30 PathFinding.js queries.",
