@@ -1,5 +1,5 @@
 // `npm run bench [-- NAME...] [-- --write]`: prints each benchmark's tables, or writes them into the docs.
-import { execFileSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 
@@ -42,3 +42,4 @@ for (const name of positionals.length > 0 ? positionals : BENCHMARKS) {
     readFileSync(PAGE, "utf8").replace(place, (_, open, close) => `${open}\n\n${tables}\n\n${close}`),
   );
 }
+if (values.write) execSync(`npx biome format --write ${PAGE}`, { stdio: "ignore" });
