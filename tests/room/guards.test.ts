@@ -112,6 +112,26 @@ describe("messages", () => {
     await room.tick(player);
     expect(player.outcomes).toHaveLength(30_000);
   });
+
+  test("messages that arrive together are handled a hundred at a time, in order", async () => {
+    const turns: number[] = [];
+    let isNewTurn = true;
+    const onRefused = () => {
+      if (isNewTurn) {
+        turns.push(0);
+        setImmediate(() => (isNewTurn = true));
+      }
+      isNewTurn = false;
+      turns[turns.length - 1]++;
+    };
+    const { room, player } = await oneUnit({ onRefused });
+    const orders = Array.from({ length: 1500 }, (_, order) => order);
+    for (const order of orders) player.room.send("nav:hold", { units: [9999], order });
+    await player.roundTrip();
+    await room.tick(player);
+    expect(player.outcomes.map(({ order }) => order)).toEqual(orders);
+    expect(Math.max(...turns)).toBeLessThanOrEqual(101);
+  });
 });
 
 describe("faults", () => {

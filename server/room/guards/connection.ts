@@ -6,11 +6,14 @@ import { Allowance } from "../allowance.js";
 /** Messages a second that are read from one client, far above what any limit accepts. */
 const READ_RATE = 40_000;
 const READ_BURST_SECONDS = 0.05;
+/** After this many messages in a row from one client, ticks and other clients get their turn. */
+const MESSAGES_PER_TURN = 100;
 const BYTES_PER_MESSAGE = 128;
 
 /** The default transport's socket. Another transport has only some of this, and goes without those guards. */
 type Socket = Partial<WebSocket> & {
   pingCount?: number;
+  _receiver?: { _allowSynchronousEvents: boolean };
   _socket?: Writable & { bytesWritten: number };
 };
 
@@ -35,6 +38,7 @@ export class Connection {
   private readonly socket: Socket;
   private readonly reading = new Allowance(READ_RATE, READ_BURST_SECONDS);
   private paused = false;
+  private workInTurn = 0;
 
   constructor(
     readonly client: Client,
@@ -58,6 +62,8 @@ export class Connection {
    * here a flood waits in the client's own socket, so that all of it is answered and ticks go on meanwhile.
    */
   charge(work: number): void {
+    this.workInTurn += work;
+    if (this.workInTurn >= MESSAGES_PER_TURN) this.endTurn();
     if (this.reading.overdraw(work) === 0 || this.paused) return;
     this.paused = true;
     this.socket.pause?.();
@@ -78,6 +84,17 @@ export class Connection {
   confirm(serial: number): void {
     if (this.socket.ping) this.socket.ping(String(serial));
     else this.onConfirmed(serial);
+  }
+
+  /** Pausing the socket is not enough: all that has been read, up to a thousand messages, would still be handled. */
+  private endTurn(): void {
+    const receiver = this.socket._receiver;
+    this.workInTurn = 0;
+    if (!receiver?._allowSynchronousEvents) return;
+    receiver._allowSynchronousEvents = false;
+    setImmediate(() => {
+      receiver._allowSynchronousEvents = true;
+    });
   }
 
   private resumeWhenPaid(): void {
