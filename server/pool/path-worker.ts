@@ -1,10 +1,14 @@
 // A worker thread's entry point. An exception here ends the thread, and the pool replaces it.
+import { constants, getPriority, setPriority } from "node:os";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { CURRENT_REQUEST, PULSE, type RequestBatch } from "./messages.js";
 import { packAnswers, unpackRequests, type WireAnswer } from "./packing.js";
 import { Replicas } from "./replicas.js";
 import { Scheduler } from "./scheduler.js";
 import { SearchTask, type TaskHost } from "./search-task.js";
+
+/** On a crowded core this gives a tick about five times the share of a search. */
+const NICENESS = 7;
 
 const port = parentPort as MessagePort;
 const vitals: Int32Array = workerData.vitals;
@@ -58,5 +62,8 @@ function work(): void {
   if (awake) setImmediate(work);
 }
 
+// Only Linux keeps a priority for each thread; elsewhere this would slow the whole process.
+if (process.platform === "linux")
+  setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + NICENESS));
 port.on("message", receive);
 endSlice();

@@ -1,7 +1,10 @@
+import { readdirSync } from "node:fs";
+import { getPriority } from "node:os";
 import { expect, test } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
 import { fairQueue } from "../../server/pool/fair-queue.js";
 import { Pathfinder } from "../../server/search/pathfinder.js";
+import { testNeeding } from "../support/needs.js";
 import { ORIGIN, openPool, roughGrid, submit } from "./support.js";
 
 const NEARBY = { x: 2, y: 2 };
@@ -85,3 +88,15 @@ test("full queues refuse with a reason, and take requests again once they have d
   expect(pool.stats).toMatchObject({ searches: 8, refused: 4 });
   expect(submit(first, grid, NEARBY, "a").refusal).toBeUndefined();
 });
+
+testNeeding("Linux", process.platform === "linux")(
+  "a worker yields the processor to the main thread",
+  async () => {
+    const own = getPriority();
+    const threadsBefore = readdirSync("/proc/self/task");
+    await openPool().find(new Grid(3, 3), ORIGIN, NEARBY);
+    const newThreads = readdirSync("/proc/self/task").filter((id) => !threadsBefore.includes(id));
+    expect(newThreads.map((id) => getPriority(Number(id)))).toContain(Math.min(19, own + 7));
+    expect(getPriority()).toBe(own);
+  },
+);
