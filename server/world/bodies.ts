@@ -12,6 +12,10 @@ const FIRST_CAPACITY = 64;
 const floats = (): Float64Array => new Float64Array(FIRST_CAPACITY);
 const integers = (): Int32Array => new Int32Array(FIRST_CAPACITY);
 
+function gather(from: Float64Array, order: Int32Array, to: Float64Array): void {
+  for (let index = 0; index < order.length; index++) to[index] = from[order[index]];
+}
+
 /** The state that every tick reads, in flat arrays indexed by slot. Lengths are in cells and times in ticks. */
 export class Bodies {
   /** One past the highest slot ever used. */
@@ -88,9 +92,12 @@ export class Bodies {
 
   /** Moves the unit in slot `order[n]` to slot n. The order must name every taken slot once. */
   rearrange(order: Int32Array): void {
+    // Going through one type of array keeps the gathering loop compiled for that type alone.
+    const old = new Float64Array(this.end);
     const moved = new Float64Array(order.length);
     for (const [, column] of this.columns()) {
-      for (let slot = 0; slot < order.length; slot++) moved[slot] = column[order[slot]];
+      old.set(column.subarray(0, this.end));
+      gather(old, order, moved);
       column.fill(0, order.length, this.end).set(moved);
     }
     this.end = order.length;

@@ -73,7 +73,15 @@ export class Encounters {
   mapOrder(): Int32Array | undefined {
     if (!this.tookEveryone) return undefined;
     const listed = new Uint8Array(this.scene.bodies.end);
-    return this.sorted.subarray(0, this.bandStarts.at(-1)).filter((slot) => !listed[slot]++);
+    const order = this.sorted.slice(0, this.bandStarts.at(-1));
+    let count = 0;
+    for (let index = 0; index < order.length; index++) {
+      const slot = order[index];
+      order[count] = slot;
+      count += 1 - listed[slot];
+      listed[slot] = 1;
+    }
+    return order.subarray(0, count);
   }
 
   private chooseUnits(): boolean {
