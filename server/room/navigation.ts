@@ -14,6 +14,9 @@ import { FilteredNavState, type NavState } from "./state.js";
 import { SyncedUnits } from "./synced-units.js";
 import { Visibility } from "./visibility.js";
 
+/** The share of a tick after which no more routes are applied, which leaves the rest to moving and sending. */
+const ROUTE_SHARE = 0.25;
+
 /** Joins one world to one room's state and clients. */
 export class Navigation implements WorldObserver {
   readonly sessions = new Map<string, Session>();
@@ -24,6 +27,7 @@ export class Navigation implements WorldObserver {
   private readonly visibility: Visibility | undefined;
   /** The state's tick, which is too slow to read there for every unit. */
   private tick = 0;
+  private tickBeganAt = 0;
   private searches: SearchTiming[] = [];
 
   constructor(
@@ -46,6 +50,7 @@ export class Navigation implements WorldObserver {
   step(): OrderOutcome[] {
     const { world, orders, hooks, settings } = this;
     orders.dropHiddenTargets();
+    this.tickBeganAt = performance.now();
     this.state.tick = ++this.tick;
     const outcomes = world.step();
     for (const started of world.started) orders.started(started);
@@ -126,6 +131,10 @@ export class Navigation implements WorldObserver {
 
   searchApplied(timing: SearchTiming): void {
     if (this.settings.onSearch) this.searches.push(timing);
+  }
+
+  isTickLate(): boolean {
+    return performance.now() - this.tickBeganAt > ROUTE_SHARE * this.world.tickMs;
   }
 
   private finish(outcome: OrderOutcome): Session | undefined {

@@ -5,7 +5,8 @@ import type { Scene } from "./scene.js";
 import type { Errand, Task, Traveller } from "./tasks/task.js";
 
 /** Budgets for one tick, which keep a burst of orders or a large edit from stretching it. */
-const ROUTES_APPLIED_PER_TICK = 600;
+const ROUTES_PER_ROUND = 150;
+const ROUNDS_PER_TICK = 4;
 const REPEAT_SEARCHES_PER_TICK = 250;
 
 interface Batch {
@@ -86,11 +87,8 @@ export class Searches {
     const anyStale = this.answered.some(
       ({ answer, job }) => answer && "routes" in answer && answer.gridVersion !== job.grid.version,
     );
-    // Each owner gets an equal share first, so that one's burst does not keep the others waiting.
-    const owners = new Set(this.answered.map(({ job }) => job.player)).size;
-    const budget = local ? Number.POSITIVE_INFINITY : ROUTES_APPLIED_PER_TICK;
-    const spare = this.applySome(budget, Math.ceil(budget / owners));
-    if (!local) this.applySome(spare, spare);
+    if (local) this.applySome(Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
+    else this.applyInRounds();
     this.answered = this.answered.filter((ticket) => ticket.holders > 0);
     return anyStale;
   }
@@ -100,12 +98,22 @@ export class Searches {
     this.answered = [];
   }
 
+  /** Each owner gets an equal share of a round first, so that one's burst does not keep the others waiting. */
+  private applyInRounds(): void {
+    const owners = new Set(this.answered.map(({ job }) => job.player)).size;
+    for (let round = 0; round < ROUNDS_PER_TICK; round++) {
+      const spare = this.applySome(ROUTES_PER_ROUND, Math.ceil(ROUTES_PER_ROUND / owners));
+      if (this.applySome(spare, spare) > 0 || this.scene.observer?.isTickLate()) return;
+    }
+  }
+
   /** Returns what is left of the budget. */
   private applySome(budget: number, share: number): number {
     const spent = new Map<string, number>();
     let left = budget;
     for (const ticket of this.answered) {
       if (left === 0) break;
+      if (ticket.holders === 0) continue;
       const { player } = ticket.job;
       let count = spent.get(player) ?? 0;
       for (; ticket.holders > 0 && count < share && left > 0; count++, left--)

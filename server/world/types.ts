@@ -92,4 +92,6 @@ export interface WorldObserver {
   /** The unit got a new route or lost its route. */
   rerouted(id: number): void;
   searchApplied(timing: SearchTiming): void;
+  /** Whether the routes still waiting are better left to the next tick. A world has no clock of its own. */
+  isTickLate(): boolean;
 }

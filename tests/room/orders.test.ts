@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
 import { draw } from "../support/draw.js";
 import { fill, hostRoom, join, oneUnit, useServer } from "./harness.js";
@@ -7,6 +7,22 @@ import { fill, hostRoom, join, oneUnit, useServer } from "./harness.js";
 useServer();
 
 const endings = (player) => player.outcomes.map(({ order, outcome }) => `${order} ${outcome}`);
+
+test("a tick that is running late leaves routes to the next, but always applies some", async () => {
+  const { room } = await oneUnit({ map: new Grid(40, 40) });
+  const { world } = room;
+  for (const id of fill(world, 1000)) world.move([id], { x: 39, y: 39 });
+  let now = performance.now();
+  let msPerReading = 20;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += msPerReading));
+  onTestFinished(() => clock.mockRestore());
+  await Promise.resolve();
+  await room.tick();
+  expect(world.started).toHaveLength(150);
+  msPerReading = 0;
+  await room.tick();
+  expect(world.started).toHaveLength(600);
+});
 
 describe("orders on the wire", () => {
   test("move takes partial and range", async () => {
