@@ -105,6 +105,9 @@ async function loadOrGenerate(file: string, flags: MapFlags): Promise<LoadedMap>
   if ((flags.mapSeed ?? flags.mapSize) !== undefined) {
     throw new Error("--map-seed and --map-size are for the default map, not for a file");
   }
+  if (flags.wallDistance !== undefined && flags.wallPenalty === undefined) {
+    throw new Error("--wall-distance needs --wall-penalty, which is 0 for a map file");
+  }
   return loadMap(file, { ...reading, shaping });
 }
 

@@ -223,5 +223,6 @@ describe("map flags", () => {
     expect((await openMap(undefined, flags)).grid).toMatchObject({ width: 40, height: 50 });
     await expect(openMap(SPLIT, flags)).rejects.toThrow("for the default map");
     await expect(openMap(undefined, { collisionLayer: ["a"] })).rejects.toThrow("need a map file");
+    await expect(openMap(SPLIT, { wallDistance: 2 })).rejects.toThrow("needs --wall-penalty");
   });
 });
