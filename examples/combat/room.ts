@@ -36,8 +36,10 @@ export class CombatRoom extends Room {
   }
 
   override onJoin(client: Client): void {
+    const camp = CAMPS[this.clients.some(({ userData }) => userData === CAMPS[0]) ? 1 : 0];
+    client.userData = camp;
     for (let soldier = 0; soldier < 3; soldier++) {
-      const id = this.plugins.nav.world.spawn({ ...CAMPS[this.clients.length - 1], owner: client.sessionId });
+      const id = this.plugins.nav.world.spawn({ ...camp, owner: client.sessionId });
       this.state.health.set(`${id}`, FULL_HEALTH);
     }
   }
