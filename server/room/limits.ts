@@ -1,7 +1,7 @@
 /** What one client may ask of a room. Past a limit it is refused with a reason, and stays connected. */
 export interface NavigationLimits {
   /**
-   * A group order counts once for every eight units. A second's worth may come at once, and one more for each
+   * A group order counts once for every eight units. 0.4 seconds' worth may come at once, and one more for each
    * unit that the client owns. Default 3,000.
    */
   ordersPerSecond?: number;

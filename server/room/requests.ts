@@ -3,6 +3,7 @@
 import { MAX_COORDINATE, MAX_PENALTY, type Point, type Rect } from "../../shared/space.js";
 import { checkBoolean, checkCoordinate, checkInteger, checkNumber, checkPoint } from "../grid/checks.js";
 import type { Grid } from "../grid/grid.js";
+import { MAX_PATROL_POINTS } from "../world/world.js";
 import type { ClientOrder, NavigationOptions } from "./options.js";
 
 /** Nothing in it can be trusted, whatever its type says. */
@@ -11,7 +12,6 @@ export type Body = Record<string, any>;
 
 export type ClientEdit = Parameters<Required<NavigationOptions>["canEdit"]>[1];
 
-const MAX_PATROL_POINTS = 64;
 /** A grid has room for 256; the rest stay free for the host. */
 const MAX_CLIENT_TERRAIN_KINDS = 64;
 

@@ -1,5 +1,6 @@
 // Answers are flat lists of 32-bit integers, which cross threads cheaply. The first is the cells expanded.
 import type { Point } from "../../shared/space.js";
+import type { Size } from "../grid/rect.js";
 import { STRAIGHT_COST } from "../grid/steps.js";
 import { type DistanceField, readField } from "./distance-field.js";
 import { type FoundPaths, type PathResult, pathResult } from "./paths.js";
@@ -26,11 +27,6 @@ export interface Results {
   sight: boolean;
   field: DistanceField;
   routes: Route[];
-}
-
-interface Size {
-  width: number;
-  height: number;
 }
 
 const STATUSES: PathStatus[] = ["found", "partial", "unreachable"];

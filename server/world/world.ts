@@ -34,7 +34,7 @@ import type {
 } from "./types.js";
 import { checkGait, type Unit } from "./unit.js";
 
-const MAX_PATROL_POINTS = 64;
+export const MAX_PATROL_POINTS = 64;
 
 type Ids = readonly number[];
 type TaskMaker = (units: Unit[], order: number) => (unit: Unit) => Task;
