@@ -62,8 +62,16 @@ function work(): void {
   if (awake) setImmediate(work);
 }
 
-// Only Linux keeps a priority for each thread; elsewhere this would slow the whole process.
-if (process.platform === "linux")
-  setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + NICENESS));
+function yieldToMainThread(): void {
+  // Only Linux keeps a priority for each thread; elsewhere this would slow the whole process.
+  if (process.platform !== "linux") return;
+  try {
+    setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + NICENESS));
+  } catch {
+    // A sandbox may forbid the call, and searching works without it.
+  }
+}
+
+yieldToMainThread();
 port.on("message", receive);
 endSlice();
