@@ -35,6 +35,8 @@ export class Searches {
   private readonly fresh = new Set<Traveller>();
   private readonly repeats = new Set<Traveller>();
   private answered: Ticket[] = [];
+  /** Answers that a tick has taken in but not yet applied, by owner. */
+  private readonly backlogs = new Map<string, Ticket[]>();
   private serials = 0;
 
   constructor(
@@ -78,49 +80,48 @@ export class Searches {
     if (this.repeats.size > 0) this.send(this.repeats, REPEAT_SEARCHES_PER_TICK);
   }
 
-  /** Returns whether any route was found on an older version of its grid. */
+  /** Returns whether any route that it applied was found on an older version of its grid. */
   applyAnswers(): boolean {
+    const { backlogs } = this;
     const local = this.session instanceof LocalSession ? this.session : undefined;
     local?.finishAll();
-    // The order in which workers happened to finish must not shape the world.
-    this.answered.sort((a, b) => a.serial - b.serial);
-    const anyStale = this.answered.some(
-      ({ answer, job }) => answer && "routes" in answer && answer.gridVersion !== job.grid.version,
-    );
-    if (local) this.applySome(Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
-    else this.applyInRounds();
-    this.answered = this.answered.filter((ticket) => ticket.holders > 0);
+    this.fileAnswers();
+    let anyStale = false;
+    let applied = 0;
+    // Owners take turns route by route, so that one's burst does not keep the others waiting. Setting a key
+    // again sends it to the back, and the next tick goes on where this one stops.
+    for (const [owner, tickets] of backlogs) {
+      backlogs.delete(owner);
+      while (tickets[0]?.holders === 0) tickets.shift();
+      if (tickets.length === 0) continue;
+      backlogs.set(owner, tickets);
+      const [ticket] = tickets;
+      const answer = ticket.answer as RouteAnswer;
+      anyStale ||= "routes" in answer && answer.gridVersion !== ticket.job.grid.version;
+      this.applyNext(ticket, answer);
+      if (!local && this.isBudgetSpent(++applied)) break;
+    }
     return anyStale;
   }
 
   close(): void {
     this.session.close();
     this.answered = [];
+    this.backlogs.clear();
   }
 
-  /** Each owner gets an equal share of a round first, so that one's burst does not keep the others waiting. */
-  private applyInRounds(): void {
-    const owners = new Set(this.answered.map(({ job }) => job.player)).size;
-    for (let round = 0; round < ROUNDS_PER_TICK; round++) {
-      const spare = this.applySome(ROUTES_PER_ROUND, Math.ceil(ROUTES_PER_ROUND / owners));
-      if (this.applySome(spare, spare) > 0 || this.scene.observer?.isTickLate()) return;
+  private fileAnswers(): void {
+    // The order in which workers happened to finish must not shape the world.
+    for (const ticket of this.answered.splice(0).sort((a, b) => a.serial - b.serial)) {
+      const backlog = this.backlogs.get(ticket.job.player);
+      if (backlog) backlog.push(ticket);
+      else this.backlogs.set(ticket.job.player, [ticket]);
     }
   }
 
-  /** Returns what is left of the budget. */
-  private applySome(budget: number, share: number): number {
-    const spent = new Map<string, number>();
-    let left = budget;
-    for (const ticket of this.answered) {
-      if (left === 0) break;
-      if (ticket.holders === 0) continue;
-      const { player } = ticket.job;
-      let count = spent.get(player) ?? 0;
-      for (; ticket.holders > 0 && count < share && left > 0; count++, left--)
-        this.applyNext(ticket, ticket.answer as RouteAnswer);
-      spent.set(player, count);
-    }
-    return left;
+  private isBudgetSpent(applied: number): boolean {
+    if (applied % ROUTES_PER_ROUND !== 0) return false;
+    return applied === ROUTES_PER_ROUND * ROUNDS_PER_TICK || this.scene.observer?.isTickLate() === true;
   }
 
   private applyNext(ticket: Ticket, answer: RouteAnswer): void {

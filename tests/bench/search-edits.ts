@@ -60,7 +60,7 @@ function dynamicTable() {
   });
   return section(
     "A changing map",
-    `${queries} queries between edits that are made cell by cell. Our time includes the edits and all table work, with no \`prepare()\`, but not the compiling of our code, which the table above has paid for. Target: 20× the faster finder.`,
+    `${queries} queries between edits that are made cell by cell. Our time includes the edits and all table work, with no \`prepare()\`, but not the compiling of our code. Target: 20× the faster finder.`,
     ["µs a query", "PathFinding.js A*", "its jump points", "Gridmarch", "faster by"],
     [
       [
