@@ -14,6 +14,9 @@ import {
 } from "../../server/room/index.js";
 import { Pathfinder } from "../../server/search/pathfinder.js";
 
+// Without Node's own WebSocket the SDK takes that of `ws`, which a test can pause and cut.
+vi.hoisted(() => Reflect.deleteProperty(globalThis, "WebSocket"));
+
 export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 2 });
 
 let sdk: Client;
