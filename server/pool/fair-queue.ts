@@ -1,3 +1,5 @@
+import { Line } from "../../shared/line.js";
+
 export interface Queue<Item> {
   readonly size: number;
   push(item: Item): void;
@@ -7,33 +9,6 @@ export interface Queue<Item> {
 
 /** The work that a member may do before its turn passes. */
 export const TURN_MS = 0.25;
-
-/** First in, first out. `Array.shift` would copy a long array on every call. */
-class Line<Item> implements Queue<Item> {
-  private arriving: Item[] = [];
-  private leaving: Item[] = [];
-
-  get size(): number {
-    return this.arriving.length + this.leaving.length;
-  }
-
-  push(item: Item): void {
-    this.arriving.push(item);
-  }
-
-  take(): Item {
-    if (this.leaving.length === 0) [this.leaving, this.arriving] = [this.arriving.reverse(), this.leaving];
-    return this.leaving.pop() as Item;
-  }
-
-  putBack(item: Item): void {
-    this.leaving.push(item);
-  }
-
-  serve(work: (item: Item) => number): number {
-    return work(this.take());
-  }
-}
 
 interface Member<Item> {
   key: number;

@@ -1,3 +1,4 @@
+import { Line } from "../../shared/line.js";
 import { regionsOf } from "../grid/regions.js";
 import type { RouteAnswer, RouteJob, RouteService, RouteSession } from "../search/routes.js";
 import { LocalSession } from "./local-session.js";
@@ -29,6 +30,17 @@ export interface Ticket extends Batch {
   answer?: RouteAnswer;
 }
 
+/** Drops the spent tickets at the front of a line. */
+function firstStillHeld(tickets: Line<Ticket>): Ticket | undefined {
+  while (tickets.size > 0) {
+    const ticket = tickets.take();
+    if (ticket.holders === 0) continue;
+    tickets.putBack(ticket);
+    return ticket;
+  }
+  return undefined;
+}
+
 /** Sends searches off, and keeps their answers until a tick applies them. */
 export class Searches {
   private readonly session: RouteSession;
@@ -36,7 +48,7 @@ export class Searches {
   private readonly repeats = new Set<Traveller>();
   private answered: Ticket[] = [];
   /** Answers that a tick has taken in but not yet applied, by owner. */
-  private readonly backlogs = new Map<string, Ticket[]>();
+  private readonly backlogs = new Map<string, Line<Ticket>>();
   private serials = 0;
 
   constructor(
@@ -92,10 +104,9 @@ export class Searches {
     // again sends it to the back, and the next tick goes on where this one stops.
     for (const [owner, tickets] of backlogs) {
       backlogs.delete(owner);
-      while (tickets[0]?.holders === 0) tickets.shift();
-      if (tickets.length === 0) continue;
+      const ticket = firstStillHeld(tickets);
+      if (!ticket) continue;
       backlogs.set(owner, tickets);
-      const [ticket] = tickets;
       const answer = ticket.answer as RouteAnswer;
       anyStale ||= "routes" in answer && answer.gridVersion !== ticket.job.grid.version;
       this.applyNext(ticket, answer);
@@ -113,9 +124,9 @@ export class Searches {
   private fileAnswers(): void {
     // The order in which workers happened to finish must not shape the world.
     for (const ticket of this.answered.splice(0).sort((a, b) => a.serial - b.serial)) {
-      const backlog = this.backlogs.get(ticket.job.player);
-      if (backlog) backlog.push(ticket);
-      else this.backlogs.set(ticket.job.player, [ticket]);
+      const backlog = this.backlogs.get(ticket.job.player) ?? new Line<Ticket>();
+      backlog.push(ticket);
+      this.backlogs.set(ticket.job.player, backlog);
     }
   }
 
