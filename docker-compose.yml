@@ -7,7 +7,7 @@ x-game: &game
   init: true
   restart: unless-stopped
   # Longer than GRIDMARCH_DRAIN_SECONDS, so that the server ends by itself.
-  stop_grace_period: 20s
+  stop_grace_period: 25s
   depends_on:
     redis:
       condition: service_healthy
@@ -15,13 +15,17 @@ x-game: &game
 x-game-environment: &game-environment
   GRIDMARCH_REDIS: redis://redis:6379
   GRIDMARCH_DRAIN_SECONDS: "10"
+  # Turns saves on. With Redis they live there, so either server can take over the other's rooms.
+  GRIDMARCH_DATA_DIR: /data
 
 services:
   redis:
     image: redis:7-alpine
     user: redis
-    # Nothing is kept: the servers list their rooms again after a restart.
-    command: ["redis-server", "--save", "", "--appendonly", "no"]
+    # A crash of Redis loses at most a second of saves.
+    command: ["redis-server", "--save", "", "--appendonly", "yes"]
+    volumes:
+      - saves:/data
     restart: unless-stopped
     healthcheck:
       test: ["CMD", "redis-cli", "ping"]
@@ -78,3 +82,6 @@ services:
     depends_on:
       proxy:
         condition: service_healthy
+
+volumes:
+  saves:

@@ -1,8 +1,17 @@
 export type { OrderOutcome, Outcome, UnitOrder } from "../shared/outcomes.js";
-export type { PlayerInfo, RoomStats, RouteUpdate } from "../shared/protocol.js";
-export type { GridEdit, Point, Rect } from "../shared/space.js";
+export type {
+  Activity,
+  Formation,
+  PlannedOrder,
+  PlayerInfo,
+  RoomStats,
+  RouteUpdate,
+  StructureInfo,
+  UnitPlan,
+} from "../shared/protocol.js";
+export type { GridEdit, GridLink, Point, Rect } from "../shared/space.js";
+export type { NavGrid } from "./grid/nav-grid.js";
 export { NavClient } from "./nav-client.js";
-export type { NavGrid } from "./nav-grid.js";
 export type {
   NavClientOptions,
   NavEvents,
@@ -10,5 +19,7 @@ export type {
   NavStatus,
   NavUnit,
   PendingOrder,
+  Preview,
+  Reachable,
   Reply,
 } from "./types.js";

@@ -1,15 +1,18 @@
-import type {
-  ClientMessages,
-  GridPatch,
-  RouteUpdate,
-  ServerMessages,
-  WorldRoomClientMessages,
-} from "../shared/protocol.js";
-import type { GridEdit, Point, Rect } from "../shared/space.js";
+// The room as a game wants it: units to draw, a grid to read, and orders as promises. This class is only the
+// front. `connection/` talks to the room, `grid/` copies the map, and `units/` turns patches into smooth motion.
+// Units are drawn a little in the past, so what the player sees trails `room.state` and the outcomes of orders.
+
+import type { Formation, RoomRules, RouteUpdate, StructureInfo, UnitPlan } from "../shared/protocol.js";
+import type { GridEdit, GridLink, Point, Rect } from "../shared/space.js";
+import { STREAM_VERSION } from "../shared/stream/format.js";
+import { Connection, OPTIONAL, type Outgoing } from "./connection/connection.js";
+import { Requests } from "./connection/requests.js";
 import { Emitter } from "./emitter.js";
-import { Ledger } from "./ledger.js";
-import { LiveUnits, type SyncedNav } from "./live-units.js";
-import { inflate, NavGrid } from "./nav-grid.js";
+import { GridSync } from "./grid/grid-sync.js";
+import type { NavGrid } from "./grid/nav-grid.js";
+import { preview, reachable } from "./queries.js";
+import { Scale } from "./scale.js";
+import { Steering } from "./steering/steering.js";
 import type {
   NavClientOptions,
   NavEvents,
@@ -17,11 +20,13 @@ import type {
   NavStatus,
   NavUnit,
   PendingOrder,
+  Preview,
+  Reachable,
   Reply,
 } from "./types.js";
-
-type Outgoing = ClientMessages & WorldRoomClientMessages;
-type Fields<Type extends keyof Outgoing> = Omit<Outgoing[Type], "units" | "order">;
+import { LiveUnits } from "./units/live-units.js";
+import { UnitSync } from "./units/unit-sync.js";
+import { WatchedUnits } from "./watched-units.js";
 
 const DEFAULT_DELAY_MS = 100;
 const READY_TIMEOUT_MS = 30_000;
@@ -30,46 +35,72 @@ const READY_TIMEOUT_MS = 30_000;
 export class NavClient {
   /** Resolves once `grid`, `owner` and `units` are filled; rejects, saying why, if they never will be. */
   readonly ready: Promise<void>;
-  /** Empty until `ready`; from then on the same object, kept up to date. */
-  grid = new NavGrid(0, 0);
-  /** What this client's units carry as their `owner`. */
-  owner = "";
-  status: NavStatus = "connecting";
+  /** The room's portals, stairs and ledges, and its buildings and gates. Each change brings a new list. */
+  links: readonly GridLink[] = [];
+  structures: readonly StructureInfo[] = [];
 
   private readonly events = new Emitter<NavEvents>();
-  private readonly ledger = new Ledger((outcomes) => this.events.emit("outcomes", outcomes));
+  private readonly scale: Scale;
+  private readonly connection: Connection;
+  private readonly map: GridSync;
+  private readonly requests: Requests;
   private readonly live: LiveUnits;
-  private readonly knownRoutes = new Map<number, RouteUpdate>();
-  private readonly cleanUps: (() => void)[] = [];
-  /** What the server is told again after a reconnection. */
-  private readonly subscriptions = new Map<keyof Outgoing, object>();
-  /** Inflating is asynchronous, so grid messages, and the replies that must follow them, wait in line. */
-  private gridWork = Promise.resolve();
-  private openAtDrop: number[] = [];
-  private settleReady: (error?: Error) => void = () => {};
+  private readonly watched: WatchedUnits;
+  private readonly steering: Steering;
+  private viewport: Rect | undefined;
 
-  constructor(
-    private readonly room: NavRoom,
-    { delayMs = DEFAULT_DELAY_MS }: NavClientOptions = {},
-  ) {
+  constructor(room: NavRoom, options?: NavClientOptions) {
+    const delayMs = options?.delayMs ?? DEFAULT_DELAY_MS;
+    const origin = options?.origin ?? "grid";
     if (!(delayMs >= 0 && delayMs <= 1000)) throw new RangeError("delayMs must be from 0 to 1000");
-    this.live = new LiveUnits(delayMs, this.events);
-    this.ready = new Promise((resolve, reject) => {
-      const timer = setTimeout(
-        () => this.close("The room sent no grid or no state.nav: does it use NavigationPlugin?"),
-        READY_TIMEOUT_MS,
-      );
-      this.settleReady = (error) => {
-        clearTimeout(timer);
-        if (error) reject(error);
-        else resolve();
-      };
-    });
-    // A game that only listens to events need not handle `ready`.
-    this.ready.catch(() => {});
-    this.listen();
-    if (room.connection.isOpen || room.reconnection.isReconnecting) this.send("nav:watch-grid", {});
-    else this.close("The connection has ended");
+    if (origin !== "grid" && origin !== "map") throw new RangeError('origin must be "grid" or "map"');
+    this.scale = new Scale(options?.scale ?? 1);
+    this.connection = new Connection(room, options?.closeWhenSilent ?? false);
+    const { connection, events, scale } = this;
+    this.ready = whenReady(connection);
+    this.map = new GridSync(connection);
+    this.requests = new Requests(connection, events, (work) => this.map.enqueue(work));
+    this.live = new LiveUnits(delayMs, events, scale);
+    this.watched = new WatchedUnits(connection, this.requests, events, scale);
+    this.steering = new Steering({ connection, map: this.map, live: this.live, scale });
+    events.on("remove", ({ id }) => this.steering.forget(id));
+    new UnitSync(room, connection, this.map, this.live);
+    this.listenToMap(origin === "map");
+    connection.on("status", (status) => events.emit("status", status));
+    connection.on("reconnect", () => this.askForState());
+    // Later, so that a viewport that is set straight away keeps the first snapshot small.
+    queueMicrotask(() => this.askForState());
+    if (!room.connection.isOpen && !room.reconnection.isReconnecting)
+      connection.close("The connection has ended");
+  }
+
+  get status(): NavStatus {
+    return this.connection.status;
+  }
+
+  /** Empty until `ready`; from then on the same object, kept up to date. It counts in cells at any `scale`. */
+  get grid(): NavGrid {
+    return this.map.grid;
+  }
+
+  /** What this client's units carry as their `owner`. */
+  get owner(): string {
+    return this.map.rules.owner ?? "";
+  }
+
+  /** The team that the room has put this client in. */
+  get team(): string | undefined {
+    return this.map.rules.team;
+  }
+
+  /** @internal */
+  get rules(): Partial<RoomRules> {
+    return this.map.rules;
+  }
+
+  /** @internal That of the newest patch. */
+  get tick(): number {
+    return this.live.clock.newestTick;
   }
 
   /** The units that this client can see, by id. */
@@ -77,14 +108,21 @@ export class NavClient {
     return this.live.byId;
   }
 
-  /** The routes of the units given to `watchRoutes`, by unit id, each as it was when it was planned. */
+  /** The routes of the units given to `watchRoutes`, by unit id, each as it was when it was sent. */
   get routes(): ReadonlyMap<number, RouteUpdate> {
-    return this.knownRoutes;
+    return this.watched.routes;
+  }
+
+  /** What the units given to `watchPlans` were told, by unit id. */
+  get plans(): ReadonlyMap<number, UnitPlan> {
+    return this.watched.plans;
   }
 
   /** Moves every unit to where it is at this instant of `performance.now()`. Call it once a frame. */
   update(nowMs: number = performance.now()): void {
-    if (this.status !== "connecting") this.live.show(nowMs);
+    if (this.status === "connecting") return;
+    this.live.show(nowMs);
+    this.steering.show(nowMs);
   }
 
   /** Returns a function that removes the listener. */
@@ -93,24 +131,36 @@ export class NavClient {
     return this.events.on(name, listener);
   }
 
+  /** The column and row of `grid` at a position. */
+  cellAt(point: Point): Point {
+    const { x, y } = this.scale.pointInCells(point);
+    return { x: Math.floor(x), y: Math.floor(y) };
+  }
+
   move(
     units: Iterable<number>,
-    { x, y }: Point,
-    options?: { partial?: boolean; range?: number; queue?: boolean },
+    goal: Point,
+    options?: { partial?: boolean; range?: number; queue?: boolean; formation?: Formation },
   ): PendingOrder {
-    return this.order("nav:move", units, { ...options, x, y });
+    return this.order("nav:move", units, { ...options, ...this.scale.pointInCells(goal) });
   }
 
   follow(
     units: Iterable<number>,
     target: number,
-    options?: { range?: number; queue?: boolean },
+    options?: { range?: number; queue?: boolean; lineOfSight?: boolean },
   ): PendingOrder {
     return this.order("nav:follow", units, { ...options, target });
   }
 
+  /** Goes to the side of a rectangle that is cheapest to reach. */
+  approach(units: Iterable<number>, rect: Rect, options?: { range?: number; queue?: boolean }): PendingOrder {
+    return this.order("nav:approach", units, { ...options, ...this.scale.rectInCells(rect) });
+  }
+
   patrol(units: Iterable<number>, points: Point[], options?: { queue?: boolean }): PendingOrder {
-    return this.order("nav:patrol", units, { ...options, points: points.map(({ x, y }) => ({ x, y })) });
+    const beat = points.map((point) => this.scale.pointInCells(point));
+    return this.order("nav:patrol", units, { ...options, points: beat });
   }
 
   hold(units: Iterable<number>, options?: { queue?: boolean }): PendingOrder {
@@ -119,178 +169,122 @@ export class NavClient {
 
   async stop(units: Iterable<number>): Promise<Reply> {
     const ids = [...new Set(units)];
+    this.steering.release(ids);
     return ids.length === 0 ? { ok: true } : this.request("nav:stop", { units: ids });
+  }
+
+  /**
+   * Walks a unit in a direction, at its speed times the vector's length (at most 1), until the next call or order.
+   * It moves in `units` at once, ahead of the server.
+   */
+  steer(unit: number, direction: Point): void {
+    this.steering.steer(unit, direction);
+  }
+
+  /** The walk that `move` would give this unit. Never rejects. */
+  preview(unit: number, goal: Point): Promise<Preview> {
+    return preview(this.requests, this.scale, unit, goal);
+  }
+
+  /** The cells that this unit can get to at a cost of at most `budget`. Never rejects. */
+  reachable(unit: number, budget: number): Promise<Reachable> {
+    return reachable(this.requests, this.scale, unit, budget);
   }
 
   /** Once this resolves with `ok`, `grid` shows the edit. */
   edit(edit: GridEdit): Promise<Reply> {
-    return this.request("nav:edit", edit);
+    return this.request("nav:edit", { ...edit, ...this.scale.coveredCells(edit) });
   }
 
   /** Adds units near a point, or near the player's start. Only the ready-made room takes this. */
   spawn(count: number, near?: Point): Promise<Reply> {
-    return this.request("nav:spawn", near ? { count, x: near.x, y: near.y } : { count });
+    return this.request("nav:spawn", { count, ...(near && this.scale.pointInCells(near)) });
   }
 
   /** Tells a room that filters by viewport which part of the map is on screen. */
   setViewport({ x, y, width, height }: Rect): void {
-    this.subscribe("nav:viewport", { x, y, width, height });
+    this.viewport = { x, y, width, height };
+    this.requests.subscribe("nav:viewport", this.scale.rectInCells(this.viewport));
   }
 
-  /** Chooses which of this client's own units have their routes kept in `routes`. */
+  /** Chooses which units have their routes kept in `routes`. */
   watchRoutes(units: Iterable<number>): void {
-    const watched = new Set(units);
-    for (const unit of this.knownRoutes.keys()) if (!watched.has(unit)) this.knownRoutes.delete(unit);
-    this.subscribe("nav:watch-routes", { units: [...watched] });
+    this.watched.watch("routes", units);
+  }
+
+  /** Chooses which units have their orders kept in `plans`. */
+  watchPlans(units: Iterable<number>): void {
+    this.watched.watch("plans", units);
   }
 
   /** Stops listening and settles every open promise. The room stays joined; leaving it needs no call here. */
   dispose(): void {
-    this.close("The client was disposed");
-    for (const cleanUp of this.cleanUps.splice(0)) cleanUp();
+    this.connection.close("The client was disposed");
+    this.connection.stopListening();
   }
 
-  private listen(): void {
-    this.onSignal("onStateChange", () => this.readState());
-    this.onSignal("onDrop", () => this.dropped());
-    this.onSignal("onReconnect", () => this.reconnected());
-    this.onSignal("onLeave", () => this.close("The connection has ended"));
-    this.onMessage("nav:started", (started) => this.events.emit("started", started));
-    this.onMessage("nav:outcomes", (outcomes) => this.ledger.record(outcomes));
-    this.onMessage("nav:routes", (routes) => this.readRoutes(routes));
-    this.onMessage("nav:grid", (grid) => this.inTurn((cells) => this.readGrid(grid, cells), grid.patches));
-    this.onMessage("nav:edits", (edits) =>
-      this.inTurn((cells) => this.readEdits(edits, cells), edits.patches),
-    );
-    this.onMessage("nav:done", ({ order }) => this.inTurn(() => this.ledger.reply(order, { ok: true })));
-    this.onMessage("nav:orders", ({ open }) => this.abandonLost(new Set(open)));
-    this.onMessage("nav:error", ({ order, reason }) => {
-      if (order === undefined) console.warn(`gridmarch: ${reason}`);
-      else this.ledger.abandon(order, "rejected", reason);
-    });
-  }
-
-  private onSignal(name: "onStateChange" | "onDrop" | "onReconnect" | "onLeave", listener: () => void): void {
-    this.room[name](listener);
-    this.cleanUps.push(() => this.room[name].remove(listener));
-  }
-
-  private onMessage<Type extends keyof ServerMessages>(
-    type: Type,
-    listener: (message: ServerMessages[Type]) => void,
-  ): void {
-    this.cleanUps.push(this.room.onMessage(type as never, listener as never));
-  }
-
-  /** Patches start to inflate at once, so that a run of edits does not fall further and further behind. */
-  private inTurn(work: (cells: Uint8Array[]) => void, patches: GridPatch[] = []): void {
-    this.gridWork = Promise.all([Promise.all(patches.map(inflate)), this.gridWork])
-      .then(([cells]) => work(cells))
-      .catch((error) => this.close(`The grid is unreadable: ${error}`));
-  }
-
-  private readGrid(snapshot: ServerMessages["nav:grid"], cells: Uint8Array[]): void {
-    const { width, height } = snapshot;
-    if (this.grid.width === 0) this.grid = new NavGrid(width, height);
-    this.grid.apply(snapshot, cells);
-    this.owner = snapshot.owner;
-    this.events.emit("grid", { x: 0, y: 0, width, height });
-    this.readState();
-  }
-
-  private readEdits(edits: ServerMessages["nav:edits"], cells: Uint8Array[]): void {
-    // Edits that come before a snapshot are part of it.
-    if (this.grid.width === 0) return;
-    this.grid.apply(edits, cells);
-    for (const { x, y, width, height } of edits.patches) this.events.emit("grid", { x, y, width, height });
-  }
-
-  private readState(): void {
-    const nav = (this.room.state as { nav?: SyncedNav } | undefined)?.nav;
-    // Units wait for the grid, so that an `add` listener can rely on `grid` and `owner`.
-    if (!nav?.units || this.grid.width === 0 || this.status === "closed") return;
-    this.live.readPatch(nav, performance.now());
-    if (this.status !== "connecting") return;
-    this.setStatus("connected");
-    this.settleReady();
-  }
-
-  private readRoutes(routes: RouteUpdate[]): void {
-    for (const route of routes) {
-      if (route.points.length > 0) this.knownRoutes.set(route.unit, route);
-      else this.knownRoutes.delete(route.unit);
-    }
-  }
-
-  private dropped(): void {
-    this.openAtDrop = this.ledger.openNumbers;
-    if (this.status === "connected") this.setStatus("reconnecting");
-  }
-
-  private reconnected(): void {
-    // The SDK signals before it acknowledges the join, which has to go out first.
-    queueMicrotask(() => {
-      // Whatever was sent just before the drop may never have arrived.
-      for (const [type, message] of this.subscriptions) this.send(type, message);
-      if (this.grid.width === 0) this.send("nav:watch-grid", {});
-      this.send("nav:list-orders", {});
-      if (this.status === "reconnecting") this.setStatus("connected");
-    });
-  }
-
-  private abandonLost(openOnServer: Set<number>): void {
-    const lost = this.openAtDrop.splice(0).filter((order) => !openOnServer.has(order));
-    // In turn, as the reply to one of them may still be waiting behind an edit.
-    this.inTurn(() => {
-      for (const order of lost) this.ledger.abandon(order, "failed", "Lost when the connection dropped");
-    });
-  }
-
-  private close(reason: string): void {
-    this.settleReady(new Error(reason));
-    this.setStatus("closed");
-    for (const order of this.ledger.openNumbers) this.ledger.abandon(order, "failed", reason);
-  }
-
-  private setStatus(status: NavStatus): void {
-    if (status === this.status) return;
-    this.status = status;
-    this.events.emit("status", status);
+  /** @internal Sends any message that is answered by `nav:done` or `nav:error`, as it is. */
+  request<Type extends keyof Outgoing>(type: Type, message: Outgoing[Type]): Promise<Reply> {
+    return this.requests.request(type, message);
   }
 
   private order<Type extends keyof Outgoing>(
     type: Type,
-    ids: Iterable<number>,
-    fields: Fields<Type>,
+    units: Iterable<number>,
+    fields: Omit<Outgoing[Type], "units" | "order"> & { range?: number },
   ): PendingOrder {
-    const units = [...new Set(ids)];
-    const pending = this.ledger.openOrder(units);
-    if (units.length > 0) this.sendNumbered(type, { ...fields, units }, pending.order);
-    return pending;
+    const ids = [...new Set(units)];
+    this.steering.release(ids);
+    return this.requests.order(type, ids, {
+      ...fields,
+      range: this.scale.cells(fields.range),
+    });
   }
 
-  private request<Type extends keyof Outgoing>(type: Type, message: Outgoing[Type]): Promise<Reply> {
-    const { order, reply } = this.ledger.openRequest();
-    this.sendNumbered(type, message, order);
-    return reply;
+  /** Once is enough: the server remembers across reconnections. */
+  private askForState(): void {
+    if (this.map.hasGrid) return;
+    this.connection.send("nav:watch-units", { version: STREAM_VERSION, order: OPTIONAL });
+    this.connection.send("nav:watch-grid", {});
   }
 
-  private sendNumbered(type: keyof Outgoing, message: object, order: number): void {
-    if (this.send(type, { ...message, order })) return;
-    // Later, so that the caller knows the order's number by the time a listener hears of it.
-    queueMicrotask(() => this.ledger.abandon(order, "failed", "Not connected"));
+  private listenToMap(countsFromMapOrigin: boolean): void {
+    const { map, events, scale } = this;
+    map.on("rules", ({ origin }) => {
+      if (!countsFromMapOrigin || !origin) return;
+      scale.origin = origin;
+      if (this.viewport) this.setViewport(this.viewport);
+    });
+    map.on("links", (links) => {
+      this.links = links.map((link) => ({
+        ...link,
+        from: scale.pointInPixels(link.from),
+        to: scale.pointInPixels(link.to),
+        cost: scale.pixels(link.cost),
+      }));
+      events.emit("links", this.links);
+    });
+    map.on("structures", (structures) => {
+      this.structures = structures.map((structure) => ({ ...structure, ...scale.rectInPixels(structure) }));
+      events.emit("structures", this.structures);
+    });
+    map.on("grid", (cells) => events.emit("grid", cells));
   }
+}
 
-  private subscribe<Type extends keyof Outgoing>(type: Type, message: Outgoing[Type]): void {
-    this.subscriptions.set(type, message);
-    this.send(type, message);
-  }
-
-  /** The SDK would queue a message while offline, but silently drops all but the last ten. */
-  private send(type: keyof Outgoing, message: object): boolean {
-    const canSend =
-      this.status !== "closed" && this.room.connection.isOpen && !this.room.reconnection.isReconnecting;
-    if (canSend) this.room.send(type as never, message as never);
-    return canSend;
-  }
+function whenReady(connection: Connection): Promise<void> {
+  const timer = setTimeout(
+    () => connection.close("The room sent no grid or no state.nav: does it use NavigationPlugin?"),
+    READY_TIMEOUT_MS,
+  );
+  const ready = new Promise<void>((resolve, reject) => {
+    connection.on("close", (reason) => reject(new Error(reason)));
+    connection.on("status", (status) => {
+      clearTimeout(timer);
+      if (status !== "closed") resolve();
+    });
+  });
+  // A game that only listens to events need not handle `ready`.
+  ready.catch(() => {});
+  return ready;
 }

@@ -1,17 +1,23 @@
 import type { OrderOutcome, UnitOrder } from "../shared/outcomes.js";
-import type { Rect } from "../shared/space.js";
+import type { Activity, StructureInfo } from "../shared/protocol.js";
+import type { GridLink, Point, Rect } from "../shared/space.js";
 
 /** A unit as it should be drawn. The object lives as long as the unit is in view; `update()` moves it. */
 export interface NavUnit {
   readonly id: number;
   readonly owner: string;
+  readonly team?: string;
   readonly radius: number;
   readonly x: number;
   readonly y: number;
-  /** Radians from the x axis towards the y axis. A unit at rest keeps its last heading. */
+  /** Radians from the x axis towards the y axis. */
   readonly heading: number;
-  /** Cells a second; 0 at rest. */
+  /** Its length a second; 0 at rest. */
   readonly speed: number;
+  readonly activity: Activity;
+  /** The game's own, as the server set it. Each change brings a new object. */
+  // biome-ignore lint/suspicious/noExplicitAny: like the result of JSON.parse, it has the shape that the game gave it
+  readonly data: Readonly<Record<string, any>>;
 }
 
 /** One outcome for each unit, once the last is known. Never rejects. */
@@ -23,6 +29,19 @@ export interface PendingOrder extends Promise<OrderOutcome[]> {
 /** The answer to a request that has no outcomes. */
 export type Reply = { ok: true } | { ok: false; reason: string };
 
+/** The walk that `move` would give. If the server gave none, `reason` says why. */
+export interface Preview {
+  status: "found" | "partial" | "unreachable" | "rejected" | "failed";
+  points: Point[];
+  distance: number;
+  /** The walk goes on past these points. */
+  more?: true;
+  reason?: string;
+}
+
+/** If the server gave no answer, the list is empty and has a `reason`. */
+export type Reachable = (Point & { cost: number })[] & { reason?: string };
+
 export type NavStatus = "connecting" | "connected" | "reconnecting" | "closed";
 
 export interface NavEvents {
@@ -30,16 +49,30 @@ export interface NavEvents {
   add: NavUnit;
   /** A unit despawned or left the view. */
   remove: NavUnit;
+  /** A unit's `data`, `team` or `owner` has changed. */
+  data: NavUnit;
+  links: readonly GridLink[];
+  structures: readonly StructureInfo[];
   /** These cells of `grid` have changed: all of them on joining and after a reconnection. */
   grid: Rect;
   started: UnitOrder[];
+  /** These units' paths have come back, and do not reach the goal. */
+  noWay: UnitOrder[];
   outcomes: OrderOutcome[];
+  /** The ids of the units whose entries in `plans` have changed. */
+  plans: number[];
   status: NavStatus;
 }
 
 export interface NavClientOptions {
   /** How far behind the server units are drawn, to ride out late patches. Default 100. */
   delayMs?: number;
+  /** The pixels in a cell's side. Every length in and out is then in pixels; only `grid` stays in cells. */
+  scale?: number;
+  /** Whether positions count from the grid's corner (the default), or as the map's editor counts them. */
+  origin?: "grid" | "map";
+  /** Close a socket that has stopped answering, so that the SDK reconnects. By default only `status` changes. */
+  closeWhenSilent?: boolean;
 }
 
 interface Signal {
@@ -50,8 +83,8 @@ interface Signal {
 /** The part of a colyseus.js `Room` that the helper uses. */
 export interface NavRoom {
   readonly state: unknown;
-  readonly connection: { readonly isOpen: boolean };
-  readonly reconnection: { readonly isReconnecting: boolean };
+  readonly connection: { readonly isOpen: boolean; close?(code: number): void };
+  readonly reconnection: { readonly isReconnecting: boolean; readonly maxDelay?: number };
   readonly onStateChange: Signal;
   readonly onDrop: Signal;
   readonly onReconnect: Signal;

@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { createServer } from "vite";
 
 const HOST = "127.0.0.1";
-const GAME_ROUTES = "^/(matchmake/|healthz|metrics|.*[?&]sessionId=)";
+const GAME_ROUTES = "^/(matchmake/|healthz|livez|metrics|.*[?&]sessionId=)";
 
 const { port } = parseArgs({ options: { port: { type: "string", default: "2567" } }, strict: false }).values;
 

@@ -1,8 +1,19 @@
 import type { OrderOutcome, UnitOrder } from "./outcomes.js";
-import type { GridEdit, Point, Rect } from "./space.js";
+import type { GridEdit, GridLink, Point, Rect } from "./space.js";
 
 /** The name of the ready-made room. */
 export const WORLD_ROOM = "world";
+
+/** What the ready-made room reads from a join; any room that offers both kinds of sync reads `sync`. */
+export interface JoinOptions {
+  name?: string;
+  sync?: "schema" | "stream";
+  /** A secret. Whoever joins with it again has the same units. */
+  key?: string;
+}
+
+/** The ready-made room closes a connection with this code when another joins with its key. */
+export const SEAT_TAKEN_OVER = 4100;
 
 /** At tick T the unit is at `x + vx * (T - tick)`, likewise y, within the sync tolerance. */
 export interface UnitMotion {
@@ -15,6 +26,36 @@ export interface UnitMotion {
   tick: number;
 }
 
+/** The stream gives an activity by its place in this list. */
+export const ACTIVITIES = ["idle", "move", "follow", "patrol", "hold", "approach", "steer"] as const;
+export type Activity = (typeof ACTIVITIES)[number];
+
+/** What seldom changes about a unit. */
+export interface UnitTraits {
+  owner: string;
+  radius: number;
+  team?: string;
+  /** Cells a second on plain ground; 0 while it is paused. */
+  topSpeed: number;
+  movementClass?: string;
+  flies?: boolean;
+  /** The stream leaves it out if it is true. */
+  collides?: boolean;
+}
+
+/** A unit as the schema and the stream both give it. */
+export interface SyncedUnit extends UnitMotion, UnitTraits {
+  activity: Activity;
+  /** In radians. It holds at rest and while `sliding`; at other times the unit faces the way that it goes. */
+  heading: number;
+  /** Whether it moves some other way than it faces, as when it is pushed. */
+  sliding: boolean;
+  /** The game's own data, as JSON. */
+  data?: string;
+}
+
+export type Formation = "keep" | "box" | "line" | "column";
+
 interface Numbered {
   /** A number of the client's choosing, which every answer repeats. */
   order?: number;
@@ -25,22 +66,38 @@ interface ForUnits extends Numbered {
 }
 
 export interface ClientMessages {
-  "nav:move": ForUnits & Point & { partial?: boolean; range?: number; queue?: boolean };
-  "nav:follow": ForUnits & { target: number; range?: number; queue?: boolean };
+  "nav:move": ForUnits &
+    Point & { partial?: boolean; range?: number; queue?: boolean; formation?: Formation };
+  "nav:follow": ForUnits & { target: number; range?: number; queue?: boolean; lineOfSight?: boolean };
+  "nav:approach": ForUnits & Rect & { range?: number; queue?: boolean };
   "nav:patrol": ForUnits & { points: Point[]; queue?: boolean };
   "nav:hold": ForUnits & { queue?: boolean };
   /** Answered by `nav:done`, after the `cancelled` outcomes that it causes. */
   "nav:stop": ForUnits;
+  /** One tick of walking in a direction. `input` is a number that rises by one with each. See `nav:steered`. */
+  "nav:steer": Point & { unit: number; input: number };
+  /** Answered by `nav:previewed` or `nav:error`. */
+  "nav:preview": Numbered & Point & { unit: number };
+  /** Answered by `nav:reached` or `nav:error`. */
+  "nav:reachable": Numbered & { unit: number; budget: number };
   /** Answered by `nav:done` after the `nav:edits` that shows it, or by `nav:error`. */
   "nav:edit": Numbered & GridEdit;
   /** Asks for `nav:grid` now and `nav:edits` from then on. */
   "nav:watch-grid": Record<string, never>;
-  /** Replaces the list of the client's own units for which it gets `nav:routes`. */
-  "nav:watch-routes": { units: number[] };
+  /** Asks for `nav:crossings` and `nav:no-way` and, if this client streams, for `nav:stream` from a snapshot on. */
+  "nav:watch-units": { version: number };
+  /** Replaces the list of units for which the client gets `nav:routes`. */
+  "nav:watch-routes": Numbered & { units: number[] };
+  /** Replaces the list of units for which the client gets `nav:plans`. */
+  "nav:watch-plans": Numbered & { units: number[] };
+  /** Turns `nav:stats` on or off for this client, in a room that shares them. */
+  "nav:watch-stats": Numbered & { enabled: boolean };
   /** The part of the map that the client shows; a room that filters by viewport sends only units near it. */
-  "nav:viewport": Rect;
+  "nav:viewport": Numbered & Rect;
   /** Asks for `nav:orders`. After a reconnection it tells which requests were lost on their way in. */
-  "nav:list-orders": Record<string, never>;
+  "nav:list-orders": Numbered;
+  /** Answered at once by `nav:pong`. Colyseus's own ping has one callback, which is the game's to use. */
+  "nav:ping": Numbered;
 }
 
 /** What the ready-made room takes as well. */
@@ -48,8 +105,12 @@ export interface WorldRoomClientMessages {
   /** Adds units near a point, or near the player's start. Answered by `nav:done` or `nav:error`. */
   "nav:spawn": Numbered & { count: number } & Partial<Point>;
   "nav:rename": Numbered & { name: string };
-  /** Turns `nav:stats` on or off for this client. */
-  "nav:watch-stats": { enabled: boolean };
+  /** These four edit the map, and are answered by `nav:done` or `nav:error`. `from` and `to` are cells. */
+  "nav:link": Numbered & { from: Point; to: Point; oneWay?: boolean; durationMs?: number };
+  "nav:unlink": Numbered & { link: number };
+  /** A gate lets the player's team through. */
+  "nav:place": Numbered & Rect & { gate?: boolean };
+  "nav:demolish": Numbered & { structure: number };
 }
 
 /** `cells` is zlib data: blocked (0 or 1), then penalty, then terrain index, each one byte a cell, row by row. */
@@ -57,11 +118,46 @@ export interface GridPatch extends Rect {
   cells: Uint8Array;
 }
 
+/** Its cells are blocked in the grid, even a gate's, through which units of `team` pass. */
+export interface StructureInfo extends Rect {
+  id: number;
+  team?: string;
+  gate: boolean;
+}
+
+/** In `nav:grid`, `added` is the whole list. */
+export interface ListUpdate<Item> {
+  added: Item[];
+  removed: number[];
+}
+
 export interface GridUpdate {
   version: number;
   /** Terrain names by index. */
   terrainKinds: string[];
   patches: GridPatch[];
+  /** Left out if there is nothing to tell. */
+  links?: ListUpdate<GridLink>;
+  structures?: ListUpdate<StructureInfo>;
+}
+
+/** What holds for a client as long as it is in the room. */
+export interface RoomRules {
+  /** What this client's units carry in their `owner` field. */
+  owner: string;
+  team?: string;
+  /** How this client gets its units. */
+  sync: "schema" | "stream";
+  fog?: { walls: boolean };
+  /** Whether the room shares `nav:stats`. */
+  stats: boolean;
+  directions: 4 | 8;
+  tileLocked: boolean;
+  /** A cell's size in the map file's pixels, and the tile of that file at the grid's corner. */
+  tileSize: { width: number; height: number };
+  origin: Point;
+  /** For each movement class, its rules by kind of terrain; `"*"` covers the kinds that are not named. */
+  classes: Record<string, Record<string, { cost?: number; speed?: number } | "forbidden">>;
 }
 
 export interface RouteUpdate {
@@ -70,6 +166,50 @@ export interface RouteUpdate {
   points: number[];
   /** How far before each corner the unit starts to turn. */
   turnDistance: number;
+  /** The route goes on past these corners, and is sent again as the unit walks. */
+  more?: true;
+}
+
+export interface PlannedOrder {
+  type: "move" | "follow" | "patrol" | "hold" | "approach";
+  /** The number by which this client gave it, if it did. */
+  order?: number;
+  /** The goal, or the patrol's beat. */
+  points: Point[];
+  /** Whom it follows, if this client may know. */
+  target?: number;
+}
+
+/** What a unit was told. */
+export interface UnitPlan {
+  unit: number;
+  /** The present order, then queued ones; empty once it has none. */
+  orders: PlannedOrder[];
+  /** Why it is not on its way, in a few words. Only to a client that watches at most eight units. */
+  waiting?: string;
+}
+
+/** At `tick` a unit entered a link, from which it comes out at `to` after `ticks`. */
+export interface Crossing {
+  unit: number;
+  link: number;
+  to: Point;
+  tick: number;
+  ticks: number;
+}
+
+/** Exactly where a unit was at `tick`, when every input up to `input` had been used or dropped. */
+export interface SteerReceipt extends Point {
+  unit: number;
+  input: number;
+  tick: number;
+  /** The way that it faces, as a unit vector. */
+  headingX?: number;
+  headingY?: number;
+  /** How many inputs wait their turn. */
+  waiting?: number;
+  /** It is inside a link. */
+  crossing?: true;
 }
 
 export interface ServerMessages {
@@ -78,12 +218,28 @@ export interface ServerMessages {
   /** A numbered request that has no outcome of its own has taken effect. */
   "nav:done": { order: number };
   "nav:error": { reason: string; order?: number };
-  /** The whole grid. `owner` is what this client's units carry in their `owner` field. */
-  "nav:grid": GridUpdate & { width: number; height: number; owner: string };
+  /** The whole grid. */
+  "nav:grid": GridUpdate & RoomRules & { width: number; height: number };
   "nav:edits": GridUpdate;
   "nav:routes": RouteUpdate[];
   /** This client's orders that still await an outcome. It follows every other answer to earlier requests. */
-  "nav:orders": { open: number[] };
+  "nav:orders": Numbered & { open: number[] };
+  /** Units whose path has come back, and does not reach the goal of their order. */
+  "nav:no-way": UnitOrder[];
+  "nav:plans": UnitPlan[];
+  /** Sent just before the state that shows them. */
+  "nav:crossings": Crossing[];
+  /** One with each patch; `shared/stream` reads it. */
+  "nav:stream": Uint8Array;
+  "nav:steered": SteerReceipt[];
+  /** An input that was not taken. Its unit stays as it was. */
+  "nav:steer-refused": { unit: number; input: number; reason: string };
+  /** `points` is x, y, x, y and so on. */
+  "nav:previewed": Numbered & { status: string; points: number[]; distance: number; more?: true };
+  /** `cells` is x, y and cost for each cell in turn. */
+  "nav:reached": Numbered & { cells: number[] };
+  "nav:pong": Numbered;
+  "nav:stats": RoomStats;
 }
 
 /** What happened in a room since its last report; sent once a second. */
@@ -91,6 +247,10 @@ export interface RoomStats {
   intervalMs: number;
   /** The length of every tick, from the start of the step to the end of sending. */
   tickMs: number[];
+  /** The longest time between the ends of two ticks. */
+  longestGapMs?: number;
+  /** How much of the time the process's main thread was at work, from 0 to 1. */
+  busyShare?: number;
   /** Searches whose results were applied. */
   paths: number;
   /** For an even sample of at most 100 of those: time queued, searching, and waiting for the tick. */
@@ -118,4 +278,6 @@ export interface PlayerInfo {
   /** As `#rrggbb`. */
   color: string;
   connected: boolean;
+  /** Empty in a room without teams. */
+  team?: string;
 }

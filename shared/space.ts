@@ -23,3 +23,28 @@ export interface GridEdit extends Point {
   /** The name of a kind of terrain, for movement classes and shaping. */
   terrain?: string;
 }
+
+/** Whether units may step diagonally (8) or only along rows and columns (4). */
+export type Directions = 4 | 8;
+
+export interface LinkOptions {
+  /** What taking it costs, in straight steps: 0 to 10,000. No penalty is added. Default 1. */
+  cost?: number;
+  /** Default false. */
+  oneWay?: boolean;
+  /** How long a crossing takes, up to an hour. Default 0. */
+  durationMs?: number;
+  /** The movement classes that may take it. Default: every unit. */
+  classes?: readonly string[];
+}
+
+/** A portal, a stair or a ledge between two cells. It is closed while either is blocked. */
+export interface GridLink {
+  id: number;
+  from: Point;
+  to: Point;
+  cost: number;
+  oneWay: boolean;
+  durationMs: number;
+  classes?: string[];
+}

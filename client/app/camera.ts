@@ -36,6 +36,11 @@ export class Camera {
     return { x: this.width / 2, y: this.height / 2 };
   }
 
+  /** The zoom at which the whole map just fits the window. */
+  get fittingZoom(): number {
+    return Math.min(this.width / this.map.width, this.height / this.map.height);
+  }
+
   toWorld({ x, y }: Point): Point {
     return { x: this.x + (x - this.width / 2) / this.zoom, y: this.y + (y - this.height / 2) / this.zoom };
   }
@@ -82,7 +87,6 @@ export class Camera {
   }
 
   private allowedZoom(zoom: number): number {
-    const fitting = Math.min(this.width / this.map.width, this.height / this.map.height);
-    return clamp(zoom, Math.min(fitting * SMALLEST_MAP_SHARE, MAX_ZOOM / 4), MAX_ZOOM);
+    return clamp(zoom, Math.min(this.fittingZoom * SMALLEST_MAP_SHARE, MAX_ZOOM / 4), MAX_ZOOM);
   }
 }

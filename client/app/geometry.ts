@@ -37,3 +37,29 @@ export function nearest<Item extends Point>(items: Iterable<Item>, to: Point): I
   for (const item of items) if (!best || distance(item, to) < distance(best, to)) best = item;
   return best;
 }
+
+/** The cells of an area that are on the map. */
+export function cellsOf(area: Rect, map: { width: number; height: number }): Point[] {
+  const cells: Point[] = [];
+  for (let y = Math.max(0, area.y); y < Math.min(map.height, area.y + area.height); y++) {
+    for (let x = Math.max(0, area.x); x < Math.min(map.width, area.x + area.width); x++) cells.push({ x, y });
+  }
+  return cells;
+}
+
+/** The smallest area that holds some cells. */
+export function boundsOf(cells: Point[]): Rect | undefined {
+  if (cells.length === 0) return undefined;
+  const [xs, ys] = [cells.map(({ x }) => x), cells.map(({ y }) => y)];
+  return between(
+    { x: Math.min(...xs), y: Math.min(...ys) },
+    { x: Math.max(...xs) + 1, y: Math.max(...ys) + 1 },
+  );
+}
+
+export const cellAt = ({ x, y }: Point): Rect => ({
+  x: Math.floor(x),
+  y: Math.floor(y),
+  width: 1,
+  height: 1,
+});

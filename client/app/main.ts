@@ -1,47 +1,95 @@
-import { commandsFor } from "./commands.js";
-import { type Connection, connect } from "./connection.js";
-import { Scene } from "./draw/scene.js";
-import { Game } from "./game.js";
+/**
+ * The page. `session/` keeps it in a room; a `View` holds what the user looks at and has picked, as a player
+ * (`play/`) or an onlooker (`watch/`); `input/` changes the view, and `draw/` and `hud/` show it.
+ */
+import { OVERLAYS } from "./command.js";
 import { byId } from "./hud/dom.js";
 import { mountFigures } from "./hud/figures.js";
-import { mountHeader, showFailure, showHelp } from "./hud/header.js";
-import { mountPlayers } from "./hud/players.js";
+import { mountHeader, mountInvitation, showRole } from "./hud/header.js";
+import { showNotice, showSession } from "./hud/status.js";
 import { showToast } from "./hud/toasts.js";
-import { mountToolbar } from "./hud/toolbar.js";
-import { KeyboardInput } from "./input/keyboard.js";
-import { PointerInput } from "./input/pointer.js";
-import { reportInterest } from "./interest.js";
+import { listenForFiles } from "./input/files.js";
+import { commandsFor } from "./play/commands.js";
+import { Game } from "./play/game.js";
+import type { Connection } from "./session/connection.js";
+import { joinInspected } from "./session/inspect.js";
+import { joinWorld } from "./session/join.js";
+import { claimSeat, type Seat } from "./session/seat.js";
+import { Session, type SessionState } from "./session/session.js";
+import { type Screen, stage } from "./stage.js";
+import { Onlooker } from "./watch/onlooker.js";
 
-/** After a pause, as in a hidden tab, a held key must not fling the view. */
-const MAX_FRAME_MS = 100;
-
-function play(connection: Connection): void {
+function playing(connection: Connection, seat: Seat): Screen {
   const { nav, room, notice } = connection;
-  const game = new Game(nav, room.state.players, showToast);
-  const scene = new Scene({ terrain: byId("terrain"), field: byId("field"), minimap: byId("minimap") }, game);
-  const commands = commandsFor(room.state.edits);
-  const keyboard = new KeyboardInput(game, commands, new PointerInput(byId("field"), game), showHelp);
-  const refreshToolbar = mountToolbar(game, commands);
-  byId("curtain").hidden = true;
-  mountHeader(connection);
-  mountPlayers(game);
-  mountFigures(connection, game.orders);
-  reportInterest(game);
-  if (matchMedia("(pointer: coarse)").matches) game.input = "touch";
-  game.open();
-  if (notice) showToast(notice);
-
-  let lastFrameMs = performance.now();
-  requestAnimationFrame(function frame(nowMs) {
-    keyboard.pan(Math.min(MAX_FRAME_MS, nowMs - lastFrameMs));
-    lastFrameMs = nowMs;
-    nav.update(nowMs);
-    scene.draw(nowMs);
-    refreshToolbar();
-    requestAnimationFrame(frame);
-  });
-  // For the browser's console, and for tests.
-  Object.assign(window, { gridmarch: { game, nav, room } });
+  const game = new Game(connection, seat.groups, showToast);
+  if (notice) showNotice(notice);
+  return (signal) => {
+    showRole(room.state.edits ? "builder" : "player");
+    stage(game, commandsFor(room.state.edits), signal);
+    mountInvitation(connection);
+    mountFigures(connection, game.orders.answers.latenciesMs, signal);
+    // For the browser's console, and for tests.
+    Object.assign(window, { gridmarch: { game, nav, room } });
+  };
 }
 
-connect().then(play, (error: Error) => showFailure("Could not join a game", error.message));
+function inspecting(connection: Connection): Screen {
+  const { nav, room } = connection;
+  const game = new Onlooker(nav, showToast);
+  return (signal) => {
+    showRole("inspector");
+    stage(game, OVERLAYS, signal);
+    mountFigures(connection, undefined, signal);
+    Object.assign(window, { gridmarch: { game, nav, room } });
+  };
+}
+
+/** Keeps a session going, and on screen: unless a recording is, behind which the player keeps the seat. */
+function run(connect: () => Promise<Connection>, screenOf: (connection: Connection) => Screen): void {
+  let state: SessionState = { name: "joining", isQuiet: false };
+  let room: Screen | undefined;
+  let recording: Screen | undefined;
+  let shown: Screen | undefined;
+  let showing = new AbortController();
+
+  const refresh = (): void => {
+    if (!recording) showSession(state);
+    if (shown === (recording ?? room)) return;
+    shown = recording ?? room;
+    showing.abort();
+    showing = new AbortController();
+    shown?.(showing.signal);
+  };
+  const session = new Session(connect, (entered) => {
+    state = entered;
+    room = "connection" in state ? (room ?? screenOf(state.connection)) : undefined;
+    refresh();
+  });
+  const closeRecording = (): void => {
+    recording = undefined;
+    refresh();
+  };
+  byId("retry").onclick = () => session.joinAgain();
+  listenForFiles(async (file) => {
+    try {
+      const { recordingScreen } = await import("./watch/recording.js");
+      recording = recordingScreen(new Uint8Array(await file.arrayBuffer()), closeRecording);
+      refresh();
+    } catch (error) {
+      showNotice(`${file.name} cannot be played: ${(error as Error).message}`);
+    }
+  });
+}
+
+async function main(): Promise<void> {
+  mountHeader();
+  if (new URLSearchParams(location.search).has("inspect")) return run(joinInspected, inspecting);
+  const { seat, isSecondTab } = await claimSeat();
+  if (isSecondTab) showNotice("Another tab is playing your units, so this tab is a new player.");
+  run(
+    () => joinWorld(seat),
+    (connection) => playing(connection, seat),
+  );
+}
+
+main();

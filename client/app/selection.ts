@@ -1,25 +1,36 @@
-import type { NavClient, NavUnit, Point, Rect } from "../index.js";
+import type { NavUnit, Point, Rect } from "../index.js";
+import type { Board } from "./board.js";
 import { contains, distance, nearest } from "./geometry.js";
 
-/** Which of the player's units take orders, and the numbered groups. */
+export type Groups = Record<string, number[] | undefined>;
+
+/** The units that are picked, out of those that `mayPick` allows, and the numbered groups. */
 export class Selection {
   readonly ids = new Set<number>();
   /** Goes up whenever `ids` changes. */
   revision = 0;
-  private readonly groups = new Map<string, number[]>();
 
-  constructor(private readonly nav: NavClient) {
+  constructor(
+    private readonly nav: Board,
+    readonly mayPick: (unit: NavUnit) => boolean,
+    private readonly groups: Groups = {},
+  ) {
     nav.on("remove", ({ id }) => {
       if (this.ids.delete(id)) this.revision++;
     });
   }
 
   get units(): NavUnit[] {
-    return [...this.ids].flatMap((id) => this.nav.units.get(id) ?? []);
+    return this.unitsOf(this.ids);
   }
 
-  get ownUnits(): NavUnit[] {
-    return [...this.nav.units.values()].filter((unit) => unit.owner === this.nav.owner);
+  /** Every unit that may be picked. */
+  get all(): NavUnit[] {
+    return [...this.nav.units.values()].filter(this.mayPick);
+  }
+
+  get unitsOrAll(): NavUnit[] {
+    return this.ids.size > 0 ? this.units : this.all;
   }
 
   /** Anyone's unit at a point, or within `slack` cells of its edge. */
@@ -30,36 +41,47 @@ export class Selection {
 
   select(units: Iterable<NavUnit>, adding = false): void {
     if (!adding) this.ids.clear();
-    for (const unit of units) if (unit.owner === this.nav.owner) this.ids.add(unit.id);
+    for (const unit of units) if (this.mayPick(unit)) this.ids.add(unit.id);
     this.revision++;
   }
 
   selectWithin(area: Rect, adding: boolean): void {
     this.select(
-      this.ownUnits.filter((unit) => contains(area, unit)),
+      this.all.filter((unit) => contains(area, unit)),
       adding,
     );
   }
 
-  toggle(unit: NavUnit): void {
-    this.select(this.ids.delete(unit.id) ? [] : [unit], true);
+  /** What a click does: picks the unit, or nothing; with `adding`, toggles it. */
+  pick(unit: NavUnit | undefined, adding: boolean): void {
+    const isDropped = unit && adding && this.ids.delete(unit.id);
+    this.select(unit && !isDropped ? [unit] : [], adding);
   }
 
   /** Selects the unit after the first selected one, for those who play by keyboard. */
   selectNext(): void {
-    const own = this.ownUnits;
-    const index = own.findIndex((unit) => this.ids.has(unit.id));
-    if (own.length > 0) this.select([own[(index + 1) % own.length]]);
+    const { all } = this;
+    const index = all.findIndex((unit) => this.ids.has(unit.id));
+    if (all.length > 0) this.select([all[(index + 1) % all.length]]);
   }
 
-  saveGroup(name: string): void {
-    this.groups.set(name, [...this.ids]);
+  /** False if nothing is selected; the group then stays as it was. */
+  saveGroup(name: string): boolean {
+    if (this.ids.size > 0) this.groups[name] = [...this.ids];
+    return this.ids.size > 0;
   }
 
   /** False if there is no such group. */
   recallGroup(name: string): boolean {
-    const units = this.groups.get(name)?.flatMap((id) => this.nav.units.get(id) ?? []) ?? [];
+    const units = this.unitsOf(this.groups[name] ?? []);
     if (units.length > 0) this.select(units);
     return units.length > 0;
   }
+
+  private unitsOf(ids: Iterable<number>): NavUnit[] {
+    return [...ids].flatMap((id) => this.nav.units.get(id) ?? []);
+  }
 }
+
+export const areEnemies = (a: { team?: string }, b: { team?: string }): boolean =>
+  Boolean(a.team && b.team && a.team !== b.team);

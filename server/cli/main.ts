@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
+import { inspectCommand } from "./inspect.js";
 import { loadtestCommand } from "./loadtest.js";
 import { mapCommand } from "./map.js";
 import { pathCommand } from "./path.js";
+import { replayCommand } from "./replay.js";
 import { scenCommand } from "./scen.js";
 import { serveCommand } from "./serve.js";
 
@@ -31,7 +33,15 @@ const program = new Command("gridmarch")
   .version(version)
   .exitOverride()
   .configureOutput({ outputError: reportProblem });
-for (const command of [serveCommand, pathCommand, mapCommand, scenCommand, loadtestCommand]) {
+for (const command of [
+  serveCommand,
+  pathCommand,
+  mapCommand,
+  scenCommand,
+  loadtestCommand,
+  inspectCommand,
+  replayCommand,
+]) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 

@@ -1,7 +1,7 @@
 // The flags that say how to read a map, shared by every command that takes one.
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { MAX_GRID_SIDE, MAX_PENALTY } from "../../shared/space.js";
+import { type Directions, MAX_GRID_SIDE, MAX_PENALTY } from "../../shared/space.js";
 import type { Size } from "../grid/rect.js";
 import { MAX_SHAPING_RADIUS, type Shaping } from "../grid/shaping.js";
 import { DEFAULT_SEED, generateMap, MAX_SEED, MIN_GENERATED_SIDE } from "../maps/generate.js";
@@ -18,7 +18,11 @@ export interface MapFlags {
   walkableProperty?: string[];
   penaltyProperty?: string[];
   terrainProperty?: string[];
+  collisionName?: string[];
   spawnName?: string[];
+  linkName?: string[];
+  level?: string;
+  directions?: Directions;
   legend?: string[];
   terrainPenalty?: string[];
   wallPenalty?: number;
@@ -43,17 +47,23 @@ function repeatable(flags: string, description: string, check?: (text: string) =
 
 function mapOptions(): Option[] {
   const groups = {
-    "Tiled maps (each may be repeated):": [
+    "Tiled and LDtk (all but --level may be repeated):": [
+      new Option("--level <name>", "one level of a world (default: all, joined)"),
       repeatable("--collision-layer <name>", "a layer whose tiles and objects all block"),
       repeatable("--ignore-layer <name>", "a layer to leave out"),
       repeatable("--collision-property <name>", "a property that blocks when true"),
       repeatable("--walkable-property <name>", "a property that blocks when false"),
       repeatable("--penalty-property <name>", "a property that holds a penalty"),
       repeatable("--terrain-property <name>", "a property that names a kind of terrain"),
+      repeatable("--collision-name <name>", "the name or class of objects that block"),
       repeatable("--spawn-name <name>", "the name, class or layer of spawn objects"),
+      repeatable("--link-name <name>", "the name, class, layer or property of objects that make links"),
     ],
-    "Other map files:": [
+    "Plain grids and LDtk values:": [
       repeatable("--legend <symbol=meaning,...>", 'such as "T=blocked,~=swamp+40,S=spawn"', parseLegend),
+    ],
+    "Any map:": [
+      new Option("--directions <4|8>", "4 forbids diagonal steps (default: 8)").argParser(parseDirections),
     ],
     "Terrain shaping (penalties are tenths of a step):": [
       repeatable("--terrain-penalty <kind=n,...>", 'such as "grass=4,swamp=30"', parseTerrainPenalties),
@@ -96,11 +106,16 @@ export async function openMap(file: string | undefined, flags: MapFlags): Promis
 }
 
 async function loadOrGenerate(file: string, flags: MapFlags): Promise<LoadedMap> {
-  const { shaping, ...reading } = toMapOptions(flags);
+  const { shaping, directions, ...reading } = toMapOptions(flags);
   if (file === DEFAULT_MAP) {
     if (Object.values(reading).some(Boolean))
-      throw new Error("layer, property and legend flags need a map file");
-    return generateMap({ seed: flags.mapSeed, ...(flags.mapSize && parseSize(flags.mapSize)), shaping });
+      throw new Error("level, layer, property and legend flags need a map file");
+    return generateMap({
+      seed: flags.mapSeed,
+      ...(flags.mapSize && parseSize(flags.mapSize)),
+      shaping,
+      directions,
+    });
   }
   if ((flags.mapSeed ?? flags.mapSize) !== undefined) {
     throw new Error("--map-seed and --map-size are for the default map, not for a file");
@@ -108,7 +123,7 @@ async function loadOrGenerate(file: string, flags: MapFlags): Promise<LoadedMap>
   if (flags.wallDistance !== undefined && flags.wallPenalty === undefined) {
     throw new Error("--wall-distance needs --wall-penalty, which is 0 for a map file");
   }
-  return loadMap(file, { ...reading, shaping });
+  return loadMap(file, { ...reading, shaping, directions });
 }
 
 /** Otherwise `--png level.tmj`, with the picture's name forgotten, would overwrite the level. */
@@ -143,15 +158,22 @@ function toMapOptions(flags: MapFlags): MapOptions {
     walkableProperties: flags.walkableProperty,
     penaltyProperties: flags.penaltyProperty,
     terrainProperties: flags.terrainProperty,
+    collisionNames: flags.collisionName,
     spawnNames: flags.spawnName,
+    linkNames: flags.linkName,
+    level: flags.level,
+    directions: flags.directions,
     legend: flags.legend && Object.fromEntries(flags.legend.flatMap(parseLegend)),
     shaping: given.length > 0 ? (Object.fromEntries(given) as Shaping) : undefined,
   };
 }
 
-/** Splits `a=b,c=d`. A key's first character may be anything, so that "," and "=" can be symbols. */
+/**
+ * Splits `a=b,c=d`, which PowerShell passes on as `a=b c=d`.
+ * A key's first character may be anything, so that "," and "=" can be symbols.
+ */
 function parsePairs(text: string, example: string): [string, string][] {
-  const matches = [...text.matchAll(/(.[^=,]*)=([^=,]+)(?:,|$)/guy)];
+  const matches = [...text.matchAll(/(.[^=,]*)=([^=,]+)(?:,|$| (?=\S+=))/guy)];
   if (matches.length === 0 || matches.map(([whole]) => whole).join("") !== text) {
     throw new InvalidArgumentError(`Expected pairs such as ${example}.`);
   }
@@ -177,9 +199,15 @@ function parseLegend(text: string): [string, LegendEntry][] {
   });
 }
 
+function parseDirections(text: string): Directions {
+  const directions = Number(text);
+  if (directions === 4 || directions === 8) return directions;
+  throw new InvalidArgumentError("Expected 4 or 8.");
+}
+
 function parseSize(text: string): Size {
   const [width, height = width, extra] = text
-    .split(/[x×,]/i)
+    .split(/\s*[x×,]\s*|(?<=\d) (?=\d)/i)
     .map(wholeNumber(MIN_GENERATED_SIDE, MAX_GRID_SIDE));
   if (extra !== undefined) throw new InvalidArgumentError("Expected a size such as 300x200.");
   return { width, height };

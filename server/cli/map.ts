@@ -1,5 +1,6 @@
 import { Command } from "commander";
-import { counted, quote } from "../maps/problems.js";
+import type { GridLink } from "../../shared/space.js";
+import { counted, listNames, quote } from "../maps/problems.js";
 import { type Survey, type SurveyedSpawn, surveyMap } from "../maps/survey.js";
 import { addMapOptions, drawMap, type MapFlags, openMap, parsePngFile } from "./map-options.js";
 
@@ -8,14 +9,14 @@ interface Flags extends MapFlags {
   png?: string;
 }
 
-const MAX_LISTED_SPAWNS = 20;
+const MAX_LISTED = 20;
 
 export const mapCommand = addMapOptions(
   new Command("map")
-    .description("describe a map: its size, open cells, regions and spawn points")
+    .description("describe a map: its size, open cells, regions, links and spawn points")
     .argument("<map>", 'a map file, or "default" for the generated map')
     .option("--json", "print the description as JSON")
-    .option("--png <file>", "draw terrain, penalties, regions and spawn points", parsePngFile),
+    .option("--png <file>", "draw terrain, penalties, regions, links and spawn points", parsePngFile),
 ).action(async (file: string, flags: Flags) => {
   const map = await openMap(file, flags);
   const survey = surveyMap(map);
@@ -23,12 +24,12 @@ export const mapCommand = addMapOptions(
   console.log(flags.json ? JSON.stringify(survey) : describe(survey));
 });
 
-function describe({ width, height, open, regions, largestRegion, terrain, spawns, origin }: Survey): string {
+function describe(survey: Survey): string {
+  const { width, height, open, regions, largestRegion, terrain, spawns, links, origin } = survey;
   const share = (part: number, whole: number): string => `${Math.floor((1000 * part) / whole) / 10}%`;
   const largest = regions > 1 ? `; the largest holds ${share(largestRegion, open)} of the open cells` : "";
   const kinds = Object.entries(terrain).map(([kind, cells]) => `${quote(kind).slice(1, -1)} ${cells}`);
   const cutOff = spawns.filter((spawn) => spawn.cutOff);
-  const listed = [...cutOff, ...spawns.filter((spawn) => !spawn.cutOff)].slice(0, MAX_LISTED_SPAWNS);
   return [
     `size     ${width}×${height}`,
     ...(origin.x || origin.y ? [`origin   cell 0,0 is the file's tile ${origin.x},${origin.y}`] : []),
@@ -36,14 +37,27 @@ function describe({ width, height, open, regions, largestRegion, terrain, spawns
     `regions  ${regions}${largest}`,
     `terrain  ${kinds.join(", ")}`,
     `spawns   ${spawns.length}${cutOff.length > 0 ? `, of which ${cutOff.length} cut off` : ""}`,
-    ...listed.map(describeSpawn),
-    ...(spawns.length > listed.length
-      ? [`  and ${spawns.length - listed.length} more; --json lists them all`]
-      : []),
+    ...list([...cutOff, ...spawns.filter((spawn) => !spawn.cutOff)], describeSpawn),
+    ...(links.length > 0 ? [`links    ${links.length}`, ...list(links, describeLink)] : []),
   ].join("\n");
+}
+
+function list<Item>(items: Item[], describeItem: (item: Item) => string): string[] {
+  const lines = items.slice(0, MAX_LISTED).map(describeItem);
+  if (items.length > MAX_LISTED) lines.push(`and ${items.length - MAX_LISTED} more; --json lists them all`);
+  return lines.map((line) => `  ${line}`);
 }
 
 function describeSpawn({ x, y, name, cutOff }: SurveyedSpawn): string {
   const place = [x, y].map((value) => Number(value.toFixed(2))).join(",");
-  return `  ${place}${name ? ` ${quote(name)}` : ""}${cutOff ? " is cut off from the largest region" : ""}`;
+  return `${place}${name ? ` ${quote(name)}` : ""}${cutOff ? " is cut off from the largest region" : ""}`;
+}
+
+function describeLink({ from, to, oneWay, cost, durationMs, classes }: GridLink): string {
+  return [
+    `${from.x},${from.y} ${oneWay ? "→" : "↔"} ${to.x},${to.y}`,
+    `cost ${cost}`,
+    ...(durationMs > 0 ? [`${durationMs} ms`] : []),
+    ...(classes ? [`for ${listNames(classes)}`] : []),
+  ].join(", ");
 }

@@ -21,7 +21,9 @@ const UNREACHABLE = 1;
 /** A point such as -1,4 would be taken for an option; with a space before it, it is not. */
 class PointCommand extends Command {
   override parseOptions(args: string[]): ParseOptionsResult {
-    return super.parseOptions(args.map((text) => (/^-[\d.]+,/.test(text) ? ` ${text}` : text)));
+    // `parseEnds` counts them. Set any earlier, this would be overwritten by the program's settings.
+    this.allowExcessArguments();
+    return super.parseOptions(args.map((text) => (/^-[\d.]+[, ]/.test(text) ? ` ${text}` : text)));
   }
 }
 
@@ -41,9 +43,8 @@ export const pathCommand = addMapOptions(
     .option("--range <cells>", "stop within this distance of the goal", anyNumber(0, MAX_COORDINATE))
     .option("--json", "print the result as JSON")
     .option("--png <file>", "draw the map and the route", parsePngFile),
-).action(async (file: string, from: string, to: string, flags: Flags) => {
-  const start = parsePoint("start", from);
-  const goal = parsePoint("goal", to);
+).action(async (file: string, _from, _to, flags: Flags, command: Command) => {
+  const [start, goal] = parseEnds(command.args.slice(1));
   const { size, partial, range } = flags;
   const map = await openMap(file, flags);
 
@@ -52,9 +53,10 @@ export const pathCommand = addMapOptions(
   const timeMs = Number((performance.now() - startedAt).toFixed(3));
 
   if (flags.png !== undefined) {
-    await drawMap(file, flags.png, map, { start, goal, waypoints: result.waypoints });
+    await drawMap(file, flags.png, map, { ...result, start, goal });
   }
-  if (flags.json) console.log(JSON.stringify({ ...result, timeMs }));
+  const links = result.links.length > 0 ? result.links : undefined;
+  if (flags.json) console.log(JSON.stringify({ ...result, links, timeMs }));
   else {
     const reason = result.status === "found" ? "" : `: ${whyNot(map.grid, start, goal, size)}`;
     console.log(`${result.status}${reason}\n${describe(result, timeMs)}`);
@@ -62,8 +64,18 @@ export const pathCommand = addMapOptions(
   if (result.status === "unreachable") process.exitCode = UNREACHABLE;
 });
 
+/** PowerShell passes 5,16 on as "5 16", or as two arguments. */
+function parseEnds(words: string[]): Point[] {
+  const ends = words.length === 4 ? [words.slice(0, 2).join(), words.slice(2).join()] : words;
+  if (ends.length !== 2) throw new Error(`expected a start and a goal, not ${quote(words.join(" "))}`);
+  return [parsePoint("start", ends[0]), parsePoint("goal", ends[1])];
+}
+
 function parsePoint(name: string, text: string): Point {
-  const [x, y, ...rest] = text.split(",").map((part) => (part.trim() === "" ? Number.NaN : Number(part)));
+  const [x, y, ...rest] = text
+    .trim()
+    .split(/\s*,\s*|\s+/)
+    .map((part) => (part === "" ? Number.NaN : Number(part)));
   if (rest.length === 0 && Math.abs(x) <= MAX_COORDINATE && Math.abs(y) <= MAX_COORDINATE) return { x, y };
   throw new Error(`the ${name} must be X,Y, two numbers within ±${MAX_COORDINATE}, not ${quote(text)}`);
 }
@@ -74,15 +86,18 @@ function whyNot(grid: Grid, start: Point, goal: Point, size: number): string {
     if (grid.isBlocked(x, y)) return `the ${name} is blocked`;
     if (fittingGrid(grid, size).isBlocked(x, y)) return `a square of ${size} does not fit at the ${name}`;
   }
-  return size > 1
-    ? `no way is wide enough for a square of ${size}`
+  if (size > 1) return `no way is wide enough for a square of ${size}`;
+  return new Pathfinder(grid).find(goal, start).status === "found"
+    ? "the links between them lead only the other way"
     : "the start and the goal are in different regions";
 }
 
-function describe({ cost, waypoints, expanded }: PathResult, timeMs: number): string {
+function describe({ cost, waypoints, links, expanded }: PathResult, timeMs: number): string {
+  const cells = waypoints.map(({ x, y }) => `${x},${y}`);
   const route = [
     `cost       ${cost.toFixed(3)}`,
-    `waypoints  ${waypoints.map(({ x, y }) => `${x},${y}`).join(" ")}`,
+    `waypoints  ${cells.join(" ")}`,
+    ...links.map(({ index }) => `link       ${cells[index]} → ${cells[index + 1]}`),
   ];
   const effort = `search     ${timeMs.toFixed(2)} ms from cold, ${counted(expanded, "cell")} expanded`;
   return [...(waypoints.length > 0 ? route : []), effort].join("\n");

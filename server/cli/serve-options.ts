@@ -1,12 +1,12 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import type { HostSettings } from "../room/hosting/settings.js";
+import type { HostSettings } from "../app/hosting/settings.js";
+import { WORLD_DEFAULTS, type WorldRoomSettings } from "../app/room/world-settings.js";
 import { DEFAULT_LIMITS, MAX_MESSAGE_BYTES, type NavigationLimits } from "../room/limits.js";
-import { WORLD_DEFAULTS, type WorldRoomSettings } from "../room/world-settings.js";
 import { anyNumber, wholeNumber } from "./flags.js";
 import { addMapOptions, type MapFlags } from "./map-options.js";
 
 export type ServeFlags = Omit<HostSettings, "room"> &
-  Omit<WorldRoomSettings, "map"> &
+  Omit<WorldRoomSettings, "map" | "record"> &
   NavigationLimits &
   MapFlags & { map?: string; units: number };
 
@@ -19,6 +19,8 @@ const DEFAULTS: Partial<ServeFlags> = {
   maxRooms: 64,
   maxMessageBytes: MAX_MESSAGE_BYTES,
   drainSeconds: 3,
+  saveSeconds: 5,
+  keepOldMaps: false,
   logLevel: "info",
 };
 
@@ -34,7 +36,7 @@ function flag(flags: string, description: string, parse: (text: string) => unkno
 
 /** With a value, because the mere presence of a variable such as GRIDMARCH_EDITS=false must not mean yes. */
 function toggle(name: string, description: string): Option {
-  const option = flag(`${name} [yes|no]`, description, parseYesOrNo);
+  const option = flag(`${name} [yes|no]`, description, (text) => parseYesOrNo(text));
   return option.default(option.defaultValue, option.defaultValue ? "yes" : "no");
 }
 
@@ -51,6 +53,12 @@ export function serveOptions(): Option[] {
     "The room:": [
       flag("--units <n>", "how many each player starts with", wholeNumber(0, MOST_UNITS)),
       toggle("--edits", "whether players may change the map"),
+      toggle("--teams", "make each player a team, whose units other players' cannot push or pass"),
+      flag(
+        "--fog [yes|no|walls]",
+        "show a player only what its units see; walls: in a line of sight",
+        parseFog,
+      ),
       toggle("--filter-by-viewport", "send a client only its own units and those near its view"),
       flag(
         "--tolerance <cells>",
@@ -73,6 +81,12 @@ export function serveOptions(): Option[] {
       flag("--max-message-bytes <n>", "from a client", parseBytes),
       flag("--max-buffered-bytes <n>", "waiting for a client before it is dropped", parseBytes),
     ],
+    "Saves:": [
+      flag("--data <folder>", "keep rooms across restarts, in this folder or, with --redis, in Redis"),
+      flag("--save-seconds <n>", "between two saves of a room", anyNumber(0.05, 24 * 60 * 60)),
+      toggle("--keep-old-maps", "open saved rooms that began on another map, each on its own"),
+      flag("--record <folder>", "record each room there, for gridmarch replay"),
+    ],
     "Several processes:": [
       flag("--redis <url>", "share rooms through this Redis, such as redis://localhost:6379"),
       flag(
@@ -88,10 +102,15 @@ export function serveOptions(): Option[] {
   return [...own, ...addMapOptions(new Command()).options].map(withVariable);
 }
 
-/** --max-rooms is also GRIDMARCH_MAX_ROOMS. An empty variable counts as unset. */
+/**
+ * --max-rooms is also GRIDMARCH_MAX_ROOMS. An empty variable counts as unset, and so does the address that
+ * Kubernetes puts in GRIDMARCH_PORT for a Service named gridmarch.
+ */
 function withVariable(option: Option): Option {
-  const variable = `GRIDMARCH_${option.name().toUpperCase().replaceAll("-", "_")}`;
-  if (process.env[variable] === "") delete process.env[variable];
+  // GRIDMARCH_DATA is taken: it tells tests and benchmarks where the public maps are.
+  const name = option.name() === "data" ? "data-dir" : option.name();
+  const variable = `GRIDMARCH_${name.toUpperCase().replaceAll("-", "_")}`;
+  if (/^$|^(tcp|udp|sctp):\/\//.test(process.env[variable] ?? "")) delete process.env[variable];
   return option.env(variable);
 }
 
@@ -101,10 +120,14 @@ function parseText(text: string): string {
   return text;
 }
 
-function parseYesOrNo(text: string): boolean {
+function parseYesOrNo(text: string, expected = "Expected yes or no."): boolean {
   if (/^(yes|true|on|1)$/i.test(text)) return true;
   if (/^(no|false|off|0)$/i.test(text)) return false;
-  throw new InvalidArgumentError("Expected yes or no.");
+  throw new InvalidArgumentError(expected);
+}
+
+function parseFog(text: string): boolean | "walls" {
+  return /^walls$/i.test(text) ? "walls" : parseYesOrNo(text, "Expected yes, no or walls.");
 }
 
 function parseLogLevel(text: string): string {

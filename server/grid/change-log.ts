@@ -6,7 +6,9 @@ export const OPENED = 2;
 export const DEARER = 4;
 export const CHEAPER = 8;
 export const REPAINTED = 16;
-const ANYTHING = 31;
+/** With OPENED or CLOSED: a link that ends in the cell came or went. */
+export const LINKED = 32;
+const ANYTHING = 63;
 
 export interface GridChange extends Rect {
   effects: number;

@@ -1,15 +1,17 @@
 // A large unit is a small unit on a derived grid, so every search and table serves all sizes unchanged.
-import type { Rect } from "../../shared/space.js";
+import type { GridLink, Rect } from "../../shared/space.js";
 import { REPAINTED } from "./change-log.js";
 import { Grid } from "./grid.js";
-import { clipRect, wholeRect } from "./rect.js";
+import { wordsOf } from "./planes.js";
+import { clipRect, mergedAreas, wholeRect } from "./rect.js";
 
 export const MAX_SIZE = 64;
 
 interface Fitting {
   grid: Grid;
-  /** The source's version that it reflects. */
+  /** The source's version and links that it reflects. */
   version: number;
+  links?: readonly GridLink[];
 }
 
 const fittingsByGrid = new WeakMap<Grid, Fitting[]>();
@@ -19,16 +21,22 @@ export function fittingGrid(source: Grid, size: number): Grid {
   if (size === 1) return source;
   if (!fittingsByGrid.has(source)) fittingsByGrid.set(source, []);
   const fittings = fittingsByGrid.get(source) as Fitting[];
-  if (!fittings[size]) {
-    fittings[size] = { grid: new Grid(source.width, source.height), version: source.version };
-    refit(fittings[size].grid, source, size, wholeRect(source));
-  }
+  fittings[size] ??= newFitting(source, size);
   const fitting = fittings[size];
   if (fitting.version !== source.version) {
-    for (const area of affectedAreas(source, fitting.version, size)) refit(fitting.grid, source, size, area);
+    for (const area of affectedAreas(source, fitting.version, size))
+      fitting.grid.writeCells(area, fittedCells(source, size, area));
     fitting.version = source.version;
   }
+  if (fitting.links !== source.allLinks) fitting.grid.mirrorLinks(source.allLinks);
+  fitting.links = source.allLinks;
   return fitting.grid;
+}
+
+function newFitting(source: Grid, size: number): Fitting {
+  const { origin, version } = source;
+  if (origin) return { grid: fittingGrid(origin, size).clone(), version: 0 };
+  return { grid: Grid.fromCells(source, fittedCells(source, size, wholeRect(source))), version };
 }
 
 /** The top-left cells of every square that an edit since `version` overlaps. */
@@ -40,27 +48,31 @@ function affectedAreas(source: Grid, version: number, size: number): Rect[] {
     .map(({ x, y, width, height }) =>
       clipRect({ x: x - reach, y: y - reach, width: width + reach, height: height + reach }, source),
     );
-  const cells = areas.reduce((sum, area) => sum + area.width * area.height, 0);
-  return cells > source.width * source.height ? [wholeRect(source)] : areas;
+  return mergedAreas(areas, source);
 }
 
-/** A cell's clearance, the side of the largest open square at it, is one more than the least of three neighbours'. */
-function refit(fitting: Grid, source: Grid, size: number, area: Rect): void {
-  const window = clipRect({ ...area, width: area.width + size - 1, height: area.height + size - 1 }, source);
-  const bytes = source.readCells(area);
-  const clearances = new Uint16Array(window.width + 1);
-  for (let row = window.height - 1; row >= 0; row--) {
-    const first = (window.y + row) * source.width + window.x;
-    let belowRight = 0;
-    for (let column = window.width - 1; column >= 0; column--) {
-      const below = clearances[column];
-      const least = Math.min(below, belowRight, clearances[column + 1]);
-      clearances[column] = source.blocked[first + column] ? 0 : least + 1;
-      belowRight = below;
-      if (row < area.height && column < area.width) {
-        bytes[row * area.width + column] = clearances[column] < size ? 1 : 0;
-      }
-    }
+/** Blocked flags, then penalties. Walls are smeared left and up, over twice as many cells with each pass. */
+function fittedCells(source: Grid, size: number, area: Rect): Uint8Array {
+  const stride = area.width + size - 1;
+  const known = clipRect({ ...area, width: stride, height: area.height + size - 1 }, source);
+  // Outside the grid counts as blocked. Three spare bytes let the last word be read whole.
+  const walls = new Uint8Array(stride * (area.height + size - 1) + 3).fill(1);
+  for (let row = 0; row < known.height; row++) {
+    const first = (known.y + row) * source.width + known.x;
+    walls.set(source.blocked.subarray(first, first + known.width), row * stride);
   }
-  fitting.writeCells(area, bytes);
+  for (let smeared = 1; smeared < size; smeared *= 2) {
+    const shift = Math.min(smeared, size - smeared);
+    smear(wordsOf(walls), shift);
+    smear(wordsOf(walls), shift * stride);
+  }
+  const cells = source.readCells(area);
+  for (let row = 0; row < area.height; row++)
+    cells.set(walls.subarray(row * stride, row * stride + area.width), row * area.width);
+  return cells;
+}
+
+function smear(words: DataView, shift: number): void {
+  for (let byte = 0, last = words.byteLength - shift - 4; byte <= last; byte += 4)
+    words.setInt32(byte, words.getInt32(byte, true) | words.getInt32(byte + shift, true), true);
 }

@@ -1,9 +1,40 @@
-import { type GridEdit, MAX_COORDINATE, MAX_GRID_SIDE, MAX_PENALTY, type Rect } from "../../shared/space.js";
-import { CHEAPER, ChangeLog, CLOSED, DEARER, type GridChange, OPENED, REPAINTED } from "./change-log.js";
-import { checkBoolean, checkCoordinate, checkInteger } from "./checks.js";
-import { clipRect, wholeRect } from "./rect.js";
+// The map, and the one place where it changes. Everything else in this folder is worked out from a grid and
+// catches up from its change log when next asked: regions, and the grids that a size or a class finds. A clone
+// starts from its origin's, so a room on a cached map computes nothing again. That fails once the origin itself
+// is edited or collected, and then each clone works them out from its own cells.
+import {
+  type Directions,
+  type GridEdit,
+  type GridLink,
+  type LinkOptions,
+  MAX_COORDINATE,
+  MAX_GRID_SIDE,
+  MAX_PENALTY,
+  type Point,
+  type Rect,
+} from "../../shared/space.js";
+import {
+  CHEAPER,
+  ChangeLog,
+  CLOSED,
+  DEARER,
+  type GridChange,
+  LINKED,
+  OPENED,
+  REPAINTED,
+} from "./change-log.js";
+import { checkBoolean, checkCoordinate, checkDirections, checkInteger } from "./checks.js";
+import { checkedPlanes, type GridCommand, type GridData } from "./grid-data.js";
+import { checkLink, copyLink, LinkSet } from "./links.js";
+import { paste, readPlanes } from "./planes.js";
+import { cellsOf, clipRect, type Size, wholeRect } from "./rect.js";
 import { checkShaping, type Shaping, shapedPenalties, shapingReach } from "./shaping.js";
 import { writeSteps } from "./steps.js";
+
+export interface GridOptions {
+  /** With 4, no step is diagonal. Default 8. */
+  directions?: Directions;
+}
 
 /** A cell as `Grid.from` takes it: true or 1 is blocked, false or 0 is open. */
 export type CellValue = boolean | number | Pick<GridEdit, "blocked" | "penalty" | "terrain">;
@@ -11,6 +42,7 @@ export type CellValue = boolean | number | Pick<GridEdit, "blocked" | "penalty" 
 const DEFAULT_TERRAIN = "ground";
 const MAX_TERRAIN_KINDS = 256;
 const MAX_TERRAIN_NAME_LENGTH = 64;
+const MAX_LINK_ID = 2 ** 31 - 1;
 
 let contentIds = 0;
 
@@ -18,6 +50,7 @@ let contentIds = 0;
 export class Grid {
   readonly width: number;
   readonly height: number;
+  readonly directions: Directions;
   /** @internal One byte a cell at `y * width + x`, like the arrays below. */
   readonly blocked: Uint8Array;
   /** @internal What a search pays. */
@@ -26,32 +59,43 @@ export class Grid {
   basePenalty: Uint8Array;
   /** @internal Indexes into `terrainKinds`. */
   readonly terrain: Uint8Array;
-  /** @internal Legal steps, one bit a direction. */
+  /** @internal Legal steps, one bit for each of eight directions, whatever `directions` is. */
   readonly steps: Uint8Array;
-  /** @internal Equal only for grids with equal cells: a clone keeps it until either is edited. */
+  /** @internal Equal only for grids with equal cells and links: a clone keeps it until either is edited. */
   contentId = ++contentIds;
+  /** @internal Told of each accepted call that may change the grid. A clone does not inherit it. */
+  journal: ((command: GridCommand) => void) | undefined;
 
   private readonly kinds = [DEFAULT_TERRAIN];
   private readonly log: ChangeLog;
+  private readonly linkSet: LinkSet;
   private shaping: Required<Shaping> | undefined;
+  private clonedFrom: { grid: WeakRef<Grid>; contentId: number } | undefined;
 
   /** An open grid, at most 4096 cells a side. */
-  constructor(width: number, height: number) {
+  constructor(width: number, height: number, options?: GridOptions) {
     // `| 0` keeps a parsed size a small integer; a boxed one turns all cell arithmetic into floats.
     this.width = checkInteger("width", width, 1, MAX_GRID_SIDE) | 0;
     this.height = checkInteger("height", height, 1, MAX_GRID_SIDE) | 0;
+    this.directions = checkDirections(options);
     this.blocked = new Uint8Array(width * height);
     this.penalty = new Uint8Array(width * height);
     this.basePenalty = this.penalty;
     this.terrain = new Uint8Array(width * height);
     this.steps = new Uint8Array(width * height);
     this.log = new ChangeLog(wholeRect(this));
+    this.linkSet = new LinkSet(this.width);
     writeSteps(this.steps, this.blocked, width, wholeRect(this));
   }
 
   /** A grid whose cells come from a callback. */
-  static from(width: number, height: number, cellAt: (x: number, y: number) => CellValue): Grid {
-    const grid = new Grid(width, height);
+  static from(
+    width: number,
+    height: number,
+    cellAt: (x: number, y: number) => CellValue,
+    options?: GridOptions,
+  ): Grid {
+    const grid = new Grid(width, height, options);
     for (let y = 0, cell = 0; y < height; y++) {
       for (let x = 0; x < width; x++, cell++) {
         const value = cellAt(x, y);
@@ -64,14 +108,43 @@ export class Grid {
   }
 
   /** A grid from rows of cells, read as `rows[y][x]`. */
-  static fromArray(rows: ArrayLike<ArrayLike<CellValue>>): Grid {
+  static fromArray(rows: ArrayLike<ArrayLike<CellValue>>, options?: GridOptions): Grid {
     const width = rows?.[0]?.length;
     if (!width) throw new RangeError("rows must be an array of rows, with at least one cell in each");
     for (let y = 1; y < rows.length; y++) {
       const length = rows[y]?.length ?? 0;
       if (length !== width) throw new RangeError(`row ${y} has ${length} cells, but row 0 has ${width}`);
     }
-    return Grid.from(width, rows.length, (x, y) => rows[y][x]);
+    return Grid.from(width, rows.length, (x, y) => rows[y][x], options);
+  }
+
+  /** @internal A grid from blocked flags, then penalties, as `readCells` gives them. */
+  static fromCells(shape: Size & GridOptions, cells: Uint8Array): Grid {
+    const grid = new Grid(shape.width, shape.height, shape);
+    grid.blocked.set(cells.subarray(0, cellsOf(grid)));
+    grid.penalty.set(cells.subarray(cellsOf(grid), 2 * cellsOf(grid)));
+    writeSteps(grid.steps, grid.blocked, grid.width, wholeRect(grid));
+    return grid;
+  }
+
+  /** @internal The grid that `toData` described. Throws if the data is not valid. */
+  static fromData(data: GridData): Grid {
+    const { kinds, links, shaping } = data;
+    if (!Array.isArray(kinds) || !Array.isArray(links))
+      throw new TypeError("the grid's kinds and links must be arrays");
+    const [, , terrain] = checkedPlanes(data);
+    const grid = Grid.fromCells(data, data.cells);
+    grid.terrain.set(terrain);
+    if (kinds.some((kind, index) => grid.terrainIndex(kind) !== index))
+      throw new RangeError(`the grid's kinds must differ, and begin with "${DEFAULT_TERRAIN}"`);
+    if (shaping) grid.shape(shaping);
+    const { linkSet } = grid;
+    for (const link of links) {
+      const id = checkInteger("a link's id", link?.id, linkSet.nextId, MAX_LINK_ID);
+      linkSet.add(checkLink(id, link.from, link.to, link, grid));
+    }
+    linkSet.nextId = checkInteger("nextLinkId", data.nextLinkId, linkSet.nextId, MAX_LINK_ID);
+    return grid;
   }
 
   /** Goes up with each edit that changes something. */
@@ -108,6 +181,7 @@ export class Grid {
     if (blocked !== undefined) checkBoolean("blocked", blocked);
     if (penalty !== undefined) checkInteger("penalty", penalty, 0, MAX_PENALTY);
     const kind = terrain === undefined ? undefined : this.terrainIndex(terrain);
+    this.journal?.({ type: "edit", edit: { ...area, blocked, penalty, terrain } });
 
     let effects = 0;
     if (blocked !== undefined) effects |= this.fill(this.blocked, area, Number(blocked), CLOSED, OPENED);
@@ -120,24 +194,50 @@ export class Grid {
     }
     const reached = clipRect(area, this, shapingReach(this.shaping));
     const shaped = shapedPenalties(this, this.shaping, reached);
-    this.commit(reached, effects | this.paste(this.penalty, reached, shaped, DEARER, CHEAPER));
+    this.commit(reached, effects | paste(this.penalty, this.width, reached, shaped, DEARER, CHEAPER));
   }
 
   /** Replaces the grid's shaping, which then stays right through edits. `shape({})` turns it off. */
   shape(shaping: Shaping): void {
     const checked = checkShaping(shaping);
+    this.journal?.({ type: "shape", shaping: checked });
     if (!this.shaping) this.basePenalty = this.penalty.slice();
     this.shaping = checked;
     const whole = wholeRect(this);
     this.commit(
       whole,
-      this.paste(this.penalty, whole, shapedPenalties(this, checked, whole), DEARER, CHEAPER),
+      paste(this.penalty, this.width, whole, shapedPenalties(this, checked, whole), DEARER, CHEAPER),
     );
   }
 
-  /** An independent copy, shaping included. */
+  /** Joins two cells by a portal, a stair or a ledge, and returns the link's id. */
+  link(from: Point, to: Point, options: LinkOptions = {}): number {
+    const link = checkLink(this.linkSet.nextId, from, to, options, this);
+    this.addLink(link);
+    const { id, from: start, to: end, ...checked } = copyLink(link);
+    this.journal?.({ type: "link", from: start, to: end, options: checked });
+    return id;
+  }
+
+  /** Removes a link, and says whether it was still there. Throws for an id that `link` never gave. */
+  unlink(id: number): boolean {
+    if (!Number.isInteger(id) || id < 1 || id >= this.linkSet.nextId)
+      throw new RangeError(`there is no link ${JSON.stringify(id)} on this grid`);
+    const link = this.linkSet.get(id);
+    if (!link) return false;
+    this.removeLink(link);
+    this.journal?.({ type: "unlink", id });
+    return true;
+  }
+
+  /** Copies of the links, oldest first. */
+  links(): GridLink[] {
+    return this.allLinks.map(copyLink);
+  }
+
+  /** An independent copy, shaping and links included. */
   clone(): Grid {
-    const copy = new Grid(this.width, this.height);
+    const copy = new Grid(this.width, this.height, this);
     copy.blocked.set(this.blocked);
     copy.penalty.set(this.penalty);
     copy.terrain.set(this.terrain);
@@ -145,8 +245,64 @@ export class Grid {
     copy.kinds.push(...this.kinds.slice(1));
     copy.shaping = this.shaping;
     if (this.shaping) copy.basePenalty = this.basePenalty.slice();
+    for (const link of this.allLinks) copy.linkSet.add(link);
+    copy.linkSet.nextId = this.linkSet.nextId;
     copy.contentId = this.contentId;
+    const origin = this.version === 0 ? this.origin : undefined;
+    copy.clonedFrom = { grid: new WeakRef(origin ?? this), contentId: this.contentId };
     return copy;
+  }
+
+  /** @internal The grid that this one was cloned from, while that is as this one was at version 0. */
+  get origin(): Grid | undefined {
+    const grid = this.clonedFrom?.grid.deref();
+    return grid?.contentId === this.clonedFrom?.contentId ? grid : undefined;
+  }
+
+  /** @internal The links themselves, oldest first. It is the same array until one comes or goes. */
+  get allLinks(): readonly GridLink[] {
+    return this.linkSet.all;
+  }
+
+  /** @internal */
+  linkById(id: number): GridLink | undefined {
+    return this.linkSet.get(id);
+  }
+
+  /** @internal The links with either end in a cell, open or not. */
+  linksAt(cell: number): readonly GridLink[] {
+    return this.linkSet.at(cell);
+  }
+
+  /** @internal Makes its links those given, which are told apart by id. For grids that mirror another. */
+  mirrorLinks(links: readonly GridLink[]): void {
+    const kept = new Set(links.map(({ id }) => id));
+    for (const link of this.allLinks) if (!kept.has(link.id)) this.removeLink(link);
+    for (const link of links) if (!this.linkSet.get(link.id)) this.addLink(link);
+  }
+
+  /** @internal */
+  toData(): GridData {
+    const { width, height, directions, shaping } = this;
+    return {
+      width,
+      height,
+      directions,
+      cells: this.readCells(wholeRect(this), [this.blocked, this.basePenalty, this.terrain]),
+      kinds: [...this.kinds],
+      ...(shaping && { shaping: checkShaping(shaping) }),
+      links: this.links(),
+      nextLinkId: this.linkSet.nextId,
+    };
+  }
+
+  /** @internal Makes again a call that a journal was told of. */
+  apply(command: GridCommand): void {
+    if (command.type === "edit") this.edit(command.edit);
+    else if (command.type === "shape") this.shape(command.shaping);
+    else if (command.type === "link") this.link(command.from, command.to, command.options);
+    else if (command.type === "unlink") this.unlink(command.id);
+    else throw new TypeError("a grid's command must be an edit, a shape, a link or an unlink");
   }
 
   /** @internal The index of the cell that holds a point, or -1 outside the grid. */
@@ -174,23 +330,17 @@ export class Grid {
 
   /** @internal The given arrays' bytes over `area`, one array after the other, each row by row. */
   readCells(area: Rect, planes: Uint8Array[] = [this.blocked, this.penalty]): Uint8Array<ArrayBuffer> {
-    const bytes = new Uint8Array(area.width * area.height * planes.length);
-    let offset = 0;
-    for (const plane of planes) {
-      for (let y = area.y; y < area.y + area.height; y++, offset += area.width) {
-        const first = y * this.width + area.x;
-        bytes.set(plane.subarray(first, first + area.width), offset);
-      }
-    }
+    const bytes = new Uint8Array(cellsOf(area) * planes.length);
+    readPlanes(planes, this.width, area, bytes);
     return bytes;
   }
 
   /** @internal Pastes blocked flags, then penalties, as `readCells` gives them. For grids that mirror another. */
   writeCells(area: Rect, bytes: Uint8Array): void {
-    const penalties = bytes.subarray(area.width * area.height);
+    const penalties = bytes.subarray(cellsOf(area));
     const effects =
-      this.paste(this.blocked, area, bytes, CLOSED, OPENED) |
-      this.paste(this.penalty, area, penalties, DEARER, CHEAPER);
+      paste(this.blocked, this.width, area, bytes, CLOSED, OPENED) |
+      paste(this.penalty, this.width, area, penalties, DEARER, CHEAPER);
     if (effects !== 0) this.commit(area, effects);
   }
 
@@ -227,27 +377,17 @@ export class Grid {
   }
 
   private fill(plane: Uint8Array, area: Rect, value: number, ifRaised: number, ifLowered: number): number {
-    return this.paste(plane, area, new Uint8Array(area.width * area.height).fill(value), ifRaised, ifLowered);
+    return paste(plane, this.width, area, new Uint8Array(cellsOf(area)).fill(value), ifRaised, ifLowered);
   }
 
-  /** Writes values and returns the effects that this had. */
-  private paste(
-    plane: Uint8Array,
-    area: Rect,
-    values: Uint8Array,
-    ifRaised: number,
-    ifLowered: number,
-  ): number {
-    let effects = 0;
-    for (let y = area.y, index = 0; y < area.y + area.height; y++) {
-      const first = y * this.width + area.x;
-      for (let cell = first; cell < first + area.width; cell++, index++) {
-        if (values[index] === plane[cell]) continue;
-        effects |= values[index] > plane[cell] ? ifRaised : ifLowered;
-        plane[cell] = values[index];
-      }
-    }
-    return effects;
+  private addLink(link: GridLink): void {
+    this.linkSet.add(link);
+    for (const end of [link.from, link.to]) this.commit({ ...end, width: 1, height: 1 }, OPENED | LINKED);
+  }
+
+  private removeLink(link: GridLink): void {
+    this.linkSet.delete(link.id);
+    for (const end of [link.from, link.to]) this.commit({ ...end, width: 1, height: 1 }, CLOSED | LINKED);
   }
 
   private commit(area: Rect, effects: number): void {

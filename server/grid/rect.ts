@@ -20,3 +20,18 @@ export function clipRect(rect: Rect, grid: Size, margin = 0): Rect {
 export function wholeRect(grid: Size): Rect {
   return { x: 0, y: 0, width: grid.width, height: grid.height };
 }
+
+export const cellsOf = ({ width, height }: Size): number => width * height;
+
+/** The areas that are not empty, or the whole grid if that is less to go over. */
+export function mergedAreas(areas: Rect[], grid: Size): Rect[] {
+  const cells = areas.reduce((sum, area) => sum + cellsOf(area), 0);
+  return cells > cellsOf(grid) ? [wholeRect(grid)] : areas.filter((area) => cellsOf(area) > 0);
+}
+
+export function boundingRect(first: Rect, second: Rect): Rect {
+  const x = Math.min(first.x, second.x);
+  const y = Math.min(first.y, second.y);
+  const width = Math.max(first.x + first.width, second.x + second.width) - x;
+  return { x, y, width, height: Math.max(first.y + first.height, second.y + second.height) - y };
+}

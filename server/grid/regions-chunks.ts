@@ -11,8 +11,8 @@ export interface Chunk extends Rect {
   /** Where its pieces start in the list of all pieces. */
   firstPiece: number;
   /** Pairs of one of its pieces and a touching piece of the next chunk. */
-  eastLinks: number[];
-  southLinks: number[];
+  eastPairs: number[];
+  southPairs: number[];
 }
 
 export function makeChunks(grid: Grid): Chunk[] {
@@ -20,7 +20,7 @@ export function makeChunks(grid: Grid): Chunk[] {
   for (let y = 0; y < grid.height; y += CHUNK_SIDE) {
     for (let x = 0; x < grid.width; x += CHUNK_SIDE) {
       const { width, height } = clipRect({ x, y, width: CHUNK_SIDE, height: CHUNK_SIDE }, grid);
-      chunks.push({ x, y, width, height, pieceCount: 0, firstPiece: 0, eastLinks: [], southLinks: [] });
+      chunks.push({ x, y, width, height, pieceCount: 0, firstPiece: 0, eastPairs: [], southPairs: [] });
     }
   }
   return chunks;
@@ -85,23 +85,23 @@ export function labelPieces(pieces: Uint16Array, blocked: Uint8Array, width: num
 }
 
 /** The pairs of pieces that face each other along a border of `length` cells. */
-export function borderLinks(
+export function borderPairs(
   pieces: Uint16Array,
   first: number,
   length: number,
   along: number,
   across: number,
 ): number[] {
-  const links: number[] = [];
+  const pairs: number[] = [];
   let lastNear = 0;
   let lastFar = 0;
   for (let cell = first; cell < first + length * along; cell += along) {
     const near = pieces[cell];
     const far = pieces[cell + across];
     if (near === 0 || far === 0 || (near === lastNear && far === lastFar)) continue;
-    links.push(near, far);
+    pairs.push(near, far);
     lastNear = near;
     lastFar = far;
   }
-  return links;
+  return pairs;
 }

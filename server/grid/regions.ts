@@ -1,11 +1,12 @@
 // Which cells can reach which. Each chunk labels its own pieces, and regions are the pieces joined across
-// chunk borders. An edit relabels the chunks it touches; pieces are joined anew only if their links changed.
+// chunk borders. An edit relabels the chunks it touches; pieces are joined anew only if their borders changed.
 import type { Rect } from "../../shared/space.js";
 import { CLOSED, OPENED } from "./change-log.js";
 import type { Grid } from "./grid.js";
+import { LinkGraph } from "./link-graph.js";
 import { clipRect } from "./rect.js";
 import {
-  borderLinks,
+  borderPairs,
   CHUNK_SHIFT,
   type Chunk,
   labelPieces,
@@ -14,29 +15,53 @@ import {
   unite,
 } from "./regions-chunks.js";
 
-const sameLinks = (first: number[], second: number[]): boolean =>
+const samePairs = (first: number[], second: number[]): boolean =>
   first.length === second.length && first.every((piece, index) => piece === second[index]);
 
 export class Regions {
-  count = 0;
+  count: number;
   readonly chunks: Chunk[];
   readonly chunksAcross: number;
   /** Each cell's piece within its chunk; 0 if blocked. */
   private readonly pieces: Uint16Array;
-  private labels = new Int32Array(1);
+  private labels: Int32Array;
+  private linkGraph: LinkGraph | undefined;
   private readonly staleChunks: Set<number>;
-  private linksChanged = false;
+  private bordersChanged = false;
   private version: number;
 
   constructor(readonly grid: Grid) {
-    this.chunks = makeChunks(grid);
+    const { origin } = grid;
+    const inherited = origin && regionsOf(origin);
     this.chunksAcross = ((grid.width - 1) >> CHUNK_SHIFT) + 1;
-    this.pieces = new Uint16Array(grid.width * grid.height);
-    this.staleChunks = new Set(this.chunks.keys());
-    this.version = grid.version;
+    this.chunks = inherited?.chunks.map((chunk) => ({ ...chunk })) ?? makeChunks(grid);
+    this.pieces = inherited?.pieces.slice() ?? new Uint16Array(grid.width * grid.height);
+    this.labels = inherited?.labels.slice() ?? new Int32Array(1);
+    this.count = inherited?.count ?? 0;
+    this.staleChunks = new Set(inherited ? [] : this.chunks.keys());
+    this.version = inherited ? 0 : grid.version;
   }
 
-  /** 0 if blocked or -1 (outside); equal labels mean connected. An edit may renumber them. */
+  /** The links that are open now, and which regions they join. */
+  get links(): LinkGraph {
+    this.linkGraph ??= new LinkGraph(this.grid, (cell) => this.labelAt(cell));
+    return this.linkGraph;
+  }
+
+  /** Whether an open link can be entered in a region. */
+  hasLinksFrom(label: number): boolean {
+    return this.grid.allLinks.length > 0 && this.links.leaves(label);
+  }
+
+  /** Whether a path leads from one cell to the other, by walking and by links. False if either is blocked or -1. */
+  canReach(from: number, to: number): boolean {
+    const [here, there] = [this.labelAt(from), this.labelAt(to)];
+    return (
+      here !== 0 && (here === there || (this.hasLinksFrom(here) && this.links.regionsFrom(here).has(there)))
+    );
+  }
+
+  /** 0 if blocked or -1 (outside); equal labels mean connected by walking. An edit may renumber them. */
   labelAt(cell: number): number {
     if (cell < 0) return 0;
     const y = (cell / this.grid.width) | 0;
@@ -50,15 +75,20 @@ export class Regions {
     return piece === 0 ? 0 : this.labels[chunk.firstPiece + piece];
   }
 
-  reaches(label: number, chunk: Chunk): boolean {
+  someIn(chunk: Chunk, accepts: (label: number) => boolean): boolean {
     for (let piece = 1; piece <= chunk.pieceCount; piece++) {
-      if (this.labels[chunk.firstPiece + piece] === label) return true;
+      if (accepts(this.labels[chunk.firstPiece + piece])) return true;
     }
     return false;
   }
 
   /** The labels that `cells` would have were `rect` blocked. Compare them only with one another. */
   labelsIfBlocked(rect: Rect, cells: ArrayLike<number>): number[] {
+    return this.whileBlocked(rect, () => Array.from(cells, (cell) => this.labelAt(cell)));
+  }
+
+  /** Runs `look` with `labelAt` and `canReach` answering as if `rect` were blocked. It must not edit or search. */
+  whileBlocked<Result>(rect: Rect, look: () => Result): Result {
     const { blocked, width } = this.grid;
     const area = clipRect(rect, this.grid);
     const before = this.grid.readCells(area, [blocked]);
@@ -71,7 +101,7 @@ export class Regions {
     };
     relabelWith(new Uint8Array(before.length).fill(1));
     try {
-      return Array.from(cells, (cell) => this.labelAt(cell));
+      return look();
     } finally {
       relabelWith(before);
     }
@@ -86,13 +116,14 @@ export class Regions {
       this.version = this.grid.version;
     }
     if (this.staleChunks.size === 0) return true;
+    this.linkGraph = undefined;
     let relabelled = 0;
     for (const index of this.staleChunks) {
       if (relabelled++ >= chunkLimit) return false;
       this.staleChunks.delete(index);
       this.relabel(index);
     }
-    if (this.linksChanged) this.joinPieces();
+    if (this.bordersChanged) this.joinPieces();
     return true;
   }
 
@@ -108,40 +139,40 @@ export class Regions {
   private relabel(index: number): void {
     const chunk = this.chunks[index];
     const pieceCount = labelPieces(this.pieces, this.grid.blocked, this.grid.width, chunk);
-    this.linksChanged ||= pieceCount !== chunk.pieceCount;
+    this.bordersChanged ||= pieceCount !== chunk.pieceCount;
     chunk.pieceCount = pieceCount;
-    this.linkEast(chunk);
-    this.linkSouth(chunk);
-    if (chunk.x > 0) this.linkEast(this.chunks[index - 1]);
-    if (chunk.y > 0) this.linkSouth(this.chunks[index - this.chunksAcross]);
+    this.pairEast(chunk);
+    this.pairSouth(chunk);
+    if (chunk.x > 0) this.pairEast(this.chunks[index - 1]);
+    if (chunk.y > 0) this.pairSouth(this.chunks[index - this.chunksAcross]);
   }
 
-  private linkEast(chunk: Chunk): void {
+  private pairEast(chunk: Chunk): void {
     const { width } = this.grid;
     if (chunk.x + chunk.width === width) return;
-    const links = borderLinks(
+    const pairs = borderPairs(
       this.pieces,
       chunk.y * width + chunk.x + chunk.width - 1,
       chunk.height,
       width,
       1,
     );
-    this.linksChanged ||= !sameLinks(links, chunk.eastLinks);
-    chunk.eastLinks = links;
+    this.bordersChanged ||= !samePairs(pairs, chunk.eastPairs);
+    chunk.eastPairs = pairs;
   }
 
-  private linkSouth(chunk: Chunk): void {
+  private pairSouth(chunk: Chunk): void {
     const { width, height } = this.grid;
     if (chunk.y + chunk.height === height) return;
-    const links = borderLinks(
+    const pairs = borderPairs(
       this.pieces,
       (chunk.y + chunk.height - 1) * width + chunk.x,
       chunk.width,
       1,
       width,
     );
-    this.linksChanged ||= !sameLinks(links, chunk.southLinks);
-    chunk.southLinks = links;
+    this.bordersChanged ||= !samePairs(pairs, chunk.southPairs);
+    chunk.southPairs = pairs;
   }
 
   private joinPieces(): void {
@@ -153,16 +184,16 @@ export class Regions {
     if (this.labels.length <= total) this.labels = new Int32Array(total + (total >> 2) + 1);
     for (let piece = 1; piece <= total; piece++) this.labels[piece] = piece;
     this.chunks.forEach((chunk, index) => {
-      this.joinAcross(chunk.eastLinks, chunk, this.chunks[index + 1]);
-      this.joinAcross(chunk.southLinks, chunk, this.chunks[index + this.chunksAcross]);
+      this.joinAcross(chunk.eastPairs, chunk, this.chunks[index + 1]);
+      this.joinAcross(chunk.southPairs, chunk, this.chunks[index + this.chunksAcross]);
     });
     this.count = numberSets(this.labels, total);
-    this.linksChanged = false;
+    this.bordersChanged = false;
   }
 
-  private joinAcross(links: number[], near: Chunk, far: Chunk): void {
-    for (let pair = 0; pair < links.length; pair += 2) {
-      unite(this.labels, near.firstPiece + links[pair], far.firstPiece + links[pair + 1]);
+  private joinAcross(pairs: number[], near: Chunk, far: Chunk): void {
+    for (let pair = 0; pair < pairs.length; pair += 2) {
+      unite(this.labels, near.firstPiece + pairs[pair], far.firstPiece + pairs[pair + 1]);
     }
   }
 }

@@ -1,47 +1,68 @@
 // The one rule for a legal step. Search and movement both read the masks written here.
-import type { Rect } from "../../shared/space.js";
+import type { Directions, Rect } from "../../shared/space.js";
+import { EAST, NORTH, SOUTH, WEST } from "../../shared/walls.js";
+import { wordsOf } from "./planes.js";
 
 /** Directions run clockwise from east, so odd ones are diagonal and `direction ^ 4` is the opposite. */
 export const STEP_X: readonly number[] = [1, 1, 0, -1, -1, -1, 0, 1];
 export const STEP_Y: readonly number[] = [0, 1, 1, 1, 0, -1, -1, -1];
 
-export const EAST = 1;
-export const SOUTH_EAST = 2;
-export const SOUTH = 4;
-export const SOUTH_WEST = 8;
-export const WEST = 16;
-export const NORTH_WEST = 32;
-export const NORTH = 64;
-export const NORTH_EAST = 128;
+export {
+  EAST,
+  NORTH,
+  NORTH_EAST,
+  NORTH_WEST,
+  SOUTH,
+  SOUTH_EAST,
+  SOUTH_WEST,
+  WEST,
+} from "../../shared/walls.js";
 
 /** Whole costs keep comparisons exact; 99/70 is within 0.006% of the square root of two. */
 export const STRAIGHT_COST = 70;
 export const DIAGONAL_COST = 99;
 export const PENALTY_COST = STRAIGHT_COST / 10;
 
+/** The steps that a search may take, of those that are legal. */
+export const stepMask = (directions: Directions): number =>
+  directions === 4 ? EAST | SOUTH | WEST | NORTH : 255;
+
+/** The lowest bit of each of a word's four bytes. */
+const LOW_BITS = 0x01010101;
+
 /** Sets bit `1 << direction` for each legal step out of each cell of `area`. A blocked cell has none. */
 export function writeSteps(steps: Uint8Array, blocked: Uint8Array, width: number, area: Rect): void {
-  const lastRow = blocked.length / width - 1;
+  // Rows are copied between walls, so that the map's edge is no special case.
+  const paddedRow = (y: number, into: DataView): DataView => {
+    const bytes = new Uint8Array(into.buffer).fill(1);
+    const [left, right] = [Math.max(0, area.x - 1), Math.min(width, area.x + area.width + 1)];
+    if (y >= 0) bytes.set(blocked.subarray(y * width + left, y * width + right), left - area.x + 1);
+    return into;
+  };
+  const newRow = (): DataView => wordsOf(new Uint8Array(area.width + 5));
+  const masks = newRow();
+  const written = new Uint8Array(masks.buffer, 0, area.width);
+  let [above, row, below] = [newRow(), paddedRow(area.y - 1, newRow()), paddedRow(area.y, newRow())];
   for (let y = area.y; y < area.y + area.height; y++) {
-    for (let x = area.x, cell = y * width + x; x < area.x + area.width; x++, cell++) {
-      let mask = 0;
-      if (!blocked[cell]) {
-        const east = x < width - 1 && !blocked[cell + 1];
-        const west = x > 0 && !blocked[cell - 1];
-        if (east) mask |= EAST;
-        if (west) mask |= WEST;
-        if (y < lastRow && !blocked[cell + width]) {
-          mask |= SOUTH;
-          if (east && !blocked[cell + width + 1]) mask |= SOUTH_EAST;
-          if (west && !blocked[cell + width - 1]) mask |= SOUTH_WEST;
-        }
-        if (y > 0 && !blocked[cell - width]) {
-          mask |= NORTH;
-          if (east && !blocked[cell - width + 1]) mask |= NORTH_EAST;
-          if (west && !blocked[cell - width - 1]) mask |= NORTH_WEST;
-        }
-      }
-      steps[cell] = mask;
-    }
+    [above, row, below] = [row, below, paddedRow(y + 1, above)];
+    writeRow(masks, above, row, below, area.width);
+    steps.set(written, y * width + area.x);
+  }
+}
+
+/** Works on four cells at a time, one in each byte of a word. A diagonal needs both cells beside it open. */
+function writeRow(masks: DataView, above: DataView, row: DataView, below: DataView, length: number): void {
+  for (let x = 0; x < length; x += 4) {
+    const open = ~row.getInt32(x + 1, true) & LOW_BITS;
+    const east = open & ~row.getInt32(x + 2, true);
+    const west = open & ~row.getInt32(x, true);
+    const south = open & ~below.getInt32(x + 1, true);
+    const north = open & ~above.getInt32(x + 1, true);
+    const diagonals =
+      ((south & east & ~below.getInt32(x + 2, true)) << 1) |
+      ((south & west & ~below.getInt32(x, true)) << 3) |
+      ((north & west & ~above.getInt32(x, true)) << 5) |
+      ((north & east & ~above.getInt32(x + 2, true)) << 7);
+    masks.setInt32(x, east | (south << 2) | (west << 4) | (north << 6) | diagonals, true);
   }
 }

@@ -3,8 +3,13 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 
+/** Settings meant for a real deployment must not enrol this server in its cluster, or open its saved rooms. */
+const DEPLOYMENT_ONLY = ["REDIS", "PUBLIC_ADDRESS", "DATA_DIR", "RECORD"];
+
 export interface LocalServer {
   url: string;
+  /** Says how its process ended, once it has. */
+  ended: Promise<string>;
   /** Passes on the server's log, which is held back until now so that a run that cannot begin ends in one line. */
   showLog(): void;
   stop(): Promise<void>;
@@ -18,8 +23,12 @@ export async function startLocalServer(cliFile: URL, flags: string[]): Promise<L
   const child = fork(cliFile, ["serve", "--host=127.0.0.1", "--port=0", "--log-level=warn", ...flags], {
     stdio: ["ignore", "pipe", "pipe", "ipc"],
     execArgv: [],
-    // Settings meant for a real deployment must not enrol this server in its cluster.
-    env: { ...process.env, GRIDMARCH_REDIS: undefined, GRIDMARCH_PUBLIC_ADDRESS: undefined },
+    // Ctrl+C reaches a whole process group, and the test still needs its last answers.
+    detached: true,
+    env: {
+      ...process.env,
+      ...Object.fromEntries(DEPLOYMENT_ONLY.map((name) => [`GRIDMARCH_${name}`, undefined])),
+    },
   });
   const closed = once(child, "close");
   const heldLines: string[] = [];
@@ -44,6 +53,7 @@ export async function startLocalServer(cliFile: URL, flags: string[]): Promise<L
   printHeldLines();
   return {
     url,
+    ended: closed.then(([status, signal]) => `the server's process ended (${signal ?? `status ${status}`})`),
     showLog() {
       isLogShown = true;
       printHeldLines();

@@ -1,4 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 
 const MAX_FILE_MIB = 256;
@@ -21,6 +22,10 @@ export async function readBytes(file: string): Promise<Buffer> {
     throw fileProblem(error);
   }
 }
+
+/** The file that `referrer` names by a relative path, which may have been written on Windows. */
+export const beside = (referrer: string, path: string): string =>
+  resolve(dirname(referrer), path.replaceAll("\\", "/"));
 
 export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
@@ -59,6 +64,9 @@ export function parseJson(text: string): unknown {
     throw new Error(`line ${lineAt(text, position)}: invalid JSON: ${cause}`);
   }
 }
+
+export const readJson = async (file: string): Promise<unknown> =>
+  parseJson(decodeText(await readBytes(file)));
 
 /** `JSON.parse` gives a position for some faults. For others it quotes the text, from ten characters before. */
 function faultPosition(text: string, message: string): number {

@@ -1,5 +1,5 @@
 import { seededRandom } from "../../shared/random.js";
-import { MAX_GRID_SIDE } from "../../shared/space.js";
+import { type Directions, MAX_GRID_SIDE } from "../../shared/space.js";
 import { checkInteger } from "../grid/checks.js";
 import { Grid } from "../grid/grid.js";
 import type { Shaping } from "../grid/shaping.js";
@@ -17,6 +17,7 @@ export interface GenerateOptions {
   height?: number;
   /** Overrides parts of the default shaping. */
   shaping?: Shaping;
+  directions?: Directions;
 }
 
 export const MIN_GENERATED_SIDE = 32;
@@ -32,6 +33,7 @@ export function generateMap({
   width = 300,
   height = 300,
   shaping,
+  directions,
 }: GenerateOptions = {}): LoadedMap {
   const land = new Land(
     checkInteger("width", width, MIN_GENERATED_SIDE, MAX_GRID_SIDE),
@@ -44,7 +46,7 @@ export function generateMap({
   tidyLand(land, plan.sites[0]);
 
   const cells = KIND_NAMES.map((terrain, kind) => ({ terrain, blocked: isSolid(kind) }));
-  const grid = Grid.from(width, height, (x, y) => cells[land.kinds[y * width + x]]);
+  const grid = Grid.from(width, height, (x, y) => cells[land.kinds[y * width + x]], { directions });
   const camps = plan.sites.filter((site) => site.kind === "camp").map(({ x, y }) => ({ x, y }));
   const map = plainMap(grid, camps);
   const terrainPenalties = { ...TERRAIN_PENALTIES, ...matchTerrainPenalties(map, shaping?.terrainPenalties) };

@@ -1,8 +1,7 @@
 import type { Point } from "../../shared/space.js";
-import { Grid } from "../grid/grid.js";
 import type { Size } from "../grid/rect.js";
 import { quote } from "./problems.js";
-import { type LegendEntry, type LoadedMap, type MapOptions, plainMap } from "./types.js";
+import { type LegendEntry, type LoadedMap, type MapOptions, type NewGrid, plainMap } from "./types.js";
 
 export const OPEN: LegendEntry = {};
 export const BLOCKED: LegendEntry = { blocked: true };
@@ -48,18 +47,17 @@ export class Legend {
   }
 }
 
-export function addSpawn<Spawn extends Point>(spawns: Spawn[], spawn: Spawn): void {
-  if (spawns.push(spawn) > MAX_SPAWNS)
-    throw new Error(`the map is past the limit of ${MAX_SPAWNS} spawn points`);
+export function checkSpawnCount(count: number): void {
+  if (count > MAX_SPAWNS) throw new Error(`the map is past the limit of ${MAX_SPAWNS} spawn points`);
 }
 
 /** Builds a map a row at a time, so that only one row of symbols is held beside the grid. */
-export function mapFromRows(size: Size, rowAt: (y: number) => LegendEntry[]): LoadedMap {
+export function mapFromRows(newGrid: NewGrid, size: Size, rowAt: (y: number) => LegendEntry[]): LoadedMap {
   const spawns: Point[] = [];
   let row: LegendEntry[] = [];
-  const grid = Grid.from(size.width, size.height, (x, y) => {
+  const grid = newGrid(size, (x, y) => {
     if (x === 0) row = rowAt(y);
-    if (row[x].spawn) addSpawn(spawns, { x: x + 0.5, y: y + 0.5 });
+    if (row[x].spawn) checkSpawnCount(spawns.push({ x: x + 0.5, y: y + 0.5 }));
     return row[x];
   });
   return plainMap(grid, spawns);

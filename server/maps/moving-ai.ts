@@ -2,7 +2,7 @@ import type { Size } from "../grid/rect.js";
 import { filledLines, type Line } from "./files.js";
 import { BLOCKED, Legend, mapFromRows, OPEN } from "./legend.js";
 import { checkSize, counted, quote, within } from "./problems.js";
-import type { LoadedMap, MapOptions } from "./types.js";
+import type { LoadedMap, MapRequest } from "./types.js";
 
 const SYMBOLS = {
   ".": OPEN,
@@ -24,7 +24,7 @@ export function isMovingAi(text: string): boolean {
   );
 }
 
-export function readMovingAi(text: string, options: MapOptions): LoadedMap {
+export function readMovingAi(text: string, { options, newGrid }: MapRequest): LoadedMap {
   const lines = filledLines(text);
   const { width, height } = readHeader(lines);
   const rows: Line[] = [];
@@ -44,7 +44,7 @@ export function readMovingAi(text: string, options: MapOptions): LoadedMap {
     throw new Error(`the file is cut off ${place}: it has ${rows.length} of its ${height} rows`);
   }
   const legend = new Legend(SYMBOLS, options);
-  return mapFromRows({ width, height }, (y) =>
+  return mapFromRows(newGrid, { width, height }, (y) =>
     within(`line ${rows[y].number}`, () => legend.readRow(rows[y].text.split(""))),
   );
 }

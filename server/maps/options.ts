@@ -4,20 +4,26 @@ import { checkShaping } from "../grid/shaping.js";
 import { quote } from "./problems.js";
 import type { LegendEntry, MapOptions } from "./types.js";
 
-export const TILED_OPTIONS = [
+export const NAME_OPTIONS = [
   "collisionLayers",
   "ignoreLayers",
   "collisionProperties",
   "walkableProperties",
   "penaltyProperties",
   "terrainProperties",
+  "collisionNames",
   "spawnNames",
+  "linkNames",
 ] as const;
 
 /** A misspelt option would otherwise give a map with no walls and no word of why. */
 export function checkMapOptions(options: MapOptions): void {
-  checkFields("options", options, [...TILED_OPTIONS, "legend", "shaping"]);
-  for (const option of TILED_OPTIONS) {
+  checkFields("options", options, [...NAME_OPTIONS, "level", "directions", "legend", "shaping"]);
+  const { level = "", directions = 8 } = options;
+  if (typeof level !== "string") throw new TypeError(`level must be a name, not ${quote(level)}`);
+  if (directions !== 4 && directions !== 8)
+    throw new RangeError(`directions must be the number 4 or 8, not ${quote(directions)}`);
+  for (const option of NAME_OPTIONS) {
     const names = options[option] ?? [];
     if (!Array.isArray(names) || names.some((name) => typeof name !== "string")) {
       throw new TypeError(`${option} must be an array of names, not ${quote(names)}`);
@@ -29,6 +35,12 @@ export function checkMapOptions(options: MapOptions): void {
   if (options.shaping === undefined) return;
   checkFields("shaping", options.shaping, Object.keys(checkShaping({})));
   checkShaping(options.shaping);
+}
+
+/** For a file that holds one map. */
+export function refuseLevel({ level }: MapOptions): void {
+  if (level === undefined) return;
+  throw new Error(`there is no level ${quote(level)}: only an LDtk project or a Tiled world has levels`);
 }
 
 function checkLegendEntry(name: string, entry: LegendEntry): void {

@@ -1,10 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { PNG } from "pngjs";
-import type { Point } from "../../shared/space.js";
-import { regionsOf } from "../grid/regions.js";
+import type { GridLink, Point } from "../../shared/space.js";
 import { fileProblem } from "./files.js";
 import { withinAsync } from "./problems.js";
-import { measureRegions } from "./survey.js";
+import { measureRegions, type Reach } from "./survey.js";
 import type { LoadedMap } from "./types.js";
 
 type Colour = readonly [red: number, green: number, blue: number];
@@ -13,6 +12,7 @@ export interface DrawnRoute {
   start: Point;
   goal: Point;
   waypoints: Point[];
+  links?: { index: number }[];
 }
 
 /** Small maps are enlarged by a whole factor to about this many pixels a side. */
@@ -37,6 +37,7 @@ const OUTLINE: Colour = [255, 255, 255];
 const ROUTE: Colour = [226, 32, 56];
 const START: Colour = [0, 160, 72];
 const SPAWN: Colour = [32, 88, 232];
+const LINK: Colour = [150, 40, 220];
 const ISLAND_TINTS: Colour[] = [
   [230, 60, 200],
   [130, 80, 240],
@@ -45,7 +46,7 @@ const ISLAND_TINTS: Colour[] = [
   [255, 90, 130],
 ];
 
-/** Draws terrain, penalties, regions and spawn points, and a route if one is given, as a PNG file. */
+/** Draws terrain, penalties, regions, links and spawn points, and a route if one is given, as a PNG file. */
 export async function savePicture(file: string, map: LoadedMap, route?: DrawnRoute): Promise<void> {
   const picture = new Picture(map);
   if (route) picture.drawRoute(route);
@@ -66,46 +67,55 @@ class Picture {
     this.markerRadius = Math.max(0.3 * this.scale, (side * this.scale) / 180);
     this.image = new PNG({ width: grid.width * this.scale, height: grid.height * this.scale });
     this.image.data.fill(255);
-    const { largest } = measureRegions(map);
-    this.drawCells(largest);
-    const regions = regionsOf(grid);
+    const reach = measureRegions(map);
+    this.drawCells(reach);
+    for (const link of grid.links()) this.drawLink(link);
     for (const spawn of spawns) {
-      this.marker(spawn, regions.labelAt(grid.cellAt(spawn.x, spawn.y)) === largest ? SPAWN : ROUTE);
+      this.marker(spawn, reach.labelAt(grid.cellAt(spawn.x, spawn.y)) === reach.largest ? SPAWN : ROUTE);
     }
   }
 
-  drawRoute({ start, goal, waypoints }: DrawnRoute): void {
+  drawRoute({ start, goal, waypoints, links = [] }: DrawnRoute): void {
     const points = waypoints.map(centreOf);
-    for (let index = 1; index < points.length; index++) {
-      const [from, to] = [points[index - 1], points[index]];
-      const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) * this.scale);
-      for (let step = 0; step <= steps; step++) {
-        const along = step / steps;
-        this.disc(
-          { x: from.x + (to.x - from.x) * along, y: from.y + (to.y - from.y) * along },
-          0.3 * this.markerRadius,
-          ROUTE,
-        );
-      }
+    const crossings = new Set(links.map(({ index }) => index));
+    for (let index = 0; index + 1 < points.length; index++) {
+      this.line(points[index], points[index + 1], ROUTE, crossings.has(index));
     }
     this.marker(centreOf(start), START);
     this.marker(centreOf(goal), ROUTE);
   }
 
-  private drawCells(largestRegion: number): void {
+  /** A full marker is a way in, and a small one only a way out. */
+  private drawLink({ from, to, oneWay }: GridLink): void {
+    this.line(centreOf(from), centreOf(to), LINK, true);
+    this.marker(centreOf(from), LINK);
+    if (oneWay) this.disc(centreOf(to), 0.6 * this.markerRadius, LINK);
+    else this.marker(centreOf(to), LINK);
+  }
+
+  private line(from: Point, to: Point, colour: Colour, isDotted: boolean): void {
+    const pixels = Math.hypot(to.x - from.x, to.y - from.y) * this.scale;
+    const steps = Math.ceil(pixels / (isDotted ? 1.5 * this.markerRadius : 1));
+    for (let step = 0; step <= steps; step++) {
+      const along = step / steps;
+      const point = { x: from.x + (to.x - from.x) * along, y: from.y + (to.y - from.y) * along };
+      this.disc(point, 0.3 * this.markerRadius, colour);
+    }
+  }
+
+  private drawCells({ labelAt, largest }: Reach): void {
     const { grid } = this.map;
-    const regions = regionsOf(grid);
     const open = grid.terrainKinds.map(
       (kind, index) => OPEN_COLOURS.get(kind.toLowerCase()) ?? pastel(index),
     );
     const blocked = grid.terrainKinds.map((kind) => BLOCKED_COLOURS.get(kind.toLowerCase()) ?? WALL);
     for (let y = 0, cell = 0; y < grid.height; y++) {
       for (let x = 0; x < grid.width; x++, cell++) {
-        const label = regions.labelAt(cell);
+        const label = labelAt(cell);
         const penalty = grid.penalty[cell];
         let colour = (label === 0 ? blocked : open)[grid.terrain[cell]];
         if (label !== 0 && penalty > 0) colour = mix(colour, PENALTY, (0.7 * penalty) / (penalty + 50));
-        if (label !== 0 && label !== largestRegion)
+        if (label !== 0 && label !== largest)
           colour = mix(colour, ISLAND_TINTS[label % ISLAND_TINTS.length], 0.5);
         this.square(x, y, colour);
       }

@@ -4,7 +4,7 @@ import { MAX_GRID_SIDE } from "../../shared/space.js";
 import { filledLines, type Line } from "./files.js";
 import { BLOCKED, Legend, mapFromRows, OPEN } from "./legend.js";
 import { checkSize, counted, quote, UNKNOWN_FORMAT, within } from "./problems.js";
-import type { LegendEntry, LoadedMap, MapOptions } from "./types.js";
+import type { LegendEntry, LoadedMap, MapRequest } from "./types.js";
 
 type Splitter = (line: string) => string[];
 
@@ -19,7 +19,7 @@ const MIN_NUMBERED_COLUMNS = 6;
 const MAX_TITLE_LINES = 20;
 const MAX_LINE_LENGTH = 64 * MAX_GRID_SIDE;
 
-export function readTextGrid(text: string, options: MapOptions): LoadedMap {
+export function readTextGrid(text: string, { options, newGrid }: MapRequest): LoadedMap {
   const legend = new Legend(SYMBOLS, options);
   const lines = readLines(text, legend);
   const sample = lines.slice(0, MAX_TITLE_LINES + 1).map((line) => line.text);
@@ -33,7 +33,7 @@ export function readTextGrid(text: string, options: MapOptions): LoadedMap {
   const rows = lines.slice(firstRow);
   const width = split(rows[0].text).length;
   within(`line ${rows[0].number}`, () => checkSize(width, rows.length));
-  const map = mapFromRows({ width, height: rows.length }, (y) =>
+  const map = mapFromRows(newGrid, { width, height: rows.length }, (y) =>
     within(`line ${rows[y].number}`, () => readRow(split(rows[y].text), width, legend)),
   );
   const lastTitle = lines[firstRow - 1];
@@ -44,7 +44,7 @@ export function readTextGrid(text: string, options: MapOptions): LoadedMap {
 }
 
 /** An array of rows, each an array of values or a string of characters. */
-export function readMatrix(rows: unknown[], options: MapOptions): LoadedMap {
+export function readMatrix(rows: unknown[], { options, newGrid }: MapRequest): LoadedMap {
   const legend = new Legend(SYMBOLS, options);
   const symbolsOf = (row: unknown): string[] => {
     if (typeof row !== "string" && !Array.isArray(row)) {
@@ -56,7 +56,7 @@ export function readMatrix(rows: unknown[], options: MapOptions): LoadedMap {
   };
   if (rows.length === 0) throw new Error("the matrix has no rows");
   const width = within("row 1", () => symbolsOf(rows[0]).length);
-  return mapFromRows({ width, height: rows.length }, (y) =>
+  return mapFromRows(newGrid, { width, height: rows.length }, (y) =>
     within(`row ${y + 1}`, () => readRow(symbolsOf(rows[y]), width, legend)),
   );
 }

@@ -2,7 +2,7 @@ import { PNG } from "pngjs";
 import { unzip } from "./inflate.js";
 import { BLOCKED, Legend, mapFromRows, OPEN } from "./legend.js";
 import { checkSize, within } from "./problems.js";
-import type { LegendEntry, LoadedMap, MapOptions } from "./types.js";
+import type { LegendEntry, LoadedMap, MapRequest } from "./types.js";
 
 interface Chunk {
   name: string;
@@ -18,7 +18,7 @@ const CHUNK_FRAME_BYTES = 12;
 const CHANNELS_BY_COLOUR_TYPE = [1, 0, 3, 1, 2, 0, 4];
 
 /** One cell a pixel. A colour in the legend comes first; any other is dark, light or transparent. */
-export function readPngMask(bytes: Buffer, options: MapOptions): LoadedMap {
+export function readPngMask(bytes: Buffer, { options, newGrid }: MapRequest): LoadedMap {
   const chunks = readChunks(bytes);
   checkImageData(chunks);
   // Some editors append data of their own, which the decoder would refuse.
@@ -33,7 +33,7 @@ export function readPngMask(bytes: Buffer, options: MapOptions): LoadedMap {
     return colours.get(data.readUIntBE(pixel, 3)) ?? (brightness < 128_000 ? dark : light);
   };
   const row = new Array<LegendEntry>(image.width);
-  const map = mapFromRows(image, (y) => {
+  const map = mapFromRows(newGrid, image, (y) => {
     for (let x = 0; x < image.width; x++) row[x] = meaningAt(4 * (y * image.width + x));
     return row;
   });

@@ -10,9 +10,13 @@ export function quote(value: unknown): string {
   return JSON.stringify(shown).replace(/\p{C}/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
 }
 
-export function listNames(names: Iterable<string>): string {
+/** A long path is cut at its start, since its end names the file. */
+export const quotePath = (path: string): string =>
+  quote(path.length > MAX_QUOTED_LENGTH ? `…${path.slice(1 - MAX_QUOTED_LENGTH)}` : path);
+
+export function listNames(names: Iterable<string>, show: (name: string) => string = quote): string {
   const distinct = [...new Set(names)];
-  const listed = distinct.slice(0, MAX_LISTED_NAMES).map(quote).join(", ") || "none";
+  const listed = distinct.slice(0, MAX_LISTED_NAMES).map(show).join(", ") || "none";
   return distinct.length > MAX_LISTED_NAMES
     ? `${listed} and ${distinct.length - MAX_LISTED_NAMES} more`
     : listed;
@@ -53,5 +57,5 @@ export function checkSize(width: number, height: number): void {
 }
 
 export const UNKNOWN_FORMAT =
-  "unknown format: expected a Tiled map (TMX or JSON), a Moving AI map, a PNG mask, " +
+  "unknown format: expected a Tiled map (TMX or JSON) or world, an LDtk project, a Moving AI map, a PNG mask, " +
   "a CSV or JSON matrix of 0 and 1, or UTF-8 text of . and # (other symbols need a legend)";

@@ -1,4 +1,4 @@
-import type { Point } from "../../shared/space.js";
+import type { GridLink, Point } from "../../shared/space.js";
 import type { Size } from "../grid/rect.js";
 import { regionsOf } from "../grid/regions.js";
 import type { LoadedMap, Spawn } from "./types.js";
@@ -10,31 +10,50 @@ export interface SurveyedSpawn extends Spawn {
 
 export interface Survey extends Size {
   open: number;
+  /** Those that links join count as one. */
   regions: number;
   /** The number of cells in the largest region. */
   largestRegion: number;
   /** The number of cells of each kind of terrain. */
   terrain: Record<string, number>;
   spawns: SurveyedSpawn[];
+  links: GridLink[];
   origin: Point;
   tileSize: Size;
   warnings: string[];
 }
 
-/** The number of cells under each region label, with the blocked ones under 0, and the largest region's label. */
-export function measureRegions({ grid }: LoadedMap): { sizes: Uint32Array; largest: number } {
+export interface Reach {
+  /** 0 if blocked or outside. Regions that an open link joins, either way, have one label. */
+  labelAt(cell: number): number;
+  /** The number of cells under each label. */
+  sizes: Uint32Array;
+  largest: number;
+}
+
+export function measureRegions({ grid }: LoadedMap): Reach {
   const regions = regionsOf(grid);
-  const sizes = new Uint32Array(regions.count + 1);
-  for (let cell = 0; cell < grid.blocked.length; cell++) sizes[regions.labelAt(cell)]++;
+  const joined = Int32Array.from({ length: regions.count + 1 }, (_, label) => label);
+  const rootOf = (region: number): number => {
+    let label = region;
+    for (; joined[label] !== label; label = joined[label]) joined[label] = joined[joined[label]];
+    return label;
+  };
+  const labelAt = (cell: number): number => rootOf(regions.labelAt(cell));
+  for (const link of grid.links()) {
+    const [from, to] = [link.from, link.to].map(({ x, y }) => labelAt(grid.cellAt(x, y)));
+    if (from !== 0 && to !== 0) joined[from] = to;
+  }
+  const sizes = new Uint32Array(joined.length);
+  for (let cell = 0; cell < grid.blocked.length; cell++) sizes[labelAt(cell)]++;
   let largest = 1;
   for (let label = 2; label < sizes.length; label++) if (sizes[label] > sizes[largest]) largest = label;
-  return { sizes, largest };
+  return { labelAt, sizes, largest };
 }
 
 export function surveyMap(map: LoadedMap): Survey {
   const { grid, origin, tileSize, warnings } = map;
-  const regions = regionsOf(grid);
-  const { sizes, largest } = measureRegions(map);
+  const { labelAt, sizes, largest } = measureRegions(map);
   const kindSizes = new Uint32Array(grid.terrainKinds.length);
   for (let cell = 0; cell < grid.terrain.length; cell++) kindSizes[grid.terrain[cell]]++;
   const kinds = grid.terrainKinds.map((kind, index) => [kind, kindSizes[index]] as const);
@@ -42,13 +61,14 @@ export function surveyMap(map: LoadedMap): Survey {
     width: grid.width,
     height: grid.height,
     open: grid.blocked.length - sizes[0],
-    regions: regions.count,
+    regions: sizes.subarray(1).filter(Boolean).length,
     largestRegion: sizes[largest] ?? 0,
     terrain: Object.fromEntries(kinds.filter(([, cells]) => cells > 0)),
     spawns: map.spawns.map((spawn) => ({
       ...spawn,
-      cutOff: regions.labelAt(grid.cellAt(spawn.x, spawn.y)) !== largest,
+      cutOff: labelAt(grid.cellAt(spawn.x, spawn.y)) !== largest,
     })),
+    links: grid.links(),
     origin,
     tileSize,
     warnings,

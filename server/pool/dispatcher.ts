@@ -1,18 +1,20 @@
 import type { Grid } from "../grid/grid.js";
 import type { Answer } from "../search/results.js";
 import type { SearchTiming } from "../search/routes.js";
-import type { Work } from "./packing.js";
+import { NOT_BEGUN, type Work } from "./packing.js";
+import { MissingWorkerError } from "./spawn-worker.js";
 import { type LinkOptions, type Request, WorkerLink } from "./worker-link.js";
 
-export interface DispatcherOptions extends Omit<LinkOptions, "onLost"> {
+export interface DispatcherOptions extends Omit<LinkOptions, "onLost" | "idOf"> {
   workers: number;
-  onRestart(cause: Error): void;
+  onRestart?(cause: Error): void;
 }
 
 export interface Job {
   grid: Grid;
   room: number;
   player: number;
+  maxWaitMs: number;
   work: Work;
   done(answer: Answer, gridVersion: number, timing: SearchTiming): void;
   fail(error: Error): void;
@@ -23,13 +25,20 @@ interface GridEntry {
   holders: number;
 }
 
+export const TOO_BUSY = "The server is too busy to search in time. Try again shortly.";
+/** Players may read this one, so it names no folder. */
+const MISSING_WORKER =
+  "The search worker, path-worker.js, is missing: bundle it beside the server, or set workerFile.";
 const MAX_REQUEST_ID = 2 ** 31 - 1;
 
 /** Spreads requests over the workers, and replaces a worker that is lost. */
 export class Dispatcher {
-  readonly counts = { searches: 0, failed: 0, restarts: 0 };
+  readonly counts = { searches: 0, refused: 0, failed: 0, restarts: 0 };
   /** A place is empty from the loss of its worker until it is next needed, so a broken setup cannot spin. */
   readonly links: (WorkerLink | undefined)[];
+  /** A clock that runs only while workers search, so that a slow start or a stalled main thread does not count. */
+  busyMs = 0;
+  private hasReportedMissingWorker = false;
   private readonly grids = new WeakMap<Grid, GridEntry>();
   private readonly collected = new FinalizationRegistry<number>((id) => this.forgetGrid(id));
   private lastGridId = 0;
@@ -44,7 +53,7 @@ export class Dispatcher {
   }
 
   /** Returns the request's id. */
-  send({ grid, room, player, work, done, fail }: Job, place = this.leastBusyPlace()): number {
+  send({ grid, room, player, maxWaitMs, work, done, fail }: Job, place = this.leastBusyPlace()): number {
     const sentAt = performance.now();
     const id = (this.lastRequestId % MAX_REQUEST_ID) + 1;
     this.lastRequestId = id;
@@ -54,8 +63,15 @@ export class Dispatcher {
         return fail(result);
       }
       const { answer, gridVersion, searchMs } = result;
+      if (searchMs === NOT_BEGUN) {
+        this.counts.refused++;
+        return fail(new Error(TOO_BUSY));
+      }
       const answeredAt = performance.now();
-      if (work.kind !== "prepare") this.counts.searches++;
+      if (work.kind !== "prepare") {
+        this.counts.searches++;
+        this.busyMs += searchMs / this.options.workers;
+      }
       done(answer, gridVersion, { waitMs: answeredAt - sentAt - searchMs, searchMs, answeredAt });
     };
     this.linkAt(place).send({
@@ -64,6 +80,7 @@ export class Dispatcher {
       gridId: this.entryOf(grid).id,
       room,
       player,
+      maxWaitMs,
       work,
       retried: false,
       settle,
@@ -122,6 +139,7 @@ export class Dispatcher {
   private startWorker(place: number): WorkerLink {
     return new WorkerLink({
       ...this.options,
+      idOf: (grid) => this.entryOf(grid).id,
       onLost: (cause, requests, culprit) => this.recover(place, cause, requests, culprit),
     });
   }
@@ -129,6 +147,12 @@ export class Dispatcher {
   /** A request that was merely waiting behind the culprit keeps its retry. */
   private recover(place: number, cause: Error, requests: Request[], culprit: Request | undefined): void {
     this.links[place] = undefined;
+    if (cause instanceof MissingWorkerError) {
+      for (const request of requests) request.settle(new Error(MISSING_WORKER, { cause }));
+      if (!this.hasReportedMissingWorker) console.error(cause.message);
+      this.hasReportedMissingWorker = true;
+      return;
+    }
     this.counts.restarts++;
     const error = new Error("The search failed twice, because its worker was lost.", { cause });
     for (const request of requests) {
@@ -139,6 +163,14 @@ export class Dispatcher {
         this.linkAt(place).send(request);
       }
     }
-    this.options.onRestart(cause);
+    void this.tellOfRestart(cause);
+  }
+
+  private async tellOfRestart(cause: Error): Promise<void> {
+    try {
+      await this.options.onRestart?.(cause);
+    } catch (error) {
+      console.error(`The pool's onRestart threw: ${error instanceof Error ? error.message : String(error)}`);
+    }
   }
 }

@@ -1,34 +1,71 @@
 import type { Rect } from "../../shared/space.js";
+import { LINKED } from "../grid/change-log.js";
 import type { Grid } from "../grid/grid.js";
-import { wholeRect } from "../grid/rect.js";
-import type { CellPatch, GridMessage } from "./messages.js";
+import { readPlanes } from "../grid/planes.js";
+import { cellsOf, mergedAreas, wholeRect } from "../grid/rect.js";
+import type { CellPatch, GridEdits, GridMessage } from "./messages.js";
 
-const readPatch = (grid: Grid, { x, y, width, height }: Rect): CellPatch => {
+/** Each grid's latest whole copy, while it is still about, so that many workers cost no more than one. */
+const wholeCopies = new WeakMap<Grid, { version: number; cells: WeakRef<Uint8Array> }>();
+
+/** A whole grid goes in shared memory, which a message does not copy again. */
+function readPatch(grid: Grid, { x, y, width, height }: Rect): CellPatch {
   const area = { x, y, width, height };
-  return { area, cells: grid.readCells(area) };
-};
+  if (cellsOf(area) < cellsOf(grid)) return { area, cells: grid.readCells(area) };
+  const known = wholeCopies.get(grid);
+  let cells = known?.version === grid.version ? known.cells.deref() : undefined;
+  if (!cells) {
+    cells = new Uint8Array(new SharedArrayBuffer(2 * cellsOf(area)));
+    readPlanes([grid.blocked, grid.penalty], width, area, cells);
+    wholeCopies.set(grid, { version: grid.version, cells: new WeakRef(cells) });
+  }
+  return { area, cells };
+}
+
+function editsSince(grid: Grid, version: number): GridEdits {
+  const changes = grid.changesSince(version);
+  return {
+    patches: mergedAreas(changes, grid).map((area) => readPatch(grid, area)),
+    links: changes.some(({ effects }) => effects & LINKED) ? grid.allLinks : undefined,
+  };
+}
 
 /** Remembers what one worker knows of each grid, and words the least that brings it up to date. */
 export class GridFeed {
   private readonly sent = new Map<number, { version: number; contentId: number }>();
 
+  has(id: number): boolean {
+    return this.sent.has(id);
+  }
+
   update(id: number, grid: Grid): GridMessage | undefined {
-    const { version, contentId } = grid;
+    const { version, contentId, directions } = grid;
     const known = this.sent.get(id);
     if (known?.version === version) return undefined;
-    const sameAs = [...this.sent].find(([, other]) => other.contentId === contentId)?.[0];
+    const sameAs = this.idOf(contentId);
+    const origin = known ? undefined : this.idOf(grid.origin?.contentId);
     this.sent.set(id, { version, contentId });
     if (sameAs !== undefined) return { type: "share", grid: id, version, sameAs };
-    if (!known) return { type: "load", grid: id, version, whole: readPatch(grid, wholeRect(grid)) };
-
-    const changes = grid.changesSince(known.version);
-    const changedCells = changes.reduce((sum, change) => sum + change.width * change.height, 0);
-    const areas = changedCells < grid.width * grid.height ? changes : [wholeRect(grid)];
-    return { type: "edit", grid: id, version, patches: areas.map((area) => readPatch(grid, area)) };
+    if (known) return { type: "edit", grid: id, version, base: id, ...editsSince(grid, known.version) };
+    if (origin !== undefined)
+      return { type: "edit", grid: id, version, base: origin, ...editsSince(grid, 0) };
+    return {
+      type: "load",
+      grid: id,
+      version,
+      directions,
+      whole: readPatch(grid, wholeRect(grid)),
+      links: grid.allLinks,
+    };
   }
 
   /** Returns whether the worker had the grid. */
   forget(id: number): boolean {
     return this.sent.delete(id);
+  }
+
+  private idOf(contentId: number | undefined): number | undefined {
+    for (const [id, sent] of this.sent) if (sent.contentId === contentId) return id;
+    return undefined;
   }
 }

@@ -1,4 +1,4 @@
-import type { Rect } from "../../shared/space.js";
+import type { Directions, GridLink, Rect } from "../../shared/space.js";
 import type { PackedRequests } from "./packing.js";
 
 export interface CellPatch {
@@ -6,11 +6,19 @@ export interface CellPatch {
   cells: Uint8Array;
 }
 
+export interface GridEdits {
+  patches: CellPatch[];
+  /** All of them, if any came or went. */
+  links?: readonly GridLink[];
+}
+
 /** Grids go by a number. `version` is the main thread's version of the grid once the update is applied. */
-export type GridMessage =
-  | { type: "load"; grid: number; version: number; whole: CellPatch }
-  | { type: "share"; grid: number; version: number; sameAs: number }
-  | { type: "edit"; grid: number; version: number; patches: CellPatch[] };
+export type GridMessage = { grid: number; version: number } & (
+  | { type: "load"; directions: Directions; whole: CellPatch; links: readonly GridLink[] }
+  | { type: "share"; sameAs: number }
+  /** `base` is the grid itself, or the one that it was cloned from. */
+  | ({ type: "edit"; base: number } & GridEdits)
+);
 
 /** A worker applies the fields in this order. It replies with `PackedAnswers`. */
 export interface RequestBatch {

@@ -10,12 +10,14 @@ export interface WireRequest {
   gridId: number;
   room: number;
   player: number;
+  /** How long it may wait in the worker before it is begun. */
+  maxWaitMs: number;
   work: Work;
 }
 
 export interface PackedRequests {
   numbers: Float64Array;
-  /** Work other than routes, which is rarer and goes as it is. */
+  /** Work other than plain routes, which is rarer and goes as it is. */
   others: Work[];
 }
 
@@ -32,14 +34,17 @@ export interface PackedAnswers {
   bodies: Int32Array<ArrayBuffer>;
 }
 
+/** The search time of a request that waited too long. */
+export const NOT_BEGUN = -1;
+
 const NOT_ROUTES = -1;
 
 export function packRequests(requests: WireRequest[]): PackedRequests {
   const numbers: number[] = [];
   const others: Work[] = [];
-  for (const { id, gridId, room, player, work } of requests) {
-    numbers.push(id, gridId, room, player);
-    if (work.kind === "routes") {
+  for (const { id, gridId, room, player, maxWaitMs, work } of requests) {
+    numbers.push(id, gridId, room, player, maxWaitMs);
+    if (work.kind === "routes" && !work.ends) {
       numbers.push(work.starts.length, work.goal.x, work.goal.y, work.size, work.range, Number(work.partial));
       for (const start of work.starts) numbers.push(start);
     } else {
@@ -67,7 +72,14 @@ export function* unpackRequests({ numbers, others }: PackedRequests): Generator<
     return { kind: "routes", starts, goal, size, range, partial };
   };
   while (offset < numbers.length) {
-    yield { id: whole(), gridId: whole(), room: whole(), player: whole(), work: readWork() };
+    yield {
+      id: whole(),
+      gridId: whole(),
+      room: whole(),
+      player: whole(),
+      maxWaitMs: numbers[offset++],
+      work: readWork(),
+    };
   }
 }
 

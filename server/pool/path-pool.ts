@@ -1,7 +1,11 @@
+// Searches on worker threads. The main thread batches requests (worker-link) and sends each worker only the edits
+// that it lacks (grid-feed). A worker keeps one copy of equal grids (replicas), shares its time fairly between rooms
+// and players (scheduler), and builds tables when idle. A request stays with the worker that it was given to, so
+// a few very long searches can leave one worker busy while another idles.
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
 import type { Point } from "../../shared/space.js";
-import { checkInteger } from "../grid/checks.js";
+import { checkInteger, checkNumber } from "../grid/checks.js";
 import { Grid } from "../grid/grid.js";
 import type { DistanceField } from "../search/distance-field.js";
 import {
@@ -24,15 +28,17 @@ import {
   readAnswer,
 } from "../search/results.js";
 import type { RouteService, RouteSession } from "../search/routes.js";
-import { Dispatcher, type Job } from "./dispatcher.js";
+import { Dispatcher, type Job, TOO_BUSY } from "./dispatcher.js";
 import type { Work } from "./packing.js";
-import { Session } from "./session.js";
+import { type Backlog, Session, type SessionHost } from "./session.js";
 
 export interface PathPoolOptions {
   /** How many threads search. Default: one less than the number of cores, and at least 1. */
   workers?: number;
   /** The most requests that may wait: half as many for one world, a quarter for one owner. Default 200,000. */
   maxQueued?: number;
+  /** The longest that an owner's order waits for its search to begin before it is rejected. Default 4,000. */
+  maxWaitMs?: number;
   /** A worker with work to do that shows no life for this long is replaced. Default 15,000. */
   hangTimeoutMs?: number;
   /** For a bundled server: where its bundle of `path-worker.js` is, as an absolute path or a file URL object. */
@@ -59,6 +65,11 @@ export type Timed<Result> = Result & {
 const MAX_WORKERS = 256;
 const CLOSED = "The pool is closed.";
 
+function checkGrid(grid: Grid): Grid {
+  if (grid instanceof Grid) return grid;
+  throw new TypeError("the first argument must be a Grid");
+}
+
 /**
  * Searches on worker threads, for any number of worlds and grids. Its queries are those of `Pathfinder`; each sees
  * every edit made before it was asked. An idle pool does not keep the process alive.
@@ -68,15 +79,16 @@ export class PathPool implements RouteService {
   closed = false;
   private readonly dispatcher: Dispatcher;
   private readonly maxQueued: number;
+  private readonly maxWaitMs: number;
   /** The queries asked directly of a grid take turns as one room. */
   private readonly askers = new WeakMap<Grid, { room: number; waiting: number }>();
   private lastRoom = 0;
-  private refused = 0;
 
   constructor(options: PathPoolOptions = {}) {
     const { workers = Math.min(MAX_WORKERS, Math.max(1, availableParallelism() - 1)), workerFile } = options;
-    const { maxQueued = 200_000, hangTimeoutMs = 15_000, onRestart = () => {} } = options;
+    const { maxQueued = 200_000, hangTimeoutMs = 15_000, maxWaitMs = 4000, onRestart } = options;
     this.maxQueued = checkInteger("maxQueued", maxQueued, 4, 10_000_000);
+    this.maxWaitMs = checkNumber("maxWaitMs", maxWaitMs, 1, Infinity);
     this.dispatcher = new Dispatcher({
       workers: checkInteger("workers", workers, 1, MAX_WORKERS),
       hangTimeoutMs: checkInteger("hangTimeoutMs", hangTimeoutMs, 100, 3_600_000),
@@ -87,7 +99,7 @@ export class PathPool implements RouteService {
 
   get stats(): PathPoolStats {
     const { links, queueDepth, counts } = this.dispatcher;
-    return { workers: links.length, queueDepth, refused: this.refused, ...counts };
+    return { workers: links.length, queueDepth, ...counts };
   }
 
   /** @internal The running threads, for tests of faults. */
@@ -114,7 +126,7 @@ export class PathPool implements RouteService {
     goals: readonly Point[],
     options?: SizeOption,
   ): Promise<Timed<NearestResult>> {
-    return this.askTimed(grid, nearestQuery(start, goals, options));
+    return this.askTimed(grid, nearestQuery(checkGrid(grid), start, goals, options));
   }
 
   async reachable(grid: Grid, start: Point, budget: number, options?: SizeOption): Promise<ReachableCell[]> {
@@ -137,19 +149,26 @@ export class PathPool implements RouteService {
 
   /** How a `World` joins the pool. */
   openSession(): RouteSession {
-    const refusal = (ofRoom: number, ofPlayer: number): string | undefined => this.refusal(ofRoom, ofPlayer);
-    return new Session({ dispatcher: this.dispatcher, refusal }, ++this.lastRoom);
+    const refusal: SessionHost["refusal"] = (ofRoom, backlog) => this.refusal(ofRoom, backlog);
+    return new Session({ dispatcher: this.dispatcher, maxWaitMs: this.maxWaitMs, refusal }, ++this.lastRoom);
   }
 
-  private refusal(ofRoom: number, ofPlayer: number): string | undefined {
+  private refusal(ofRoom: number, backlog?: Backlog): string | undefined {
     let reason: string | undefined;
     if (this.closed) reason = CLOSED;
-    else if (ofPlayer >= this.maxQueued / 4) reason = "Too many searches are waiting for this player.";
+    else if (backlog && backlog.waiting >= this.maxQueued / 4)
+      reason = "Too many searches are waiting for this player.";
     else if (ofRoom >= this.maxQueued / 2) reason = "Too many searches are waiting on this map.";
     else if (this.dispatcher.queueDepth >= this.maxQueued)
       reason = "The server has too many searches waiting.";
-    if (reason) this.refused++;
+    else if (backlog && this.isTooSlow(backlog)) reason = TOO_BUSY;
+    if (reason) this.dispatcher.counts.refused++;
     return reason;
+  }
+
+  /** A burst may take its time. A line that stays is kept short, by the pace at which the player is answered. */
+  private isTooSlow({ waiting, answered, busyMs }: Backlog): boolean {
+    return busyMs > this.maxWaitMs / 2 && (waiting * busyMs) / (answered + 1) > this.maxWaitMs / 4;
   }
 
   private async ask<Asked extends Query>(grid: Grid, query: Asked): Promise<Results[Asked["kind"]]> {
@@ -166,13 +185,16 @@ export class PathPool implements RouteService {
 
   private async send(grid: Grid, work: Work, place?: number): Promise<Timed<{ answer: Answer }>> {
     const asker = this.askerOf(grid);
-    const refusal = this.refusal(asker.waiting, 0);
+    const refusal = this.refusal(asker.waiting);
     if (refusal) throw new Error(refusal);
     asker.waiting++;
     try {
       return await new Promise((resolve, fail) => {
         const done: Job["done"] = (answer, _version, { searchMs }) => resolve({ answer, searchMs });
-        this.dispatcher.send({ grid, room: asker.room, player: 0, work, done, fail }, place);
+        this.dispatcher.send(
+          { grid, room: asker.room, player: 0, maxWaitMs: Infinity, work, done, fail },
+          place,
+        );
       });
     } finally {
       asker.waiting--;
@@ -180,8 +202,7 @@ export class PathPool implements RouteService {
   }
 
   private askerOf(grid: Grid): { room: number; waiting: number } {
-    if (!(grid instanceof Grid)) throw new TypeError("the first argument must be a Grid");
-    let asker = this.askers.get(grid);
+    let asker = this.askers.get(checkGrid(grid));
     if (!asker) {
       asker = { room: ++this.lastRoom, waiting: 0 };
       this.askers.set(grid, asker);

@@ -4,7 +4,7 @@ import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { CURRENT_REQUEST, PULSE, type RequestBatch } from "./messages.js";
 import { packAnswers, unpackRequests, type WireAnswer } from "./packing.js";
 import { Replicas } from "./replicas.js";
-import { Scheduler } from "./scheduler.js";
+import { Scheduler, SLICE_MS } from "./scheduler.js";
 import { SearchTask, type TaskHost } from "./search-task.js";
 
 /** On a crowded core this gives a tick about five times the share of a search. */
@@ -52,13 +52,14 @@ function endSlice(): void {
   port.postMessage(packed, [packed.bodies.buffer]);
 }
 
-/** One round, after which the event loop delivers new requests. Searches build tables too, as they go. */
+/** One round, after which the event loop delivers new requests. Answers leave before any table is mended. */
 function work(): void {
-  awake = !scheduler.idle || replicas.improve();
+  if (scheduler.idle) awake = replicas.improve();
   scheduler.runFresh();
   endSlice();
   scheduler.runLong();
   endSlice();
+  if (!scheduler.idle) replicas.spend(performance.now() + SLICE_MS);
   if (awake) setImmediate(work);
 }
 

@@ -16,6 +16,7 @@ export interface Replica {
 
 export class Replicas {
   private readonly byId = new Map<number, Replica>();
+  /** Those whose tables may need work. */
   private readonly unprepared = new Set<Content>();
 
   get(id: number): Replica {
@@ -43,6 +44,11 @@ export class Replicas {
     if (--content.users === 0) this.unprepared.delete(content);
   }
 
+  /** A search may have earned its grid's tables some work. */
+  searched(content: Content): void {
+    if (content.users > 0) this.unprepared.add(content);
+  }
+
   /** Builds a slice of tables, for each grid in turn. Returns whether any remain to be built. */
   improve(): boolean {
     const [content] = this.unprepared;
@@ -50,17 +56,26 @@ export class Replicas {
     return this.unprepared.size > 0;
   }
 
+  /** For a worker that is never idle: does the table work that searches have earned, until `deadline`. */
+  spend(deadline: number): void {
+    for (const { finder } of this.unprepared) while (performance.now() < deadline && finder.spend());
+  }
+
   private contentAfter(message: GridMessage): Content {
     if (message.type === "share") return this.get(message.sameAs).content;
     if (message.type === "load") {
       const { area, cells } = message.whole;
-      const grid = new Grid(area.width, area.height);
-      grid.writeCells(area, cells);
+      const grid = Grid.fromCells({ ...area, directions: message.directions }, cells);
+      grid.mirrorLinks(message.links);
       return { finder: new Pathfinder(grid), users: 0 };
     }
-    const present = this.get(message.grid).content;
-    const content = present.users === 1 ? present : { finder: present.finder.fork(), users: 0 };
+    const present = this.get(message.base).content;
+    const content =
+      present.users === 1 && message.base === message.grid
+        ? present
+        : { finder: present.finder.fork(), users: 0 };
     for (const { area, cells } of message.patches) content.finder.grid.writeCells(area, cells);
+    if (message.links) content.finder.grid.mirrorLinks(message.links);
     return content;
   }
 }

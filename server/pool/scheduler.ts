@@ -10,7 +10,7 @@ export interface Schedulable {
 }
 
 /** The longest that a worker stays on one thing before it looks up. */
-const SLICE_MS = 4;
+export const SLICE_MS = 4;
 /** Each holds arrays the size of its grid. */
 const MAX_PAUSED_SEARCHES = 3;
 

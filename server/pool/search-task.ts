@@ -1,6 +1,6 @@
 import type { Answer } from "../search/results.js";
 import { abandon, type Task } from "../search/task.js";
-import type { WireAnswer, WireRequest } from "./packing.js";
+import { NOT_BEGUN, type WireAnswer, type WireRequest } from "./packing.js";
 import { prepare } from "./prepare.js";
 import type { Content, Replica, Replicas } from "./replicas.js";
 import type { Schedulable } from "./scheduler.js";
@@ -24,6 +24,7 @@ export class SearchTask implements Schedulable {
   private held: Content | undefined;
   private gridVersion = 0;
   private searchMs = 0;
+  private readonly receivedAt = performance.now();
   private cancelled = false;
 
   constructor(
@@ -37,14 +38,19 @@ export class SearchTask implements Schedulable {
 
   run(deadline: number): boolean {
     if (this.cancelled) return true;
-    const { id } = this.request;
+    const { id, maxWaitMs } = this.request;
     const start = performance.now();
+    if (!this.search && start - this.receivedAt > maxWaitMs) {
+      this.host.answer({ id, gridVersion: 0, searchMs: NOT_BEGUN, answer: [] });
+      return true;
+    }
     this.host.working(id);
     const search = this.currentSearch();
     let slice = search.next();
     while (!slice.done && performance.now() < deadline) slice = search.next();
     this.searchMs += performance.now() - start;
     if (!slice.done) return false;
+    this.host.replicas.searched(this.replica.content);
     this.reset();
     this.host.answer({ id, gridVersion: this.gridVersion, searchMs: this.searchMs, answer: slice.value });
     return true;

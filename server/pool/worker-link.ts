@@ -1,7 +1,7 @@
 import type { Worker } from "node:worker_threads";
 import type { Grid } from "../grid/grid.js";
 import { GridFeed } from "./grid-feed.js";
-import { CURRENT_REQUEST, PULSE, type RequestBatch } from "./messages.js";
+import { CURRENT_REQUEST, type GridMessage, PULSE, type RequestBatch } from "./messages.js";
 import {
   type PackedAnswers,
   packRequests,
@@ -9,7 +9,7 @@ import {
   type WireAnswer,
   type WireRequest,
 } from "./packing.js";
-import { spawnWorker } from "./spawn-worker.js";
+import { explained, spawnWorker } from "./spawn-worker.js";
 
 export interface Request extends WireRequest {
   grid: Grid;
@@ -20,6 +20,7 @@ export interface Request extends WireRequest {
 export interface LinkOptions {
   workerFile: string | URL | undefined;
   hangTimeoutMs: number;
+  idOf(grid: Grid): number;
   /** The worker is gone, with these requests unanswered; `culprit` is the one that it was working on. */
   onLost(cause: Error, requests: Request[], culprit: Request | undefined): void;
 }
@@ -48,7 +49,7 @@ export class WorkerLink {
   constructor(private readonly options: LinkOptions) {
     this.worker = spawnWorker(this.vitals, options.workerFile);
     this.worker.on("message", (answers: PackedAnswers) => this.receive(answers));
-    this.worker.on("error", (error) => this.lose(error));
+    this.worker.on("error", (error) => this.lose(explained(error, options.workerFile)));
     this.worker.on("exit", (code) => this.lose(new Error(`it exited with code ${code}`)));
     this.worker.unref();
     const checkMs = options.hangTimeoutMs / CHECKS_IN_A_TIMEOUT;
@@ -100,13 +101,23 @@ export class WorkerLink {
     const batch: RequestBatch = {
       cancelled: this.cancelled,
       forgottenGrids: this.forgottenGrids,
-      grids: requests.flatMap(({ gridId, grid }) => this.feed.update(gridId, grid) ?? []),
+      grids: requests.flatMap((request) => this.updatesFor(request)),
       requests: packRequests(requests),
     };
     this.unsent = [];
     this.cancelled = [];
     this.forgottenGrids = [];
     this.worker.postMessage(batch);
+  }
+
+  /** A clone's origin goes first, so that every clone of it shares its tables, even one that is edited already. */
+  private updatesFor({ gridId, grid }: Request): GridMessage[] {
+    const origin = this.feed.has(gridId) ? undefined : grid.origin;
+    const updates = [
+      origin && this.feed.update(this.options.idOf(origin), origin),
+      this.feed.update(gridId, grid),
+    ];
+    return updates.filter((update) => update !== undefined);
   }
 
   private receive(answers: PackedAnswers): void {

@@ -1,6 +1,6 @@
 import { logger } from "@colyseus/core";
-import { Allowance } from "./allowance.js";
 import type { Verdict } from "./options.js";
+import { TokenBucket } from "./token-bucket.js";
 
 const HOOK_FAILED = "the server could not check this request";
 /** A broken `canSee` throws for every unit on every patch, and logging all that would stall the room. */
@@ -8,7 +8,7 @@ const REPORTS_PER_SECOND = 10;
 
 /** Calls the host's code so that what it throws, now or in a promise, harms only the matter in hand. */
 export class HookRunner {
-  private readonly reports = new Allowance(REPORTS_PER_SECOND);
+  private readonly reports = new TokenBucket(REPORTS_PER_SECOND);
 
   constructor(private readonly onError: ((error: unknown) => void) | undefined) {}
 

@@ -1,6 +1,6 @@
-export { polyfillWebSocket } from "./guards/host.js";
-export { guardHttp } from "./guards/http.js";
+export { polyfillWebSocket } from "./colyseus-compat/host.js";
+export { guardHttp } from "./colyseus-compat/http.js";
 export { MAX_MESSAGE_BYTES, type NavigationLimits } from "./limits.js";
 export type { ClientOrder, NavigationOptions, UnitInfo, Verdict } from "./options.js";
 export { NavigationPlugin } from "./plugin.js";
-export { FilteredNavState, NavState } from "./state.js";
+export { FilteredNavState, NavState } from "./sync/state.js";

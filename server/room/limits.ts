@@ -23,5 +23,8 @@ export const DEFAULT_LIMITS: Required<NavigationLimits> = {
   maxBufferedBytes: 16 * 2 ** 20,
 };
 
+/** An edit counts against the edit rate once for this many cells. */
+export const CELLS_PER_EDIT = 1024;
+
 /** A `maxPayload` for the transport that fits the largest order. Colyseus's own 4 kB fits about 1,300 units. */
 export const MAX_MESSAGE_BYTES = 256 * 1024;

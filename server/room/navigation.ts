@@ -1,59 +1,74 @@
 import type { Client } from "@colyseus/core";
 import type { OrderOutcome } from "../../shared/outcomes.js";
+import type { RoomRules } from "../../shared/protocol.js";
+import type { Point } from "../../shared/space.js";
+import type { LoadedMap } from "../maps/types.js";
+import { sharedPool } from "../pool/shared-pool.js";
 import type { SearchTiming } from "../search/routes.js";
-import type { MoveLog } from "../world/move-log.js";
-import type { WorldObserver } from "../world/types.js";
+import type { MoveLog, WorldObserver } from "../world/observer.js";
 import type { World } from "../world/world.js";
-import { GridFeed } from "./grid-feed.js";
 import type { HookRunner } from "./hooks.js";
+import { OrderGateway } from "./inbound/order-gateway.js";
+import { Queries } from "./inbound/queries.js";
+import { SteeringInputs } from "./inbound/steering.js";
 import type { Settings } from "./options.js";
-import { OrderDesk } from "./order-desk.js";
-import { RouteFeed } from "./route-feed.js";
-import { Session } from "./session.js";
-import { FilteredNavState, type NavState } from "./state.js";
-import { SyncedUnits } from "./synced-units.js";
-import { Visibility } from "./visibility.js";
+import type { Session } from "./session.js";
+import { type Seat, Sessions } from "./sessions.js";
+import { GridFeed } from "./sync/grid-feed.js";
+import { OrderFeeds } from "./sync/order-feeds.js";
+import { Replication } from "./sync/replication.js";
+import type { NavState } from "./sync/state.js";
+import { type RoomReport, StatsFeed } from "./sync/stats-feed.js";
 
 /** The share of a tick after which no more routes are applied, which leaves the rest to moving and sending. */
 const ROUTE_SHARE = 0.25;
 
 /** Joins one world to one room's state and clients. */
 export class Navigation implements WorldObserver {
-  readonly sessions = new Map<string, Session>();
-  readonly units: SyncedUnits;
-  readonly orders: OrderDesk;
+  readonly sessions: Sessions;
+  readonly replication: Replication;
+  readonly orders: OrderGateway;
+  readonly queries: Queries;
   readonly gridFeed: GridFeed;
-  readonly routeFeed: RouteFeed;
-  private readonly visibility: Visibility | undefined;
-  /** The state's tick, which is too slow to read there for every unit. */
-  private tick = 0;
+  readonly orderFeeds: OrderFeeds;
+  readonly stats: StatsFeed | undefined;
+  private readonly steering: SteeringInputs;
   private tickBeganAt = 0;
+  private patchBeganAt = 0;
+  /** The clients of the patch that is being sent. */
+  private corked: Session[] = [];
   private searches: SearchTiming[] = [];
 
   constructor(
     readonly world: World,
+    private readonly map: Pick<LoadedMap, "tileSize" | "origin">,
     readonly state: NavState,
     readonly settings: Settings,
     readonly hooks: HookRunner,
   ) {
-    state.tick = this.tick;
-    state.tickMs = world.tickMs;
-    this.units = new SyncedUnits(state, settings.tolerance);
-    const { units } = this;
-    if (state instanceof FilteredNavState) this.visibility = new Visibility(state, units, settings, hooks);
-    this.orders = new OrderDesk(world, units, this.visibility, settings, hooks);
-    this.gridFeed = new GridFeed(world.grid, hooks.report);
-    this.routeFeed = new RouteFeed(world);
+    this.sessions = new Sessions(world, settings, hooks);
+    this.replication = new Replication(world, state, settings, hooks);
+    this.steering = new SteeringInputs(world);
+    this.orders = new OrderGateway(world, this.replication, this.steering, settings, hooks);
+    this.queries = new Queries(world, (session, reason) => this.refused(session, reason));
+    this.gridFeed = new GridFeed(world, (session) => this.rulesFor(session), hooks.report);
+    const renumber = this.orders.numberFor.bind(this.orders);
+    this.orderFeeds = new OrderFeeds(world, this.replication, renumber, settings, hooks);
+    if (settings.stats || settings.onReport) this.stats = new StatsFeed(settings.pool ?? sharedPool());
     world.observer = this;
   }
 
   step(): OrderOutcome[] {
     const { world, orders, hooks, settings } = this;
-    orders.dropHiddenTargets();
     this.tickBeganAt = performance.now();
-    this.state.tick = ++this.tick;
+    this.sessions.despawnOrphans();
+    orders.instalments.beforeStep();
+    orders.dropHiddenTargets();
+    this.replication.tick++;
+    this.steering.beforeStep();
     const outcomes = world.step();
     for (const started of world.started) orders.started(started);
+    for (const noWay of world.noWay) orders.foundNoWay(noWay);
     // Clients' answers are queued before any hook runs, since a hook may change the world or the outcome.
     const givers = outcomes.map((outcome) => this.finish(outcome));
     for (const timing of this.searches.splice(0)) hooks.call(settings.onSearch, timing);
@@ -61,75 +76,136 @@ export class Navigation implements WorldObserver {
       for (const [i, outcome] of outcomes.entries())
         hooks.call(settings.onOutcome, outcome, givers[i]?.client);
     }
+    this.stats?.countStep(this.tickBeganAt, outcomes);
     return outcomes;
   }
 
-  join(client: Client): void {
-    const owner = this.settings.ownerOf ? this.settings.ownerOf(client) : client.sessionId;
-    if (typeof owner !== "string" || owner === "")
-      throw new TypeError("ownerOf must give a non-empty string");
-    this.sessions.set(client.sessionId, new Session(client, owner, this.settings.limits));
+  refused(session: Session, reason: string): void {
+    if (this.stats) this.stats.refusals++;
+    this.hooks.call(this.settings.onRefused, session.client, reason);
+  }
+
+  report(): void {
+    this.hooks.call(
+      this.settings.onReport,
+      this.stats?.report(this.sessions.live(), this.world.unitCount) as RoomReport,
+    );
+  }
+
+  join(client: Client, options: unknown): void {
+    const seat = this.sessions.takeSeat(client);
+    const session = this.sessions.open(client, options, seat);
+    this.replication.join(session);
+    this.askTeam(session);
+    if (seat?.watchesGrid) this.gridFeed.watch(session);
+    if (seat?.watchesUnits) this.replication.watch(session);
+  }
+
+  seats(): Seat[] {
+    return this.sessions.live().map((session) => {
+      const { client, owner, sync, team, watchesUnits } = session;
+      return {
+        sessionId: client.sessionId,
+        owner,
+        sync,
+        team,
+        watchesUnits,
+        watchesGrid: this.gridFeed.isWatching(session),
+      };
+    });
   }
 
   reconnect(client: Client): void {
-    const session = this.sessions.get(client.sessionId);
+    const session = this.sessions.get(client);
     if (!session) return;
     session.reconnect(client);
+    this.replication.reconnected(session);
     this.gridFeed.reconnected(session);
-    this.routeFeed.reconnected(session);
+    this.orderFeeds.reconnected(session);
   }
 
   leave(client: Client): void {
-    const session = this.sessions.get(client.sessionId);
+    const session = this.sessions.get(client);
+    const seat = this.sessions.takeSeat(client);
+    if (seat) this.sessions.release(seat.owner);
     if (!session) return;
-    session.hasLeft = true;
-    this.sessions.delete(client.sessionId);
-    this.routeFeed.forget(session);
-    if (![...this.sessions.values()].some(({ owner }) => owner === session.owner))
-      this.ownerLeft(session.owner);
+    this.orders.instalments.payOff(session);
+    this.replication.leave(session);
+    this.orderFeeds.forget(session);
+    this.sessions.close(session);
   }
 
   beforePatch(): void {
-    this.visibility?.beforePatch(this.liveSessions());
+    this.patchBeganAt = performance.now();
+    this.corked = this.sessions.live();
+    for (const session of this.corked) {
+      session.connection.cork();
+      this.askTeam(session);
+    }
+    this.replication.beforePatch(this.corked);
   }
 
-  beforeFullState(client: Client): void {
-    const session = this.sessions.get(client.sessionId);
-    if (session) this.visibility?.beforeFullState(session, this.liveSessions());
+  beforeFullState(session: Session): void {
+    this.askTeam(session);
+    this.replication.beforeFullState(session, this.sessions.live());
   }
 
   /** Answers go only now, so that none comes before the state that shows it. */
   afterPatch(): void {
-    for (const session of this.liveSessions()) {
-      session.connection.batch(() => {
-        const gridVersion = this.gridFeed.send(session);
-        this.routeFeed.send(session);
-        session.outbox.flush(session.connection, this.tick, gridVersion);
-      });
+    const shown = new Map<Session, number>();
+    for (const session of this.corked) {
+      const gridVersion = this.gridFeed.send(session);
+      if (this.replication.afterPatch(session)) shown.set(session, gridVersion);
     }
+    this.orderFeeds.send(new Set(shown.keys()));
+    for (const [{ outbox, connection }, gridVersion] of shown)
+      outbox.flush(connection, this.replication.tick, gridVersion);
+    this.steering.sendReceipts(this.replication.tick);
+  }
+
+  endPatch(): void {
+    for (const { connection } of this.corked.splice(0)) connection.uncork();
+    this.stats?.countPatch(this.patchBeganAt);
+  }
+
+  /** Those that were left for later patches. */
+  sendLastOutcomes(): void {
+    for (const { outbox, connection } of this.sessions.live())
+      if (outbox.outcomes.size > 0) outbox.flush(connection, this.replication.tick, Infinity, Infinity);
   }
 
   spawned(id: number, handle: number): void {
-    this.units.add(this.world.unit(id), handle);
-    this.visibility?.added(id);
+    this.replication.spawned(id, handle);
   }
 
   despawned(id: number): void {
-    this.units.remove(id);
-    this.visibility?.removed(id);
-    this.routeFeed.rerouted(id);
+    this.replication.despawned(id);
+    this.orderFeeds.rightsChanged(id);
   }
 
   moved(moves: MoveLog): void {
-    this.visibility?.moving(moves);
-    this.units.lines.move(moves, this.tick);
+    this.replication.units.move(moves);
+  }
+
+  changed(id: number): void {
+    if (this.replication.changed(id)) this.orderFeeds.rightsChanged(id);
+  }
+
+  ordersChanged(id: number): void {
+    this.replication.units.ordersChanged(id);
+    this.orderFeeds.plans.changed(id);
+  }
+
+  crossing(unit: number, link: number, { x, y }: Point, ticks: number): void {
+    this.replication.crossing({ unit, link, to: { x, y }, tick: this.replication.tick, ticks });
   }
 
   rerouted(id: number): void {
-    this.routeFeed.rerouted(id);
+    this.orderFeeds.routes.changed(id);
   }
 
   searchApplied(timing: SearchTiming): void {
+    this.stats?.countSearch(timing);
     if (this.settings.onSearch) this.searches.push(timing);
   }
 
@@ -139,21 +215,32 @@ export class Navigation implements WorldObserver {
 
   private finish(outcome: OrderOutcome): Session | undefined {
     // The world may tell of a stop a tick after the last step, which is too late for the outcome's patch.
-    const hasHalted = outcome.outcome !== "superseded" && outcome.outcome !== "rejected";
-    const unit = hasHalted && this.units.byId.get(outcome.unit);
-    if (unit) this.units.lines.settle(unit.handle, this.tick);
+    const unit = this.replication.units.byId.get(outcome.unit);
+    const activity = unit && this.world.activityOf(unit.id);
+    if (unit && (activity === "idle" || activity === "hold")) this.replication.units.halt(unit);
     return this.orders.ended(outcome);
   }
 
-  private liveSessions(): Session[] {
-    return [...this.sessions.values()].filter((session) => session.isLive);
+  private askTeam(session: Session): void {
+    if (this.sessions.askTeam(session)) this.replication.teamChanged();
   }
 
-  private ownerLeft(owner: string): void {
-    const { whenOwnerLeaves = "despawn" } = this.settings;
-    const units = this.world.unitIds(owner);
-    if (typeof whenOwnerLeaves === "function") this.hooks.call(whenOwnerLeaves, owner, units);
-    else if (whenOwnerLeaves === "stop") this.world.stop(units);
-    else if (whenOwnerLeaves === "despawn") for (const id of units) this.world.despawn(id);
+  private rulesFor({ owner, team, sync }: Session): RoomRules {
+    const { fog, stats = false } = this.settings;
+    const { classes, tileLocked } = this.world.options;
+    const { tileSize, origin } = this.map;
+    const { directions } = this.world.grid;
+    return {
+      owner,
+      ...(team === undefined ? {} : { team }),
+      sync,
+      ...(fog && { fog }),
+      stats,
+      directions,
+      tileLocked,
+      classes,
+      tileSize,
+      origin,
+    };
   }
 }

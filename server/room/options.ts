@@ -1,27 +1,32 @@
 import type { Client } from "@colyseus/core";
 import { z } from "zod";
 import type { OrderOutcome } from "../../shared/outcomes.js";
+import type { Formation } from "../../shared/protocol.js";
 import type { GridEdit, Point } from "../../shared/space.js";
 import { Grid } from "../grid/grid.js";
 import type { MapOptions } from "../maps/types.js";
 import type { SearchTiming } from "../search/routes.js";
 import type { WorldOptions } from "../world/types.js";
 import { DEFAULT_LIMITS, type NavigationLimits } from "./limits.js";
+import type { RoomReport } from "./sync/stats-feed.js";
 
 /** A unit as hooks see it. The object is live, so copy what you want to keep. */
 export interface UnitInfo extends Readonly<Point> {
   readonly id: number;
   readonly owner: string;
   readonly radius: number;
+  readonly team?: string;
 }
 
 /** An order from a client, with its shape already checked. */
 export type ClientOrder = { units: number[]; queue?: boolean } & (
-  | { type: "move"; x: number; y: number; partial?: boolean; range?: number }
-  | { type: "follow"; target: number; range?: number }
+  | { type: "move"; x: number; y: number; partial?: boolean; range?: number; formation?: Formation }
+  | { type: "follow"; target: number; range?: number; lineOfSight?: boolean }
+  | { type: "approach"; x: number; y: number; width: number; height: number; range?: number }
   | { type: "patrol"; points: Point[] }
   | { type: "hold" }
   | { type: "stop" }
+  | { type: "steer"; x: number; y: number }
 );
 
 /** Only `true` allows. A string refuses, and is the reason that the client gets. */
@@ -32,16 +37,26 @@ export interface NavigationOptions extends WorldOptions {
   map: string | Grid;
   /** Passed to `loadMap` when `map` is a file. */
   mapOptions?: MapOptions;
+  /** Bytes from `world.save()` to carry on from, or a function that finds them as the room is created. */
+  restore?: Uint8Array | (() => Uint8Array | undefined | Promise<Uint8Array | undefined>);
   /** How far a client's extrapolation may be from the true position, in cells. Default 0.1. */
   tolerance?: number;
   limits?: NavigationLimits;
   /** Send each client only its own units and those near its `nav:viewport`. Needs `FilteredNavState`. */
   filterByViewport?: boolean;
+  /** How units travel: in `state.nav.units`, as binary messages, or as each client chooses. Default "schema". */
+  sync?: "schema" | "stream" | "both";
+  /** Show a client only what its own and its team's units have in sight; with `walls`, in a line of sight. */
+  fog?: boolean | { walls?: boolean };
+  /** Let clients watch `nav:stats`. */
+  stats?: boolean;
   /** What becomes of an owner's units once its last client has left for good. Default "despawn". */
   whenOwnerLeaves?: "despawn" | "stop" | "keep" | ((owner: string, units: number[]) => void);
 
   /** The `owner` of this client's units; asked once, before the room's `onJoin`. Default: its session id. */
   ownerOf?(client: Client): string;
+  /** This client's team, for fog. Asked before the room's `onJoin`, and before each patch until it gives one. */
+  teamOf?(client: Client): string | undefined;
   /** Asked for each unit of an order. Default: only the owner may. */
   canCommand?(client: Client, unit: UnitInfo): Verdict;
   /** Asked once for each order, with the units that passed `canCommand`. Default: yes. */
@@ -50,6 +65,8 @@ export interface NavigationOptions extends WorldOptions {
   canEdit?(client: Client, edit: GridEdit & { width: number; height: number }): Verdict;
   /** Asked before each patch, for each unit that the client does not own. Needs `FilteredNavState`. */
   canSee?(client: Client, unit: UnitInfo): boolean;
+  /** Whether a client may watch the route and orders of a unit that it sees but does not own. Default: no. */
+  canInspect?(client: Client, unit: UnitInfo): boolean;
 
   /** Each outcome from the world, under the world's order number. `client` is set if a client gave the order. */
   onOutcome?(outcome: OrderOutcome, client: Client | undefined): void;
@@ -59,9 +76,20 @@ export interface NavigationOptions extends WorldOptions {
   onSearch?(timing: SearchTiming): void;
   /** What a hook threw, or the fault that is closing the room. Default: Colyseus's logger. */
   onError?(error: unknown): void;
+  /** @internal Once a second, for a host's metrics. */
+  onReport?(report: RoomReport): void;
 }
 
-export type Settings = NavigationOptions & { tolerance: number; limits: Required<NavigationLimits> };
+export interface Settings extends NavigationOptions {
+  tolerance: number;
+  limits: Required<NavigationLimits>;
+  sync: NonNullable<NavigationOptions["sync"]>;
+  fog?: { walls: boolean };
+}
+
+/** Whether some units are secret, and not just left out to save bytes. */
+export const hides = ({ fog, canSee }: Settings): boolean => Boolean(fog || canSee);
+export const filters = (settings: Settings): boolean => hides(settings) || Boolean(settings.filterByViewport);
 
 const isFunction = (value: unknown): boolean => typeof value === "function";
 const hook = z.custom(isFunction, "expected a function").optional();
@@ -70,15 +98,32 @@ const limit = (byDefault: number) => z.number().min(1).default(byDefault);
 const shape = z.strictObject({
   map: z.union([z.string().min(1), z.instanceof(Grid)], "expected the path of a map file, or a Grid"),
   mapOptions: z.looseObject({}).optional(),
+  restore: z
+    .custom(
+      (restore) => restore instanceof Uint8Array || isFunction(restore),
+      "expected the bytes of a save, or a function",
+    )
+    .optional(),
   pool: z.custom((pool) => isFunction(Object(pool).openSession), "expected a PathPool").optional(),
   tickMs: z.number().positive().optional(),
   classes: z.looseObject({}).optional(),
+  transparent: z.array(z.string()).optional(),
+  tileLocked: z.boolean().optional(),
   maxUnits: z.int().positive().optional(),
   tolerance: z.number().min(0.001).default(0.1),
   limits: z
     .strictObject(Object.fromEntries(Object.entries(DEFAULT_LIMITS).map(([name, n]) => [name, limit(n)])))
     .prefault({}),
   filterByViewport: z.boolean().optional(),
+  sync: z.enum(["schema", "stream", "both"]).default("schema"),
+  fog: z
+    .union(
+      [z.boolean(), z.strictObject({ walls: z.boolean().optional() })],
+      "expected true, false or { walls }",
+    )
+    .transform((fog) => (fog ? { walls: fog !== true && fog.walls === true } : undefined))
+    .optional(),
+  stats: z.boolean().optional(),
   whenOwnerLeaves: z
     .union(
       [z.enum(["despawn", "stop", "keep"]), z.custom(isFunction)],
@@ -86,14 +131,17 @@ const shape = z.strictObject({
     )
     .optional(),
   ownerOf: hook,
+  teamOf: hook,
   canCommand: hook,
   canOrder: hook,
   canEdit: hook,
   canSee: hook,
+  canInspect: hook,
   onOutcome: hook,
   onRefused: hook,
   onSearch: hook,
   onError: hook,
+  onReport: hook,
 } satisfies Record<keyof NavigationOptions, z.ZodType>);
 
 /** Fills in defaults, or throws an error that names the option at fault. */

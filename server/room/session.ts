@@ -1,9 +1,10 @@
 import { type Client, ClientState } from "@colyseus/core";
+import type { RoomRules, ServerMessages } from "../../shared/protocol.js";
 import type { Rect } from "../../shared/space.js";
-import { Allowance } from "./allowance.js";
-import { Connection } from "./guards/connection.js";
+import { Connection } from "./colyseus-compat/connection.js";
 import type { NavigationLimits } from "./limits.js";
-import { Outbox } from "./outbox.js";
+import { Outbox } from "./sync/outbox.js";
+import { TokenBucket } from "./token-bucket.js";
 
 /** All of a burst is taken at once, so it is what a flood costs the other players as it begins. */
 const ORDER_BURST_SECONDS = 0.4;
@@ -12,21 +13,24 @@ const ORDER_BURST_SECONDS = 0.4;
 export class Session {
   connection: Connection;
   readonly outbox = new Outbox();
-  readonly orderAllowance: Allowance;
-  readonly editAllowance: Allowance;
+  readonly orderBucket: TokenBucket;
+  readonly editBucket: TokenBucket;
   /** Outcomes that the world still owes this client. */
   openOutcomes = 0;
   hasLeft = false;
+  team: string | undefined;
+  watchesUnits = false;
   viewport: Rect | undefined;
 
   constructor(
     client: Client,
     readonly owner: string,
+    readonly sync: RoomRules["sync"],
     private readonly limits: Required<NavigationLimits>,
   ) {
     this.connection = this.connect(client);
-    this.orderAllowance = new Allowance(limits.ordersPerSecond, ORDER_BURST_SECONDS);
-    this.editAllowance = new Allowance(limits.editsPerSecond);
+    this.orderBucket = new TokenBucket(limits.ordersPerSecond, ORDER_BURST_SECONDS);
+    this.editBucket = new TokenBucket(limits.editsPerSecond);
   }
 
   get client(): Client {
@@ -38,9 +42,19 @@ export class Session {
     return this.client.state === ClientState.JOINED;
   }
 
+  /** A client that streams gets no units until it asks, so that it can give its viewport first. */
+  get takesUnits(): boolean {
+    return this.isLive && (this.sync === "schema" || this.watchesUnits);
+  }
+
   reconnect(client: Client): void {
     this.connection = this.connect(client);
     this.outbox.reconnected();
+  }
+
+  /** Sends at once, and not again after a reconnection. Answers go through the outbox instead. */
+  send<Type extends keyof ServerMessages>(type: Type, body: ServerMessages[Type]): void {
+    this.client.send(type, body);
   }
 
   sendError(reason: string, order: number | undefined): void {

@@ -9,3 +9,9 @@ export function grown(array: Int32Array, length: number): Int32Array<ArrayBuffer
 export function withRoom(array: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
   return length <= array.length ? array : grown(array, length);
 }
+
+/** A float as two 32-bit integers, so that it can cross threads in an answer. */
+export const halvesOf = (float: number): Int32Array => new Int32Array(Float64Array.of(float).buffer);
+
+export const floatFrom = (low: number, high: number): number =>
+  new Float64Array(Int32Array.of(low, high).buffer)[0];

@@ -1,4 +1,5 @@
-import { DIAGONAL_COST, STEP_X, STEP_Y, STRAIGHT_COST } from "../grid/steps.js";
+import type { Grid } from "../grid/grid.js";
+import { DIAGONAL_COST, STEP_X, STEP_Y, STRAIGHT_COST, stepMask } from "../grid/steps.js";
 
 /** Above any cost that a search handles, yet small enough that the sum of two is a 32-bit integer. */
 export const UNREACHED = 2 ** 30 - 1;
@@ -31,8 +32,22 @@ export const ONWARD_STEPS = Uint8Array.from({ length: (NO_ARRIVAL + 1) << 8 }, (
   return legal & onward;
 });
 
+/** With four directions, every step but the one back. */
+const ONWARD_STRAIGHT_STEPS = ONWARD_STEPS.map(
+  (_, index) => index & stepMask(4) & ~(1 << ((index >> 8) ^ 4)),
+);
+
+export const onwardSteps = ({ directions }: Grid): Uint8Array =>
+  directions === 4 ? ONWARD_STRAIGHT_STEPS : ONWARD_STEPS;
+
 /** `Math.max` for whole costs, without the branch that a processor would often guess wrong. */
 export function larger(first: number, second: number): number {
   const excess = (second - first) | 0;
   return (first + (excess & ~(excess >> 31))) | 0;
+}
+
+/** Likewise `Math.min`. */
+export function lesser(first: number, second: number): number {
+  const gain = (second - first) | 0;
+  return (first + (gain & (gain >> 31))) | 0;
 }

@@ -2,11 +2,11 @@
 import type { Grid } from "../grid/grid.js";
 import { DIAGONAL_COST, PENALTY_COST, STRAIGHT_COST } from "../grid/steps.js";
 import * as wholeCosts from "./costs.js";
-import type { UsableLandmarks } from "./landmarks.js";
+import type { UsableLandmarks } from "./landmarks/landmarks.js";
+import { keepSpecimen } from "./spares.js";
 
 // Copied, because V8 folds a module's own constants into compiled code but loads imported ones at each use.
 const { larger, UNREACHED } = wholeCosts;
-const PER_DIAGONAL = DIAGONAL_COST - STRAIGHT_COST;
 const PER_STEP = STRAIGHT_COST;
 
 /** The bounding box of some cells, inclusive. */
@@ -15,8 +15,11 @@ export class Box {
   top = 0;
   right = 0;
   bottom = 0;
+  /** What it adds to a step to go one cell sideways too. */
+  private perDiagonal = 0;
 
-  enclose(cells: number[], width: number): this {
+  enclose(cells: number[], { width, directions }: Grid): this {
+    this.perDiagonal = directions === 4 ? STRAIGHT_COST : DIAGONAL_COST - STRAIGHT_COST;
     this.left = this.top = UNREACHED;
     this.right = this.bottom = 0;
     for (const cell of cells) {
@@ -30,12 +33,12 @@ export class Box {
     return this;
   }
 
-  /** The cost from a cell to the box over open ground: the octile distance. */
+  /** The cost from a cell to the box over open ground: the octile or Manhattan distance. */
   costFrom(x: number, y: number): number {
     const across = larger(larger((this.left - x) | 0, (x - this.right) | 0), 0);
     const down = larger(larger((this.top - y) | 0, (y - this.bottom) | 0), 0);
     const steps = larger(across, down);
-    return (Math.imul(steps, PER_STEP) + Math.imul(across + down - steps, PER_DIAGONAL)) | 0;
+    return (Math.imul(steps, PER_STEP) + Math.imul(across + down - steps, this.perDiagonal)) | 0;
   }
 
   nearestOf(cells: number[], width: number): number {
@@ -67,6 +70,8 @@ export class Slope {
     return ((cost ^ this.falls) - this.falls + (toll & this.falls)) | 0;
   }
 }
+
+keepSpecimen(new Slope(0, new Int32Array(0), 0));
 
 const ranking = new Int32Array(64);
 const climbs = new Int32Array(64);

@@ -1,5 +1,6 @@
 // Turns "this goal, within this range, or as near as can be" into the cells where a path may end.
 import type { Point, Rect } from "../../shared/space.js";
+import type { Size } from "../grid/rect.js";
 import type { Regions } from "../grid/regions.js";
 import { CHUNK_SHIFT, type Chunk } from "../grid/regions-chunks.js";
 
@@ -17,16 +18,13 @@ function squaredGap({ x, y, width, height }: Rect, goal: Point): number {
   return across * across + down * down;
 }
 
-/** The region's cells at the edge of the disc round `goal`. Any path into the disc meets one of them first. */
-export function rimCells(regions: Regions, label: number, goal: Point, squaredRadius: number): number[] {
-  const { width, height } = regions.grid;
+/** The cells at the edge of the disc round `goal`. Any walk into the disc meets one of them first. */
+export function rimCells({ width, height }: Size, goal: Point, squaredRadius: number): number[] {
   const halfWidth = (down: number): number =>
     down * down > squaredRadius ? -1 : Math.floor(Math.sqrt(squaredRadius - down * down));
   const cells: number[] = [];
   const addRun = (y: number, from: number, to: number): void => {
-    for (let x = Math.max(0, from); x <= Math.min(width - 1, to); x++) {
-      if (regions.labelAt(y * width + x) === label) cells.push(y * width + x);
-    }
+    for (let x = Math.max(0, from); x <= Math.min(width - 1, to); x++) cells.push(y * width + x);
   };
   const radius = halfWidth(0);
   for (let y = Math.max(0, goal.y - radius); y <= Math.min(height - 1, goal.y + radius); y++) {
@@ -39,8 +37,8 @@ export function rimCells(regions: Regions, label: number, goal: Point, squaredRa
   return cells;
 }
 
-/** The region's cells that are nearest to `goal`, in the order of their indexes. */
-export function nearestCells(regions: Regions, label: number, goal: Point): number[] {
+/** The cells of some regions that are nearest to `goal`, in the order of their indexes. */
+export function nearestCells(regions: Regions, accepts: (label: number) => boolean, goal: Point): number[] {
   const { chunks, chunksAcross, grid } = regions;
   const chunksDown = chunks.length / chunksAcross;
   const homeColumn = Math.min(Math.max(goal.x >> CHUNK_SHIFT, 0), chunksAcross - 1);
@@ -56,7 +54,7 @@ export function nearestCells(regions: Regions, label: number, goal: Point): numb
         const chunk = chunks[row * chunksAcross + column];
         if (squaredGap(chunk, goal) > nearest.squaredDistance) continue;
         anyNear = true;
-        if (regions.reaches(label, chunk)) scanChunk(regions, chunk, label, goal, grid.width, nearest);
+        if (regions.someIn(chunk, accepts)) scanChunk(regions, chunk, accepts, goal, grid.width, nearest);
       }
     }
   }
@@ -71,7 +69,7 @@ interface Nearest {
 function scanChunk(
   regions: Regions,
   chunk: Chunk,
-  label: number,
+  accepts: (label: number) => boolean,
   goal: Point,
   width: number,
   nearest: Nearest,
@@ -81,7 +79,7 @@ function scanChunk(
     if (squaredDown > nearest.squaredDistance) continue;
     for (let x = chunk.x; x < chunk.x + chunk.width; x++) {
       const squared = squaredDown + (x - goal.x) * (x - goal.x);
-      if (squared > nearest.squaredDistance || regions.labelIn(chunk, y * width + x) !== label) continue;
+      if (squared > nearest.squaredDistance || !accepts(regions.labelIn(chunk, y * width + x))) continue;
       if (squared < nearest.squaredDistance) nearest.cells = [];
       nearest.squaredDistance = squared;
       nearest.cells.push(y * width + x);

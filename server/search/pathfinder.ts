@@ -1,3 +1,7 @@
+// Exact searches on one grid. A query is checked and made plain data (queries), its starts are grouped by region
+// (groups), and a method is chosen (solve-paths): jumps/ on even ground, hierarchy/ on terrain, cells/ wherever
+// those do not apply, and links/ to chain any of them. landmarks/ gives them all their lower bounds. The first
+// searches on a map, and those that a fresh edit touches, run without the tables and take several times as long.
 import type { Point } from "../../shared/space.js";
 import { fittingGrid } from "../grid/clearance.js";
 import { Grid } from "../grid/grid.js";
@@ -35,6 +39,7 @@ export class Pathfinder {
   readonly grid: Grid;
   /** The sizes whose tables are worth idle time. */
   private readonly sizesInUse = new Set([1]);
+  private isFork = false;
 
   constructor(grid: Grid) {
     if (!(grid instanceof Grid)) throw new TypeError("grid must be a Grid");
@@ -51,13 +56,15 @@ export class Pathfinder {
   /** A cheapest path. The same grid and arguments always give the same one. */
   find(start: Point, goal: Point, options?: FindOptions): PathResult {
     const query = pathQuery(start, goal, options);
-    const { paths, expanded } = finish(solvePaths(this.tablesFor(query.size), query));
+    const tables = this.tablesFor(query.size);
+    const { paths, expanded } = finish(solvePaths(tables, query));
+    while (tables.spend());
     return pathResult(paths[0], this.grid.width, expanded);
   }
 
   /** A path to whichever goal is cheapest to reach. */
   findNearest(start: Point, goals: readonly Point[], options?: SizeOption): NearestResult {
-    return this.ask(nearestQuery(start, goals, options));
+    return this.ask(nearestQuery(this.grid, start, goals, options));
   }
 
   /** Every cell that costs at most `budget` to reach, cheapest first, beginning with the start. */
@@ -104,24 +111,35 @@ export class Pathfinder {
     return false;
   }
 
+  /** @internal Does one slice of the table work that `begin`'s searches have earned, and says whether more remains. */
+  spend(): boolean {
+    for (const size of this.sizesInUse) if (this.tablesFor(size).spend()) return true;
+    return false;
+  }
+
   /** @internal A finder on a clone of the grid, which shares this one's largest tables until either must change them. */
   fork(): Pathfinder {
     const fork = new Pathfinder(this.grid.clone());
-    for (const size of this.sizesInUse) fork.tablesFor(size).shareFrom(this.tablesFor(size));
+    fork.isFork = true;
+    for (const size of this.sizesInUse) fork.sizesInUse.add(size);
     return fork;
   }
 
   private ask<Asked extends Query>(query: Asked): Results[Asked["kind"]] {
-    return readAnswer(query, finish(solve(this.gridFor(query), query)), this.grid);
+    const answer = finish(solve(this.gridFor(query), query));
+    while (isForPaths(query) && this.tablesFor(query.size).spend());
+    return readAnswer(query, answer, this.grid);
   }
 
   private tablesFor(size: number): Tables {
     this.sizesInUse.add(size);
-    return tablesOf(fittingGrid(this.grid, size));
+    return tablesOf(fittingGrid(this.grid, size), this.isFork);
   }
 
-  private gridFor({ kind, size }: Query): Grid {
-    if (kind === "path" || kind === "nearest" || kind === "routes") this.sizesInUse.add(size);
-    return fittingGrid(this.grid, size);
+  private gridFor(query: Query): Grid {
+    return isForPaths(query) ? this.tablesFor(query.size).grid : fittingGrid(this.grid, query.size);
   }
 }
+
+/** Only these use tables. */
+const isForPaths = ({ kind }: Query): boolean => kind === "path" || kind === "nearest" || kind === "routes";

@@ -1,8 +1,11 @@
 // Every question that a search answers, checked and reduced to plain data that can cross threads.
 import type { Point } from "../../shared/space.js";
-import { checkBoolean, checkInteger, checkNumber, checkPoint } from "../grid/checks.js";
+import { checkBoolean, checkInteger, checkNumber, checkPoint, isPoint } from "../grid/checks.js";
 import { MAX_SIZE } from "../grid/clearance.js";
-import type { RouteQuery } from "./routes.js";
+import type { Grid } from "../grid/grid.js";
+import type { ReachableQuery, RouteQuery } from "./routes.js";
+
+export type { ReachableQuery };
 
 export interface SizeOption {
   /** The side of a square of cells that must fit, placed and charged by its top-left cell: 1 (default) to 64. */
@@ -17,8 +20,12 @@ export interface FindOptions extends SizeOption {
 }
 
 export type PathQuery = { kind: "path"; start: Point; goal: Point } & Required<FindOptions>;
-export type NearestQuery = { kind: "nearest"; start: Point; goals: Point[]; size: number };
-export type ReachableQuery = { kind: "reachable"; start: Point; budget: number; size: number };
+export type NearestQuery = {
+  kind: "nearest";
+  start: Point /** Cell indexes, with -1 for a goal outside the grid. */;
+  goals: Int32Array;
+  size: number;
+};
 export type SightQuery = { kind: "sight"; from: Point; to: Point; size: number };
 export type FieldQuery = { kind: "field"; goal: Point; size: number };
 export type RoutesQuery = { kind: "routes" } & RouteQuery;
@@ -49,13 +56,21 @@ export function pathQuery(start: Point, goal: Point, options: FindOptions = {}):
   };
 }
 
-export function nearestQuery(start: Point, goals: readonly Point[], options?: SizeOption): NearestQuery {
+export function nearestQuery(
+  grid: Grid,
+  start: Point,
+  goals: readonly Point[],
+  options?: SizeOption,
+): NearestQuery {
   if (!Array.isArray(goals)) throw new TypeError("goals must be an array of points");
   checkInteger("the number of goals", goals.length, 0, MAX_GOALS);
   return {
     kind: "nearest",
     start: cellOf("start", start),
-    goals: Array.from(goals, (goal, index) => cellOf(`goals[${index}]`, goal)),
+    goals: Int32Array.from(goals, (goal, index) => {
+      const { x, y } = isPoint(goal) ? goal : checkPoint(`goals[${index}]`, goal);
+      return grid.cellAt(x, y);
+    }),
     size: checkSize(options),
   };
 }

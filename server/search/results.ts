@@ -1,21 +1,17 @@
 // Answers are flat lists of 32-bit integers, which cross threads cheaply. The first is the cells expanded.
-import type { Point } from "../../shared/space.js";
-import type { Size } from "../grid/rect.js";
+import type { Grid } from "../grid/grid.js";
 import { STRAIGHT_COST } from "../grid/steps.js";
 import { type DistanceField, readField } from "./distance-field.js";
-import { type FoundPaths, type PathResult, pathResult } from "./paths.js";
+import { readFirstPath, readRoutes } from "./packed-paths.js";
+import { type PathResult, pathResult } from "./paths.js";
 import type { NearestQuery, Query } from "./queries.js";
-import type { PathStatus, Route } from "./routes.js";
+import type { ReachableCell, Route } from "./routes.js";
 
-export type { PathResult };
+export type { PathResult, ReachableCell };
 
 export interface NearestResult extends PathResult {
   /** Which of the goals the path ends at, or -1 if none can be reached. */
   goalIndex: number;
-}
-
-export interface ReachableCell extends Point {
-  cost: number;
 }
 
 export type Answer = number[] | Int32Array;
@@ -29,44 +25,11 @@ export interface Results {
   routes: Route[];
 }
 
-const STATUSES: PathStatus[] = ["found", "partial", "unreachable"];
-
-/** For each path: its status, cost, number of corners, and corners. */
-export function writePaths({ paths, expanded }: FoundPaths): Answer {
-  const answer = [expanded];
-  for (const { status, cost, corners } of paths) {
-    answer.push(STATUSES.indexOf(status), cost, corners.length);
-    for (const corner of corners) answer.push(corner);
-  }
-  return answer;
-}
-
-/** Where the first path starts, and where its parts lie from there. */
-const FIRST_PATH = 1;
-const [STATUS, COST, CORNER_COUNT, CORNERS] = [0, 1, 2, 3];
-
-function readPath(answer: Answer, width: number): PathResult {
-  const status = STATUSES[answer[FIRST_PATH + STATUS]];
-  const corners = Array.from(answer.slice(FIRST_PATH + CORNERS));
-  return pathResult({ status, cost: answer[FIRST_PATH + COST], corners }, width, answer[0]);
-}
-
-/** The routes are views of one copy, which is far cheaper for a large group than an array each. */
-function readRoutes(answer: Answer): Route[] {
-  const numbers = new Int32Array(answer);
-  const routes: Route[] = [];
-  for (let path = FIRST_PATH; path < numbers.length; ) {
-    const end = path + CORNERS + numbers[path + CORNER_COUNT];
-    routes.push({ status: STATUSES[numbers[path + STATUS]], cells: numbers.subarray(path + CORNERS, end) });
-    path = end;
-  }
-  return routes;
-}
-
 function readNearest({ goals }: NearestQuery, answer: Answer, width: number): NearestResult {
-  const result = readPath(answer, width);
-  const end = result.waypoints.at(-1);
-  return { ...result, goalIndex: goals.findIndex(({ x, y }) => x === end?.x && y === end.y) };
+  const path = readFirstPath(answer);
+  return Object.assign(pathResult(path, width, answer[0]), {
+    goalIndex: goals.indexOf(path.corners.at(-1) as number),
+  });
 }
 
 /** Pairs of a cell and its cost. A cost that rounding has lifted over the budget is shown as the budget. */
@@ -76,18 +39,19 @@ function readReachable(answer: Answer, width: number, budget: number): Reachable
     const cost = Math.min(budget, answer[next + 1] / STRAIGHT_COST);
     cells.push({ x: answer[next] % width, y: Math.floor(answer[next] / width), cost });
   }
-  return cells.sort((first, second) => first.cost - second.cost);
+  return cells;
 }
 
 export function readAnswer<Asked extends Query>(
   query: Asked,
   answer: Answer,
-  grid: Size,
+  grid: Grid,
 ): Results[Asked["kind"]];
-export function readAnswer(query: Query, answer: Answer, { width, height }: Size): Results[Query["kind"]] {
+export function readAnswer(query: Query, answer: Answer, grid: Grid): Results[Query["kind"]] {
+  const { width } = grid;
   switch (query.kind) {
     case "path":
-      return readPath(answer, width);
+      return pathResult(readFirstPath(answer), width, answer[0]);
     case "nearest":
       return readNearest(query, answer, width);
     case "reachable":
@@ -95,7 +59,7 @@ export function readAnswer(query: Query, answer: Answer, { width, height }: Size
     case "sight":
       return answer[1] === 1;
     case "field":
-      return readField(answer as Int32Array, width, height);
+      return readField(answer as Int32Array, grid);
     case "routes":
       return readRoutes(answer);
   }

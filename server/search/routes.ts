@@ -13,12 +13,34 @@ export interface RouteQuery {
   size: number;
   range: number;
   partial: boolean;
+  /** Cells at any of which a route may end, in place of the goal and its range. `goal` still serves `partial`. */
+  ends?: Int32Array;
+}
+
+export type ReachableQuery = { kind: "reachable"; start: Point; budget: number; size: number };
+
+export interface ReachableCell extends Point {
+  cost: number;
+}
+
+/** The way from corner `index` to the next is this link. */
+export interface PathLink {
+  link: number;
+  index: number;
 }
 
 export interface Route {
   status: PathStatus;
-  /** The cells where the direction changes, start first and end last; empty if unreachable. */
+  /** Its own corners: the cells where the direction changes or a link ends, start first. Empty if unreachable. */
   cells: Int32Array;
+  /** Those among its own corners. */
+  links?: PathLink[];
+  /** A straight run leads from its last own corner to that corner of another route, which it follows from there. */
+  tail?: { route: Route; index: number };
+  /** These three are of the whole route, tail included; links count as no steps. -1 and zeros if unreachable. */
+  lastCell: number;
+  straights: number;
+  diagonals: number;
 }
 
 export interface SearchTiming {
@@ -28,24 +50,40 @@ export interface SearchTiming {
   answeredAt: number;
 }
 
+export interface SearchFailure {
+  failure: string;
+  /** It waited too long and was never begun, which is to be taken like a refusal by `submit`. */
+  isRefusal?: boolean;
+}
+
 export type RouteAnswer =
   /** One route for each start, right for the grid at `gridVersion`. */
-  { routes: Route[]; gridVersion: number; timing?: SearchTiming } | { failure: string };
+  { routes: Route[]; gridVersion: number; timing?: SearchTiming } | SearchFailure;
 
-export interface RouteJob {
+interface JobOf<Query, Answer> {
   grid: Grid;
   /** Whose turn the work counts against. */
   player: string;
-  query: RouteQuery;
+  query: Query;
+  /** For an order that is under way already: it waits its turn however long that takes, instead of being refused. */
+  isRepeat?: boolean;
+  /** Once it is taken, its units give up their old orders. So it is refused at once or never. */
+  supersedes?: boolean;
   /** Called exactly once, and never from inside `submit`, unless the job is cancelled or its session closed. */
-  answer(answer: RouteAnswer): void;
+  answer(answer: Answer): void;
 }
+
+export type RouteJob = JobOf<RouteQuery, RouteAnswer>;
+export type ReachableJob = JobOf<ReachableQuery, { cells: ReachableCell[] } | SearchFailure>;
+export type SearchJob = RouteJob | ReachableJob;
+
+export const isReachableJob = (job: SearchJob): job is ReachableJob => "budget" in job.query;
 
 /** One world's place in a pool's queue. */
 export interface RouteSession {
   /** Returns the reason if the job is refused, which means that a queue is full or the pool is closed. */
-  submit(job: RouteJob): string | undefined;
-  cancel(job: RouteJob): void;
+  submit(job: SearchJob): string | undefined;
+  cancel(job: SearchJob): void;
   close(): void;
 }
 

@@ -1,106 +1,87 @@
 // Paths are searched backwards, from all the cells where they may end. A range, a partial path, several goals
-// and a group of starts are then one and the same search.
+// and a group of starts are then one and the same search. Which method runs depends only on the grid and the
+// query, or else both methods break ties alike: that is why every thread gives the same waypoints.
+import { groupBy } from "../grid/link-graph.js";
 import { PENALTY_COST, STRAIGHT_COST } from "../grid/steps.js";
-import { CellSearch } from "./cell-search.js";
+import { CellSearch } from "./cells/cell-search.js";
+import { dijkstras } from "./cells/dijkstra.js";
 import { UNREACHED } from "./costs.js";
-import { nearestCells, rimCells, squaredDistance, squaredRange } from "./goals.js";
-import { JumpSearch } from "./jump-search.js";
-import { type CellPath, type FoundPaths, NO_PATH } from "./paths.js";
-import type { NearestQuery, PathQuery, RoutesQuery } from "./queries.js";
-import type { PathStatus } from "./routes.js";
+import { endsFrom, groupStarts, type PathsQuery } from "./groups.js";
+import { JumpSearch } from "./jumps/jump-search.js";
+import { MAX_CROSSINGS } from "./links/chains.js";
+import { LinkSearch, type Walker } from "./links/link-search.js";
+import { type CellPath, type FoundPaths, NO_PATH, type Trace } from "./paths.js";
 import { Spares } from "./spares.js";
 import type { Tables } from "./tables.js";
-import type { Task } from "./task.js";
-
-type PathsQuery = PathQuery | NearestQuery | RoutesQuery;
+import { CELLS_PER_SLICE, type Task } from "./task.js";
+import { groundOf, Tracer } from "./trace.js";
 
 /** A jump search tests every start at many of its steps, and keeps a node for every end. */
 const MAX_JUMP_STARTS = 64;
 const MAX_JUMP_ENDS = 4096;
+/** Over links each start has searches of its own, so a larger group shares a flood instead. */
+const MAX_LINKED_STARTS = 32;
+/** What even the shortest path costs to trace, counted in corners. */
+const CORNERS_PER_PATH = 16;
 
-export const cellSearches = new Spares(() => new CellSearch());
+/** Roughly what a search through the hierarchy costs. */
+const WORK_PER_CORNER = 16;
+
+const cellSearches = new Spares(() => new CellSearch());
 const jumpSearches = new Spares(() => new JumpSearch());
 
 export function* solvePaths(tables: Tables, query: PathsQuery): Task<FoundPaths> {
   while (!tables.catchUp()) yield;
-  const { grid } = tables;
-  const starts = query.kind === "routes" ? query.starts : [grid.cellAt(query.start.x, query.start.y)];
+  const { regions } = tables;
   const found: FoundPaths = { paths: [], expanded: 0 };
-  for (const group of groupStarts(tables, query, starts, found.paths)) {
-    if (group.ends.length === 0) continue;
-    tables.mendLandmarks();
-    const search = beginSearch(tables, group);
-    try {
-      while (!search.advance()) yield;
-      collectPaths(tables, search, group, found);
-    } finally {
-      if (search instanceof JumpSearch) jumpSearches.give(search);
-      else cellSearches.give(search);
+  const groups = groupStarts(regions, query, found.paths);
+  for (const { label, starts, members } of groups) {
+    if (groups.length > 1) yield;
+    const { status, cells } = endsFrom(regions, label, query);
+    if (cells.length === 0) continue;
+    const search = regions.hasLinksFrom(label) ? searchOverLinks : walk;
+    const paths = yield* search(tables, starts, cells, found);
+    for (let index = 0; index < paths.length; index++) {
+      if (paths[index] === NO_PATH)
+        throw new RangeError(
+          `the path costs more than the limit of ${Math.floor(UNREACHED / STRAIGHT_COST)}`,
+        );
+      paths[index].status = status;
+      found.paths[members[index]] = paths[index];
     }
-    while (tables.spend()) yield;
   }
   return found;
 }
 
-/** The starts in one region that need a search, and where their paths may end. */
-interface Group {
-  status: PathStatus;
-  ends: number[];
-  starts: number[];
-  /** Each start's place in the query. */
-  members: number[];
-}
-
-/** Also gives each start the path that it has without a search: none, or no steps at all. */
-function groupStarts(
-  tables: Tables,
-  query: PathsQuery,
-  starts: ArrayLike<number>,
-  paths: CellPath[],
-): Group[] {
-  const groups: Group[] = [];
-  const groupsByLabel = starts.length > 1 ? new Map<number, Group>() : undefined;
-  for (let member = 0; member < starts.length; member++) {
-    const start = starts[member];
-    const label = tables.regions.labelAt(start);
-    const isThere = label !== 0 && isAtGoal(start, tables.grid.width, query);
-    paths.push(isThere ? { status: "found", cost: 0, corners: [start] } : NO_PATH);
-    if (label === 0 || isThere) continue;
-    let group = groupsByLabel?.get(label);
-    if (!group) {
-      group = newGroup(tables, query, label);
-      groups.push(group);
-      groupsByLabel?.set(label, group);
-    }
-    group.starts.push(start);
-    group.members.push(member);
+/** Within one region, and over no link. */
+function* walk(tables: Tables, starts: number[], ends: number[], found: FoundPaths): Task<CellPath[]> {
+  tables.mendLandmarks();
+  const suitsHierarchy =
+    !tables.suitsJumps &&
+    starts.length === 1 &&
+    ends.length === 1 &&
+    tables.hierarchy.suits(starts[0], ends[0]);
+  const path = suitsHierarchy ? tables.hierarchy.find(starts[0], ends[0], found) : undefined;
+  if (path) {
+    tables.earn(path.corners.length * WORK_PER_CORNER);
+    return [path];
   }
-  return groups;
-}
-
-function isAtGoal(cell: number, width: number, query: PathsQuery): boolean {
-  return query.kind !== "nearest" && squaredDistance(cell, width, query.goal) <= squaredRange(query.range);
-}
-
-function newGroup({ grid, regions }: Tables, query: PathsQuery, label: number): Group {
-  const group: Group = { status: "found", ends: [], starts: [], members: [] };
-  if (query.kind === "nearest" || query.range < 1) {
-    for (const { x, y } of query.kind === "nearest" ? query.goals : [query.goal]) {
-      const cell = grid.cellAt(x, y);
-      if (regions.labelAt(cell) === label) group.ends.push(cell);
-    }
-    if (group.ends.length > 1) group.ends = [...new Set(group.ends)];
-  } else {
-    group.ends = rimCells(regions, label, query.goal, squaredRange(query.range));
+  const search = beginWalk(tables, starts, ends);
+  try {
+    while (!search.advance()) yield;
+    found.expanded += search.expanded;
+    tables.earn(search.work);
+    if (suitsHierarchy) tables.hierarchy.noteLoss(search.work);
+    const pathAt = (index: number): CellPath =>
+      pathOf(tables, starts[index], search.costOf(index), () => search.traceFrom(index));
+    return starts.length === 1 ? [pathAt(0)] : yield* traceAll(starts.length, pathAt);
+  } finally {
+    if (search instanceof JumpSearch) jumpSearches.give(search);
+    else cellSearches.give(search);
   }
-  if (group.ends.length === 0 && query.kind !== "nearest" && query.partial) {
-    group.status = "partial";
-    group.ends = nearestCells(regions, label, query.goal);
-  }
-  return group;
 }
 
-function beginSearch(tables: Tables, { ends, starts }: Group): JumpSearch | CellSearch {
+function beginWalk(tables: Tables, starts: number[], ends: number[]): JumpSearch | CellSearch {
   if (tables.suitsJumps && starts.length <= MAX_JUMP_STARTS && ends.length <= MAX_JUMP_ENDS) {
     const search = jumpSearches.take();
     search.begin(tables.jumpGraph(), ends, starts);
@@ -111,22 +92,71 @@ function beginSearch(tables: Tables, { ends, starts }: Group): JumpSearch | Cell
   return search;
 }
 
-function collectPaths(
+function* searchOverLinks(
   tables: Tables,
-  search: JumpSearch | CellSearch,
-  group: Group,
+  starts: number[],
+  ends: number[],
   found: FoundPaths,
-): void {
-  const { status, starts, members } = group;
-  for (let target = 0; target < starts.length; target++) {
-    const costBack = search.costOf(target);
-    if (costBack === UNREACHED) {
-      throw new RangeError(`the path costs more than the limit of ${Math.floor(UNREACHED / STRAIGHT_COST)}`);
-    }
-    // The way back was charged for the start, which the way there does not enter.
-    const cost = costBack - tables.grid.penalty[starts[target]] * PENALTY_COST;
-    found.paths[members[target]] = { status, cost, corners: search.cornersFrom(target) };
+): Task<CellPath[]> {
+  const { regions } = tables;
+  if (starts.length > MAX_LINKED_STARTS || regions.links.crossings.length > MAX_CROSSINGS)
+    return yield* floodOverLinks(tables, starts, ends, found);
+  const walker: Walker = {
+    ports: () => tables.ports(),
+    walk: (start, cells) => walkLeg(tables, start, cells, found),
+  };
+  const search = new LinkSearch(
+    walker,
+    groupBy(ends, (cell) => regions.labelAt(cell)),
+  );
+  const paths: CellPath[] = [];
+  for (const start of starts) paths.push(yield* search.pathFrom(start));
+  return paths;
+}
+
+function* walkLeg(tables: Tables, start: number, ends: number[], found: FoundPaths): Task<CellPath> {
+  const [path] = yield* walk(tables, [start], ends, found);
+  // Landmarks save a search over links whole walks, so it does not leave them for later.
+  while (!tables.landmarks.isComplete && tables.spend()) yield;
+  return path === NO_PATH ? { ...path, cost: UNREACHED } : path;
+}
+
+function* floodOverLinks(
+  tables: Tables,
+  starts: number[],
+  ends: number[],
+  found: FoundPaths,
+): Task<CellPath[]> {
+  const flood = dijkstras.take();
+  try {
+    flood.begin(tables.grid, tables.regions.links.crossings, ends, "backwards");
+    yield* flood.cover(starts);
+    found.expanded += flood.expanded;
+    const tracer = new Tracer(groundOf(tables.grid, flood.onward), (cell) => flood.costAt(cell), true);
+    return yield* traceAll(starts.length, (index) =>
+      pathOf(tables, starts[index], flood.costAt(starts[index]), () => tracer.traceFrom(starts[index])),
+    );
+  } finally {
+    dijkstras.give(flood);
   }
-  found.expanded += search.expanded;
-  tables.earn(search.work);
+}
+
+function* traceAll(count: number, pathAt: (index: number) => CellPath): Task<CellPath[]> {
+  const paths: CellPath[] = [];
+  for (let work = 0; paths.length < count; ) {
+    const path = pathAt(paths.length);
+    paths.push(path);
+    work += CORNERS_PER_PATH + path.corners.length;
+    if (work < CELLS_PER_SLICE) continue;
+    work = 0;
+    yield;
+  }
+  return paths;
+}
+
+function pathOf({ grid }: Tables, start: number, costBack: number, trace: () => Trace): CellPath {
+  if (costBack === UNREACHED) return NO_PATH;
+  const { corners, links, tail } = trace();
+  // The way back was charged for the start, which the way there does not enter.
+  return { status: "found", cost: costBack - grid.penalty[start] * PENALTY_COST, corners, links, tail };
 }

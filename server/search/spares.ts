@@ -15,3 +15,10 @@ export class Spares<Search extends { release(): void }> {
     if (this.idle.length < MAX_SPARES) this.idle.push(search);
   }
 }
+
+const specimens: object[] = [];
+
+/** A full collection that finds no instance of a class makes V8 drop all compiled code that uses it. So one is kept. */
+export function keepSpecimen(instance: object): void {
+  specimens.push(instance);
+}

@@ -1,15 +1,6 @@
 import type { Rect } from "../../shared/space.js";
 import type { Grid } from "../grid/grid.js";
-import { clipRect, wholeRect } from "../grid/rect.js";
-
-const cellsOf = ({ width, height }: Rect): number => width * height;
-
-function boundingRect(first: Rect, second: Rect): Rect {
-  const x = Math.min(first.x, second.x);
-  const y = Math.min(first.y, second.y);
-  const width = Math.max(first.x + first.width, second.x + second.width) - x;
-  return { x, y, width, height: Math.max(first.y + first.height, second.y + second.height) - y };
-}
+import { boundingRect, cellsOf, clipRect, wholeRect } from "../grid/rect.js";
 
 /** The cells that a table has still to look at again. It never holds more work than the whole grid. */
 export class StaleAreas {

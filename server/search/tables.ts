@@ -1,16 +1,17 @@
 // Everything that is worked out from one grid, and when. Regions and jump points decide answers, so a search
-// waits for them: they take one pass to build, and their repair is local. Landmarks only save time, so they are
-// built from idle time and from a share of each search's.
-import { REPAINTED } from "../grid/change-log.js";
+// waits for them: they take one pass to build, and their repair is local. Landmarks and the hierarchy only save
+// time, so they are built from idle time and from a share of each search's.
+import { CLOSED, LINKED, OPENED, REPAINTED } from "../grid/change-log.js";
 import type { Grid } from "../grid/grid.js";
 import { cachedRegions, type Regions } from "../grid/regions.js";
-import { JumpGraph } from "./jump-graph.js";
-import { JumpPoints } from "./jump-points.js";
-import { Landmarks } from "./landmarks.js";
+import { Upkeep } from "./hierarchy/upkeep.js";
+import { JumpGraph } from "./jumps/jump-graph.js";
+import { JumpPoints } from "./jumps/jump-points.js";
+import { Landmarks, type Waived } from "./landmarks/landmarks.js";
+import { Ports } from "./links/ports.js";
+import { CELLS_PER_SLICE } from "./task.js";
 
-const CHUNKS_PER_SLICE = 128;
-/** Work is counted in the time that a flood takes for one cell. */
-const WORK_PER_SLICE = 32_768;
+const CHUNKS_PER_SLICE = 64;
 /** Kept back from a search's share, to mend the landmarks before the next search if a small edit comes first. */
 const RESERVE = 4096;
 /** Building pays back for good, so it gets a larger share of a search's time than repair does. */
@@ -25,19 +26,36 @@ const MAX_SPARE_NODES = 2 ** 14;
 /** A larger graph is left to fill as it is used. */
 const MAX_PREPARED_NODES = 2 ** 17;
 
+/** The effects of changes that leave every walk as it was. */
+const HARMLESS = [0, REPAINTED, OPENED | LINKED, CLOSED | LINKED];
+
+/** Work is counted in the time that a flood takes for one cell. */
 export class Tables {
   readonly regions: Regions;
   readonly points: JumpPoints;
   readonly landmarks: Landmarks;
+  readonly hierarchy: Upkeep;
   private graph: JumpGraph | undefined;
+  private linkPorts: Ports | undefined;
   private version: number;
   private credit = 0;
 
-  constructor(readonly grid: Grid) {
+  /** An heir takes what the tables of its grid's origin have, now and as those are built. */
+  constructor(
+    readonly grid: Grid,
+    private readonly isHeir: boolean,
+  ) {
     this.regions = cachedRegions(grid);
     this.points = new JumpPoints(grid);
     this.landmarks = new Landmarks(grid);
-    this.version = grid.version;
+    this.hierarchy = new Upkeep(grid, this.landmarks);
+    const theirs = this.originTables();
+    this.version = theirs ? 0 : grid.version;
+    if (!theirs) return;
+    theirs.noteEdits();
+    if (theirs.points.stale.isEmpty) this.points.copyFrom(theirs.points);
+    this.landmarks.adoptFrom(theirs.landmarks);
+    this.hierarchy.adoptFrom(theirs.hierarchy);
   }
 
   /** Depends on the grid's cells alone, so that every thread picks the same search and so the same path. */
@@ -53,33 +71,35 @@ export class Tables {
     return this.graph;
   }
 
+  /** The same object until the grid changes or more landmarks are ready. */
+  ports(): Ports {
+    const landmarks = this.landmarks.usable.filter((costs) => costs !== undefined);
+    const known = this.linkPorts;
+    if (known && known.landmarks.length >= landmarks.length) return known;
+    this.linkPorts = new Ports(this.regions, landmarks, known);
+    return this.linkPorts;
+  }
+
   /** Does one slice of what a search cannot do without, and says whether that is all done. */
   catchUp(): boolean {
     if (this.version !== this.grid.version) this.noteEdits();
+    if (this.linkPorts?.isOverfull) this.linkPorts = undefined;
     return (
       this.regions.catchUp(CHUNKS_PER_SLICE) &&
-      (this.points.stale.isEmpty || this.points.catchUp(WORK_PER_SLICE))
+      (this.points.stale.isEmpty || this.points.catchUp(4 * CELLS_PER_SLICE))
     );
   }
 
   /** Does one slice in idle time, and says whether more remains. */
   improve(): boolean {
-    return (
-      !this.catchUp() || this.landmarks.advance(WORK_PER_SLICE) > 0 || this.landmarks.beginNext("building")
-    );
+    return !this.catchUp() || this.advance(CELLS_PER_SLICE, "building") > 0;
   }
 
   prepare(): void {
     while (!this.catchUp());
-    while (this.landmarks.advance(Infinity) > 0 || this.landmarks.beginNext("renewal"));
+    while (this.advance(Infinity, "renewal") > 0);
     if (this.suitsJumps && this.points.count <= MAX_PREPARED_NODES)
       this.jumpGraph().fill(Math.min(MAX_SPARE_NODES, this.points.openCount));
-  }
-
-  /** Takes the landmarks of another grid that has the same cells now. */
-  shareFrom(other: Tables): void {
-    other.noteEdits();
-    this.landmarks.shareFrom(other.landmarks);
   }
 
   /** Spends the reserve, before a search. */
@@ -92,24 +112,56 @@ export class Tables {
   }
 
   earn(searchWork: number): void {
+    const isBuilding = !this.landmarks.isComplete || this.hierarchy.isBuilding;
     this.landmarks.noteSearch(searchWork);
-    this.credit += Math.ceil(searchWork * (this.landmarks.isComplete ? REPAIR_SHARE : BUILDING_SHARE));
+    this.credit += Math.ceil(searchWork * (isBuilding ? BUILDING_SHARE : REPAIR_SHARE));
   }
 
   /** Spends one slice of what searches have earned, and says whether more remains to spend. */
   spend(): boolean {
     if (this.credit <= RESERVE) return false;
-    const work = this.landmarks.advance(Math.min(this.credit - RESERVE / 2, WORK_PER_SLICE));
-    this.credit = work > 0 || this.landmarks.beginNext("nothing") ? this.credit - work : RESERVE;
+    if (!this.catchUp()) return true;
+    const work = this.advance(Math.min(this.credit - RESERVE / 2, CELLS_PER_SLICE), "nothing");
+    this.credit = work > 0 ? this.credit - work : RESERVE;
     return this.credit > RESERVE;
+  }
+
+  /** Does the most urgent building or repair, and returns its work, or 0 if nothing is due. */
+  private advance(cellLimit: number, waived: Waived): number {
+    const { landmarks, hierarchy } = this;
+    const work = landmarks.advance(cellLimit) || this.inherit() || hierarchy.advance();
+    if (work > 0) return work;
+    return Number(
+      landmarks.beginNext(waived) || (!this.suitsJumps && hierarchy.begin(this.points.openCount, waived)),
+    );
+  }
+
+  /** An heir has what it lacks built on its origin, where its fellow clones find it too. Returns the work. */
+  private inherit(): number {
+    const lacksHierarchy = !this.suitsJumps && this.hierarchy.isNew;
+    const theirs = lacksHierarchy || !this.landmarks.isComplete ? this.originTables() : undefined;
+    if (!theirs) return 0;
+    if (
+      this.landmarks.adoptFrom(theirs.landmarks) ||
+      (lacksHierarchy && this.hierarchy.adoptFrom(theirs.hierarchy))
+    )
+      return 1;
+    return theirs.improve() ? CELLS_PER_SLICE : 0;
+  }
+
+  private originTables(): Tables | undefined {
+    const origin = this.isHeir ? this.grid.origin : undefined;
+    return origin && tablesOf(origin);
   }
 
   private noteEdits(): void {
     for (const change of this.grid.changesSince(this.version)) {
-      if ((change.effects & ~REPAINTED) === 0) continue;
+      if (change.effects !== REPAINTED) this.linkPorts = undefined;
+      if (HARMLESS.includes(change.effects)) continue;
       this.points.stale.add(change);
       this.landmarks.noteEdit(change);
-      this.graph?.forgetJumps();
+      this.hierarchy.noteEdit(change);
+      this.graph?.noteEdit(change);
     }
     this.version = this.grid.version;
   }
@@ -118,10 +170,10 @@ export class Tables {
 const tablesByGrid = new WeakMap<Grid, Tables>();
 
 /** Every finder on a grid shares its tables, which last as long as the grid. */
-export function tablesOf(grid: Grid): Tables {
+export function tablesOf(grid: Grid, isHeir = false): Tables {
   let tables = tablesByGrid.get(grid);
   if (!tables) {
-    tables = new Tables(grid);
+    tables = new Tables(grid, isHeir);
     tablesByGrid.set(grid, tables);
   }
   return tables;

@@ -1,22 +1,55 @@
-import { PENALTY_COST, STEP_X, STEP_Y } from "../grid/steps.js";
-import { stepCost } from "./costs.js";
+// Turns a search's costs into a path's corners.
+import type { Grid } from "../grid/grid.js";
+import * as stepping from "../grid/steps.js";
+import * as costs from "./costs.js";
+import type { Trace } from "./paths.js";
+import { keepSpecimen } from "./spares.js";
+
+const { PENALTY_COST, STEP_X, STEP_Y, stepMask } = stepping;
+const { lowestBit, NO_ARRIVAL, ONWARD_STEPS, stepCost } = costs;
+const ALL_STEPS = stepMask(8);
 
 export interface Ground {
   width: number;
   steps: Uint8Array;
   penalty: Uint8Array;
+  /** The directions that may be taken. */
+  mask: number;
+  /** The link to take from a cell where no step is as cheap. */
+  onward?: Map<number, { exit: number; link: { id: number; cost: number } }>;
+}
+
+export function groundOf({ width, steps, penalty, directions }: Grid, onward?: Ground["onward"]): Ground {
+  return { width, steps, penalty, mask: stepMask(directions), onward };
 }
 
 /** Every so many steps a traced path leaves a mark, for later ones to join it at. */
 const STEPS_PER_MARK = 4;
+/** A shared end of at most this many corners is copied, so that most routes are in one piece. */
+const MAX_COPIED_CORNERS = 64;
+const NO_STEP = -1;
+
+interface Traced extends Trace {
+  /** Its corners to the very end, and the path that its tail follows. */
+  length: number;
+  leader?: Traced;
+}
+
+/** An earlier path leaves the cell with that heading, for its corner `next`. */
+interface Mark {
+  path: Traced;
+  heading: number;
+  next: number;
+}
 
 /**
  * Follows a search's costs back to a cell where it began, whose cost is its own toll. Ties go straight on, then
  * clockwise, so a path depends on the costs and not on the order in which the search found them.
  */
 export class Tracer {
-  /** For cells on earlier paths: that path, and the index of its next corner. */
-  private readonly marks: Map<number, { corners: number[]; next: number }> | undefined;
+  /** The cost of the cell that the path has got to. */
+  private cost = 0;
+  private readonly marks: Map<number, Mark> | undefined;
 
   constructor(
     private readonly ground: Ground,
@@ -26,88 +59,85 @@ export class Tracer {
     this.marks = sharesPaths ? new Map() : undefined;
   }
 
-  cornersFrom(start: number): number[] {
-    const { width } = this.ground;
-    const corners = [start];
-    let cell = start;
-    let heading = this.stepBack(cell, 0);
-    for (let stepCount = 0; heading >= 0; stepCount++) {
+  traceFrom(start: number): Trace {
+    const path = this.tryFrom(start);
+    if (!path) throw new Error("the costs of a search do not lead back to its goal");
+    return path;
+  }
+
+  /** For costs that may be out of date: nothing, if they lead into a dead end. */
+  tryFrom(start: number): Trace | undefined {
+    const { width, penalty, onward } = this.ground;
+    const path: Traced = { corners: [start], length: 0 };
+    const { corners } = path;
+    this.cost = this.costAt(start);
+    for (let cell = start, heading = NO_STEP, stepCount = 0; ; stepCount++) {
       const mark = this.marks?.get(cell);
-      if (mark) {
-        if (cell !== corners[corners.length - 1]) corners.push(cell);
-        addCorner(corners, mark.corners[mark.next], width);
-        for (let index = mark.next + 1; index < mark.corners.length; index++)
-          corners.push(mark.corners[index]);
-        break;
-      }
-      if (stepCount % STEPS_PER_MARK === 0) this.marks?.set(cell, { corners, next: corners.length });
-      cell = (cell + STEP_Y[heading] * width + STEP_X[heading]) | 0;
-      const direction = this.stepBack(cell, heading);
-      if (direction !== heading) corners.push(cell);
+      const direction = mark ? mark.heading : this.stepBack(cell, heading);
+      if (heading !== NO_STEP && direction !== heading) corners.push(cell);
+      if (mark) return join(path, mark);
       heading = direction;
+      if (heading !== NO_STEP) {
+        if (stepCount % STEPS_PER_MARK === 0) this.marks?.set(cell, { path, heading, next: corners.length });
+        cell = (cell + STEP_Y[heading] * width + STEP_X[heading]) | 0;
+        continue;
+      }
+      const crossing = onward?.get(cell);
+      path.length = corners.length;
+      if (!crossing) return this.cost === penalty[cell] * PENALTY_COST ? path : undefined;
+      path.links ??= [];
+      path.links.push({ link: crossing.link.id, index: corners.length - 1, cost: crossing.link.cost });
+      cell = crossing.exit;
+      this.cost = this.costAt(cell);
+      corners.push(cell);
     }
-    return corners;
   }
 
-  /** The direction of the cell that this one's cost came from, or -1 where the search began. */
+  /** The direction of the cell that this one's cost came from. It moves `cost` on to that cell's. */
   private stepBack(cell: number, heading: number): number {
-    const { width, steps, penalty } = this.ground;
-    const costOutside = this.costAt(cell) - penalty[cell] * PENALTY_COST;
-    if (costOutside === 0) return -1;
-    for (let turn = 0; turn < 8; turn++) {
-      const direction = (heading + turn) & 7;
-      if (!(steps[cell] & (1 << direction))) continue;
+    const { width, steps, penalty, mask } = this.ground;
+    const costOutside = this.cost - penalty[cell] * PENALTY_COST;
+    if (costOutside === 0) return NO_STEP;
+    const arrival = heading === NO_STEP ? NO_ARRIVAL : heading;
+    const first = arrival & 7;
+    // A cost can be dear to ask for, so steps that no cheapest path takes are not tried.
+    const likely = mask === ALL_STEPS ? ONWARD_STEPS[(arrival << 8) | steps[cell]] : steps[cell] & mask;
+    for (let turns = (((likely << 8) | likely) >> first) & 255; turns !== 0; turns &= turns - 1) {
+      const direction = (first + lowestBit(turns)) & 7;
       const next = (cell + STEP_Y[direction] * width + STEP_X[direction]) | 0;
-      if (this.costAt(next) + stepCost(direction) === costOutside) return direction;
+      if (this.costAt(next) + stepCost(direction) !== costOutside) continue;
+      this.cost = costOutside - stepCost(direction);
+      return direction;
     }
-    throw new Error("the costs of a search do not lead back to its goal");
+    return NO_STEP;
   }
 }
 
-const signOf = (value: number): number => (value >> 31) | +(value > 0);
+keepSpecimen(
+  new Tracer(
+    { width: 0, steps: new Uint8Array(0), penalty: new Uint8Array(0), mask: 0, onward: undefined },
+    () => 0,
+  ),
+);
 
-/**
- * Extends corners back along a jump: straight, then diagonally. A heading is a number for each direction, and 0
- * for none; this takes the path's heading so far and returns its new one.
- */
-export function retraceJump(
-  corners: number[],
-  heading: number,
-  across: number,
-  down: number,
-  width: number,
-): number {
-  const diagonalLength = Math.min(Math.abs(across), Math.abs(down));
-  const slantAcross = Math.imul(diagonalLength, signOf(across));
-  const slantDown = Math.imul(diagonalLength, signOf(down));
-  const straight = addRun(corners, heading, across - slantAcross, down - slantDown, width);
-  return addRun(corners, straight, slantAcross, slantDown, width);
-}
-
-function addRun(corners: number[], lastHeading: number, across: number, down: number, width: number): number {
-  const heading = 3 * signOf(down) + signOf(across);
-  if (heading === 0) return lastHeading;
-  const end = corners[corners.length - 1] + Math.imul(down, width) + across;
-  if (heading === lastHeading) corners[corners.length - 1] = end;
-  else corners.push(end);
-  return heading;
-}
-
-/** Tells the direction from one cell to another in line with it: equal directions give equal numbers. */
-function headingOf(from: number, to: number, width: number): number {
-  const down = ((to / width) | 0) - ((from / width) | 0);
-  return 3 * signOf(down) + signOf(to - from - down * width);
-}
-
-/** Adds a corner, in place of the last one if the path runs straight through that. */
-function addCorner(corners: number[], cell: number, width: number): void {
-  const last = corners.length - 1;
-  if (
-    last > 0 &&
-    headingOf(corners[last - 1], corners[last], width) === headingOf(corners[last], cell, width)
-  ) {
-    corners[last] = cell;
-  } else {
-    corners.push(cell);
+function join(path: Traced, mark: Mark): Trace {
+  const { corners } = path;
+  // The marked path may itself have joined another before its next corner.
+  const isPastOwn = mark.next === mark.path.corners.length;
+  const leader = isPastOwn ? (mark.path.leader as Traced) : mark.path;
+  const index = isPastOwn ? (mark.path.tail?.index as number) : mark.next;
+  const shared = leader.length - index;
+  path.length = corners.length + shared;
+  if (shared > MAX_COPIED_CORNERS) {
+    path.leader = leader;
+    path.tail = { corners: leader.corners, index };
+    return path;
   }
+  for (const link of leader.links ?? []) {
+    if (link.index < index) continue;
+    path.links ??= [];
+    path.links.push({ ...link, index: link.index - index + corners.length });
+  }
+  for (let next = index; next < leader.corners.length; next++) corners.push(leader.corners[next]);
+  return path;
 }

@@ -1,6 +1,6 @@
-import type { Point } from "../../shared/space.js";
-import type { RouteService, SearchTiming } from "../search/routes.js";
-import type { MoveLog } from "./move-log.js";
+import type { Formation } from "../../shared/protocol.js";
+import type { Point, Rect } from "../../shared/space.js";
+import type { PathStatus, RouteService } from "../search/routes.js";
 
 /** How a class of unit treats one kind of terrain. */
 export interface TerrainRule {
@@ -21,7 +21,13 @@ export interface WorldOptions {
   classes?: Record<string, MovementClass>;
   /** `spawn` throws past this. Default 100,000. */
   maxUnits?: number;
+  /** Kinds of terrain that do not block sight where they are blocked, such as water. */
+  transparent?: readonly string[];
+  /** Units stand on cells' centres or walk from one to the next, and no two that collide hold the same cell. */
+  tileLocked?: boolean;
 }
+
+export type WorldRules = Required<Omit<WorldOptions, "pool">>;
 
 /** How a unit walks. */
 export interface Gait {
@@ -35,12 +41,44 @@ export interface Gait {
   stoppingDistance?: number;
 }
 
-export interface SpawnOptions extends Point, Gait {
+/** A small JSON object of the game's own. */
+// biome-ignore lint/suspicious/noExplicitAny: only the game knows what it keeps here.
+export type UnitData = Readonly<Record<string, any>>;
+
+export interface UnitChanges {
+  owner?: string;
+  /** Two units are enemies if both have a team and the teams differ. `null` is none. */
+  team?: string | null;
+  /** The lighter of two friends gives way. Default 1. */
+  mass?: number;
+  /** With false, units pass through it. Walls still hold. */
+  collides?: boolean;
+  /** A key of the world's `classes`. `null` is none. */
+  movementClass?: string | null;
+  /** Radians from the x axis towards the y axis. */
+  heading?: number;
+  /** How far it sees under fog, in cells. Default 8. */
+  sight?: number;
+  /** Merged by key; `undefined` removes one. Whoever sees the unit sees it. */
+  data?: UnitData;
+}
+
+export interface SpawnOptions extends Point, Gait, UnitChanges {
   /** Default 0.4. */
   radius?: number;
-  owner?: string;
-  /** A key of the world's `classes`. */
   movementClass?: string;
+  /** It goes straight, over walls and terrain, and meets only other flyers. */
+  flies?: boolean;
+}
+
+export interface UnitFilter {
+  /** Only the enemies of this unit. */
+  enemiesOf?: number;
+}
+
+export interface PushOptions {
+  /** Default 200. */
+  durationMs?: number;
 }
 
 export interface QueueOption {
@@ -53,6 +91,13 @@ export interface MoveOptions extends QueueOption {
   partial?: boolean;
   /** Stop once this near to the goal. Default 0. */
   range?: number;
+  /** March at the speed of the slowest: in the present offsets ("keep"), or in a shape that faces the way. */
+  formation?: Formation;
+}
+
+export interface ApproachOptions extends QueueOption {
+  /** Stop with the unit's edge this near to the rectangle. Default 0.25. */
+  range?: number;
 }
 
 export interface FollowOptions extends QueueOption {
@@ -60,6 +105,8 @@ export interface FollowOptions extends QueueOption {
   range?: number;
   /** How far the target moves before the follower searches again. Default 0.5. */
   threshold?: number;
+  /** Go on until the target is in sight as well as in range. */
+  lineOfSight?: boolean;
 }
 
 /** A unit as it is now; the object does not change afterwards. */
@@ -68,9 +115,15 @@ export interface UnitSnapshot extends Point, Required<Gait> {
   owner: string;
   radius: number;
   movementClass: string | undefined;
+  team: string | undefined;
+  mass: number;
+  collides: boolean;
+  flies: boolean;
+  sight: number;
+  data: UnitData;
   /** Radians from the x axis towards the y axis. */
   heading: number;
-  activity: "idle" | "move" | "follow" | "patrol" | "hold";
+  activity: "idle" | "move" | "follow" | "patrol" | "hold" | "approach" | "steer";
   paused: boolean;
 }
 
@@ -80,18 +133,27 @@ export interface RemainingRoute {
   distance: number;
 }
 
-/**
- * @internal How state sync hears of changes. `handle` is a small index that is the unit's own while it lives.
- * Spawns, despawns and teleports are told at once, the rest during `step()`.
- */
-export interface WorldObserver {
-  spawned(id: number, handle: number): void;
-  despawned(id: number, handle: number): void;
-  /** Holds each unit that moved in this tick, and each one more time after it stops. */
-  moved(moves: MoveLog): void;
-  /** The unit got a new route or lost its route. */
-  rerouted(id: number): void;
-  searchApplied(timing: SearchTiming): void;
-  /** Whether the routes still waiting are better left to the next tick. A world has no clock of its own. */
-  isTickLate(): boolean;
+export interface RoutePreview extends RemainingRoute {
+  status: PathStatus;
+}
+
+export interface LinkCrossing {
+  unit: number;
+  link: number;
+}
+
+export interface PlaceOptions {
+  /** Refuse to part any two of these. One inside a structure or wall stands for the open cells beside that. */
+  keepConnected?: readonly Point[];
+  team?: string;
+  /** Units of `team` pass, and all others find a wall. */
+  gate?: boolean;
+}
+
+export type PlaceResult = { id: number; reason?: undefined } | { id?: undefined; reason: string };
+
+export interface Structure extends Readonly<Rect> {
+  readonly id: number;
+  readonly team?: string;
+  readonly gate: boolean;
 }

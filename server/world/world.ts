@@ -1,338 +1,373 @@
-import type { OrderOutcome, UnitOrder } from "../../shared/outcomes.js";
-import { type GridEdit, MAX_COORDINATE, type Point } from "../../shared/space.js";
-import { checkBoolean, checkInteger, checkNumber, checkPoint } from "../grid/checks.js";
+// The public face of the simulation. Each method checks nothing and decides nothing itself: it hands on to the part
+// whose job it is. `tick.ts` lists the phases of a step, and `parts.ts` shows what depends on what.
+import type { OrderOutcome, UnitOrder, UnitOrderView } from "../../shared/outcomes.js";
+import type { Point } from "../../shared/space.js";
+import { checkPoint } from "../grid/checks.js";
 import { Grid } from "../grid/grid.js";
-import { Crowd } from "./crowd.js";
-import { Gatherings, Group } from "./gathering.js";
-import { distance } from "./geometry.js";
-import { hashScene } from "./hash.js";
-import { MapWatch } from "./map-watch.js";
-import { OrderBook } from "./order-book.js";
-import { Pacing } from "./pacing.js";
-import { wouldSeparate } from "./placement.js";
-import { Relocation } from "./relocation.js";
-import { Roster } from "./roster.js";
-import { Scene } from "./scene.js";
-import { Searches } from "./searches.js";
-import { Spots } from "./spots.js";
-import { Steering } from "./steering.js";
-import { FollowTask } from "./tasks/follow.js";
-import { HoldTask } from "./tasks/hold.js";
-import { MoveTask } from "./tasks/move.js";
-import { PatrolTask } from "./tasks/patrol.js";
-import type { Task, TaskContext } from "./tasks/task.js";
-import type {
-  FollowOptions,
-  Gait,
-  MoveOptions,
-  QueueOption,
-  RemainingRoute,
-  SpawnOptions,
-  UnitSnapshot,
-  WorldObserver,
-  WorldOptions,
-} from "./types.js";
-import { checkGait, type Unit } from "./unit.js";
+import type { ReachableCell, RouteService } from "../search/routes.js";
+import { Building, type Site } from "./building.js";
+import { Commands, copyPoint, type Ids } from "./commands.js";
+import type { WorldObserver } from "./observer.js";
+import type { StepEvents } from "./orders/events.js";
+import { Parts } from "./parts.js";
+import { Queries } from "./queries.js";
+import { LocalSession } from "./routing/local-session.js";
+import type { RouteAhead } from "./routing/route-ahead.js";
+import { checkRules } from "./rules.js";
+import type { CallName } from "./saves/calls.js";
+import { Recorder, type Recording } from "./saves/recording.js";
+import { ReplayOf } from "./saves/replay.js";
+import type { Loaded } from "./saves/restore.js";
+import { openSave, save, saveInBackground } from "./saves/save.js";
+import { hashOfSnapshot, snapshotOf } from "./saves/snapshot.js";
+import { tick } from "./tick.js";
+import type * as Api from "./types.js";
+import { activityOf, Units } from "./units.js";
 
-export const MAX_PATROL_POINTS = 64;
+export { MAX_APPROACH_LENGTH, MAX_PATROL_POINTS } from "./commands.js";
 
-type Ids = readonly number[];
-type TaskMaker = (units: Unit[], order: number) => (unit: Unit) => Task;
-
-const checkLength = (name: string, value: number): number => checkNumber(name, value, 0, MAX_COORDINATE);
-
-function copyPoint(name: string, point: Point): Point {
-  const { x, y } = checkPoint(name, point);
-  return { x, y };
-}
-
-function distinct(ids: Ids): Set<number> {
-  if (!Array.isArray(ids)) throw new TypeError("ids must be an array of unit ids");
-  return new Set(ids);
-}
+export type Replay = ReplayOf<World>;
 
 /** Units on a grid, their orders, and the tick that moves them. */
 export class World {
   readonly tickMs: number;
-  private readonly context: TaskContext;
-  private readonly roster: Roster;
-  private readonly gatherings: Gatherings;
-  private readonly mapWatch: MapWatch;
-  private readonly relocation: Relocation;
-  private readonly pacing: Pacing;
-  private readonly crowd: Crowd;
-  private lastStarted: UnitOrder[] = [];
-  private lastOrder = 0;
-  private closed = false;
+  private readonly parts: Parts;
+  private readonly units: Units;
+  private readonly commands: Commands;
+  private readonly building: Building;
+  private readonly queries: Queries;
+  private lastStep: StepEvents = { started: [], noWay: [], outcomes: [] };
+  private readonly pool: RouteService | undefined;
+  private recorder: Recorder | undefined = undefined;
 
+  constructor(grid: Grid, options?: Api.WorldOptions);
+  /** @internal */
+  constructor(grid: Grid, options: Api.WorldOptions, loaded: Loaded);
   constructor(
     readonly grid: Grid,
-    { pool, tickMs = 50, classes = {}, maxUnits = 100_000 }: WorldOptions = {},
+    options: Api.WorldOptions = {},
+    loaded?: Loaded,
   ) {
     if (!(grid instanceof Grid)) throw new TypeError("grid must be a Grid");
-    this.tickMs = checkNumber("tickMs", tickMs, 1, 1000);
-    checkInteger("maxUnits", maxUnits, 1, 1_000_000);
-    const scene = new Scene(grid, tickMs, classes);
-    const steering = new Steering(scene);
-    const spots = new Spots(scene);
-    const searches = new Searches(scene, pool, (task, outcome, reason) =>
-      orders.finish(task, outcome, reason),
-    );
-    const orders: OrderBook = new OrderBook(steering, searches);
-    this.context = { scene, steering, searches, orders };
-    this.gatherings = new Gatherings(scene, steering);
-    this.relocation = new Relocation(scene, steering, spots);
-    this.mapWatch = new MapWatch(scene, orders, this.gatherings, this.relocation);
-    this.roster = new Roster(scene, steering, spots, this.mapWatch, maxUnits);
-    this.pacing = new Pacing(scene);
-    this.crowd = new Crowd(scene, steering);
+    this.parts = loaded?.parts ?? new Parts(grid, checkRules(options), new LocalSession());
+    this.tickMs = this.parts.rules.tickMs;
+    this.pool = options.pool;
+    if (this.pool) this.parts.requests.moveTo(this.pool.openSession());
+    this.units = loaded?.units ?? new Units(this.parts);
+    this.commands = new Commands(this.parts);
+    this.building = new Building(this.parts, this.units);
+    this.queries = new Queries(this.parts);
+  }
+
+  /** The world that `save` wrote, on a grid of its own. Throws for bytes that are cut short, damaged or too new. */
+  static restore(bytes: Uint8Array, { pool }: Pick<Api.WorldOptions, "pool"> = {}): World {
+    const loaded = openSave(bytes);
+    return new World(loaded.parts.grid, { pool }, loaded);
+  }
+
+  /** Opens what a recording's `stop` returned. Throws as `restore` does. */
+  static replay(bytes: Uint8Array): Replay {
+    return new ReplayOf(bytes, (loaded) => new World(loaded.parts.grid, {}, loaded));
   }
 
   /** How many steps have been taken. */
   get tick(): number {
-    return this.context.scene.tick;
+    return this.parts.clock.tick;
   }
 
   get unitCount(): number {
-    return this.roster.byId.size;
+    return this.parts.roster.byId.size;
   }
 
   /** The orders that took effect in the last step: once for each unit and order. */
   get started(): readonly UnitOrder[] {
-    return this.lastStarted;
+    return this.lastStep.started;
   }
 
-  /** @internal */
-  set observer(observer: WorldObserver | undefined) {
-    this.context.scene.observer = observer;
+  /** The units that came out of a link in the last step. */
+  get crossed(): readonly Api.LinkCrossing[] {
+    return this.parts.crossings.crossed;
   }
 
   /** Advances one tick, and returns the orders that have ended since the last. */
   step(): OrderOutcome[] {
-    const { scene, steering, searches, orders } = this.context;
-    scene.tick++;
-    this.mapWatch.catchUp();
-    this.mapWatch.checkTrails();
-    searches.sendRepeats();
-    if (searches.applyAnswers()) this.mapWatch.recheckTrails();
-    this.gatherings.update();
-    orders.updateWatched();
-    steering.turnAtBoundaries();
-    this.pacing.chooseSteps();
-    this.crowd.move();
-    searches.sendFresh();
-    const { started, outcomes } = orders.takeEvents();
-    this.lastStarted = started;
-    return outcomes;
+    this.lastStep = tick(this.parts);
+    this.recorder?.stepped();
+    return this.lastStep.outcomes;
   }
 
   /** Adds a unit at the nearest spot clear of walls and units, and returns its id. Throws if there is none. */
-  spawn(options: SpawnOptions): number {
-    return this.roster.add(options).id;
+  spawn(options: Api.SpawnOptions): number {
+    return this.act("spawn", [options], () => this.units.spawn(options));
   }
 
   /** Removes a unit and cancels its orders. Does nothing if it is already gone. */
   despawn(id: number): void {
-    const unit = this.roster.byId.get(id);
-    if (!unit) return;
-    this.context.orders.cancelAll(unit);
-    this.roster.remove(unit);
+    if (this.has(id)) this.act("despawn", [id], () => this.units.despawn(this.parts.roster.get(id)));
   }
 
-  /** Sends units to a point, and returns the order's number. Several units get a place each around it. */
-  move(ids: Ids, goal: Point, { partial = true, range = 0, queue }: MoveOptions = {}): number {
-    const errand = {
-      goal: copyPoint("goal", goal),
-      range: checkLength("range", range),
-      partial: checkBoolean("partial", partial),
-    };
-    return this.order(ids, queue, (units, order) => {
-      const group = units.length > 1 ? new Group(this.gatherings, units, order) : undefined;
-      return (unit) => new MoveTask(this.context, unit, order, errand, group);
-    });
+  /** A field left out keeps its value, and `data` is merged by key. */
+  setUnit(id: number, changes: Api.UnitChanges): void {
+    this.act("setUnit", [id, changes], () => this.units.change(this.parts.roster.get(id), changes));
   }
 
-  /** Keeps units within range of another, until it is gone or they get other orders. */
-  follow(ids: Ids, targetId: number, { range, threshold = 0.5, queue }: FollowOptions = {}): number {
-    if (range !== undefined) checkLength("range", range);
-    checkLength("threshold", threshold);
-    const target = this.roster.byId.get(targetId);
-    const makeTask: TaskMaker = (_units, order) => (unit) =>
-      new FollowTask(this.context, unit, order, target as Unit, range, threshold);
-    return this.order(ids, queue, makeTask, (unit) => {
-      if (!target) return "the target does not exist";
-      return unit === target ? "a unit cannot follow itself" : undefined;
-    });
-  }
-
-  /** Walks units round the points for ever; with one point, between it and where each unit stands. */
-  patrol(ids: Ids, points: readonly Point[], { queue }: QueueOption = {}): number {
-    if (!Array.isArray(points)) throw new TypeError("points must be an array of points");
-    checkInteger("the number of points", points.length, 1, MAX_PATROL_POINTS);
-    const round = Array.from(points, (point, index) => copyPoint(`points[${index}]`, point));
-    return this.order(
-      ids,
-      queue,
-      (units, order) => (unit) => new PatrolTask(this.context, unit, order, round, units.length),
-    );
-  }
-
-  /** Has units stand their ground: others go round them. */
-  hold(ids: Ids, { queue }: QueueOption = {}): number {
-    return this.order(ids, queue, (_units, order) => (unit) => new HoldTask(this.context, unit, order));
-  }
-
-  /** Cancels the units' orders, queued ones too. */
-  stop(ids: Ids): void {
-    for (const unit of this.living(ids)) this.context.orders.cancelAll(unit);
-  }
-
-  /** Freezes units where they are. They keep their orders, and nothing pushes them. */
-  pause(ids: Ids): void {
-    this.setPaused(ids, true);
-  }
-
-  resume(ids: Ids): void {
-    this.setPaused(ids, false);
+  /** Changes a unit's speed, turning or braking. A field left out keeps its value. */
+  setGait(id: number, gait: Api.Gait): void {
+    this.act("setGait", [id, gait], () => this.units.setGait(this.parts.roster.get(id), gait));
   }
 
   /** Sets a unit on the clear spot nearest to a point. Its order goes on from there. */
   teleport(id: number, point: Point): void {
-    const unit = this.roster.get(id);
-    this.context.scene.footings.catchUp();
-    if (!this.relocation.teleport(unit, copyPoint("point", point))) {
-      throw new RangeError(`the map has no clear spot for unit ${id}`);
-    }
+    this.act("teleport", [id, point], () =>
+      this.units.teleport(this.parts.roster.get(id), copyPoint("point", point)),
+    );
   }
 
-  /** Changes a unit's speed, turning or braking. A field left out keeps its value. */
-  setGait(id: number, gait: Gait): void {
-    const unit = this.roster.get(id);
-    this.context.steering.setGait(unit, checkGait(gait, unit.gait));
+  /** Knocks a unit back by an offset. It slides along walls, stops at enemies, and keeps its order. */
+  push(id: number, offset: Point, options?: Api.PushOptions): void {
+    this.act("push", [id, offset, options], () => this.commands.push(id, offset, options));
+  }
+
+  /** Freezes units where they are. They keep their orders, and no other unit pushes them. */
+  pause(ids: Ids): void {
+    this.act("pause", [ids], () => this.units.setPaused(this.commands.living(ids), true));
+  }
+
+  resume(ids: Ids): void {
+    this.act("resume", [ids], () => this.units.setPaused(this.commands.living(ids), false));
+  }
+
+  /** Sends units to a point, and returns the order's number. Several units get a slot each around it. */
+  move(ids: Ids, goal: Point, options?: Api.MoveOptions): number {
+    return this.act("move", [ids, goal, options], () => this.commands.move(ids, goal, options));
+  }
+
+  /** Sends units to the side of a rectangle that is cheapest to reach. */
+  approach(ids: Ids, rect: Site, options?: Api.ApproachOptions): number {
+    return this.act("approach", [ids, rect, options], () => this.commands.approach(ids, rect, options));
+  }
+
+  /** Keeps units within range of another, until it is gone or they get other orders. */
+  follow(ids: Ids, targetId: number, options?: Api.FollowOptions): number {
+    return this.act("follow", [ids, targetId, options], () => this.commands.follow(ids, targetId, options));
+  }
+
+  /** Walks units round the points for ever; with one point, between it and where each unit stands. */
+  patrol(ids: Ids, points: readonly Point[], options?: Api.QueueOption): number {
+    return this.act("patrol", [ids, points, options], () => this.commands.patrol(ids, points, options));
+  }
+
+  /** Has units stand their ground: others go round them. */
+  hold(ids: Ids, options?: Api.QueueOption): number {
+    return this.act("hold", [ids, options], () => this.commands.hold(ids, options));
+  }
+
+  /** Walks a unit in a direction, at its speed times the vector's length, until the next call or order. */
+  steer(id: number, direction: Point): void;
+  /** @internal Without a direction, the unit stays steered and does not move in the coming tick. */
+  steer(id: number, direction: Point | undefined): void;
+  steer(id: number, direction: Point | undefined): void {
+    this.act("steer", [id, direction], () => this.commands.steer(id, direction));
+  }
+
+  /** Cancels the units' orders, queued ones too, and ends their steering. */
+  stop(ids: Ids): void {
+    this.act("stop", [ids], () => this.commands.stop(ids));
+  }
+
+  /** Builds a structure or a gate, or says why not. */
+  place(rect: Site, options?: Api.PlaceOptions): Api.PlaceResult {
+    return this.act("place", [rect, options], () => this.building.place(rect, options));
+  }
+
+  /** Gives back the ground under a structure. Returns false if there is no such structure. */
+  demolish(id: number): boolean {
+    return this.act("demolish", [id], () => this.building.demolish(id));
   }
 
   /**
    * Blocks a rectangle, unless that would cover one of the points or units, or part two of them that are
    * connected now. Returns whether it built.
    */
-  tryPlace(
-    area: Pick<GridEdit, "x" | "y" | "width" | "height">,
-    { keepConnected = [] }: { keepConnected?: readonly Point[] } = {},
-  ): boolean {
-    const cells = this.grid.editedArea(area);
-    const points = keepConnected.map((point, index) => checkPoint(`keepConnected[${index}]`, point));
-    this.mapWatch.catchUp();
-    if (wouldSeparate(this.context.scene, cells, points)) return false;
-    this.grid.edit({ ...cells, blocked: true });
-    return true;
-  }
-
-  has(id: number): boolean {
-    return this.roster.byId.has(id);
-  }
-
-  /** Throws if there is no such unit. */
-  unit(id: number): UnitSnapshot {
-    const { slot, owner, radius, movementClass, gait, task, paused } = this.roster.get(id);
-    const { x, y, headingX, headingY } = this.context.scene.bodies;
-    const heading = Math.atan2(headingY[slot], headingX[slot]);
-    const activity = task?.activity ?? "idle";
-    const { speed, turnDistance, turnSpeed, stoppingDistance } = gait;
-    return {
-      id,
-      x: x[slot],
-      y: y[slot],
-      radius,
-      owner,
-      movementClass,
-      heading,
-      activity,
-      paused,
-      speed,
-      turnDistance,
-      turnSpeed,
-      stoppingDistance,
-    };
-  }
-
-  /** @internal */
-  ownerOf(id: number): string | undefined {
-    return this.roster.byId.get(id)?.owner;
-  }
-
-  /** All units, or one owner's, oldest first. */
-  unitIds(owner?: string): number[] {
-    const units = [...this.roster.byId.values()];
-    return units.filter((unit) => owner === undefined || unit.owner === owner).map((unit) => unit.id);
-  }
-
-  /** The units whose centres are within `radius` of a point, nearest first. */
-  unitsWithin(point: Point, radius: number): number[] {
-    const { scene } = this.context;
-    const { x, y } = checkPoint("point", point);
-    return scene.neighbours
-      .list(x, y, checkLength("radius", radius))
-      .map((slot) => ({ id: scene.bodies.id[slot], away: distance(point, scene.unitIn(slot).position) }))
-      .filter(({ away }) => away <= radius)
-      .sort((a, b) => a.away - b.away || a.id - b.id)
-      .map(({ id }) => id);
-  }
-
-  /** What is left of the route that a unit is walking. */
-  route(id: number): RemainingRoute {
-    this.context.scene.footings.catchUp();
-    return this.context.steering.remainingRoute(this.roster.get(id));
-  }
-
-  /** Equal for two worlds that were given the same orders and whose paths landed on the same ticks. */
-  hash(): string {
-    return hashScene(this.context.scene);
+  tryPlace(area: Site, options: Pick<Api.PlaceOptions, "keepConnected"> = {}): boolean {
+    return this.act("tryPlace", [area, options], () => this.building.tryPlace(area, options.keepConnected));
   }
 
   /** Cancels every order and search, and rejects later orders. The pool stays open. */
   close(): void {
-    this.stop(this.unitIds());
-    this.context.searches.close();
-    this.closed = true;
+    this.act("close", [], () => this.commands.close());
+    this.queries.close();
+    this.recorder?.endAll();
   }
 
-  private order(
-    ids: Ids,
-    queue = false,
-    makeTasks: TaskMaker,
-    objection?: (unit: Unit) => string | undefined,
-  ): number {
-    const { scene, orders, searches } = this.context;
-    const wanted = distinct(ids);
-    checkBoolean("queue", queue);
-    const order = ++this.lastOrder;
-    const units: Unit[] = [];
-    for (const id of wanted) {
-      const unit = this.roster.byId.get(id);
-      const reason = !unit
-        ? "there is no such unit"
-        : this.closed
-          ? "the world is closed"
-          : objection?.(unit);
-      if (reason) orders.record(id, order, "rejected", reason);
-      else units.push(unit as Unit);
-    }
-    const taskFor = makeTasks(units, order);
-    scene.footings.catchUp();
-    for (const unit of units) orders.assign(taskFor(unit), queue);
-    // Sending the search now, rather than at the next tick, saves a tick of latency.
-    searches.sendFresh();
-    return order;
+  has(id: number): boolean {
+    return this.parts.roster.byId.has(id);
   }
 
-  private living(ids: Ids): Unit[] {
-    return [...distinct(ids)].flatMap((id) => this.roster.byId.get(id) ?? []);
+  /** Throws if there is no such unit. */
+  unit(id: number): Api.UnitSnapshot {
+    return this.units.snapshotOf(this.parts.roster.get(id));
   }
 
-  private setPaused(ids: Ids, paused: boolean): void {
-    for (const unit of this.living(ids)) {
-      unit.paused = paused;
-      this.context.scene.refreshMode(unit);
-    }
+  /** All units, or one owner's, oldest first. */
+  unitIds(owner?: string): number[] {
+    const ids: number[] = [];
+    for (const unit of this.parts.roster.byId.values())
+      if (owner === undefined || unit.owner === owner) ids.push(unit.id);
+    return ids;
+  }
+
+  /** The units whose centres are within `radius` of a point, nearest first. */
+  unitsWithin(point: Point, radius: number, filter?: Api.UnitFilter): number[] {
+    return this.queries.unitsWithin(point, radius, filter);
+  }
+
+  /** Whether no blocked cell, unless its terrain is `transparent`, touches the line between two points' cells. */
+  sightClear(from: Point, to: Point): boolean {
+    const isOnGrid = [checkPoint("from", from), checkPoint("to", to)].every(
+      ({ x, y }) => this.grid.cellAt(x, y) >= 0,
+    );
+    return isOnGrid && this.parts.lineOfSight.joinsCells(from, to);
+  }
+
+  /** Oldest first. */
+  structures(): Api.Structure[] {
+    return this.parts.terrain.structures.list();
+  }
+
+  /** What is left of the route that a unit is walking. */
+  route(id: number): Api.RemainingRoute {
+    const { points, distance } = this.queries.route(id, Infinity);
+    return { points, distance };
+  }
+
+  /** The walk that `move` would give a unit, if no other were in its way. */
+  async preview(id: number, goal: Point): Promise<Api.RoutePreview> {
+    const { status, points, distance } = await this.queries.preview(id, goal, Infinity);
+    return { status, points, distance };
+  }
+
+  /** The cells that cost a unit at most `budget` to reach, cheapest first. */
+  reachable(id: number, budget: number): Promise<ReachableCell[]> {
+    return this.queries.reachable(id, budget);
+  }
+
+  /** Equal for two worlds that were told the same, and whose paths landed on the same ticks. */
+  hash(): string {
+    return hashOfSnapshot(snapshotOf(this.parts));
+  }
+
+  /** The whole world and its grid, for `World.restore`. */
+  save(): Uint8Array {
+    return save(this.parts);
+  }
+
+  /** The world as it is now, like `save`, but nearly all the work is done between the coming ticks. */
+  saveInBackground(): Promise<Uint8Array> {
+    return saveInBackground(this.parts);
+  }
+
+  /** Starts to record all that the world is told, for `World.replay`. */
+  record(): Recording {
+    this.recorder ??= new Recorder(this.parts);
+    return this.recorder.start();
+  }
+
+  /** @internal Becomes the saved world, with another `grid`. Its orders end untold, and its recordings stop. */
+  restoreFrom(bytes: Uint8Array): void {
+    const restored = World.restore(bytes, { pool: this.pool });
+    const { outlet, roster, requests } = this.parts;
+    this.recorder?.endAll();
+    this.queries.close();
+    requests.session.close();
+    for (const { id, slot } of roster.byId.values())
+      outlet.observer?.despawned(id, roster.bodies.handle[slot]);
+    Object.assign(this, restored);
+    this.observer = outlet.observer;
+  }
+
+  /** @internal It hears at once of the units that there are. */
+  set observer(observer: WorldObserver | undefined) {
+    const { outlet, roster } = this.parts;
+    outlet.observer = observer;
+    roster.moves.isWanted = observer !== undefined;
+    for (const { id, slot } of roster.byId.values()) observer?.spawned(id, roster.bodies.handle[slot]);
+  }
+
+  /** @internal */
+  get options(): Api.WorldRules {
+    return this.parts.rules;
+  }
+
+  /** @internal The orders whose path came back in the last step, and does not reach the goal. */
+  get noWay(): readonly UnitOrder[] {
+    return this.lastStep.noWay;
+  }
+
+  /** @internal `sightClear` without its checks. */
+  get lineOfSight(): Parts["lineOfSight"] {
+    return this.parts.lineOfSight;
+  }
+
+  /** @internal */
+  get structuresVersion(): number {
+    return this.parts.terrain.structures.version;
+  }
+
+  /** @internal */
+  ownerOf(id: number): string | undefined {
+    return this.parts.roster.byId.get(id)?.owner;
+  }
+
+  /** @internal */
+  activityOf(id: number): Api.UnitSnapshot["activity"] {
+    return activityOf(this.parts.roster.get(id));
+  }
+
+  /** @internal The number of the unit's present order, or 0. */
+  orderOf(id: number): number {
+    return this.parts.roster.byId.get(id)?.task?.order.number ?? 0;
+  }
+
+  /** @internal The present order, then the queued ones. */
+  ordersOf(id: number): UnitOrderView[] {
+    return this.queries.ordersOf(id);
+  }
+
+  /** @internal Why a unit is not on its way, in a few words. */
+  waitOf(id: number): string | undefined {
+    return this.queries.waitOf(id);
+  }
+
+  /** @internal */
+  routeAhead(id: number, maxCorners: number): RouteAhead {
+    return this.queries.route(id, maxCorners);
+  }
+
+  /** @internal */
+  previewAhead(id: number, goal: Point, maxCorners: number): Promise<RouteAhead & Api.RoutePreview> {
+    return this.queries.preview(id, goal, maxCorners);
+  }
+
+  /** @internal Nothing for a unit that is not steered. */
+  steerState(id: number): (Point & { headingX: number; headingY: number; crossing: boolean }) | undefined {
+    const { byId, bodies } = this.parts.roster;
+    const { slot = 0, steering, crossing } = byId.get(id) ?? {};
+    const { x, y, headingX, headingY } = bodies;
+    return (
+      steering && {
+        x: x[slot],
+        y: y[slot],
+        headingX: headingX[slot],
+        headingY: headingY[slot],
+        crossing: !!crossing,
+      }
+    );
+  }
+
+  private act<Result>(name: CallName, args: unknown[], action: () => Result): Result {
+    const result = this.recorder ? this.recorder.call(name, args, action) : action();
+    this.parts.flushMoves();
+    return result;
   }
 }

@@ -5,6 +5,7 @@ import {
   clickAt,
   drag,
   expectAtRestNear,
+  fingersOn,
   offsets,
   pixelAt,
   selected,
@@ -166,12 +167,7 @@ test("on a phone everything fits and is sharp, a tap orders, and fingers select,
   await page.touchscreen.tap(x, y);
   await until(async () => expectAtRestNear(await unitsOf(page), goal));
 
-  const input = await page.context().newCDPSession(page);
-  const touch = (type, ...points) =>
-    input.send("Input.dispatchTouchEvent", {
-      type,
-      touchPoints: points.map((point, id) => ({ ...point, id })),
-    });
+  const touch = await fingersOn(page);
   await page.evaluate("gridmarch.game.selection.select([])");
   await touch("touchStart", { x: x - 50, y: y - 50 });
   await page.waitForFunction("gridmarch.game.box");

@@ -1,7 +1,8 @@
 import type { Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { chromiumPath, launchBrowser, onScreen } from "../support/browser.js";
 import { testNeeding } from "../support/needs.js";
+import { startRelay } from "../support/relay.js";
 
 export const test = testNeeding("Chromium: put it on the PATH, or set CHROMIUM", chromiumPath);
 
@@ -93,3 +94,77 @@ export function pixelAt(page: Page, canvasId: string, point) {
     [canvasId, point],
   );
 }
+
+export const PHONE = {
+  viewport: { width: 360, height: 640 },
+  deviceScaleFactor: 2,
+  isMobile: true,
+  hasTouch: true,
+};
+
+export const idsOf = async (page: Page) => (await unitsOf(page)).map(({ id }) => id);
+
+export async function reload(page: Page) {
+  await page.reload();
+  await page.waitForFunction("window.gridmarch");
+}
+
+/** A relay to a server, which lasts as long as the test. */
+export async function relayTo({ url }) {
+  const relay = await startRelay(url);
+  onTestFinished(relay.close);
+  return relay;
+}
+
+export const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+
+/** The cell that holds a point, as a rectangle `reach` cells larger on each side. */
+export const around = ({ x, y }, reach = 0) => ({
+  x: Math.floor(x) - reach,
+  y: Math.floor(y) - reach,
+  width: 2 * reach + 1,
+  height: 2 * reach + 1,
+});
+
+export async function edit(page: Page, ...edits) {
+  const replies = await page.evaluate((all) => Promise.all(all.map((one) => gridmarch.nav.edit(one))), edits);
+  expect(replies).toEqual(edits.map(() => ({ ok: true })));
+}
+
+/** Walls in the three by three cells round a point. */
+export const seal = (page: Page, point) =>
+  edit(page, { ...around(point, 2), blocked: true }, { ...around(point, 1), blocked: false });
+
+/** Returns a function that gives the orders which the page has sent since it was last called. */
+export async function spyOnOrders(page: Page) {
+  await page.evaluate(() => {
+    const { room } = gridmarch;
+    const send = room.send.bind(room);
+    window.sent = [];
+    room.send = (type, message) => {
+      if (/move|follow|patrol|hold/.test(type)) window.sent.push({ type, ...message });
+      send(type, message);
+    };
+  });
+  return () => page.evaluate("sent.splice(0)");
+}
+
+/** Fingers on the screen: `touch("touchStart", point)`, and so on. */
+export async function fingersOn(page: Page) {
+  const input = await page.context().newCDPSession(page);
+  return (type, ...points) =>
+    input.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: points.map(({ x, y }, id) => ({ x, y, id })),
+    });
+}
+
+/** Where a point of a square map is on the minimap. */
+export async function onMinimap(page: Page, { x, y }) {
+  const box = await page.locator("#minimap").boundingBox();
+  const scale = (box.width - 2) / (await page.evaluate("gridmarch.nav.grid.width"));
+  return { x: box.x + 1 + x * scale, y: box.y + 1 + y * scale };
+}
+
+export const gap = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+export const contrast = (a, b) => Math.hypot(...a.map((channel, index) => channel - b[index]));

@@ -134,3 +134,70 @@ test("ready says why it will never resolve", async () => {
   left.connection.isOpen = false;
   await expect(new NavClient(left).ready).rejects.toThrow("connection has ended");
 });
+
+test("a query that is refused or cut off resolves with the reason", async () => {
+  const { room, nav } = await scriptedClient();
+  const ask = () => Promise.all([nav.preview(1, GOAL), nav.reachable(1, 5)]);
+  const refused = ask();
+  for (const { order } of room.sent.slice(-2)) room.receive("nav:error", { order, reason: "Too many" });
+  const [walk, cells] = await refused;
+  expect(walk).toEqual({ status: "rejected", points: [], distance: 0, reason: "Too many" });
+  expect([cells.length, cells.reason]).toEqual([0, "Too many"]);
+
+  const cutOff = ask();
+  room.onLeave.fire();
+  expect(await cutOff).toMatchObject([
+    { status: "failed" },
+    { length: 0, reason: "The connection has ended" },
+  ]);
+});
+
+test("links and structures follow each change, and a snapshot replaces them", async () => {
+  const link = (id) => ({ id, from: GOAL, to: GOAL, cost: 1, oneWay: false, durationMs: 0 });
+  const { room, nav } = await scriptedClient({}, {}, { links: { added: [link(1), link(2)], removed: [] } });
+  const next = (name) => new Promise((resolve) => nav.on(name, resolve));
+  const house = { id: 7, ...GOAL, width: 2, height: 2, gate: false };
+  room.receive("nav:edits", {
+    version: 1,
+    terrainKinds: ["ground"],
+    patches: [],
+    links: { added: [link(3)], removed: [1] },
+    structures: { added: [house], removed: [] },
+  });
+  expect(await next("structures")).toEqual([house]);
+  expect(nav.links).toEqual([link(2), link(3)]);
+  room.receiveGrid();
+  expect(await next("links")).toEqual([]);
+  expect(nav.structures).toEqual([]);
+});
+
+test("a change of data, team or owner is told once, with the unit as it then is", async () => {
+  const { room, nav } = await scriptedClient({ 1: { data: '{"health":40}' }, 2: {} });
+  expect([...nav.units.values()]).toMatchObject([
+    { data: { health: 40 }, activity: "idle" },
+    { data: {}, team: undefined },
+  ]);
+  const heard = [];
+  nav.on("data", ({ id, data, team, owner }) => heard.push([id, data.health, team, owner]));
+  room.patch(1, { 1: { data: '{"health":40}', x: 1, activity: "move" }, 3: { data: '{"health":9}' } });
+  room.patch(2, { 1: { data: '{"health":30}', activity: "move" }, 2: { team: "red", owner: "you" } });
+  room.patch(3);
+  expect(heard).toEqual([
+    [1, 30, undefined, "me"],
+    [2, undefined, "red", "you"],
+  ]);
+  expect(nav.units.get(1).activity).toBe("move");
+});
+
+test("routes and plans that arrive after their units were given up are not kept", async () => {
+  const { room, nav } = await scriptedClient();
+  for (const watched of [[1, 2], [2]]) {
+    nav.watchRoutes(watched);
+    nav.watchPlans(watched);
+  }
+  for (const unit of [1, 2]) {
+    room.receive("nav:routes", [{ unit, points: [3, 4], turnDistance: 0 }]);
+    room.receive("nav:plans", [{ unit, orders: [{ type: "hold", points: [] }] }]);
+  }
+  expect([[...nav.routes.keys()], [...nav.plans.keys()]]).toEqual([[2], [2]]);
+});

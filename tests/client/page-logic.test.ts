@@ -1,8 +1,9 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { strokeRuns } from "../../client/app/brush.js";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Camera } from "../../client/app/camera.js";
 import { labelRegions } from "../../client/app/draw/regions.js";
+import { Stillness } from "../../client/app/draw/stillness.js";
+import { strokeRuns } from "../../client/app/play/brush.js";
 import { Grid } from "../../server/grid/grid.js";
 import { regionsOf } from "../../server/grid/regions.js";
 
@@ -47,4 +48,24 @@ test("zooming keeps the map still under the pointer", () => {
     camera.zoomBy(factor, pointer);
     expect(camera.toWorld(pointer)).toEqual({ x: expect.closeTo(under.x), y: expect.closeTo(under.y) });
   }
+});
+
+test("a still picture is drawn a few times a second, and every frame after motion or an input", () => {
+  const window = new EventTarget();
+  vi.stubGlobal("addEventListener", window.addEventListener.bind(window));
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const unit = { id: 1, x: 2, y: 3, heading: 0 };
+  const view = { camera: { revision: 0 }, selection: { revision: 0 }, nav: { units: new Map([[1, unit]]) } };
+  const stillness = new Stillness(view, new AbortController().signal);
+  const framesDrawn = (change = () => {}) => {
+    const startMs = performance.now();
+    return Array.from({ length: 50 }).filter((_, frame) => {
+      change();
+      return stillness.needsFrame(startMs + 16 * frame);
+    }).length;
+  };
+  expect(framesDrawn()).toBe(4);
+  expect(framesDrawn(() => (unit.x += 0.01))).toBe(50);
+  expect(framesDrawn(() => view.camera.revision++)).toBe(50);
+  expect(framesDrawn(() => window.dispatchEvent(new Event("pointermove")))).toBe(50);
 });

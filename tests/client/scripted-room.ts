@@ -20,8 +20,8 @@ export function flatPatch(rect, { blocked = 0, penalty = 0, terrain = 0 } = {}) 
 /** Stands in for a joined room, so that a test decides what arrives and when. */
 export class ScriptedRoom {
   state = { nav: { tick: 0, tickMs: 50, units: new Map() } };
-  connection = { isOpen: true };
-  reconnection = { isReconnecting: false };
+  connection = { isOpen: true, close: (_code) => this.drop() };
+  reconnection = { isReconnecting: false, maxDelay: 5000 };
   onStateChange = signal();
   onDrop = signal();
   onReconnect = signal();
@@ -33,18 +33,31 @@ export class ScriptedRoom {
     this.sent.push({ type, ...message });
   }
 
+  lastSent(type) {
+    return this.sent.findLast((message) => message.type === type);
+  }
+
   onMessage(type, listener) {
-    this.handlers.set(type, listener);
-    return () => this.handlers.delete(type);
+    this.handlers.set(listener, type);
+    return () => this.handlers.delete(listener);
   }
 
   receive(type, message) {
-    this.handlers.get(type)?.(message);
+    for (const [listener, wanted] of this.handlers) if (wanted === type) listener(message);
   }
 
-  receiveGrid(width = 8, height = 8) {
+  receiveGrid(fields = {}) {
+    const { width = 8, height = 8 } = fields;
     const patches = [flatPatch({ x: 0, y: 0, width, height })];
-    this.receive("nav:grid", { width, height, owner: "me", version: 0, terrainKinds: ["ground"], patches });
+    this.receive("nav:grid", {
+      width,
+      height,
+      owner: "me",
+      version: 0,
+      terrainKinds: ["ground"],
+      patches,
+      ...fields,
+    });
   }
 
   /** Writes the given units' motion, by id, as of `tick`; null removes a unit. */
@@ -72,11 +85,11 @@ export class ScriptedRoom {
   }
 }
 
-export async function scriptedClient(units = {}, options = {}) {
+export async function scriptedClient(units = {}, options = {}, gridFields = {}) {
   const room = new ScriptedRoom();
   const nav = new NavClient(room, options);
   room.patch(0, units);
-  room.receiveGrid();
+  room.receiveGrid(gridFields);
   await nav.ready;
   return { room, nav };
 }

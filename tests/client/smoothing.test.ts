@@ -140,3 +140,59 @@ test("after a long time without frames, a unit is drawn where it is now", async 
   nav.update();
   expect(nav.units.get(1).x).toBeCloseTo(99.5, 1);
 });
+
+/** Plays patches by tick, each after its crossings, and gives unit 1 as drawn in each frame. */
+async function framesOf(start, changes, crossings = {}) {
+  const { room, nav } = await scriptedClient({ 1: start });
+  const frames = [];
+  for (let tick = 1; tick < 40; tick++) {
+    if (crossings[tick]) room.receive("nav:crossings", [{ unit: 1, link: 1, tick, ...crossings[tick] }]);
+    room.patch(tick, changes[tick] && { 1: changes[tick] });
+    for (let frame = 0; frame < 5; frame++) {
+      vi.advanceTimersByTime(FRAME_MS);
+      nav.update();
+      const { x, heading } = nav.units.get(1);
+      frames.push({ x, heading, step: x - (frames.at(-1)?.x ?? x) });
+    }
+  }
+  return frames;
+}
+
+test("a link without a duration is a jump, however short", async () => {
+  const frames = await framesOf({ x: 1 }, { 5: { x: 2 } }, { 5: { to: { x: 2, y: 0 }, ticks: 0 } });
+  expect([...new Set(frames.map(({ x }) => x))]).toEqual([1, 2]);
+});
+
+test.each([
+  ["keeps the unit at the entrance meanwhile", { 15: { x: 21 } }],
+  ["puts it at the exit at once", { 5: { x: 21 } }],
+])("a link with a duration is an even glide, if the state %s", async (_, changes) => {
+  const frames = await framesOf({ x: 1 }, changes, { 5: { to: { x: 21, y: 0 }, ticks: 10 } });
+  const gliding = frames.filter(({ x }) => x > 2 && x < 21);
+  expect(gliding.length).toBeGreaterThan(40);
+  for (const { step } of gliding) expect(step).toBeCloseTo(0.4, 1);
+  expect(frames.at(-1).x).toBe(21);
+});
+
+test("a unit faces as the server says at rest and when pushed, and otherwise the way that it goes", async () => {
+  const changes = {
+    5: { heading: -1 },
+    15: { vx: 0.2, heading: -1, sliding: true },
+    25: { x: 2, vx: 0.2, heading: -1 },
+  };
+  const frames = await framesOf({ heading: 2 }, changes);
+  const headings = [0, 70, 110, 190].map((frame) => frames[frame].heading);
+  expect(headings).toEqual([2, -1, -1, 0].map((heading) => expect.closeTo(heading, 1)));
+});
+
+test("units move on after the server has gone back to an earlier tick", async () => {
+  const { room, nav } = await scriptedClient({ 1: { x: 1 } });
+  room.patch(5000);
+  nav.update();
+  for (let tick = 10; tick <= 30; tick++) {
+    room.patch(tick, { 1: { x: 2, vx: 0.25, tick: 10 } });
+    vi.advanceTimersByTime(TICK_MS);
+    nav.update();
+  }
+  expect(nav.units.get(1).x).toBeCloseTo(6.75, 1);
+});

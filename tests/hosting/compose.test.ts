@@ -20,6 +20,7 @@ test("Compose publishes only the proxy, on loopback, and keeps the load test for
   expect(Object.keys(services).filter((name) => services[name].ports)).toEqual(["proxy"]);
   const target = Number(services.proxy.environment.PROXY_LISTEN);
   expect(services.proxy.ports).toMatchObject([{ host_ip: "127.0.0.1", published: "2567", target }]);
+  expect(services.redis.volumes).toMatchObject([{ type: "volume", source: "saves", target: "/data" }]);
   expect(servicesWith("--profile", "loadtest").loadtest.entrypoint).toContain(`http://proxy:${target}`);
 });
 

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { guardHttp } from "../../server/room/guards/http.js";
+import { guardHttp } from "../../server/room/colyseus-compat/http.js";
 
 // A host's own server. Without the guard, each odd request below is an unhandled rejection in this process.
 const http = createServer();

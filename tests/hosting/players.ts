@@ -10,19 +10,25 @@ export async function join(
   url: string,
   how: "joinOrCreate" | "create" | "joinById" = "joinOrCreate",
   name = "world",
+  options: object = {},
 ) {
-  const room: Room = await new Client(url)[how](name);
+  const room: Room = await new Client(url)[how](name, options);
   room.reconnection.enabled = false;
   const outcomes: { unit: number; order: number; outcome: string; reason?: string }[] = [];
   const errors: { reason: string }[] = [];
+  const messages = [];
   room.onMessage("*", (type, message) => {
+    messages.push({ type, body: message });
     if (type === "nav:outcomes") outcomes.push(...message);
     if (type === "nav:error") errors.push(message);
   });
+  room.send("nav:watch-grid", {});
+  /** A seat that was taken back keeps its first owner. */
+  const owner = () => messages.find(({ type }) => type === "nav:grid")?.body.owner;
   const closed = new Promise<number>((resolve) => room.onLeave(resolve));
   const units = () =>
     [...(room.state?.nav?.units ?? [])]
-      .filter(([, unit]) => unit.owner === room.sessionId)
+      .filter(([, unit]) => unit.owner === owner())
       .map(([id, { x, y }]) => ({ id: Number(id), x, y }));
   await eventually(() => expect(units()).not.toEqual([]));
   let lastOrder = 0;
@@ -38,7 +44,17 @@ export async function join(
     const [after] = units();
     expect(Math.hypot(after.x - goal.x, after.y - goal.y)).toBeLessThan(1);
   }
-  return { room, outcomes, errors, closed, units, walk };
+  return { room, messages, outcomes, errors, closed, units, walk };
 }
 
 export type Player = Awaited<ReturnType<typeof join>>;
+
+let lastRequest = 1000;
+
+/** Gives the reason if the request is refused. */
+export async function request({ room, messages }: Player, type: string, body: object) {
+  const order = ++lastRequest;
+  room.send(type, { ...body, order });
+  const answer = () => messages.find((message) => message.body.order === order);
+  return (await vi.waitUntil(answer, { timeout: 30_000, interval: 10 })).body.reason;
+}

@@ -100,7 +100,8 @@ describe("settings", () => {
 
   test("are all in the manual", () => {
     const manual = readFileSync(`${PROJECT_ROOT}docs/operations.md`, "utf8");
-    const [ownHelp] = runServe(["--help"]).stdout.split("Tiled maps");
+    // The flags that say how to read a map come last, and have a page of their own.
+    const [ownHelp] = runServe(["--help"]).stdout.split(/^(?!Options|The room|Limits|Saves|Several)\S.*:\n/m);
     const flags = ownHelp.match(/(?<=^ {2})--[\w-]+/gm) ?? [];
     expect(flags.length).toBeGreaterThan(20);
     expect(flags.filter((flag) => !new RegExp(`${flag}(?![\\w-])`).test(manual))).toEqual([]);
@@ -120,6 +121,12 @@ describe("bad input gives one line and status 2", () => {
 
   test("a bad variable", () =>
     expectOneLine(runServe([], { GRIDMARCH_WORKERS: "many" }), /GRIDMARCH_WORKERS/));
+
+  test("but the address that Kubernetes puts in GRIDMARCH_PORT is no fault", () => {
+    const env = { ...process.env, GRIDMARCH_PORT: "tcp://127.0.0.1:2567" };
+    const args = [BUILT_CLI, "serve", "--map", "no-such.map"];
+    expectOneLine(spawnSync(process.execPath, args, { encoding: "utf8", env }), /no-such\.map/);
+  });
 
   test("a port in use", async () => {
     const { port } = new URL((await serveField()).url);

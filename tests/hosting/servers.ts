@@ -19,7 +19,7 @@ export async function serveField(flags: string[] = [], env: Record<string, strin
 }
 
 /** Throws if any complete line is not JSON. */
-export function logOf(server: RunningServer) {
+export function logOf(server: Pick<RunningServer, "stderr">) {
   const lines = server.stderr().split("\n").slice(0, -1);
   return lines.map((line) => JSON.parse(line));
 }

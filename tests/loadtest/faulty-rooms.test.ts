@@ -1,48 +1,8 @@
 // Each check is shown a room that really has its fault.
-import { definePlugins, matchMaker, Room, Server } from "@colyseus/core";
-import { schema, t } from "@colyseus/schema";
-import { WebSocketTransport } from "@colyseus/ws-transport";
-import { afterAll, beforeAll, test } from "vitest";
-import { htmlReport } from "../../server/loadtest/html-report.js";
-import { textReport } from "../../server/loadtest/text-report.js";
-import { FilteredNavState, NavigationPlugin, NavState } from "../../server/room/index.js";
-import { draw } from "../support/draw.js";
-import { loadtestJson } from "./support.js";
-
-const transport = new WebSocketTransport();
-const server = new Server({ transport, greet: false, gracefullyShutdown: false });
-beforeAll(() => server.listen(0, "127.0.0.1"));
-afterAll(() => server.gracefullyShutdown(false));
-
-/** A host's own room, with one unit for each player. */
-function hostRoom(options = {}) {
-  const State = schema({ nav: t.ref(options.canSee ? FilteredNavState : NavState) });
-  return class extends Room {
-    state = new State();
-    plugins = definePlugins({
-      nav: new NavigationPlugin({ map: draw("......../...##.../........").grid, ...options }),
-    });
-    onCreate() {
-      this.state.nav = this.plugins.nav.state;
-      this.setFixedTimestep(() => this.tick(), 20);
-    }
-    onJoin(client) {
-      this.plugins.nav.world.spawn({ x: 0.5, y: 0.5, owner: client.sessionId });
-    }
-    tick() {
-      this.plugins.nav.step();
-    }
-  };
-}
-
-function testRoom(name, roomClass, flags = []) {
-  matchMaker.defineRoomType(name, roomClass);
-  const url = `127.0.0.1:${transport.server.address().port}`;
-  return loadtestJson(
-    `--url ${url} --room-name ${name} --clients 3 --units 1 --rate 6 --duration 2`,
-    ...flags,
-  );
-}
+import { test } from "vitest";
+import { htmlReport } from "../../server/loadtest/report/html-report.js";
+import { textReport } from "../../server/loadtest/report/text-report.js";
+import { hostRoom, testRoom } from "./host-rooms.js";
 
 test.concurrent("a sound room of the user's own passes, with no figures from inside it", async ({
   expect,
@@ -65,6 +25,7 @@ test.concurrent("orders that are never answered are lost", async ({ expect }) =>
   }
   const { status, report } = await testRoom("forgetful", Forgetful);
   expect(report).toMatchObject({ orders: { sent: 12, answered: 8, lost: 4 }, problems: ["Lost orders: 4"] });
+  expect(report.finding.text).toMatch("did not keep up: 4 of 12 orders were lost");
   expect(status).toBe(1);
 });
 
@@ -77,6 +38,7 @@ test.concurrent("a unit shown in a wall is found", async ({ expect }) => {
   }
   const { status, report } = await testRoom("careless", Careless);
   expect(report.wallViolations).toBeGreaterThan(0);
+  expect(report.finding.text).toMatch(/did not keep up|But the run failed. Units seen in walls/);
   expect(report.problems).toEqual([expect.stringMatching(/in walls.* at 3.50,0.90/)]);
   expect(status).toBe(1);
 });
@@ -107,6 +69,7 @@ test.concurrent("a room that throws its clients out ends the run early", async (
   }
   const { status, report } = await testRoom("rude", Rude, ["--duration", "600"]);
   expect(report.clients.dropped).toBe(3);
+  expect(report.finding.text).toMatch(/^The server did not keep up: .* ended every connection/);
   expect(status).toBe(1);
 });
 
@@ -124,6 +87,12 @@ test.concurrent("refusals are counted by reason, and fail only a run that limits
     pathsPerSecond: 0,
   });
   expect([free.status, limited.status]).toEqual([0, 1]);
+  expect(free.report.finding).toMatchObject({ keptUp: false, limitedBy: "rules" });
+  expect(textReport(free.report)).toMatch(
+    /^The server did not keep up: 100% of the orders were refused.*not today/,
+  );
+  for (const shown of [textReport(free.report), htmlReport(free.report)])
+    expect(shown).not.toMatch(/passed/i);
 });
 
 test.concurrent("a server's words stay text in the page and in the terminal", async ({ expect }) => {

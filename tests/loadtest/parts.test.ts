@@ -1,12 +1,12 @@
 import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { Findings, isInWall, RoomAudit } from "../../server/loadtest/audit.js";
-import { MapCopy, openCellPicker } from "../../server/loadtest/map-copy.js";
-import { OrderBook, Tally } from "../../server/loadtest/orders.js";
+import { Findings, isInWall, RoomAudit } from "../../server/loadtest/clients/audit.js";
+import { MapCopy, openCellPicker } from "../../server/loadtest/clients/map-copy.js";
+import { OrderBook, Tally } from "../../server/loadtest/clients/orders.js";
+import { Phase } from "../../server/loadtest/measure/phase.js";
 import { pace } from "../../server/loadtest/pace.js";
-import { findHighestRate } from "../../server/loadtest/ramp.js";
-import { Phase } from "../../server/loadtest/recorder.js";
-import { memoryGrowthPercent } from "../../server/loadtest/verdict.js";
+import { memoryGrowthPercent } from "../../server/loadtest/report/verdict.js";
+import { findHighestRate } from "../../server/loadtest/scenarios/ramp.js";
 import { seededRandom } from "../../shared/random.js";
 import { draw } from "../support/draw.js";
 
@@ -52,6 +52,31 @@ describe("the audit", () => {
     const { log, show } = audited(0.5, 0.5, 0.55);
     show(20);
     expect(log.disagreements).toMatchObject({ count: 2, first: "unit 7 is in two places on tick 20" });
+  });
+
+  test("excuses a flyer over a wall, and a unit in its own team's gate", () => {
+    const faults = (traits) => {
+      const { log, audit, auditors, show, wall } = audited(0.5);
+      const gate = { id: 1, x: 0, y: 0, width: 1, height: 1, gate: true, team: "red" };
+      auditors[0].map.update({ version: 1, patches: [wall], structures: { added: [gate], removed: [] } }, 0);
+      Object.assign(auditors[0].nav.units.get("7"), traits);
+      show(20);
+      audit.finish();
+      return log.walls.count;
+    };
+    expect([{ flies: true }, { team: "red" }, { team: "blue" }, {}].map(faults)).toEqual([0, 0, 1, 1]);
+  });
+
+  test.each([
+    ["red", 1],
+    ["blue", 0],
+  ])("under fog, a unit that red sees and %s does not makes %i disagreements", (team, count) => {
+    const { log, auditors, show } = audited(0.5, 0.5);
+    auditors[0].rules = { fog: {}, team: "red" };
+    auditors[1].rules = { fog: {}, team };
+    auditors[1].nav.units.clear();
+    show(20);
+    expect(log.disagreements.count).toBe(count);
   });
 
   test("finds maps that differ", () => {
@@ -121,6 +146,44 @@ test.each([
     expect(result.highestRate).toBeLessThanOrEqual(3000);
     expect(result.limitedBy).toMatch(limitedBy);
   }
+});
+
+/** A server that takes 80 orders a second, and a burst of `allowance` more. */
+function cappedServer(allowance) {
+  let spent = 0;
+  return async (rate, purpose) => {
+    const phase = new Phase(purpose, rate);
+    if (purpose === "confirmation") spent = Math.max(0, spent - 40);
+    for (let order = 0; order < rate * (purpose === "step" ? 1 : 3); order++) {
+      spent = Math.max(0, spent - 80 / rate);
+      const isTaken = spent + 1 <= allowance;
+      if (isTaken) spent++;
+      phase.orders.countSent();
+      phase.orders.countAnswer(50, isTaken ? undefined : "rejected");
+    }
+    return phase;
+  };
+}
+
+test.each([32, 232, 1032, 10_000])("a ramp is not fooled by a burst allowance of %i", async (allowance) => {
+  for (const firstRate of [10, 200, 5000]) {
+    const { highestRate, confirmed } = await findHighestRate(firstRate, 150, cappedServer(allowance), NEVER);
+    expect(highestRate).toBeGreaterThanOrEqual(72);
+    expect(highestRate).toBeLessThanOrEqual(80);
+    expect(confirmed).toBe(true);
+  }
+});
+
+test("a ramp steps down from a rate whose queue grows too slowly for a short step to notice", async () => {
+  const tryRate = async (rate, purpose) => {
+    const phase = new Phase(purpose, rate);
+    phase.orders.countSent();
+    phase.orders.countAnswer(50 + Math.max(0, rate - 1000) * (purpose === "step" ? 0.3 : 3), undefined);
+    return phase;
+  };
+  const { highestRate } = await findHighestRate(200, 150, tryRate, NEVER);
+  expect(highestRate).toBeGreaterThan(850);
+  expect(highestRate).toBeLessThanOrEqual(1034);
 });
 
 test("memory growth ignores warm-up and spikes, but not a steady leak", () => {

@@ -8,7 +8,7 @@ import { addMapOptions, mapArguments, openMap } from "../../server/cli/map-optio
 import { dataPath } from "../support/data.js";
 import { testNeedingData } from "../support/needs.js";
 import { BUILT_CLI, PROJECT_ROOT } from "../support/server.js";
-import { save, tiled, tileLayer, walls } from "./support.js";
+import { objectLayer, reference, save, tiled, tileLayer, walls } from "./support.js";
 
 const gridmarch = (...args: string[]) =>
   spawnSync(process.execPath, [BUILT_CLI, ...args], { encoding: "utf8" });
@@ -117,6 +117,13 @@ describe("path", () => {
     );
   });
 
+  test.each([[["0 0", "2 2"]], [["0", "0", "2", "2"]]])(
+    "takes PowerShell's %j, and --directions",
+    (points) => {
+      expect(jsonOf("path", SPLIT, ...points, "--directions", "4")).toMatchObject({ exit: 0, cost: 4 });
+    },
+  );
+
   test("takes --partial and --range", () => {
     expect(jsonOf("path", SPLIT, "0,0", "4,0", "--partial")).toMatchObject({
       exit: 0,
@@ -128,6 +135,28 @@ describe("path", () => {
       status: "found",
       cost: 1,
     });
+  });
+});
+
+describe("links", () => {
+  const objects = [
+    { id: 1, name: "spawn ledge", x: 5, y: 5, properties: [reference("to", 2)] },
+    { id: 2, x: 35, y: 5 },
+  ];
+  const file = save({
+    "a.tmj": tiled(5, 1, [tileLayer("Walls", [0, 1, 1, 0, 0]), objectLayer("A", objects)]),
+  });
+
+  test("map lists and draws them, and counts what they join as one region", () => {
+    const { stdout } = gridmarch("map", file, "--png", `${file}.png`);
+    expect(stdout).toMatch(/regions {2}1\n.*spawns {3}1\n.*links {4}1\n {2}0,0 → 3,0, cost 1\n/s);
+    const colourAt = pictureOf(`${file}.png`, 5);
+    expect(colourAt(3, 0)).not.toBe(colourAt(4, 0));
+  });
+
+  test("path shows those that it takes, or that they lead the other way", () => {
+    expect(gridmarch("path", file, "0,0", "4,0").stdout).toContain("link       0,0 → 3,0");
+    expect(gridmarch("path", file, "4,0", "0,0").stdout).toContain("lead only the other way");
   });
 });
 
@@ -196,6 +225,12 @@ describe("map flags", () => {
     ]);
     expect(flags.collisionLayer).toEqual(["-a b", "c"]);
     expect(parse(mapArguments(flags))).toEqual(flags);
+  });
+
+  test("take a space for a comma, as PowerShell passes it", async () => {
+    const flags = parse(["--legend", "X=wall ~=deep mud"]);
+    const map = await openMap(save({ "a.txt": ".X~" }), flags);
+    expect([walls(map), map.grid.terrainAt(2, 0)]).toEqual([".#.", "deep mud"]);
   });
 
   test("take the word wall in a legend as blocked", async () => {

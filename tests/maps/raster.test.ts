@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { Canvas } from "../../server/maps/tiled/canvas.js";
-import { Raster } from "../../server/maps/tiled/raster.js";
+import { Grid } from "../../server/grid/grid.js";
+import { Canvas } from "../../server/maps/level/canvas.js";
+import { Raster } from "../../server/maps/level/raster.js";
 import { seededRandom } from "../../shared/random.js";
 import type { Point } from "../../shared/space.js";
 import { cellsOf } from "./support.js";
@@ -11,8 +12,8 @@ const edges = (polygon: Point[]) =>
   polygon.map((from, index) => [from, polygon[(index + 1) % polygon.length]]);
 
 function expectCells(draw: (raster: Raster) => void, overlaps: (x: number, y: number) => boolean) {
-  const canvas = new Canvas(SIDE, SIDE);
-  draw(new Raster(canvas, canvas.brush({ blocked: true })));
+  const canvas = new Canvas(new Grid(SIDE, SIDE));
+  draw(new Raster(SIDE, canvas.painter({ blocked: true })));
   const grid = canvas.finish();
   expect(cellsOf(grid, (x, y) => grid.isBlocked(x, y))).toEqual(cellsOf(grid, overlaps));
 }

@@ -95,3 +95,9 @@ export function tmx(width: number, height: number, body: string, attributes = 'o
 ${body}
 </map>`;
 }
+
+/** A Tiled property that refers to another object. */
+export const reference = (name: string, value: number) => ({ name, type: "object", value });
+
+export const linksOf = ({ grid }: { grid: Grid }) =>
+  grid.links().map(({ from, to, oneWay }) => `${from.x},${from.y} ${oneWay ? "→" : "↔"} ${to.x},${to.y}`);

@@ -1,56 +1,77 @@
-import { copyFileSync, readFileSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
-import { beforeAll, expect, inject, test } from "vitest";
-import { freePort, PROJECT_ROOT, startProgram } from "../support/server.js";
-import { emptyProject } from "./project.js";
+import { runInNewContext } from "node:vm";
+import { expect, onTestFinished, test } from "vitest";
+import { eventually } from "../hosting/players.js";
+import { chromiumPath, launchBrowser } from "../support/browser.js";
+import { testNeeding } from "../support/needs.js";
+import { freePort } from "../support/server.js";
+import { guideBlocks, writeGuideFiles } from "./project.js";
+import { installed, startIn } from "./support.js";
 
-const guide = readFileSync(join(PROJECT_ROOT, "docs/guide.md"), "utf8");
-const blocks = (language: string) =>
-  [...guide.matchAll(/^```(\w+)\n(.*?)^```/gms)]
-    .filter((match) => match[1] === language)
-    .map((match) => match[2]);
-const [install, bundleWithoutPackages, bundleWithGridmarch] = blocks("sh");
-const { cwd, env, run, write } = emptyProject();
-const port = await freePort();
-
-beforeAll(async () => {
-  const { tarball } = inject("packed");
-  copyFileSync(tarball, join(cwd, basename(tarball)));
-  write("package.json", '{ "type": "module" }');
-  write("level.txt", blocks("text")[0]);
-  // The one change is a free port for the default one, which something else may hold.
-  for (const code of blocks("ts")) write(code.split(/\s/)[1], code.replaceAll("2567", `${port}`));
-  for (const line of install.trim().split("\n")) await run(line);
-});
-
-async function expectUnitToArrive(...serverCommand: string[]) {
-  const server = await startProgram(serverCommand, /Listening/, { cwd, env, detached: true });
-  try {
-    expect(await run("npx tsx client.ts")).toBe("arrived\n");
-  } finally {
-    await server.stop();
-  }
-}
+const project = installed("guide");
+const [port, pagePort] = [await freePort(), await freePort()];
+writeGuideFiles(project, port);
 
 test.each(["@colyseus/core", "@colyseus/schema"])("the project has one copy of %s", async (name) => {
-  expect(JSON.parse(await run(`npm query "#${name}"`))).toMatchObject([{ location: `node_modules/${name}` }]);
+  const copies = JSON.parse(await project.run(`npm query "#${name}"`));
+  expect(copies).toMatchObject([{ location: `node_modules/${name}` }]);
 });
 
 test("the guide's code type-checks", async () => {
   const flags = "--noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node";
-  expect(await run(`npx tsc ${flags} server.ts client.ts`)).toBe("");
+  expect(await project.run(`npx tsc ${flags} server.ts client.ts`)).toBe("");
 });
 
-test("the guide's code moves a unit", () => expectUnitToArrive("npx", "tsx", "server.ts"));
+/** Where the canvas shows something blue and something red, in cells. */
+const FIND_SQUARES = `[2, 0].map((channel) => {
+  const { data } = document.querySelector("canvas").getContext("2d").getImageData(0, 0, 512, 192);
+  const pixel = data.findIndex((_, i) => i % 4 === 0 && data[i + channel] === 255 && data[i + 1] === 0) / 4;
+  return pixel < 0 ? null : { x: (pixel % 512) / 32, y: Math.floor(pixel / 512) / 32 };
+})`;
 
-test("so does a bundle that leaves packages out", async () => {
-  await run(bundleWithoutPackages);
-  await expectUnitToArrive("node", "build/server.js");
-});
+testNeeding("Chromium", chromiumPath)(
+  "the guide's hero obeys keys and clicks, and its monster gives chase",
+  async () => {
+    const [serveGame, servePage] = guideBlocks("sh")[1].trim().split("\n");
+    await startIn(project, serveGame, /Listening/);
+    await startIn(project, servePage.replace("8000", `${pagePort}`), /http:/);
+    const browser = await launchBrowser();
+    onTestFinished(() => browser.close());
+    // The helper waits for the global that our own page sets.
+    const page = await browser.visit(`http://127.0.0.1:${pagePort}`, {}, (each) =>
+      each.addInitScript("window.gridmarch = {}"),
+    );
+    const expectSquares = (holds: (hero, monster) => boolean) =>
+      eventually(async () => {
+        const [hero, monster] = await page.evaluate<object[]>(FIND_SQUARES);
+        expect(hero && monster && holds(hero, monster), JSON.stringify([hero, monster])).toBe(true);
+      });
 
-test("so does a bundle that holds Gridmarch and its worker", async () => {
-  await run(bundleWithGridmarch);
-  expect(readFileSync(join(cwd, "build/server.js"), "utf8")).not.toMatch(/from "gridmarch/);
-  rmSync(join(cwd, "node_modules/gridmarch/dist/server"), { recursive: true });
-  await expectUnitToArrive("node", "build/server.js");
+    await expectSquares((hero, monster) => Math.hypot(hero.x - monster.x, hero.y - monster.y) < 1.5);
+    await page.keyboard.down("ArrowDown");
+    await expectSquares((hero) => hero.y > 5);
+    await page.keyboard.up("ArrowDown");
+    await page.click("canvas", { position: { x: 496, y: 176 } });
+    await expectSquares((hero, monster) => hero.x > 15 && monster.x > 13);
+    expect(browser.errors).toEqual([]);
+
+    const inspect = `npx gridmarch inspect --url 127.0.0.1:${port} --room-name game --port 0`;
+    const inspector = await browser.visit((await startIn(project, inspect, /ready at .*\n/)).url);
+    await inspector.waitForFunction("gridmarch.nav.units.size === 3");
+  },
+);
+
+test("the world bundles for a browser with no other flags", async () => {
+  project.write(
+    "solo.js",
+    `import { Grid, Pathfinder, World } from "gridmarch";
+     const grid = new Grid(8, 8), goal = { x: 6.5, y: 6.5 }, world = new World(grid);
+     world.move([world.spawn({ x: 0.5, y: 0.5 })], goal);
+     const outcomes = Array.from({ length: 200 }, () => world.step()).flat();
+     result = [new Pathfinder(grid).find({ x: 0, y: 0 }, goal).status, outcomes[0].outcome];`,
+  );
+  const bundle = await project.run("npx esbuild solo.js --bundle --platform=browser");
+  // No `require`, `process` or `Buffer` is there.
+  const globals = { result: undefined, TextEncoder, TextDecoder, structuredClone };
+  runInNewContext(bundle, globals);
+  expect(globals.result).toEqual(["found", "arrived"]);
 });

@@ -1,25 +1,137 @@
-import { pathToFileURL } from "node:url";
-import { inject, test } from "vitest";
-import { join } from "../hosting/players.js";
-import { startListening } from "../support/server.js";
-import { emptyProject } from "./project.js";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join as joinPath } from "node:path";
+import { expect, test } from "vitest";
+import { eventually, join } from "../hosting/players.js";
+import { installed, startIn } from "./support.js";
 
-const { tarball, repository } = inject("packed");
+const alone = installed("tarball");
 
-test.concurrent.for([
-  ["the tarball", tarball],
-  ["a git URL", `git+${pathToFileURL(repository)}`],
-])("installed from %s, npx gridmarch serve serves the page and moves a unit", async ([, source], context) => {
-  const { expect, onTestFinished } = context;
-  const { cwd, env, run } = emptyProject();
-  // Without a prefix, npm would install into any folder above that has a package.json.
-  await run(`npm install --prefix . "${source}"`);
-  const command = ["npx", "gridmarch", "serve", "--port", "0", "--units", "1"];
-  const server = await startListening(command, { cwd, env, detached: true });
-  onTestFinished(async () => void (await server.stop()));
+test.each(["tarball", "git"])(
+  "installed from %s alone, npx gridmarch serves, inspects and load-tests",
+  async (source) => {
+    const project = installed(source);
+    const { url } = await startIn(project, "npx gridmarch serve --port 0 --units 1", /ready at .*\n/);
+    const page = await (await fetch(url)).text();
+    const [, script] = page.match(/<script[^>]* src="([^"]+)"/) ?? [];
+    expect((await fetch(new URL(script, url))).headers.get("content-type")).toContain("javascript");
+    await (await join(url)).walk();
 
-  const page = await (await fetch(server.url)).text();
-  const [, script] = page.match(/<script[^>]* src="([^"]+)"/) ?? [];
-  expect((await fetch(new URL(script, server.url))).headers.get("content-type")).toContain("javascript");
-  await (await join(server.url)).walk();
+    const inspect = `npx gridmarch inspect --url ${url} --room-name world --port 0`;
+    const inspector = await startIn(project, inspect, /ready at .*\n/);
+    expect(await (await fetch(inspector.url)).text()).toBe(page);
+
+    const report = await project.run(
+      "npx gridmarch loadtest --clients 2 --units 2 --rate 10 --duration 1 --json",
+    );
+    expect(JSON.parse(report).orders).toMatchObject({ sent: 10, answered: 10 });
+  },
+);
+
+test.each(["tarball", "git"])(
+  "from %s it installs few packages, and none under another's name",
+  async (source) => {
+    const project = installed(source);
+    const packages: { location: string }[] = JSON.parse(await project.run(`npm query ":root *"`));
+    console.log(`Installing Gridmarch installs ${packages.length} packages.`);
+    expect(packages.length).toBeLessThan(50);
+    const folderNames = packages.map(({ location }) => location.split("node_modules/").at(-1));
+    const ownNames = packages.map(
+      ({ location }) => JSON.parse(project.read(`${location}/package.json`)).name,
+    );
+    expect(folderNames).toContain("@colyseus/core");
+    expect(folderNames).toEqual(ownNames);
+  },
+);
+
+test("the installed README and docs link only to files and headings that came with them", () => {
+  const { cwd, read } = installed("tarball/node_modules/gridmarch");
+  const prose = (page: string) => read(page).replace(/^```.*?^```/gms, "");
+  const anchorsOf = (page: string) =>
+    (prose(page).match(/(?<=^#+ ).*/gm) ?? []).map((heading) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\p{L}\d _-]/gu, "")
+        .replaceAll(" ", "-"),
+    );
+  const docs = readdirSync(joinPath(cwd, "docs")).filter((name) => name.endsWith(".md"));
+  const links = ["README.md", ...docs.map((name) => `docs/${name}`)].flatMap((page) =>
+    (prose(page).match(/(?<=\]\()(?!https?:)[^)]+/g) ?? []).map((link) => {
+      const [path, anchor] = link.split("#");
+      return { page, file: path ? joinPath(dirname(page), path) : page, anchor };
+    }),
+  );
+  expect(links).toContainEqual({ page: "docs/api.md", file: "docs/guide.md", anchor: "the-server" });
+  const broken = links.filter(
+    ({ file, anchor }) => !existsSync(joinPath(cwd, file)) || (anchor && !anchorsOf(file).includes(anchor)),
+  );
+  expect(broken).toEqual([]);
+});
+
+test("under Kubernetes, Swarm and Prometheus: the Service's variable, liveness, and series from zero", async () => {
+  const project = { ...alone, env: { ...alone.env, GRIDMARCH_PORT: "tcp://127.0.0.1:2567" } };
+  await expect(startIn(project, "npx gridmarch serve --map none.map", /ready/)).rejects.toThrow("none.map");
+
+  const { url } = await startIn(alone, "npx gridmarch serve --port 0 --map-size 64", /ready at .*\n/);
+  const [probed] =
+    installed("repository")
+      .read("Dockerfile")
+      .match(/\/\w+z(?=`)/) ?? [];
+  expect([probed, (await fetch(url + probed)).status]).toEqual(["/livez", 200]);
+  expect(await (await fetch(`${url}/metrics`)).text()).toContain(
+    'gridmarch_outcomes_total{outcome="stuck"} 0',
+  );
+});
+
+test("on Windows: PowerShell's form of a point is read, and a checkout keeps the line ends that the linter wants", async () => {
+  alone.write("yard.txt", "....\r\n....\r\n");
+  const path = await alone.run('npx gridmarch path yard.txt "0 0" "3 0" --json');
+  expect(JSON.parse(path)).toMatchObject({ status: "found" });
+
+  await installed(".").run("git clone --quiet -c core.autocrlf=true repository windows");
+  expect(installed("windows").read("server/index.ts")).not.toContain("\r");
+});
+
+test("on Windows: the first Ctrl+C lets players play on, and the second ends the server", async () => {
+  alone.write("windows.cjs", 'Object.defineProperty(process, "platform", { value: "win32" });');
+  const serve = "node_modules/.bin/gridmarch serve --port 0 --map-size 64 --units 1 --drain-seconds 600";
+  const server = await startIn(alone, `exec node --require ./windows.cjs ${serve}`, /ready at .*\n/);
+  const player = await join(server.url);
+  server.child.kill("SIGINT");
+  await eventually(() => expect(server.stderr()).toContain("draining"));
+  await player.walk();
+  expect([await server.stop("SIGINT"), await player.closed]).toEqual([0, 4001]);
+});
+
+test("the types are found by the old module resolution, and are sound without skipLibCheck", async () => {
+  const project = installed("typescript5");
+  project.write(
+    "uses.ts",
+    `export { World } from "gridmarch";
+     export { NavigationPlugin } from "gridmarch/colyseus";
+     export { NavClient } from "gridmarch/client";`,
+  );
+  const flags = "--noEmit --strict --module commonjs --moduleResolution node --target es2022 --listFiles";
+  // Colyseus's own types have faults, so the compiler fails in any case.
+  const output = await project.run(`npx tsc ${flags} uses.ts`).catch(String);
+  expect(output).toContain("gridmarch/dist/client/index.d.ts");
+  expect(output.match(/^(uses|node_modules\/gridmarch).*: error .*/gm)).toBeNull();
+});
+
+test("schema-codegen, run as the manual says, gives a class for each part of the state", async () => {
+  const project = installed("typescript5");
+  project.write(
+    "src/MyState.ts",
+    `import { schema, t } from "@colyseus/schema";
+     import { NavState } from "gridmarch/colyseus";
+     export const MyState = schema({ nav: t.ref(NavState) }, "MyState");`,
+  );
+  const [command] = project
+    .read("node_modules/gridmarch/docs/plugin.md")
+    .match(/npx schema-codegen[^`\n]+/) ?? [""];
+  await project.run(command.replace(/--output \S+/, "--output out"));
+  expect(project.read("out/MyState.cs")).toContain("NavState nav");
+  const classes = readdirSync(joinPath(project.cwd, "out")).map((name) => project.read(`out/${name}`));
+  expect(classes.join()).toMatch(/class NavState\b/);
+  expect(classes.join()).toMatch(/(float|double) vx/);
+  expect(classes.join()).not.toContain("undefined");
 });

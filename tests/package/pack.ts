@@ -2,11 +2,13 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { TestProject } from "vitest/node";
 import { PROJECT_ROOT } from "../support/server.js";
+import { guideBlocks, projectAt } from "./project.js";
 
-/** Commits and packs a copy of the working tree: packing rebuilds `dist`, which other tests may be using. */
-export default function pack(project: TestProject) {
+/** Packs a copy of the working tree, as packing rebuilds `dist`, and makes the installs that all checks share. */
+export default async function pack(project: TestProject) {
   const scratch = mkdtempSync(join(tmpdir(), "gridmarch-package-"));
   const repository = join(scratch, "repository");
   const run = (cwd: string, [program, ...args]: string[]) =>
@@ -23,12 +25,29 @@ export default function pack(project: TestProject) {
 
   symlinkSync(join(PROJECT_ROOT, "node_modules"), join(repository, "node_modules"), "junction");
   const [{ filename }] = JSON.parse(run(repository, ["npm", "pack", "--json", "--silent"]));
-  project.provide("packed", { scratch, repository, tarball: join(repository, filename) });
+  const tarball = join(repository, filename);
+
+  const installs = {
+    tarball: [`npm install "${tarball}"`],
+    git: [`npm install "git+${pathToFileURL(repository)}"`],
+    guide: guideBlocks("sh")[0].trim().split("\n"),
+    // TypeScript 7 lacks the old way to resolve modules, and the API that Colyseus's generator calls.
+    typescript5: [`npm install "${tarball}" typescript@5 @types/node@20`],
+  };
+  const installing = Object.entries(installs).map(async ([name, commands]) => {
+    const user = projectAt(join(scratch, name));
+    user.write("package.json", "{}");
+    cpSync(tarball, join(user.cwd, filename));
+    for (const command of commands) await user.run(command);
+  });
+  await Promise.all(installing);
+  project.provide("scratch", scratch);
   return () => rmSync(scratch, { recursive: true, force: true });
 }
 
 declare module "vitest" {
   interface ProvidedContext {
-    packed: { scratch: string; repository: string; tarball: string };
+    /** Holds `repository`, and a project for each kind of install. */
+    scratch: string;
   }
 }

@@ -1,8 +1,8 @@
 import { exec } from "node:child_process";
-import { mkdtempSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { inject } from "vitest";
+import { PROJECT_ROOT } from "../support/server.js";
 
 /** A user's environment: nothing that `npm run` set for the checkout, and no time spent on advisories. */
 const env = {
@@ -18,13 +18,19 @@ const env = {
   npm_config_prefer_offline: "true",
 };
 
-/** An empty folder outside the checkout. */
-export function emptyProject() {
-  const cwd = mkdtempSync(join(inject("packed").scratch, "project-"));
+export type Project = ReturnType<typeof projectAt>;
+
+/** A user's folder, outside the checkout. */
+export function projectAt(cwd: string) {
+  mkdirSync(cwd, { recursive: true });
   return {
     cwd,
     env,
-    write: (file: string, text: string) => writeFileSync(join(cwd, file), text),
+    read: (file: string) => readFileSync(join(cwd, file), "utf8"),
+    write(file: string, text: string) {
+      mkdirSync(dirname(join(cwd, file)), { recursive: true });
+      writeFileSync(join(cwd, file), text);
+    },
     async run(command: string) {
       const { stdout } = await promisify(exec)(command, { cwd, env }).catch((error) => {
         throw new Error(`${error.message}\n${error.stdout}`);
@@ -32,4 +38,18 @@ export function emptyProject() {
       return stdout;
     },
   };
+}
+
+export const GUIDE = readFileSync(join(PROJECT_ROOT, "docs/guide.md"), "utf8");
+
+export const guideBlocks = (language: string) =>
+  [...GUIDE.matchAll(/^```(\w+)\n(.*?)^```/gms)]
+    .filter((match) => match[1] === language)
+    .map((match) => match[2]);
+
+/** The guide's files, word for word but for the server's port, as something else may hold the default one. */
+export function writeGuideFiles({ write }: Project, port: number) {
+  write("level.txt", guideBlocks("text")[0]);
+  write("www/index.html", guideBlocks("html")[0]);
+  for (const code of guideBlocks("ts")) write(code.split(/\s/)[1], code.replaceAll("2567", `${port}`));
 }

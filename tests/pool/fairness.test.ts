@@ -89,6 +89,32 @@ test("full queues refuse with a reason, and take requests again once they have d
   expect(submit(first, grid, NEARBY, "a").refusal).toBeUndefined();
 });
 
+test("searches that wait too long are refused, but not those of the host or of an order under way", async () => {
+  const grid = roughGrid(200);
+  const pool = openPool({ maxWaitMs: 20 });
+  const session = pool.openSession();
+  const far = { x: 199, y: 199 };
+  const burst = Array.from({ length: 3000 }, () => submit(session, grid, far, "greedy"));
+  expect(burst.filter(({ refusal }) => refusal)).toEqual([]);
+  const repeat = new Promise((answer) => session.submit({ ...burst[0].job, isRepeat: true, answer }));
+  const hosts = Array.from({ length: 100 }, () => submit(session, grid, far).answered);
+  expect(await burst[2999].answered).toEqual({ failure: expect.stringMatching("too busy"), isRefusal: true });
+  for (const answer of await Promise.all([repeat, ...hosts])) expect(answer).toHaveProperty("routes");
+  expect(pool.stats.refused + pool.stats.searches).toBe(3101);
+});
+
+test("a player whose line stays long is refused at once, and no one else is", async () => {
+  const grid = roughGrid(200);
+  const session = openPool({ maxWaitMs: 20 }).openSession();
+  const { job, answered } = submit(session, grid, { x: 199, y: 199 }, "greedy");
+  const repeat = () => new Promise((answer) => session.submit({ ...job, isRepeat: true, answer }));
+  const line = Array.from({ length: 30_000 }, repeat);
+  await Promise.all([answered, line[500]]);
+  expect(submit(session, grid, NEARBY, "greedy").refusal).toMatch("too busy");
+  expect(submit(session, grid, NEARBY, "modest").refusal).toBeUndefined();
+  session.close();
+});
+
 testNeeding("Linux", process.platform === "linux")(
   "a worker yields the processor to the main thread",
   async () => {

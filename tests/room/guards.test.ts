@@ -1,9 +1,9 @@
 import { CloseCode } from "@colyseus/core";
-import { $changes, Encoder, schema, t } from "@colyseus/schema";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { $changes, Encoder, StateView, schema, t } from "@colyseus/schema";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
 import { DEFAULT_LIMITS, MAX_MESSAGE_BYTES } from "../../server/room/limits.js";
-import { FilteredNavState } from "../../server/room/state.js";
+import { FilteredNavState } from "../../server/room/sync/state.js";
 import {
   create,
   define,
@@ -105,7 +105,10 @@ describe("messages", () => {
     const other = await join(room);
     const pause = vi.spyOn(room.clients[0].ref, "pause");
     for (let order = 0; order < 30_000; order++) player.room.send("nav:hold", { units: [9999], order });
+    // A slow machine would never read faster than is allowed.
+    const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now());
     await until(() => pause.mock.calls.length);
+    clock.mockRestore();
     await other.roundTrip();
     expect(onRefused.mock.calls.length).toBeLessThan(30_000);
     await player.roundTrip();
@@ -161,6 +164,27 @@ describe("faults", () => {
     expect(player.started).toEqual([{ unit, order: 1 }]);
     await player.room.leave();
     expect(world.has(unit)).toBe(false);
+  });
+});
+
+describe("another version of Colyseus", () => {
+  test("that lacks a member of the schema package fails the room with its name", async () => {
+    vi.spyOn(console, "error").mockImplementation(() => {});
+    const { _bindRoot } = StateView.prototype;
+    onTestFinished(() => void Object.assign(StateView.prototype, { _bindRoot }));
+    delete StateView.prototype._bindRoot;
+    await expect(hostRoom()).rejects.toThrow(/StateView._bindRoot.*tested with @colyseus.core 0.18/);
+  });
+
+  test("that lacks a member of a room fails it with that name", async () => {
+    vi.spyOn(console, "error").mockImplementation(() => {});
+    class Renamed extends hostRoomClass() {
+      constructor() {
+        super();
+        delete this._reconnections;
+      }
+    }
+    await expect(create(define(Renamed))).rejects.toThrow("Room._reconnections");
   });
 });
 

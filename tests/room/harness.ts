@@ -13,6 +13,7 @@ import {
   polyfillWebSocket,
 } from "../../server/room/index.js";
 import { Pathfinder } from "../../server/search/pathfinder.js";
+import { StreamDecoder } from "../../shared/stream/decoder.js";
 
 // Without Node's own WebSocket the SDK takes that of `ws`, which a test can pause and cut.
 vi.hoisted(() => Reflect.deleteProperty(globalThis, "WebSocket"));
@@ -88,15 +89,19 @@ export class Player {
     return [...this.nav.units.keys()].map(Number).sort((a, b) => a - b);
   }
   get ownIds() {
-    return this.seenIds.filter((id) => this.nav.units.get(String(id)).owner === this.id);
+    return this.seenIds.filter((id) => this.unit(id).owner === this.id);
   }
 
   got(type) {
     return this.messages.filter((message) => message.type === type).map(({ body }) => body);
   }
 
+  unit(id) {
+    return this.nav.units.get(String(id));
+  }
+
   position(id) {
-    const { x, y, vx, vy, tick } = this.nav.units.get(String(id));
+    const { x, y, vx, vy, tick } = this.unit(id);
     return { x: x + vx * (this.nav.tick - tick), y: y + vy * (this.nav.tick - tick) };
   }
 
@@ -119,8 +124,37 @@ export class Player {
   }
 }
 
+/** A client that gets its units from the stream. */
+export class Streamer extends Player {
+  decoder = new StreamDecoder();
+
+  constructor(room) {
+    super(room);
+    room.onMessage("nav:stream", (bytes) => this.decoder.read(bytes));
+  }
+
+  static async watching(room, viewport?) {
+    const player = new Streamer(room);
+    await until(() => room.state?.nav?.units);
+    if (viewport) await player.send("nav:viewport", viewport);
+    await player.send("nav:watch-units", { version: 1 });
+    return player;
+  }
+
+  get seenIds() {
+    return [...this.decoder.units.keys()].sort((a, b) => a - b);
+  }
+
+  unit(id) {
+    return this.decoder.units.get(id);
+  }
+}
+
 export const join = (room, options?) => Player.ready(sdk.joinById(room.roomId, options));
 export const joinOrCreate = (name, options?) => Player.ready(sdk.joinOrCreate(name, options));
+export const joinStream = async (room, viewport?) =>
+  Streamer.watching(await sdk.joinById(room.roomId, { sync: "stream" }), viewport);
+export const reconnectStream = async (token) => Streamer.watching(await sdk.reconnect(token));
 export const reconnect = (token) => Player.ready(sdk.reconnect(token));
 
 /** Searches on this thread and answers in a microtask, so that a path always lands on the next tick. */
@@ -142,7 +176,10 @@ export const promptPool = {
 };
 
 /** A host's room with no loop of its own: the test makes each tick. */
-export function hostRoomClass(options = {}, filtered = Boolean(options.canSee || options.filterByViewport)) {
+export function hostRoomClass(
+  options = {},
+  filtered = Boolean(options.canSee || options.filterByViewport || options.fog),
+) {
   const State = schema({ nav: t.ref(filtered ? FilteredNavState : NavState) });
   return class extends Room {
     state = new State();

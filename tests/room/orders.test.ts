@@ -38,6 +38,60 @@ describe("orders on the wire", () => {
     expect(ends).toEqual([2, 3, 5]);
   });
 
+  test("move takes a formation, which a tile-locked world refuses by name", async () => {
+    const march = async (tileLocked) => {
+      const room = await hostRoom({ tileLocked });
+      const player = await join(room);
+      const units = [10.5, 12.5, 14.5].map((x) => room.world.spawn({ x, y: 10.5, owner: player.id }));
+      await player.send("nav:move", { units, x: 12.5, y: 20.5, formation: "column" });
+      await room.tickUntil(() => player.outcomes.length === 3 || player.errors.length, player);
+      return [player.errors, units.map((id) => Math.floor(player.position(id).x))];
+    };
+    expect(await march(false)).toEqual([[], [12, 12, 12]]);
+    expect(await march(true)).toEqual([
+      [{ reason: expect.stringContaining('formation ("column")') }],
+      [10, 12, 14],
+    ]);
+  });
+
+  test("approach ends beside the rectangle", async () => {
+    const { room, world, player, unit } = await oneUnit();
+    const barn = { x: 6, y: 1, width: 3, height: 3 };
+    const { id } = world.place(barn);
+    await player.send("nav:watch-grid");
+    await player.send("nav:approach", { units: [unit], ...barn, order: 1 });
+    await room.tickUntil(() => player.outcomes.length && player.got("nav:grid").length, player);
+    expect([endings(player), Math.floor(player.position(unit).x)]).toEqual([["1 arrived"], 5]);
+    expect(player.got("nav:grid")[0].structures.added).toMatchObject([{ id, ...barn, gate: false }]);
+    world.demolish(id);
+    await room.tick(player);
+    expect(player.got("nav:edits")[0].structures).toEqual({ added: [], removed: [id] });
+  });
+
+  test("an optional field that is null counts as left out", async () => {
+    const { room, world, player, unit } = await oneUnit({ canEdit: () => true });
+    const nulls = (names) => Object.fromEntries(names.split(" ").map((name) => [name, null]));
+    await player.send("nav:move", { units: [unit], x: 4.5, y: 2.5, ...nulls("order partial range queue") });
+    await player.send("nav:edit", {
+      x: 9,
+      y: 9,
+      blocked: true,
+      ...nulls("order width height penalty terrain"),
+    });
+    await room.tickUntil(() => player.outcomes.length, player);
+    expect([player.outcomes[0].outcome, world.grid.isBlocked(9, 9), player.errors]).toEqual([
+      "arrived",
+      true,
+      [],
+    ]);
+  });
+
+  test("a ping is answered without waiting for a patch", async () => {
+    const { player } = await oneUnit();
+    await player.send("nav:ping", { order: 4 });
+    expect(player.messages).toEqual([{ type: "nav:pong", body: { order: 4 } }]);
+  });
+
   test("a new order supersedes, and a queued one waits its turn", async () => {
     const { room, player, unit } = await oneUnit();
     await player.send("nav:move", { units: [unit], x: 30.5, y: 2.5, order: 1 });
@@ -120,6 +174,42 @@ describe("limits", () => {
     expect(player.outcomes).toEqual([]);
   });
 
+  test.each(["later patches", "the room's closing"])(
+    "a great many outcomes are spread over %s, and none is lost",
+    async (until) => {
+      const room = await hostRoom({ limits: { ordersPerSecond: 1e6 } });
+      const player = await join(room);
+      const units = fill(room.world, 500, player.id);
+      for (let order = 0; order < 40; order++) await player.send("nav:hold", { units, order });
+      await player.send("nav:stop", { units, order: 99 });
+      await room.tick(player);
+      expect(player.outcomes.length).toBeLessThan(20_000);
+      expect(player.got("nav:done")).toEqual([]);
+      if (until === "later patches") await room.tickUntil(() => player.got("nav:done").length, player);
+      else await Promise.all([room.disconnect(), new Promise((resolve) => player.room.onLeave(resolve))]);
+      expect(player.outcomes).toHaveLength(20_000);
+    },
+  );
+
+  test("an army's order is given over a few ticks, under one number, and is never overtaken", async () => {
+    const room = await hostRoom({ map: new Grid(128, 128) });
+    const player = await join(room);
+    const units = fill(room.world, 5200, player.id);
+    const holding = () => units.filter((id) => room.world.unit(id).activity === "hold").length;
+    await player.send("nav:hold", { units, order: 1 });
+    await room.tick(player);
+    expect(holding()).toBeLessThan(2500);
+    await room.tickUntil(() => player.started.length === units.length, player);
+    expect([holding(), room.world.tick]).toEqual([units.length, 3]);
+
+    await player.send("nav:hold", { units, order: 2 });
+    await player.send("nav:stop", { units, order: 3 });
+    await room.tickUntil(() => player.got("nav:done").length, player);
+    expect(holding()).toBe(0);
+    expect(new Set(endings(player))).toEqual(new Set(["1 superseded", "2 cancelled"]));
+    expect(player.outcomes).toHaveLength(2 * units.length);
+  });
+
   test("an order for too many units is an error that gives the limit", async () => {
     const { room, player } = await oneUnit({ limits: { maxUnitsPerOrder: 2 } });
     await player.send("nav:hold", { units: [1, 2, 3], order: 4 });
@@ -137,6 +227,8 @@ describe("bad messages", () => {
     ["nav:move", { units: ["1"], x: 0, y: 0 }, "id must be"],
     ["nav:move", { units: [1], x: 0, y: 0, range: -1 }, "range must be"],
     ["nav:move", { units: [1], x: 0, y: 0, queue: 1 }, "queue must be"],
+    ["nav:move", { units: [1], x: 0, y: 0, formation: "wedge" }, "formation must be"],
+    ["nav:approach", { units: [1], x: 0, y: 0, width: 5000 }, "width must be"],
     ["nav:follow", { units: [1] }, "target must be"],
     ["nav:patrol", { units: [1], points: [{ x: 1, y: 1 }, null] }, "points[1].x must be"],
     ["nav:viewport", { x: 0, y: 0, width: -1, height: 1 }, "width must be"],

@@ -258,6 +258,29 @@ describe("hooks", () => {
   });
 });
 
+describe("stats", () => {
+  test("go once a second to a client that watches them", async () => {
+    const { room, player, unit } = await oneUnit({ stats: true });
+    const other = await join(room);
+    await player.send("nav:watch-stats", { enabled: true });
+    await player.send("nav:move", { units: [unit], x: 30, y: 30 });
+    await until(() => room.tick(player, other).then(() => player.got("nav:stats").length));
+    const [stats] = player.got("nav:stats");
+    expect(stats).toMatchObject({ units: 1, clients: 2 });
+    expect(
+      Math.min(stats.tickMs.length, stats.bytesSent, stats.busyShare, stats.longestGapMs),
+    ).toBeGreaterThan(0);
+    expect(other.messages).toEqual([]);
+  });
+
+  test("are refused by a room that does not share them", async () => {
+    const { room, player } = await oneUnit();
+    await player.send("nav:watch-stats", { enabled: true, order: 1 });
+    await room.tick(player);
+    expect(player.errors).toEqual([{ order: 1, reason: "this room does not share its stats" }]);
+  });
+});
+
 describe("when an owner leaves", () => {
   test.each([
     [undefined, undefined],

@@ -84,6 +84,21 @@ test("a client can learn which of its orders are still open", async () => {
   expect(back.messages.at(-1)).toEqual({ type: "nav:orders", body: { open: [2] } });
 });
 
+test("a list of open orders is not sent on a later connection, where it would be out of date", async () => {
+  const { room, player, unit } = await oneUnit({}, patient());
+  player.socket.pause();
+  player.room.send("nav:hold", { units: [unit], order: 1 });
+  player.room.send("nav:list-orders", { order: 2 });
+  await until(() => room.tick().then(() => room.world.unit(unit).activity === "hold"));
+  await room.tick();
+
+  const back = await reconnect(player.room.reconnectionToken);
+  await back.send("nav:list-orders", { order: 3 });
+  await room.tick(back);
+  expect([back.started, back.got("nav:orders")]).toEqual([[{ unit, order: 1 }], [{ open: [1], order: 3 }]]);
+  player.socket.terminate();
+});
+
 test("a unit that went into hiding meanwhile is not in the state that a returning client gets", async () => {
   const { room, world, player, unit } = await oneUnit({}, patient({ canSee: (_, { x }) => x < 20 }));
   const other = world.spawn({ x: 9.5, y: 9.5, owner: "other" });

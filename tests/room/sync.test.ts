@@ -1,14 +1,28 @@
 import { inflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
-import { Lines } from "../../server/room/lines.js";
-import { UnitState } from "../../server/room/state.js";
-import type { MoveLog } from "../../server/world/move-log.js";
+import { DeadReckoning } from "../../server/room/sync/dead-reckoning.js";
+import { UnitState } from "../../server/room/sync/state.js";
+import { UnitTable } from "../../server/room/sync/unit-table.js";
+import { World } from "../../server/world/world.js";
 import { seededRandom } from "../../shared/random.js";
 import { fill, hostRoom, join, oneUnit, until, useServer, worstError } from "./harness.js";
 
-const oneMove = (...motion: number[]) =>
-  ({ count: 1, handle: Int32Array.of(0), motion: Float64Array.from(motion) }) as MoveLog;
+/** One unit's entry, which follows the place and velocity that a test gives it for each tick. */
+function reckoned(x, y, firstTick) {
+  const world = new World(new Grid(2, 2));
+  const [units, entry] = [new UnitTable(world), new UnitState()];
+  const lines = new DeadReckoning(units, [entry], 0.1);
+  units.add(world.spawn({ x: 1, y: 1 }), 0);
+  units.rows.set([x, y]);
+  lines.makeRoom();
+  lines.restart(0, firstTick);
+  const move = (motion, tick) => {
+    units.rows.set(motion);
+    lines.follow(0, tick);
+  };
+  return { entry, move };
+}
 
 useServer();
 
@@ -57,24 +71,23 @@ describe("units", () => {
   );
 
   test("the tolerance holds at the far corner of the largest map, after years of ticks", () => {
-    const [lines, entry, first] = [new Lines(0.1), new UnitState(), 2 ** 33];
-    lines.add(0, entry, 3000, 4095.6, first);
+    const first = 2 ** 33;
+    const { entry, move } = reckoned(3000, 4095.6, first);
     for (let tick = 1; tick < 4000; tick++) {
-      lines.move(oneMove(3000 + tick * 0.2371, 4095.6, 0.2371, 0), first + tick);
+      move([3000 + tick * 0.2371, 4095.6, 0.2371, 0], first + tick);
       const { x, y, vx, tick: since } = entry;
-      const error = Math.hypot(x + vx * (first + tick - since) - lines.x(0), y - 4095.6);
+      const error = Math.hypot(x + vx * (first + tick - since) - (3000 + tick * 0.2371), y - 4095.6);
       expect(error).toBeLessThanOrEqual(0.1);
     }
   });
 
   test("a gentle curve mostly changes the velocity alone", () => {
-    const [lines, entry] = [new Lines(0.1), new UnitState()];
     const at = (tick) => [50 + 20 * Math.cos(tick / 80), 50 + 20 * Math.sin(tick / 80)];
     const [origins, velocities] = [new Set(), new Set()];
-    lines.add(0, entry, ...at(0), 0);
+    const { entry, move } = reckoned(...at(0), 0);
     for (let tick = 1; tick < 400; tick++) {
       const [[x, y], [lastX, lastY]] = [at(tick), at(tick - 1)];
-      lines.move(oneMove(x, y, x - lastX, y - lastY), tick);
+      move([x, y, x - lastX, y - lastY], tick);
       origins.add(entry.tick);
       velocities.add(`${entry.vx} ${entry.vy}`);
     }
@@ -183,6 +196,24 @@ describe("the grid", () => {
     await expectSameGrid(room, other);
     expect(player.messages.map(({ type }) => type)).toEqual(["nav:grid", "nav:done"]);
     expect([world.grid.isBlocked(39, 5), world.grid.terrainAt(39, 5)]).toEqual([true, "rock"]);
+  });
+
+  test("links come with the snapshot, and from then on as they are made and removed", async () => {
+    const map = new Grid(8, 8);
+    const stair = map.link({ x: 1, y: 1 }, { x: 6, y: 6 }, { durationMs: 300 });
+    const { room, world, player } = await oneUnit({ map });
+    await player.send("nav:watch-grid");
+    await expectSameGrid(room, player);
+    expect(player.got("nav:grid")[0].links).toEqual({ added: map.links(), removed: [] });
+    world.grid.link({ x: 2, y: 1 }, { x: 5, y: 6 }, { oneWay: true });
+    world.grid.unlink(stair);
+    await expectSameGrid(room, player);
+    world.grid.edit({ x: 4, y: 4, blocked: true });
+    await expectSameGrid(room, player);
+    expect(player.got("nav:edits").map(({ links }) => links)).toEqual([
+      { added: world.grid.links(), removed: [stair] },
+      undefined,
+    ]);
   });
 
   const open = { canEdit: () => true };

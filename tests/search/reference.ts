@@ -2,6 +2,7 @@
 import { expect } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
 import type { PathResult } from "../../server/search/results.js";
+import type { PathLink, Route } from "../../server/search/routes.js";
 import { seededRandom } from "../../shared/random.js";
 import type { Point } from "../../shared/space.js";
 
@@ -14,8 +15,37 @@ export function fits(grid: Grid, x: number, y: number, size: number) {
 
 function costOfStep(grid: Grid, { x, y }: Point, dx: number, dy: number, size: number) {
   const legal =
-    fits(grid, x + dx, y + dy, size) && fits(grid, x + dx, y, size) && fits(grid, x, y + dy, size);
+    (grid.directions === 8 || dx === 0 || dy === 0) &&
+    fits(grid, x + dx, y + dy, size) &&
+    fits(grid, x + dx, y, size) &&
+    fits(grid, x, y + dy, size);
   return legal ? Math.hypot(dx, dy) + grid.penaltyAt(x + dx, y + dy) / 10 : Infinity;
+}
+
+/** The ways through the links that a unit of no class can take. */
+function crossings(grid: Grid, size: number) {
+  return grid
+    .links()
+    .filter(
+      ({ from, to, classes }) => !classes && fits(grid, from.x, from.y, size) && fits(grid, to.x, to.y, size),
+    )
+    .flatMap((link) => (link.oneWay ? [link] : [link, { ...link, from: link.to, to: link.from }]));
+}
+
+const isSame = (first: Point, second: Point) => first.x === second.x && first.y === second.y;
+
+/** A route's corners and links to its very end, through every tail. */
+export function unrolled(route: Route, width: number) {
+  const waypoints: Point[] = [];
+  const links: PathLink[] = [];
+  for (let part: Route["tail"] = { route, index: 0 }; part; part = part.route.tail) {
+    const shift = waypoints.length - part.index;
+    for (const { link, index } of part.route.links ?? [])
+      if (index >= part.index) links.push({ link, index: index + shift });
+    for (const cell of part.route.cells.subarray(part.index))
+      waypoints.push({ x: cell % width, y: Math.floor(cell / width) });
+  }
+  return { waypoints, links };
 }
 
 /** Every cell that can be reached from `start`, with its cost. */
@@ -23,11 +53,14 @@ export function dijkstra(grid: Grid, start: Point, size = 1) {
   const settled = new Map<number, Point & { cost: number }>();
   const open = fits(grid, start.x, start.y, size) ? [{ ...start, cost: 0 }] : [];
   const best = new Map<number, number>();
+  const links = crossings(grid, size);
   while (open.length > 0) {
     const cheapest = open.reduce((least, { cost }, index) => (cost < open[least].cost ? index : least), 0);
     const [cell] = open.splice(cheapest, 1);
     if (settled.has(cell.y * grid.width + cell.x)) continue;
     settled.set(cell.y * grid.width + cell.x, cell);
+    for (const { from, to, cost } of links)
+      if (isSame(from, cell)) open.push({ ...to, cost: cell.cost + cost });
     for (let dy = -1; dy <= 1; dy++) {
       for (let dx = -1; dx <= 1; dx++) {
         const next = {
@@ -45,11 +78,19 @@ export function dijkstra(grid: Grid, start: Point, size = 1) {
 }
 
 /** The cost of walking the waypoints. Throws unless each run is straight or at 45°, and turns from the last. */
-export function walk(grid: Grid, waypoints: Point[], size = 1) {
+export function walk(grid: Grid, waypoints: Point[], size = 1, links: PathLink[] = []) {
   let cost = 0;
   let heading = "";
   waypoints.slice(1).forEach((to, index) => {
     const at = { ...waypoints[index] };
+    const id = links.find((link) => link.index === index)?.link;
+    if (id !== undefined) {
+      cost +=
+        crossings(grid, size).find((way) => way.id === id && isSame(way.from, at) && isSame(way.to, to))
+          ?.cost ?? Infinity;
+      heading = "";
+      return;
+    }
     const [dx, dy] = [Math.sign(to.x - at.x), Math.sign(to.y - at.y)];
     const askew = dx !== 0 && dy !== 0 && Math.abs(to.x - at.x) !== Math.abs(to.y - at.y);
     if (askew || heading === `${dx},${dy}` || (dx === 0 && dy === 0)) {
@@ -72,7 +113,7 @@ export function expectBestPath(
   start: Point,
   goal: Point,
   { size = 1, range = 0, partial = false },
-  { status, waypoints, cost }: Omit<PathResult, "expanded">,
+  { status, waypoints, cost, links }: Omit<PathResult, "expanded">,
 ) {
   const gap = ({ x, y }: Point) => Math.sqrt((x - goal.x) ** 2 + (y - goal.y) ** 2);
   const cells = dijkstra(grid, start, size);
@@ -85,21 +126,31 @@ export function expectBestPath(
   expect(status).toBe(leastGap > range ? "partial" : "found");
   expect(waypoints[0]).toEqual(start);
   expect(gap(waypoints[waypoints.length - 1])).toBeLessThanOrEqual(allowedGap);
-  expect(cost).toBeCloseTo(walk(grid, waypoints, size), 8);
+  expect(cost).toBeCloseTo(walk(grid, waypoints, size, links), 8);
   expectCost(cost, Math.min(...cells.filter((cell) => gap(cell) <= allowedGap).map((cell) => cell.cost)));
 }
 
 export const GROUNDS = ["uniform", "patched", "rough"] as const;
 
 /** A random grid with walls and the given kind of ground, and ways to pick points on it and edit it. */
-export function randomScene(seed: number, ground: (typeof GROUNDS)[number], longestSide = 44) {
+export function randomScene(
+  seed: number,
+  ground: (typeof GROUNDS)[number],
+  longestSide = 44,
+  directions: 4 | 8 = 8,
+) {
   const random = seededRandom(seed);
   const below = (limit: number) => Math.floor(random() * limit);
   const clutter = [0, 0.02, 0.1, 0.3][below(4)];
-  const grid = Grid.from(1 + below(longestSide), 1 + below(longestSide), () => ({
-    blocked: random() < clutter,
-    penalty: ground === "rough" ? below(seed % 2 ? 256 : 3) : 0,
-  }));
+  const grid = Grid.from(
+    1 + below(longestSide),
+    1 + below(longestSide),
+    () => ({
+      blocked: random() < clutter,
+      penalty: ground === "rough" ? below(seed % 2 ? 256 : 3) : 0,
+    }),
+    { directions },
+  );
   const point = (margin = 0) => ({
     x: below(grid.width + 2 * margin) - margin,
     y: below(grid.height + 2 * margin) - margin,

@@ -92,8 +92,8 @@ describe("after random edits", () => {
   test("repaired jump points equal fresh ones", () => {
     const summary = (grid: Grid) => {
       while (!tablesOf(grid).catchUp());
-      const { marks, stopBits, count, unevenCount, openCount } = tablesOf(grid).points;
-      return [marks.join(), stopBits.join(), count, unevenCount, openCount];
+      const { marks, stopBits, count, unevenCount, openCount, aboundsInTies } = tablesOf(grid).points;
+      return [marks.join(), stopBits.join(), count, unevenCount, openCount, aboundsInTies];
     };
     forEachEdit(({ grid }) => expect(summary(grid)).toEqual(summary(grid.clone())));
   });
@@ -184,8 +184,25 @@ describe.each([
   });
 });
 
+/** Every wall is made twice as wide. Among lone pillars a unit's own search skips ties, which a group's cannot. */
+const withoutPillars = (grid: Grid) =>
+  Grid.from(grid.width, grid.height, (x, y) => grid.isBlocked(x, y) || grid.isBlocked(x ^ 1, y));
+
+test.each([8, 4] as const)("with %i directions, a search among pillars skips most ties", (directions) => {
+  const random = seededRandom(2);
+  const grid = Grid.from(200, 200, (x, y) => x % 190 > 5 && random() < 0.03 && y % 190 > 5, { directions });
+  const finder = new Pathfinder(grid);
+  while (finder.improve());
+  const [start, goal] = [grid.cellAt(2, 60), { x: 192, y: 192 }];
+  const expandedFor = (...starts: number[]) => {
+    const query = { starts: Int32Array.from(starts), goal, size: 1, range: 0, partial: false };
+    return finish(finder.begin({ kind: "routes", ...query }))[0];
+  };
+  expect(expandedFor(start)).toBeLessThan(expandedFor(start, start) / 4);
+});
+
 test.each([
-  ["even ground", () => switchbacks(340).grid],
+  ["even ground", () => withoutPillars(switchbacks(340).grid)],
   ["the default map", () => generateMap().grid],
 ])(
   "on %s, a dozen units that stand together expand under a quarter of what their own searches would",

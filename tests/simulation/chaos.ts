@@ -1,4 +1,4 @@
-import { Grid, type Point } from "../../server/index.js";
+import { Grid, type Point, type WorldOptions } from "../../server/index.js";
 import { seededRandom } from "../../shared/random.js";
 import { ManualPool } from "../support/manual-pool.js";
 import { WatchedWorld } from "../support/watched-world.js";
@@ -16,11 +16,11 @@ export class Chaos {
   readonly started: string[] = [];
   private readonly random: () => number;
 
-  constructor(seed: number) {
+  constructor(seed: number, options: WorldOptions = {}) {
     this.random = seededRandom(seed);
     const density = this.random() * 0.25;
     const grid = Grid.from(WIDTH, HEIGHT, (x, y) => (x > 7 || y > 7) && this.random() < density);
-    this.watched = new WatchedWorld(grid, { pool: this.pool, classes });
+    this.watched = new WatchedWorld(grid, { pool: this.pool, classes, ...options });
     for (let count = 0; count < 20; count++) this.spawn();
   }
 

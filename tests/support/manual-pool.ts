@@ -1,4 +1,4 @@
-import { type Grid, Pathfinder } from "../../server/index.js";
+import { type Grid, Pathfinder } from "../../server/browser.js";
 import type { RouteAnswer, RouteJob } from "../../server/search/routes.js";
 
 /** A pool whose test decides when each search runs and when its answer comes back. */

@@ -10,8 +10,8 @@ export type RunningProgram = Awaited<ReturnType<typeof startProgram>>;
 export type RunningServer = Awaited<ReturnType<typeof startServer>>;
 
 /** Starts the built `gridmarch serve` on a free port, and resolves once it is ready. Call `stop()` after. */
-export function startServer(flags: string[] = [], env: Record<string, string> = {}) {
-  const command = [process.execPath, BUILT_CLI, "serve", "--port", "0", "--workers", "1", ...flags];
+export function startServer(flags: string[] = [], env: Record<string, string> = {}, cli = BUILT_CLI) {
+  const command = [process.execPath, cli, "serve", "--port", "0", "--workers", "1", ...flags];
   return startListening(command, { env: { ...process.env, ...env } });
 }
 

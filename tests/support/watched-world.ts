@@ -1,9 +1,12 @@
-import type { Grid, OrderOutcome, Point, SpawnOptions, WorldOptions } from "../../server/index.js";
+import type { Grid, OrderOutcome, Point, Rect, SpawnOptions, WorldOptions } from "../../server/index.js";
 import { World } from "../../server/index.js";
 
 export const TICKS_PER_SECOND = 20;
 export const centre = ({ x, y }: Point) => ({ x: x + 0.5, y: y + 0.5 });
 export const apart = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y);
+
+const covers = (rect: Rect, x: number, y: number) =>
+  x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
 
 /** How far a disc reaches into the blocked cells round it, worked out with nothing but `isBlocked`. */
 export function wallDepth(
@@ -51,11 +54,15 @@ export class WatchedWorld {
   step() {
     const { world, grid } = this;
     for (const outcome of world.step()) this.outcomes.push({ ...outcome, tick: world.tick });
+    for (const { unit } of world.crossed) this.excused.add(unit);
     for (const [id, trail] of this.trails) {
       if (!world.has(id)) continue;
       const unit = world.unit(id);
       const moved = apart(unit, trail.at(-1)!);
-      const depth = wallDepth((x, y) => grid.isBlocked(x, y), unit);
+      const gates = world.structures().filter(({ gate, team }) => gate && team === unit.team);
+      const isWall = (x: number, y: number) =>
+        grid.isBlocked(x, y) && !gates.some((gate) => covers(gate, x, y));
+      const depth = unit.flies ? 0 : wallDepth(isWall, unit);
       const where = () => `unit ${id} at ${unit.x},${unit.y} on tick ${world.tick}`;
       if (!(depth <= 0.02)) throw new Error(`${where()} is ${depth} into a wall`);
       if (!(moved <= (1.5 * unit.speed * world.tickMs) / 1000 || this.excused.has(id))) {
@@ -75,6 +82,17 @@ export class WatchedWorld {
   runUntilOutcomes(count: number, seconds = 30) {
     for (let tick = 0; tick < seconds * TICKS_PER_SECOND && this.outcomes.length < count; tick++) this.step();
     return this.outcomes.map(({ outcome }) => outcome);
+  }
+
+  /** How often, in all, a unit's step has led back against its last. */
+  reversals() {
+    return [...this.trails.values()].flatMap((trail) => {
+      const steps = trail
+        .slice(1)
+        .map(({ x, y }, tick) => ({ x: x - trail[tick].x, y: y - trail[tick].y }))
+        .filter(({ x, y }) => Math.hypot(x, y) > 0.005);
+      return steps.slice(1).filter(({ x, y }, last) => x * steps[last].x + y * steps[last].y < 0);
+    }).length;
   }
 
   /** The deepest overlap of two discs, as a share of their joint radii. */

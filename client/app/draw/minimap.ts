@@ -1,42 +1,34 @@
 import type { Point, Rect } from "../../index.js";
-import type { Game } from "../game.js";
+import { clamp } from "../camera.js";
+import type { View } from "../view.js";
 import { type Context, contextOf, fitToScreen, newContext } from "./canvas.js";
-import type { Overview } from "./overview.js";
+import { Overview } from "./overview.js";
 
 /** Units barely move at this scale, so their dots are redrawn only this often. */
 const REFRESH_MS = 250;
 const DOT_PIXELS = 3;
 
-/** The whole map with its units and the view. Press to look there; right-click to send the selection. */
+/** The whole map with its units and the view. */
 export class Minimap {
   private readonly context: Context;
   private readonly picture = newContext(1, 1);
+  private overview: Overview | undefined;
   private refreshedAtMs = Number.NEGATIVE_INFINITY;
   private shownRevision = -1;
 
   constructor(
-    private readonly canvas: HTMLCanvasElement,
-    private readonly game: Game,
-    private readonly overview: Overview,
+    readonly canvas: HTMLCanvasElement,
+    private readonly view: View,
   ) {
     this.context = contextOf(canvas);
-    const look = (event: PointerEvent): void => {
-      if (event.buttons === 1) game.camera.lookAt(this.pointOf(event));
-    };
-    canvas.addEventListener(
-      "pointermove",
-      (event) => canvas.hasPointerCapture(event.pointerId) && look(event),
-    );
-    canvas.addEventListener("pointerdown", (event) => {
-      canvas.setPointerCapture(event.pointerId);
-      if (event.button === 2) game.orders.move(this.pointOf(event), event.shiftKey || game.queues);
-      look(event);
-    });
-    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  }
+
+  invalidate(changed: Rect): void {
+    this.overview?.repaint(changed);
   }
 
   draw(nowMs: number): void {
-    const { camera } = this.game;
+    const { camera } = this.view;
     const isDue = nowMs - this.refreshedAtMs >= REFRESH_MS;
     if (!isDue && camera.revision === this.shownRevision) return;
     this.shownRevision = camera.revision;
@@ -50,27 +42,37 @@ export class Minimap {
     context.strokeRect(x, y, width, height);
   }
 
+  /** The point of the map under an event, and how many cells a CSS pixel spans. */
+  locate({ offsetX, offsetY }: MouseEvent): { at: Point; cellsPerPixel: number } {
+    const cell = this.onCanvas({ x: 0, y: 0, width: 1, height: 1 });
+    const { camera, nav } = this.view;
+    const x = clamp((offsetX * camera.density - cell.x) / cell.width, 0.5, nav.grid.width - 0.5);
+    const y = clamp((offsetY * camera.density - cell.y) / cell.height, 0.5, nav.grid.height - 0.5);
+    return { at: { x, y }, cellsPerPixel: camera.density / cell.width };
+  }
+
   private refresh(nowMs: number): void {
-    const { picture, canvas, game } = this;
+    const { picture, canvas, view } = this;
     const dot = Math.round(DOT_PIXELS * fitToScreen(canvas));
     this.refreshedAtMs = nowMs;
     Object.assign(picture.canvas, { width: canvas.width, height: canvas.height });
-    const whole = { x: 0, y: 0, width: game.nav.grid.width, height: game.nav.grid.height };
+    const whole = { x: 0, y: 0, width: view.nav.grid.width, height: view.nav.grid.height };
     const map = this.onCanvas(whole);
-    picture.imageSmoothingQuality = "high";
+    if (this.overview?.sidePixels !== canvas.width) this.overview = new Overview(view.nav.grid, canvas.width);
+    picture.imageSmoothingEnabled = map.width < 2 * whole.width;
     this.overview.draw(picture, whole, map);
 
     // A crowd covers the same few dots many times over; each is drawn once.
     const dotsPerCell = map.width / whole.width / dot;
     const columns = Math.ceil(map.width / dot) + 1;
     const taken = new Uint8Array(columns * (Math.ceil(map.height / dot) + 1));
-    let owner: string | undefined;
-    for (const unit of game.nav.units.values()) {
+    let side: string | undefined;
+    for (const unit of view.nav.units.values()) {
       const [column, row] = [Math.floor(unit.x * dotsPerCell), Math.floor(unit.y * dotsPerCell)];
       if (taken[row * columns + column]) continue;
       taken[row * columns + column] = 1;
-      if (unit.owner !== owner) picture.fillStyle = game.colorOf(unit.owner);
-      owner = unit.owner;
+      if (view.sideOf(unit) !== side) picture.fillStyle = view.colorOf(view.sideOf(unit));
+      side = view.sideOf(unit);
       picture.fillRect(Math.round(map.x) + column * dot, Math.round(map.y) + row * dot, dot, dot);
     }
   }
@@ -78,7 +80,7 @@ export class Minimap {
   /** The map is centred in the canvas, as large as fits. */
   private onCanvas({ x, y, width, height }: Rect): Rect {
     const { canvas } = this;
-    const { grid } = this.game.nav;
+    const { grid } = this.view.nav;
     const scale = Math.min(canvas.width / grid.width, canvas.height / grid.height);
     return {
       x: canvas.width / 2 + (x - grid.width / 2) * scale,
@@ -86,11 +88,5 @@ export class Minimap {
       width: width * scale,
       height: height * scale,
     };
-  }
-
-  private pointOf({ offsetX, offsetY }: PointerEvent): Point {
-    const cell = this.onCanvas({ x: 0, y: 0, width: 1, height: 1 });
-    const { density } = this.game.camera;
-    return { x: (offsetX * density - cell.x) / cell.width, y: (offsetY * density - cell.y) / cell.height };
   }
 }

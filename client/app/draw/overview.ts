@@ -1,9 +1,7 @@
 import type { NavGrid, Rect } from "../../index.js";
 import { type Context, newContext } from "./canvas.js";
-import { materialsOf } from "./materials.js";
+import { blendsOf } from "./materials.js";
 import { paintCells } from "./paint-cells.js";
-
-const MAX_SIDE_PIXELS = 512;
 
 /** The whole map in few pixels: the minimap's picture, and a stand-in for tiles that are not painted yet. */
 export class Overview {
@@ -11,8 +9,12 @@ export class Overview {
   readonly stride: number;
   private readonly context: Context;
 
-  constructor(private readonly grid: NavGrid) {
-    this.stride = Math.ceil(Math.max(grid.width, grid.height) / MAX_SIDE_PIXELS);
+  /** Make it about as large as it is shown: a canvas that shrinks a picture much skips whole rows of it. */
+  constructor(
+    private readonly grid: NavGrid,
+    readonly sidePixels: number,
+  ) {
+    this.stride = Math.max(1, Math.round(Math.max(grid.width, grid.height) / sidePixels));
     this.context = newContext(Math.ceil(grid.width / this.stride), Math.ceil(grid.height / this.stride));
     this.context.scale(1 / this.stride, 1 / this.stride);
     this.repaint({ x: 0, y: 0, width: grid.width, height: grid.height });
@@ -21,8 +23,7 @@ export class Overview {
   repaint({ x, y, width, height }: Rect): void {
     const [spareX, spareY] = [x % this.stride, y % this.stride];
     const area = { x: x - spareX, y: y - spareY, width: width + spareX, height: height + spareY };
-    const materialAt = materialsOf(this.grid);
-    paintCells(this.context, area, this.stride, (column, row) => materialAt(column, row).rgb);
+    paintCells(this.context, area, this.stride, blendsOf(this.grid, this.stride));
   }
 
   /** Draws the cells of `area` onto the rectangle `onto`. */

@@ -1,6 +1,6 @@
 import type { NavUnit, Point, RouteUpdate } from "../../index.js";
-import type { Game } from "../game.js";
 import { distance } from "../geometry.js";
+import type { View } from "../view.js";
 import { type Context, TAU } from "./canvas.js";
 
 /** Half the length of a turn boundary, in cells. */
@@ -11,7 +11,7 @@ const BOUNDARIES_FROM_ZOOM = 9;
 const progress = new WeakMap<RouteUpdate, { from: Point; corners: Point[] }>();
 
 /** Draws routes, and before each corner the line at which the unit starts to turn. The unit is the cell. */
-export function drawRoutes(context: Context, { nav, camera }: Game): void {
+export function drawRoutes(context: Context, { nav, camera }: View): void {
   const lines = new Path2D();
   const boundaries = new Path2D();
   const goals = new Path2D();
@@ -24,7 +24,7 @@ export function drawRoutes(context: Context, { nav, camera }: Game): void {
       lines.lineTo(corner.x, corner.y);
       if (index < corners.length - 1)
         addBoundary(boundaries, corners[index - 1] ?? from, corner, route.turnDistance);
-      else {
+      else if (!route.more) {
         goals.moveTo(corner.x, corner.y);
         goals.arc(corner.x, corner.y, 2.5 / camera.zoom, 0, TAU);
       }

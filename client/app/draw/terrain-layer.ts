@@ -1,16 +1,17 @@
 import type { NavGrid, Rect } from "../../index.js";
 import type { Camera } from "../camera.js";
-import type { Tint } from "../game.js";
 import { grow, overlaps } from "../geometry.js";
+import type { Tint } from "../view.js";
 import { type Context, newContext } from "./canvas.js";
 import { paintDapple } from "./dapple.js";
-import { materialsOf, VOID_COLOR } from "./materials.js";
-import type { Overview } from "./overview.js";
+import { blendsOf, materialsOf, VOID_COLOR } from "./materials.js";
+import { Overview } from "./overview.js";
 import { type CellColors, paintCells } from "./paint-cells.js";
 import { paintScenery, SCENERY_REACH } from "./scenery.js";
 import { tintOf } from "./tints.js";
 
 const TILE_PIXELS = 256;
+const OVERVIEW_PIXELS = 512;
 /** Tiles kept beyond those on screen: 256 kB each. */
 const SPARE_TILES = 256;
 /** Painting stops for the frame after this long; the overview stands in for the rest. */
@@ -32,6 +33,7 @@ interface Tile {
 export class TerrainLayer {
   /** Least recently shown first. */
   private readonly tiles = new Map<string, Tile>();
+  private readonly overview: Overview;
   private shownRevision = -1;
   private isComplete = false;
   private tint: Tint = "none";
@@ -42,10 +44,12 @@ export class TerrainLayer {
   constructor(
     private readonly context: Context,
     private readonly grid: NavGrid,
-    private readonly overview: Overview,
-  ) {}
+  ) {
+    this.overview = new Overview(grid, OVERVIEW_PIXELS);
+  }
 
   invalidate(changed: Rect): void {
+    this.overview.repaint(changed);
     const reached = grow(changed, SCENERY_REACH);
     for (const tile of this.tiles.values()) tile.isStale ||= overlaps(tile.area, reached);
     this.isComplete = false;
@@ -123,7 +127,7 @@ export class TerrainLayer {
       -area.x * pixelsPerCell,
       -area.y * pixelsPerCell,
     );
-    paintCells(context, area, stride, (x, y) => materialAt(x, y).rgb);
+    paintCells(context, area, stride, blendsOf(this.grid, stride));
     if (pixelsPerCell >= SCENERY_FROM) paintScenery(context, area, materialAt, pixelsPerCell >= DETAIL_FROM);
     if (pixelsPerCell >= 1) paintDapple(context, area);
     if (this.tintColors) {

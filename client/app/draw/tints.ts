@@ -1,5 +1,5 @@
 import type { NavGrid } from "../../index.js";
-import type { Tint } from "../game.js";
+import type { Tint } from "../view.js";
 import type { Rgb } from "./materials.js";
 import type { CellColors } from "./paint-cells.js";
 import { labelRegions } from "./regions.js";
@@ -23,9 +23,9 @@ const HEAT = Array.from({ length: 256 }, (_, penalty): Rgb => {
   return [mix(0), mix(1), mix(2)];
 });
 
-/** The first, which is usually the mainland, is pale so that units show on it. */
+/** The largest region alone is pale, so that units show on it. */
+const MAINLAND_COLOR: Rgb = [235, 225, 255];
 const REGION_COLORS: Rgb[] = [
-  [235, 225, 255],
   [255, 110, 60],
   [190, 80, 255],
   [255, 220, 40],
@@ -33,6 +33,8 @@ const REGION_COLORS: Rgb[] = [
   [255, 80, 160],
   [60, 110, 255],
   [170, 255, 60],
+  [200, 20, 30],
+  [120, 60, 10],
 ];
 
 /** The colours that an overlay lays on open cells. */
@@ -41,9 +43,14 @@ export function tintOf(tint: Tint, { width, blocked, penalty }: NavGrid): CellCo
   if (tint === "penalties")
     return (x, y) => (blocked[y * width + x] ? undefined : HEAT[penalty[y * width + x]]);
   const labels = labelRegions(blocked, width);
+  const sizes = new Int32Array(labels.length + 1);
+  for (let cell = 0; cell < labels.length; cell++) sizes[labels[cell]]++;
   const colors = new Map<number, Rgb>();
-  for (let cell = 0; cell < labels.length; cell++) {
-    if (labels[cell] === cell + 1) colors.set(cell + 1, REGION_COLORS[colors.size % REGION_COLORS.length]);
+  let mainland = 1;
+  for (let label = 1; label < sizes.length; label++) {
+    if (sizes[label] > 0) colors.set(label, REGION_COLORS[colors.size % REGION_COLORS.length]);
+    if (sizes[label] > sizes[mainland]) mainland = label;
   }
+  colors.set(mainland, MAINLAND_COLOR);
   return (x, y) => colors.get(labels[y * width + x]);
 }

@@ -23,9 +23,15 @@ export interface Sheet {
 const sheets = new Map<string, Sheet>();
 let cachedPixels = 0;
 
-export function sheetOf(color: string, isSelected: boolean, radiusPixels: number): Sheet {
+export interface Look {
+  isSelected: boolean;
+  /** It stands on a square, as on a plinth. */
+  isHolding: boolean;
+}
+
+export function sheetOf(color: string, look: Look, radiusPixels: number): Sheet {
   const drawnSide = Math.round(2 * SPRITE_REACH * radiusPixels);
-  const key = `${color} ${isSelected} ${drawnSide}`;
+  const key = `${color} ${look.isSelected} ${look.isHolding} ${drawnSide}`;
   const cached = sheets.get(key);
   if (cached) return cached;
   if (cachedPixels > MAX_CACHED_PIXELS) {
@@ -33,7 +39,7 @@ export function sheetOf(color: string, isSelected: boolean, radiusPixels: number
     cachedPixels = 0;
   }
   const side = Math.min(MAX_SIDE, drawnSide);
-  const sheet = { context: paintSprites(color, isSelected, side), side, drawnSide };
+  const sheet = { context: paintSprites(color, look, side), side, drawnSide };
   sheets.set(key, sheet);
   cachedPixels += HEADINGS * side * side;
   return sheet;
@@ -70,14 +76,19 @@ export function spritePixels({ context, side }: Sheet): ImageData[] {
   );
 }
 
-function paintSprites(color: string, isSelected: boolean, side: number): Context {
+function paintSprites(color: string, { isSelected, isHolding }: Look, side: number): Context {
   const context = newContext(COLUMNS * side, (HEADINGS / COLUMNS) * side);
   const radius = side / 2 / SPRITE_REACH;
   const arrow = new Path2D("M.62 0L-.36 .46L-.12 0L-.36 -.46z");
   for (let frame = 0; frame < HEADINGS; frame++) {
     context.setTransform(radius, 0, 0, radius, (columnOf(frame) + 0.5) * side, (rowOf(frame) + 0.5) * side);
     fillCircle(context, 0.12, 0.2, 1, "rgb(0 0 0 / 0.3)");
-    if (isSelected) fillCircle(context, 0, 0, 1.16, "#fff");
+    if (isHolding) {
+      context.fillStyle = isSelected ? "#fff" : color;
+      context.fillRect(-1.16, -1.16, 2.32, 2.32);
+      context.fillStyle = INK;
+      context.fillRect(-1, -1, 2, 2);
+    } else if (isSelected) fillCircle(context, 0, 0, 1.16, "#fff");
     fillCircle(context, 0, 0, isSelected ? 0.97 : 1, INK);
     fillCircle(context, 0, 0, 0.86, color);
     if (radius < ARROW_FROM) continue;

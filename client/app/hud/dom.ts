@@ -39,3 +39,28 @@ const COUNTS = new Intl.NumberFormat("en");
 
 export const countOf = (count: number, noun: string): string =>
   `${COUNTS.format(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+type Events = GlobalEventHandlersEventMap;
+
+/** Returns a function that adds listeners to `target`. They last until `signal` aborts. */
+export function listenerFor(
+  target: GlobalEventHandlers,
+  signal: AbortSignal,
+): <Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void) => void {
+  return (name, listener) => target.addEventListener(name, listener, { signal });
+}
+
+/** Does some work now, and then every `ms` until `signal` aborts. */
+export function repeat(ms: number, signal: AbortSignal, work: () => void): void {
+  const timer = setInterval(work, ms);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  work();
+}
+
+/** Adds children that stay until `signal` aborts. */
+export function appendUntil(signal: AbortSignal, parent: Element, ...children: Element[]): void {
+  parent.append(...children);
+  signal.addEventListener("abort", () => {
+    for (const child of children) child.remove();
+  });
+}

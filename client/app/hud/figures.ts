@@ -1,7 +1,6 @@
 import type { RoomStats } from "../../index.js";
-import type { Connection } from "../connection.js";
-import type { Orders } from "../orders.js";
-import { byId, element, setText, svgPath } from "./dom.js";
+import type { Connection } from "../session/connection.js";
+import { appendUntil, byId, element, setText, svgPath } from "./dom.js";
 
 const PLOTTED_REPORTS = 30;
 const PLOT_HEIGHT = 10;
@@ -58,18 +57,30 @@ const FIGURES: Figure[] = [
 ];
 
 /** Shows the room's report of each second as numbers and small plots. */
-export function mountFigures({ room, nav }: Connection, orders: Orders): void {
-  const plots = FIGURES.map(mountPlot);
-  room.onMessage("nav:stats", (stats: RoomStats) => {
-    const latenciesMs = orders.latenciesMs.splice(0);
-    for (const [index, figure] of FIGURES.entries()) plots[index](figure.read(stats, latenciesMs));
+export function mountFigures(
+  { room, nav }: Connection,
+  latenciesMs: number[] | undefined,
+  signal: AbortSignal,
+): void {
+  byId("no-figures").hidden = nav.rules.stats === true;
+  if (!nav.rules.stats) return;
+  // An onlooker gives no orders to time.
+  const figures = FIGURES.filter(({ label }) => latenciesMs || label !== "Latency");
+  const plots = figures.map((figure) => mountPlot(figure, signal));
+  const stopListening = room.onMessage("nav:stats", (stats: RoomStats) => {
+    const latest = latenciesMs?.splice(0) ?? [];
+    for (const [index, figure] of figures.entries()) plots[index](figure.read(stats, latest));
   });
+  signal.addEventListener("abort", stopListening);
   const watch = (): void => room.send("nav:watch-stats", { enabled: true });
   nav.on("status", (status) => status === "connected" && watch());
   watch();
 }
 
-function mountPlot({ label, unit, help, leastTop }: Figure): (value: number | undefined) => void {
+function mountPlot(
+  { label, unit, help, leastTop }: Figure,
+  signal: AbortSignal,
+): (value: number | undefined) => void {
   const { svg, path } = svgPath("plot", `0 0 ${PLOTTED_REPORTS - 1} ${PLOT_HEIGHT}`);
   svg.setAttribute("preserveAspectRatio", "none");
   const number = element("b", "", "–");
@@ -81,7 +92,7 @@ function mountPlot({ label, unit, help, leastTop }: Figure): (value: number | un
     element("span", "value", number, ` ${unit}`),
   );
   row.title = help;
-  byId("figures").append(row);
+  appendUntil(signal, byId("figures"), row);
 
   const history: number[] = [];
   return (value) => {

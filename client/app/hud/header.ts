@@ -1,42 +1,27 @@
-import type { NavStatus } from "../../index.js";
-import { type Connection, inviteLink, rename } from "../connection.js";
+import type { Connection } from "../session/connection.js";
+import { inviteLink, rename } from "../session/join.js";
 import { byId, setText } from "./dom.js";
-
-const STATUS_TEXTS: Record<NavStatus, string> = {
-  connecting: "Connecting",
-  connected: "Connected",
-  reconnecting: "Reconnecting",
-  closed: "Disconnected",
-};
 
 export const showHelp = (): void => byId<HTMLDialogElement>("help").showModal();
 
-/** Covers the page with a message and a button to start again. */
-export function showFailure(title: string, detail: string): void {
-  setText(byId("curtain-title"), title);
-  setText(byId("curtain-detail"), detail);
-  byId("retry").onclick = () => location.reload();
-  byId("retry").hidden = false;
-  byId("curtain").hidden = false;
+/** Shows the elements whose `data-for` names this role, and hides the others that have one. */
+export function showRole(role: "player" | "builder" | "inspector" | "viewer"): void {
+  for (const part of document.querySelectorAll<HTMLElement>("[data-for]")) {
+    part.hidden = !part.dataset.for?.includes(role);
+  }
 }
 
-/** The connection's status, the invitation, and the buttons that open panels. */
-export function mountHeader(connection: Connection): void {
-  const { nav, room } = connection;
-  const showStatus = (status: NavStatus): void => {
-    setText(byId("status"), STATUS_TEXTS[status]);
-    byId("status").dataset.status = status;
-    if (status === "closed")
-      showFailure("The connection has ended", "The server stopped, or was out of reach for too long.");
-  };
-  nav.on("status", showStatus);
-  showStatus(nav.status);
-
+/** The buttons that open panels. */
+export function mountHeader(): void {
   byId("open-help").onclick = showHelp;
   byId("open-side").onclick = () => {
     byId("open-side").ariaExpanded = String(byId("side").classList.toggle("open"));
   };
+}
 
+/** The link to a room, and the player's name. */
+export function mountInvitation(connection: Connection): void {
+  const { nav, room } = connection;
   const link = byId<HTMLInputElement>("invite-link");
   link.value = inviteLink(room);
   byId("open-invite").onclick = () => {

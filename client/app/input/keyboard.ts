@@ -1,99 +1,105 @@
-import type { Command } from "../commands.js";
-import type { Game } from "../game.js";
+import type { Command } from "../command.js";
+import { byId, listenerFor } from "../hud/dom.js";
+import { showHelp } from "../hud/header.js";
+import type { View } from "../view.js";
+import { DirectionKeys } from "./direction-keys.js";
 import type { PointerInput } from "./pointer.js";
 
 const PAN_PIXELS_PER_MS = 0.8;
 const ZOOM_STEP = Math.SQRT2;
 const CROSSHAIR_SLACK_PIXELS = 10;
 const DOUBLE_PRESS_MS = 400;
-const ARROWS: Record<string, [number, number]> = {
-  ArrowLeft: [1, 0],
-  ArrowRight: [-1, 0],
-  ArrowUp: [0, 1],
-  ArrowDown: [0, -1],
-};
+
+/** Gives the map the keyboard, so that Enter and Space act at the crosshair and press no button. */
+export function aimByKeyboard(view: View): void {
+  view.input = "keyboard";
+  byId("field").focus();
+}
 
 /** Shortcuts, control groups, and a crosshair that lets the whole game be played without a pointer. */
-export class KeyboardInput {
-  private readonly heldArrows = new Set<string>();
+export class KeyboardInput<Target extends View> {
+  private readonly keys = new DirectionKeys();
   private lastRecall = { group: "", atMs: 0 };
 
   constructor(
-    private readonly game: Game,
-    private readonly commands: Command[],
+    private readonly view: Target,
+    private readonly commands: Command<Target>[],
     private readonly pointer: PointerInput,
-    private readonly showHelp: () => void,
+    signal: AbortSignal,
   ) {
-    addEventListener("keydown", (event) => {
+    const on = listenerFor(window, signal);
+    on("keydown", (event) => {
       if (!isForControl(event) && this.press(event)) event.preventDefault();
     });
-    addEventListener("keyup", ({ key }) => {
-      this.heldArrows.delete(key);
-      if (key === "Tab" && document.activeElement?.id === "field") game.input = "keyboard";
-      if (key === " ") pointer.pansOnDrag = false;
-    });
-    addEventListener("blur", () => {
-      this.heldArrows.clear();
+    on("keyup", (event) => this.release(event));
+    on("blur", () => {
+      this.keys.held.clear();
+      this.steer();
       pointer.pansOnDrag = false;
     });
   }
 
   pan(elapsedMs: number): void {
+    if (this.keys.held.size === 0 || this.view.toolInHand.steer) return;
+    const { x, y } = this.keys.direction;
     const pixels = elapsedMs * PAN_PIXELS_PER_MS;
-    for (const key of this.heldArrows)
-      this.game.camera.drag(ARROWS[key][0] * pixels, ARROWS[key][1] * pixels);
+    this.view.camera.drag(-x * pixels, -y * pixels);
+  }
+
+  private steer(): void {
+    this.view.toolInHand.steer?.(this.keys.direction);
   }
 
   /** False if the key is left to the browser. */
   private press(event: KeyboardEvent): boolean {
     const { key, shiftKey } = event;
     const hasControl = event.ctrlKey || event.metaKey;
-    // By position, as Shift changes the character.
-    const digit = event.code.match(/^Digit([1-9])$/)?.[1];
+    // By position, as Shift and Num Lock change the character.
+    const digit = event.code.match(/^(?:Digit|Numpad)([1-9])$/)?.[1];
     if (event.altKey || (hasControl && !digit && key !== "a")) return false;
+    if (this.keys.press(event.code, this.view.toolInHand.steer !== undefined)) {
+      aimByKeyboard(this.view);
+      this.steer();
+      return true;
+    }
     const command = this.commands.find((candidate) => candidate.key === key.toUpperCase());
     if (digit) this.useGroup(digit, hasControl || shiftKey, event.timeStamp);
-    else if (!command) return this.pressOther(key, shiftKey);
-    else if (!event.repeat) command.run(this.game, shiftKey);
+    else if (!command) return this.pressOther(event);
+    else if (!event.repeat) {
+      command.run(this.view, shiftKey);
+      if (this.view.tool !== "select") byId("field").focus();
+    }
     return true;
   }
 
-  private pressOther(key: string, shift: boolean): boolean {
-    const { game } = this;
-    const { camera, selection } = game;
-    if (key in ARROWS) {
-      this.heldArrows.add(key);
-      game.input = "keyboard";
-      return true;
-    }
+  private pressOther({ key, shiftKey, repeat }: KeyboardEvent): boolean {
+    const { view } = this;
     switch (key.toLowerCase()) {
       case "enter":
-        game.input = "keyboard";
-        game.activate({ x: camera.x, y: camera.y }, CROSSHAIR_SLACK_PIXELS / camera.zoom, shift);
+        if (!repeat) this.actAtCrosshair(shiftKey);
         break;
       case "escape":
-        if (game.tool === "select") selection.select([]);
-        game.tool = "select";
+        view.cancel();
         break;
       case " ":
         this.pointer.pansOnDrag = true;
         break;
       case "+":
       case "=":
-        camera.zoomBy(ZOOM_STEP);
+        view.camera.zoomBy(ZOOM_STEP);
         break;
       case "-":
-        camera.zoomBy(1 / ZOOM_STEP);
+        view.camera.zoomBy(1 / ZOOM_STEP);
         break;
       case "n":
-        selection.selectNext();
-        game.lookAtSelection();
+        view.selection.selectNext();
+        view.lookAtSelection();
         break;
       case "c":
-        game.lookAtSelection();
+        view.lookAtSelection();
         break;
       case "?":
-        this.showHelp();
+        showHelp();
         break;
       default:
         return false;
@@ -101,22 +107,40 @@ export class KeyboardInput {
     return true;
   }
 
+  private release({ key, code, shiftKey }: KeyboardEvent): void {
+    const { view, pointer } = this;
+    if (this.keys.held.delete(code)) this.steer();
+    if (key === "Tab" && document.activeElement?.id === "field") view.input = "keyboard";
+    if (key !== " " || !pointer.pansOnDrag) return;
+    pointer.pansOnDrag = false;
+    // Only now is it known that Space was not held for a drag, which would have made the mouse the input.
+    if (view.input === "keyboard") this.actAtCrosshair(shiftKey);
+  }
+
+  private actAtCrosshair(shift: boolean): void {
+    const { x, y, zoom } = this.view.camera;
+    this.view.input = "keyboard";
+    this.view.act({ at: { x, y }, slack: CROSSHAIR_SLACK_PIXELS / zoom, shift, intent: "either" });
+  }
+
   private useGroup(group: string, saves: boolean, atMs: number): void {
-    const { game, lastRecall } = this;
+    const { view, lastRecall } = this;
     if (saves) {
-      game.selection.saveGroup(group);
-      game.tell(`Saved as group ${group}`);
-    } else if (!game.selection.recallGroup(group)) {
-      game.tell(`Group ${group} is empty: Shift+${group} saves the selection`);
+      const isSaved = view.selection.saveGroup(group);
+      view.tell(isSaved ? `Saved as group ${group}` : `Select some units to save as group ${group}`);
+    } else if (!view.selection.recallGroup(group)) {
+      view.tell(`Group ${group} is empty: Shift+${group} saves the selection`);
     } else if (lastRecall.group === group && atMs - lastRecall.atMs < DOUBLE_PRESS_MS) {
-      game.lookAtSelection();
+      view.lookAtSelection();
     }
     this.lastRecall = { group: saves ? "" : group, atMs };
   }
 }
 
-/** Typing in a field or a dialog, or pressing a focused button. */
+/** Typing in a dialog, moving the focused slider, or pressing the focused button. */
 function isForControl({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
-  return target.closest(key === "Enter" || key === " " ? "input, dialog, button" : "input, dialog") !== null;
+  if (target.closest("dialog")) return true;
+  if (target instanceof HTMLInputElement) return /^(Arrow|Page|Home|End)/.test(key);
+  return target instanceof HTMLButtonElement && (key === "Enter" || key === " ");
 }

@@ -1,10 +1,14 @@
 import type { Point } from "../../index.js";
-import type { Game } from "../game.js";
-import { between, centroid, distance } from "../geometry.js";
+import { between, centroid, distance, grow } from "../geometry.js";
+import { listenerFor } from "../hud/dom.js";
+import { STICK_PIXELS, type View } from "../view.js";
 
-/** How far a press may wander and still be a click, and how far from a unit it may land, in pixels. */
-const SLOP = { mouse: 6, touch: 12 };
+/** How far a press may wander and still be a click, in pixels. Orders are given in haste. */
+const WANDER = { primary: 9, secondary: 18, touch: 14 };
+/** How far from a unit a press may land. */
+export const SLACK = { mouse: 6, touch: 12 };
 const LONG_PRESS_MS = 350;
+const HELD_BOX_PIXELS = 48;
 const WHEEL_PIXELS_PER_DOUBLING = 400;
 const PIXELS_PER_WHEEL_LINE = 32;
 const PRIMARY = 0;
@@ -14,11 +18,16 @@ interface Press {
   start: Point;
   button: number;
   isTouch: boolean;
-  /** Undecided until the pointer has moved or been held. */
-  gesture?: "pan" | "box" | "paint";
+  /** A finger that has rested draws a box if it then moves. If it does not, it is still a tap. */
+  hasRested?: boolean;
+  /** Undecided until the pointer has moved. */
+  gesture?: "pan" | "box" | "stroke" | "stick";
 }
 
 const pointOf = (event: MouseEvent): Point => ({ x: event.clientX, y: event.clientY });
+
+/** Ctrl-click is the Mac's right-click. */
+export const isSecondary = (event: MouseEvent): boolean => event.ctrlKey || event.button === SECONDARY;
 
 /** Mouse, pen and touch on the map. */
 export class PointerInput {
@@ -29,101 +38,118 @@ export class PointerInput {
 
   constructor(
     surface: HTMLElement,
-    private readonly game: Game,
+    private readonly view: View,
+    signal: AbortSignal,
   ) {
-    surface.addEventListener("pointerdown", (event) => {
+    const on = listenerFor(surface, signal);
+    on("pointerdown", (event) => {
       surface.setPointerCapture(event.pointerId);
       this.down(event);
     });
-    surface.addEventListener("pointermove", (event) => this.move(event));
-    surface.addEventListener("pointerup", (event) => this.up(event));
-    surface.addEventListener("pointercancel", (event) => this.release(event));
-    surface.addEventListener("pointerleave", () => {
-      game.pointer = undefined;
+    on("pointermove", (event) => this.move(event));
+    on("pointerup", (event) => this.up(event));
+    on("pointercancel", (event) => this.release(event));
+    on("pointerleave", () => {
+      view.pointer = undefined;
     });
-    surface.addEventListener("contextmenu", (event) => event.preventDefault());
-    surface.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+    on("contextmenu", (event) => event.preventDefault());
+    on("wheel", (event) => this.wheel(event));
   }
 
   private down(event: PointerEvent): void {
     const start = pointOf(event);
     const isTouch = event.pointerType !== "mouse";
-    this.game.input = isTouch ? "touch" : "mouse";
+    this.view.input = isTouch ? "touch" : "mouse";
     this.pointers.set(event.pointerId, start);
-    // Ctrl-click is the Mac's right-click.
-    const press: Press = { start, button: event.ctrlKey ? SECONDARY : event.button, isTouch };
+    const press: Press = { start, button: isSecondary(event) ? SECONDARY : event.button, isTouch };
     this.press = press;
-    this.game.box = undefined;
+    this.dropStick();
+    this.view.box = undefined;
     if (this.pointers.size > 1 || this.pansOnDrag) press.gesture = "pan";
-    else if (isTouch && !this.game.brushName) setTimeout(() => this.held(press), LONG_PRESS_MS);
+    else if (isTouch) setTimeout(() => this.rest(press), LONG_PRESS_MS);
   }
 
-  private held(press: Press): void {
-    if (press !== this.press || press.gesture || this.game.tool !== "select") return;
-    press.gesture = "box";
-    this.game.box = { x: press.start.x - 24, y: press.start.y - 24, width: 48, height: 48 };
+  private rest(press: Press): void {
+    if (press !== this.press || press.gesture || !this.view.toolInHand.enclose) return;
+    press.hasRested = true;
+    this.view.box = grow(between(press.start, press.start), HELD_BOX_PIXELS / 2);
   }
 
   private move(event: PointerEvent): void {
-    const { game, press } = this;
+    const { view, press } = this;
     const at = pointOf(event);
     if (event.pointerType === "mouse") {
-      game.pointer = at;
-      game.input = "mouse";
+      view.pointer = at;
+      view.input = "mouse";
     }
     if (!press || !this.pointers.has(event.pointerId)) return;
-    if (!press.gesture) {
-      if (distance(at, press.start) < SLOP[press.isTouch ? "touch" : "mouse"]) return;
-      press.gesture = this.startDrag(press);
-    }
+    const wander = WANDER[press.isTouch ? "touch" : press.button === SECONDARY ? "secondary" : "primary"];
+    if (!press.gesture && distance(at, press.start) >= wander) press.gesture = this.startDrag(press, event);
     if (press.gesture === "pan") this.panAndPinch(event.pointerId, at);
-    else if (press.gesture === "box") game.box = between(press.start, at);
-    else if (game.brushName) game.brush.strokeTo(game.brushName, game.camera.toWorld(at));
+    else if (press.gesture === "box") view.box = between(press.start, at);
+    else if (press.gesture === "stroke") view.toolInHand.stroke?.(view.camera.toWorld(at));
+    else if (press.gesture === "stick") this.tilt(press.start, at);
   }
 
-  private startDrag({ button, isTouch, start }: Press): Press["gesture"] {
-    const { brush, brushName, camera } = this.game;
-    if (button !== PRIMARY) return "pan";
-    if (!brushName) return isTouch ? "pan" : "box";
-    brush.start(brushName, camera.toWorld(start));
-    return "paint";
+  private tilt(base: Point, at: Point): void {
+    const reach = Math.max(STICK_PIXELS, distance(base, at));
+    const direction = { x: (at.x - base.x) / reach, y: (at.y - base.y) / reach };
+    this.view.stick = { base, direction };
+    this.view.toolInHand.steer?.(direction);
+  }
+
+  private dropStick(): void {
+    if (this.view.stick) this.view.toolInHand.steer?.({ x: 0, y: 0 });
+    this.view.stick = undefined;
+  }
+
+  private startDrag(press: Press, event: PointerEvent): Press["gesture"] {
+    const { stroke, enclose, steer } = this.view.toolInHand;
+    if (press.button !== PRIMARY) return "pan";
+    if (steer) return "stick";
+    if (stroke) {
+      this.click(press, event);
+      return "stroke";
+    }
+    if (press.isTouch && !press.hasRested) return "pan";
+    // With a tool that only aims, a mouse may slip as far as it likes.
+    return enclose && "box";
   }
 
   private panAndPinch(pointerId: number, at: Point): void {
     const before = [...this.pointers.values()];
     const after = [...this.pointers.set(pointerId, at).values()];
     const [from, to] = [centroid(before), centroid(after)];
-    this.game.camera.drag(to.x - from.x, to.y - from.y);
+    this.view.camera.drag(to.x - from.x, to.y - from.y);
     const spread = before.length > 1 ? distance(before[0], before[1]) : 0;
-    if (spread > 0) this.game.camera.zoomBy(distance(after[0], after[1]) / spread, to);
+    if (spread > 0) this.view.camera.zoomBy(distance(after[0], after[1]) / spread, to);
   }
 
   private up(event: PointerEvent): void {
-    const { press, game } = this;
-    const { box, camera } = game;
-    if (press && !press.gesture) this.click(press, event.shiftKey);
-    else if (box) {
-      const corner = { x: box.x + box.width, y: box.y + box.height };
-      game.selection.selectWithin(between(camera.toWorld(box), camera.toWorld(corner)), event.shiftKey);
-    }
+    const { press, view } = this;
+    if (press?.gesture === "box") {
+      const [from, to] = [press.start, pointOf(event)].map((point) => view.camera.toWorld(point));
+      view.toolInHand.enclose?.(between(from, to), event.shiftKey);
+    } else if (press && !press.gesture) this.click(press, event);
     this.release(event);
   }
 
   private release(event: PointerEvent): void {
     this.pointers.delete(event.pointerId);
-    this.game.box = undefined;
+    this.dropStick();
+    this.view.box = undefined;
     if (this.pointers.size === 0) this.press = undefined;
   }
 
-  private click({ start, button, isTouch }: Press, shift: boolean): void {
-    const { game } = this;
-    const at = game.camera.toWorld(start);
-    if (button === PRIMARY) {
-      game.activate(at, SLOP[isTouch ? "touch" : "mouse"] / game.camera.zoom, shift);
-    } else if (button === SECONDARY) {
-      if (game.tool === "select") game.command(at, shift);
-      else game.tool = "select";
-    }
+  private click({ start, button, isTouch }: Press, { shiftKey }: PointerEvent): void {
+    const { camera } = this.view;
+    if (button !== PRIMARY && button !== SECONDARY) return;
+    this.view.act({
+      at: camera.toWorld(start),
+      slack: SLACK[isTouch ? "touch" : "mouse"] / camera.zoom,
+      shift: shiftKey,
+      intent: button === SECONDARY ? "order" : isTouch ? "either" : "select",
+    });
   }
 
   private wheel(event: WheelEvent): void {
@@ -132,6 +158,6 @@ export class PointerInput {
       event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_WHEEL_LINE);
     // A pinch on a trackpad comes as a slow wheel with Ctrl held.
     const doublings = (-pixels * (event.ctrlKey ? 4 : 1)) / WHEEL_PIXELS_PER_DOUBLING;
-    this.game.camera.zoomBy(2 ** doublings, pointOf(event));
+    this.view.camera.zoomBy(2 ** doublings, pointOf(event));
   }
 }

@@ -1,6 +1,9 @@
 import type { Point, Rect } from "../../../shared/space.js";
+import { enclose } from "../level/layout.js";
+import type { Properties } from "../level/properties.js";
+import { NO_PAINT, type Paint, type Rules } from "../level/rules.js";
 import { checkSize, quote, within } from "../problems.js";
-import { overlay, type Paint, type Rules } from "./rules.js";
+import type { Classes } from "./classes.js";
 import type { TiledChunk, TiledLayer, TiledMap } from "./schema.js";
 import { add } from "./shapes.js";
 
@@ -13,19 +16,19 @@ export interface FlatLayer {
   names: string[];
   /** In screen pixels. */
   offset: Point;
+  /** Its own, with those of its class. */
+  properties: Properties;
   paint: Paint;
   ignored: boolean;
   /** A finite tile layer is one chunk. */
   chunks: TiledChunk[];
 }
 
-/** Sixteen layers of the largest map. It bounds the time that a small, highly compressed file can take. */
-const MAX_TILES = 2 ** 28;
-
 /** Every layer and group, from the bottom up. */
 export function flattenLayers(
   map: TiledMap,
   rules: Rules,
+  classes: Classes,
   layers = map.layers,
   group?: FlatLayer,
 ): FlatLayer[] {
@@ -33,15 +36,16 @@ export function flattenLayers(
     const path = group ? `${group.path}/${source.name}` : source.name;
     const layer = within(`layer ${quote(path)}`, (): FlatLayer => {
       const names = [...(group?.names ?? []), source.name, path, source.class].filter(Boolean);
-      const ignored = rules.isIgnoredLayer(names);
-      const byName = { blocked: rules.isCollisionLayer(names) };
-      const paint = ignored
-        ? byName
-        : [group?.paint ?? byName, byName, rules.paintOf(source.properties)].reduce(overlay);
+      const ignored = rules.lists("ignoreLayers", names);
+      const properties = classes.resolve(source.class, source.properties);
+      const own = ignored
+        ? NO_PAINT
+        : rules.layerPaint(path, [source.name, source.class], properties, group?.paint);
+      const paint = rules.lists("collisionLayers", names) ? { ...own, blocked: true } : own;
       const offset = add(group?.offset ?? { x: 0, y: 0 }, { x: source.offsetx, y: source.offsety });
-      return { source, path, names, offset, paint, ignored, chunks: chunksOf(source, map) };
+      return { source, path, names, offset, properties, paint, ignored, chunks: chunksOf(source, map) };
     });
-    return [layer, ...flattenLayers(map, rules, source.layers ?? [], layer)];
+    return [layer, ...flattenLayers(map, rules, classes, source.layers ?? [], layer)];
   });
 }
 
@@ -58,27 +62,24 @@ function chunksOf({ type, chunks, data, ...layer }: TiledLayer, map: TiledMap): 
   return pieces;
 }
 
+/** Sixteen layers of the largest map. It bounds the time that a small, highly compressed file can take. */
+const MAX_TILES = 2 ** 28;
+
+export function checkTileCount(layers: FlatLayer[]): void {
+  const tiles = layers
+    .flatMap((layer) => layer.chunks)
+    .reduce((sum, { width, height }) => sum + width * height, 0);
+  if (tiles > MAX_TILES) throw new Error(`the layers hold ${tiles} tiles, past the limit of ${MAX_TILES}`);
+}
+
 /** The tiles that the grid covers: a finite map's own, or the bounding box of an infinite map's chunks. */
 export function boundsOf(map: TiledMap, layers: FlatLayer[]): Rect {
   const chunks = layers.flatMap((layer) => layer.chunks);
-  const tiles = chunks.reduce((sum, { width, height }) => sum + width * height, 0);
-  if (tiles > MAX_TILES) throw new Error(`the layers hold ${tiles} tiles, past the limit of ${MAX_TILES}`);
   if (!map.infinite || chunks.length === 0) {
     checkSize(map.width, map.height);
     return { x: 0, y: 0, width: map.width, height: map.height };
   }
-  const bounds = chunks.reduce<Rect>(enclose, chunks[0]);
+  const bounds = enclose(chunks);
   within("the bounding box of the chunks", () => checkSize(bounds.width, bounds.height));
   return bounds;
-}
-
-function enclose(a: Rect, b: Rect): Rect {
-  const x = Math.min(a.x, b.x);
-  const y = Math.min(a.y, b.y);
-  return {
-    x,
-    y,
-    width: Math.max(a.x + a.width, b.x + b.width) - x,
-    height: Math.max(a.y + a.height, b.y + b.height) - y,
-  };
 }

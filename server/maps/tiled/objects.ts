@@ -1,73 +1,119 @@
 import type { Point } from "../../../shared/space.js";
+import type { Marker } from "../level/markers.js";
+import { merged, NO_PROPERTIES, type Properties } from "../level/properties.js";
+import { corners, type Raster } from "../level/raster.js";
+import { hasEffect, opened, overlay, type Paint } from "../level/rules.js";
+import { snapPolygon } from "../level/snap.js";
 import { quote } from "../problems.js";
-import type { Spawn } from "../types.js";
+import type { WholeObject } from "./external.js";
 import type { FlatLayer } from "./layers.js";
 import type { Level } from "./level.js";
-import type { LinkedObject } from "./links.js";
-import { Raster } from "./raster.js";
-import { hasEffect, overlay, type Paint } from "./rules.js";
-import type { Properties } from "./schema.js";
-import { add, corners, drawShape, drawTileShapes, hasExtent, middleOf, rotate, subtract } from "./shapes.js";
+import {
+  add,
+  drawShape,
+  drawTileShapes,
+  hasExtent,
+  middleOf,
+  outlineOf,
+  rotate,
+  subtract,
+} from "./shapes.js";
+import { solidShapes } from "./tile-shapes.js";
 import { flippedPoint } from "./tilesets.js";
+
+const WHOLE_IMAGE = corners({ x: 0, y: 0, width: 1, height: 1 });
 
 /** An object where it stands on the grid. */
 export class PlacedObject {
-  /** A tile object inherits its tile's properties, and may override them. */
-  readonly properties: Properties;
+  /** Its name and its class. */
+  private readonly names: string[];
+  /** Its own, over those of its tile, over those of its class. */
+  private readonly properties: Properties;
+  private readonly ownPaint: Paint;
   /** The object's x and y, in cells. It turns about this point. */
   private readonly anchor: Point;
 
   constructor(
     private readonly level: Level,
     private readonly layer: FlatLayer,
-    private readonly object: LinkedObject,
+    private readonly object: WholeObject,
+    private readonly label: string,
   ) {
-    const { projection, origin } = level;
-    const { x = 0, y = 0, tile } = object;
-    this.properties = tile ? new Map([...tile.properties, ...object.properties]) : object.properties;
+    const { projection, origin, classes, draft } = level;
+    const { x = 0, y = 0, name = "", tile } = object;
+    const className = object.class || object.type;
+    this.names = [name, className || (tile?.className ?? "")];
+    this.properties = classes.resolve(
+      className,
+      merged(tile?.properties ?? NO_PROPERTIES, object.properties),
+    );
+    // Tilesets mark whole sheets as not colliding, so only the object's own word exempts it from its layer.
+    const isExempt = draft.rules.isPassable(tile ? object.properties : this.properties);
+    this.ownPaint = overlay(
+      isExempt ? opened(layer.paint) : layer.paint,
+      draft.rules.thingPaint(this.names, this.properties),
+    );
     this.anchor = subtract(
       add(projection.mapToTiles({ x, y }), projection.screenToTiles(layer.offset)),
       origin,
     );
   }
 
-  /** The spawn point that this object marks, if any. A solid "spawn wall" or "spawner" marks none. */
-  asSpawn(): Spawn | undefined {
-    const { name = "", type = "", class: className = "", tile, gid } = this.object;
-    const names = [name, className || type || (tile?.className ?? ""), ...this.layer.names];
-    if (!this.level.rules.isSpawn(names, this.properties)) return undefined;
-    if ((gid || hasExtent(this.object)) && this.ownPaint().blocked) return undefined;
-    const position = gid ? this.onFootprint({ x: 0.5, y: 0.5 }) : this.fromShape(middleOf(this.object));
-    return name ? { ...position, name } : position;
+  asMarker(): Marker {
+    const { id, name, gid } = this.object;
+    const { names, properties, label, level } = this;
+    // A solid "spawn wall" or "spawner" is no spawn point.
+    const isSolid = (gid || hasExtent(this.object)) && this.ownPaint.blocked;
+    return {
+      id: id === undefined ? undefined : String(id),
+      scope: level.name,
+      label,
+      name,
+      names,
+      layerNames: this.layer.names,
+      properties,
+      centre: gid ? this.onFootprint({ x: 0.5, y: 0.5 }) : this.fromShape(middleOf(this.object)),
+      isSpawn: !isSolid && level.draft.rules.isSpawn(names, this.layer.names, properties),
+      cover: (raster) => this.cover(raster),
+    };
   }
 
-  paint(): void {
-    const { gid, tile } = this.object;
-    const paint = this.ownPaint();
-    if (!gid) {
-      if (hasEffect(paint)) drawShape(this.raster(paint), this.object, (point) => this.fromShape(point));
-      return;
+  /** In cells. */
+  outline(): Point[] {
+    return this.object.gid
+      ? WHOLE_IMAGE.map((corner) => this.onFootprint(corner))
+      : outlineOf(this.object).map((point) => this.fromShape(point));
+  }
+
+  /** Gives whether it has any effect on the cells under it. */
+  paint(): boolean {
+    const { gid = 0, tile, point, text } = this.object;
+    const { draft, projection } = this.level;
+    if (gid && !tile) this.warn("has an object whose tile is in no tileset");
+    const hasSize = this.outline().some(({ x, y }) => x !== this.anchor.x || y !== this.anchor.y);
+    if (this.ownPaint.blocked && hasSize && !(gid || point || text || hasExtent(this.object))) {
+      this.warn(`has a shape with no area, which blocks nothing: ${this.label}`);
     }
-    if (!tile)
-      this.level.warnings.add(`layer ${quote(this.layer.path)} has an object whose tile is in no tileset`);
-    const hasShapes = tile?.shapes.some(hasExtent) ?? false;
-    const byShapes = tile && hasShapes && !this.level.projection.isometric;
+    const { shapes, paint } = solidShapes(tile, this.properties, this.ownPaint, draft.rules);
+    const byShapes = tile && shapes.length > 0 && !projection.isometric;
     // Collision shapes say which part of the image blocks; the rest of the paint covers all of it.
-    const overall = { ...paint, blocked: !byShapes && (paint.blocked || hasShapes) };
-    if (hasEffect(overall))
-      this.raster(overall).polygon(corners(0, 0, 1, 1).map((corner) => this.onFootprint(corner)));
-    if (!byShapes) return;
-    drawTileShapes(this.raster({ blocked: true }), tile.shapes, (pixel) =>
-      this.onFootprint(flippedPoint(pixel, tile.imageSize, gid)),
-    );
+    const overall = byShapes ? opened(paint) : paint;
+    if (hasEffect(overall)) this.cover(draft.raster(overall));
+    if (byShapes) {
+      drawTileShapes(draft.raster({ blocked: true }), shapes, (pixel) =>
+        this.onFootprint(flippedPoint(pixel, tile.imageSize, gid)),
+      );
+    }
+    return hasEffect(paint);
   }
 
-  private ownPaint(): Paint {
-    return overlay(this.layer.paint, this.level.rules.paintOf(this.properties));
+  private cover(raster: Raster): void {
+    if (this.object.gid) raster.polygon(snapPolygon(this.outline()));
+    else drawShape(raster, this.object, (point) => this.fromShape(point));
   }
 
-  private raster(paint: Paint): Raster {
-    return new Raster(this.level.canvas, this.level.canvas.brush(paint));
+  private warn(problem: string): void {
+    this.level.warn(`layer ${quote(this.layer.path)} ${problem}`);
   }
 
   private fromScreen(fromAnchor: Point): Point {

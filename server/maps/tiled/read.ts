@@ -1,59 +1,102 @@
-import { addSpawn } from "../legend.js";
+// A Tiled map is first opened, which gives its size, and then painted, alone or beside the others of its world.
+import type { Point, Rect } from "../../../shared/space.js";
+import { Draft } from "../level/draft.js";
+import { enclose } from "../level/layout.js";
+import { parseAs } from "../level/parse.js";
+import { Rules } from "../level/rules.js";
+import { SLACK } from "../level/snap.js";
+import { refuseLevel } from "../options.js";
 import { listNames, quote, UNKNOWN_FORMAT, within, withinAsync } from "../problems.js";
-import type { LoadedMap, MapOptions, Spawn } from "../types.js";
-import { Canvas } from "./canvas.js";
-import { boundsOf, type FlatLayer, flattenLayers } from "./layers.js";
+import type { LoadedMap, MapRequest } from "../types.js";
+import { Classes } from "./classes.js";
+import { ExternalFiles } from "./external.js";
+import { boundsOf, checkTileCount, type FlatLayer, flattenLayers } from "./layers.js";
 import type { Level } from "./level.js";
-import { Links } from "./links.js";
 import { PlacedObject } from "./objects.js";
 import { Projection } from "./projection.js";
-import { fold, Rules } from "./rules.js";
-import { mapSchema, type Properties, parseAs, type TiledMap } from "./schema.js";
+import { mapSchema, type TiledMap } from "./schema.js";
+import { subtract } from "./shapes.js";
 import { TileLayerPainter } from "./tile-layer.js";
 
-/** What painting came across, beside the cells. */
-interface Findings {
-  spawns: Spawn[];
-  propertyNames: Set<string>;
+export const NO_LEGEND = "a legend is not used for a Tiled map";
+
+/** `document` is a Tiled map in its JSON form. */
+export async function readTiled(document: unknown, request: MapRequest): Promise<LoadedMap> {
+  refuseLevel(request.options);
+  const rules = new Rules(request.options);
+  const map = new OpenedMap(document, request.file, rules, await Classes.near(request.file, rules.warnings));
+  checkTileCount(map.layers);
+  const draft = new Draft(map.bounds, map.layers, rules, request);
+  await map.paint(draft, { x: 0, y: 0 });
+  if (request.options.legend) rules.warnings.add(NO_LEGEND);
+  return draft.finish({ x: map.bounds.x, y: map.bounds.y }, map.projection.tileSize);
 }
 
-const MAX_WARNINGS = 50;
+export class OpenedMap {
+  readonly source: TiledMap;
+  readonly layers: FlatLayer[];
+  /** In its own tiles. */
+  readonly bounds: Rect;
+  readonly projection: Projection;
 
-/** `document` is a Tiled map in its JSON form. `file` is where its tilesets and templates are found from. */
-export async function readTiled(document: unknown, file: string, options: MapOptions): Promise<LoadedMap> {
-  const map = parseMap(document);
-  const warnings = new Set<string>();
-  const rules = new Rules(options, warnings);
-  const layers = flattenLayers(map, rules);
-  checkLayerNames(layers, options);
-  const { x, y, width, height } = boundsOf(map, layers);
-  const tileSize = { width: map.tilewidth, height: map.tileheight };
-  const links = new Links(file, tileSize);
-  const tilesets = await links.tilesets(map.tilesets);
-  const projection = new Projection(tileSize, map.orientation === "isometric");
-  const level: Level = {
-    canvas: new Canvas(width, height),
-    origin: { x, y },
-    projection,
-    rules,
-    tilesets,
-    warnings,
-  };
-
-  const found: Findings = { spawns: [], propertyNames: new Set(tilesets.propertyNames()) };
-  for (const layer of layers.filter(({ ignored }) => !ignored)) {
-    await withinAsync(`layer ${quote(layer.path)}`, () => paintLayer(level, layer, links, found));
+  /** `file` is where its tilesets and templates are found from. */
+  constructor(
+    document: unknown,
+    private readonly file: string,
+    rules: Rules,
+    private readonly classes: Classes,
+  ) {
+    this.source = parseMap(document);
+    this.layers = flattenLayers(this.source, rules, classes);
+    this.bounds = boundsOf(this.source, this.layers);
+    const { tilewidth: width, tileheight: height, orientation } = this.source;
+    this.projection = new Projection({ width, height }, orientation === "isometric");
   }
-  const grid = level.canvas.finish();
-  const general = unusedOptionWarnings(options, found);
-  if (!grid.blocked.includes(1)) general.unshift(nothingBlocksWarning(layers, found));
-  return {
-    grid,
-    spawns: found.spawns,
-    warnings: [...general, ...warnings].slice(0, MAX_WARNINGS),
-    origin: level.origin,
-    tileSize,
-  };
+
+  /** `corner` is the cell where its bounds begin. */
+  async paint(draft: Draft, corner: Point, name = ""): Promise<void> {
+    const { projection, classes } = this;
+    const files = new ExternalFiles(this.file, projection.tileSize, classes);
+    const tilesets = await files.tilesets(this.source.tilesets);
+    const warn = (problem: string): void => draft.warn(name ? `map ${quote(name)}: ${problem}` : problem);
+    const level = { draft, name, origin: subtract(this.bounds, corner), projection, classes, tilesets, warn };
+    draft.noteProperties(tilesets.propertyNames());
+    for (const layer of this.layers.filter(({ ignored }) => !ignored)) {
+      await withinAsync(`layer ${quote(layer.path)}`, () => this.paintLayer(level, layer, files));
+    }
+  }
+
+  private async paintLayer(level: Level, layer: FlatLayer, files: ExternalFiles): Promise<void> {
+    level.draft.noteProperties([...layer.properties.values()].map(({ name }) => name));
+    new TileLayerPainter(level, layer).paint();
+    const outside: string[] = [];
+    for (const [index, source] of layer.source.objects.entries()) {
+      const whole = await files.object(source, level.tilesets);
+      const label = `object ${whole.name ? quote(whole.name) : (whole.id ?? index + 1)}`;
+      within(label, () => {
+        const object = new PlacedObject(level, layer, whole, label);
+        const marker = object.asMarker();
+        level.draft.addMarker(marker);
+        const matters = object.paint() || marker.isSpawn;
+        if (this.isOutside(level, object.outline(), matters)) outside.push(label);
+      });
+    }
+    if (outside.length === 0) return;
+    const edge = this.source.infinite ? "the map's chunks, where the grid ends" : "the map";
+    level.warn(`layer ${quote(layer.path)} has objects outside ${edge}: ${listNames(outside, String)}`);
+  }
+
+  /** An author sees the edge of a finite map, and may draw over it on purpose. That of the chunks is not shown. */
+  private isOutside({ origin }: Level, outline: Point[], matters: boolean): boolean {
+    if (outline.length === 0) return false;
+    const box = enclose(outline.map((point) => ({ ...point, width: 0, height: 0 })));
+    const { width, height } = this.bounds;
+    const { x, y } = subtract(box, subtract(this.bounds, origin));
+    const gap = Math.max(-x - box.width, -y - box.height, x - width, y - height);
+    const overhang = Math.max(-x, -y, x + box.width - width, y + box.height - height);
+    if (!this.source.infinite) return matters && gap > 0;
+    return gap > 0 || (matters && overhang > SLACK);
+  }
 }
 
 function parseMap(document: unknown): TiledMap {
@@ -67,55 +110,4 @@ function parseMap(document: unknown): TiledMap {
     );
   }
   return parseAs(mapSchema, document);
-}
-
-async function paintLayer(level: Level, layer: FlatLayer, links: Links, found: Findings): Promise<void> {
-  const note = (properties: Properties): void => {
-    for (const { name } of properties.values()) found.propertyNames.add(name);
-  };
-  note(layer.source.properties);
-  new TileLayerPainter(level, layer).paint();
-  for (const [index, source] of layer.source.objects.entries()) {
-    const object = new PlacedObject(level, layer, await links.object(source, level.tilesets));
-    note(object.properties);
-    within(`object ${source.name ? quote(source.name) : (source.id ?? index + 1)}`, () => {
-      const spawn = object.asSpawn();
-      if (spawn) addSpawn(found.spawns, spawn);
-      object.paint();
-    });
-  }
-}
-
-/** A mistyped layer would let units walk through walls, so it is an error. */
-function checkLayerNames(layers: FlatLayer[], { collisionLayers = [], ignoreLayers = [] }: MapOptions): void {
-  const known = new Set(layers.flatMap((layer) => layer.names.map(fold)));
-  const unknown = [...collisionLayers, ...ignoreLayers].find((name) => !known.has(fold(name)));
-  if (unknown === undefined) return;
-  throw new Error(
-    `no layer is named ${quote(unknown)}; layers found: ${listNames(layers.map(({ path }) => path))}`,
-  );
-}
-
-function unusedOptionWarnings(options: MapOptions, { propertyNames, spawns }: Findings): string[] {
-  const { collisionProperties, walkableProperties, penaltyProperties, terrainProperties } = options;
-  const known = new Set(
-    [...propertyNames].flatMap((name) => [name, name.slice(name.lastIndexOf(".") + 1)].map(fold)),
-  );
-  const warnings = [collisionProperties, walkableProperties, penaltyProperties, terrainProperties]
-    .flatMap((names) => names ?? [])
-    .filter((name) => !known.has(fold(name)))
-    .map((name) => `no property is named ${quote(name)}; properties found: ${listNames(propertyNames)}`);
-  if (options.spawnNames?.length && spawns.length === 0) {
-    warnings.push(`no object has the name, class or layer ${listNames(options.spawnNames)}`);
-  }
-  if (options.legend) warnings.push("a legend is not used for a Tiled map");
-  return warnings;
-}
-
-function nothingBlocksWarning(layers: FlatLayer[], { propertyNames }: Findings): string {
-  return (
-    `nothing blocks. Layers found: ${listNames(layers.map(({ path }) => path))}. ` +
-    `Properties found: ${listNames(propertyNames)}. ` +
-    "Name yours with --collision-layer or --collision-property (in code, collisionLayers or collisionProperties)"
-  );
 }

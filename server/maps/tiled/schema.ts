@@ -1,45 +1,10 @@
 // The parts of Tiled's JSON format that bear on a grid. TMX is first rewritten in the same form.
 import { z } from "zod";
-import { quote } from "../problems.js";
+import { natural, positive, real, whole } from "../level/parse.js";
+import { toProperties } from "../level/properties.js";
 
-/** By lower-case name. A member of a class property appears as "member" and as "property.member". */
-export type Properties = Map<string, { name: string; value: unknown }>;
-
-const MAX_MAGNITUDE = 1e9;
-
-/** XML attributes are all text. */
-function numeric(expected: string, accepts: (value: number) => boolean) {
-  const toNumber = (value: unknown): unknown =>
-    typeof value === "string" && value.trim() !== "" ? Number(value) : value;
-  return z
-    .custom((value) => typeof toNumber(value) === "number" && accepts(Number(value)), {
-      error: `expected ${expected}`,
-    })
-    .transform(Number);
-}
-
-const real = numeric("a number within ±1e9", (value) => Math.abs(value) <= MAX_MAGNITUDE);
-const whole = numeric(
-  "a whole number",
-  (value) => Number.isInteger(value) && Math.abs(value) <= MAX_MAGNITUDE,
-);
-const natural = numeric("a whole number from 0 up", (value) => Number.isInteger(value) && value >= 0);
-const positive = numeric("a number above 0", (value) => value > 0 && value <= MAX_MAGNITUDE);
 const text = z.string().optional();
 const point = z.object({ x: real.default(0), y: real.default(0) });
-
-function addProperties(properties: Properties, entries: [string, unknown][], prefix = ""): Properties {
-  for (const [name, value] of entries) {
-    if (typeof value === "object" && value !== null) {
-      addProperties(properties, Object.entries(value), `${prefix}${name}.`);
-      continue;
-    }
-    const key = name.trim().toLowerCase();
-    properties.set(prefix.toLowerCase() + key, { name: prefix + name, value });
-    if (!properties.has(key)) properties.set(key, { name: prefix + name, value });
-  }
-  return properties;
-}
 
 /** Before Tiled 1.2, lists of properties and tiles were objects keyed by name or id. */
 function keyedList<Item extends z.ZodType>(item: Item, toItem: (key: string, value: unknown) => unknown) {
@@ -50,15 +15,17 @@ function keyedList<Item extends z.ZodType>(item: Item, toItem: (key: string, val
   return z.preprocess(toList, z.array(item)).prefault([]);
 }
 
-const properties = keyedList(
-  z.object({ name: z.string(), value: z.unknown().optional() }),
-  (name, value) => ({ name, value }),
-).transform((list) =>
-  addProperties(
-    new Map(),
-    list.map(({ name, value }) => [name, value]),
-  ),
-);
+const property = z
+  .object({ name: z.string(), value: z.unknown().optional(), type: text, propertytype: text })
+  .transform(({ name, value, type, propertytype }) => ({
+    name,
+    value,
+    className: propertytype,
+    // A reference that is not set is 0.
+    targets: type === "object" && Number(value) ? [String(value)] : undefined,
+  }));
+
+const properties = keyedList(property, (name, value) => ({ name, value })).transform(toProperties);
 
 /** Nothing has a default here, because a field left out is taken from the object's template. */
 const object = z.object({
@@ -98,6 +65,8 @@ export const tilesetSchema = z.object({
   firstgid: natural.default(1),
   source: text,
   name: z.string().default(""),
+  class: text,
+  properties,
   tilecount: natural.optional(),
   tilewidth: real.optional(),
   tileheight: real.optional(),
@@ -155,27 +124,3 @@ export type TiledLayer = z.output<typeof layer>;
 export type TiledChunk = z.output<typeof chunk>;
 export type TiledObject = z.output<typeof object>;
 export type TiledTileset = z.output<typeof tilesetSchema>;
-
-export function parseAs<Schema extends z.ZodType>(schema: Schema, document: unknown): z.output<Schema> {
-  const result = schema.safeParse(document);
-  if (result.success) return result.data;
-  const [{ path, message }] = result.error.issues;
-  const places: string[] = [];
-  let value = document;
-  for (const key of path) {
-    value = Object(value)[key];
-    places.push(typeof key === "number" ? nameItem(places.pop() ?? "", key, value) : String(key));
-  }
-  const expected = message.replace(/^Invalid input: |, received.*/g, "");
-  throw new Error(
-    [...places, value === undefined ? "missing" : `${expected}, not ${quote(value)}`].join(": "),
-  );
-}
-
-/** An item of a list is known to its author by name or id, as in `layer "Walls"`, and not by its index. */
-function nameItem(list: string, index: number, item: unknown): string {
-  const { name, id } = Object(item);
-  const noun = list.replace(/ies$/, "y").replace(/s$/, "");
-  if (name) return `${noun} ${quote(name)}`;
-  return `${noun} ${Number.isInteger(Number(id)) ? id : index + 1}`;
-}

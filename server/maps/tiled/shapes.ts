@@ -1,5 +1,6 @@
-import type { Point } from "../../../shared/space.js";
-import type { Raster } from "./raster.js";
+import type { Point, Rect } from "../../../shared/space.js";
+import { corners, type Raster } from "../level/raster.js";
+import { snapPolygon, snapPolyline } from "../level/snap.js";
 import type { TiledObject } from "./schema.js";
 
 /** Takes a point from one space to another. Every one here is affine, so ellipses stay ellipses. */
@@ -13,15 +14,7 @@ export function rotate({ x, y }: Point, degrees = 0): Point {
 
 export const add = (a: Point, b: Point): Point => ({ x: a.x + b.x, y: a.y + b.y });
 export const subtract = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
-
-export function corners(x: number, y: number, width: number, height: number): Point[] {
-  return [
-    { x, y },
-    { x: x + width, y },
-    { x: x + width, y: y + height },
-    { x, y: y + height },
-  ];
-}
+const half = ({ x, y }: Point): Point => ({ x: x / 2, y: y / 2 });
 
 /** False for points, text, and shapes with no size. */
 export function hasExtent({ point, text, polygon, polyline, width, height }: TiledObject): boolean {
@@ -33,9 +26,14 @@ export function hasExtent({ point, text, polygon, polyline, width, height }: Til
   return first !== undefined && (!polygon || sides.some(({ x, y }) => x * first.y !== y * first.x));
 }
 
-/** The middle of an object's bounds, in its own unrotated pixels. */
-export function middleOf({ point, polygon, polyline, width = 0, height = 0 }: TiledObject): Point {
-  const points = polygon ?? polyline ?? (point ? [] : corners(0, 0, width, height));
+/** The corners of an object, or of the box round it, in its own unrotated pixels. */
+export function outlineOf({ point, polygon, polyline, width = 0, height = 0 }: TiledObject): Point[] {
+  return polygon ?? polyline ?? (point ? [{ x: 0, y: 0 }] : corners({ x: 0, y: 0, width, height }));
+}
+
+/** The middle of an object's bounds, in the same pixels. */
+export function middleOf(object: TiledObject): Point {
+  const points = outlineOf(object);
   const middle = (axis: "x" | "y"): number => {
     const values = points.map((corner) => corner[axis]).sort((a, b) => a - b);
     return ((values[0] ?? 0) + (values.at(-1) ?? 0)) / 2;
@@ -47,24 +45,22 @@ export function middleOf({ point, polygon, polyline, width = 0, height = 0 }: Ti
 export function drawShape(raster: Raster, shape: TiledObject, toCells: Transform): void {
   if (!hasExtent(shape)) return;
   const { width = 0, height = 0 } = shape;
-  const ellipse = (x: number, y: number, radiusX: number, radiusY: number): void => {
-    const centre = toCells({ x, y });
-    raster.ellipse(
-      centre,
-      subtract(toCells({ x: x + radiusX, y }), centre),
-      subtract(toCells({ x, y: y + radiusY }), centre),
-    );
+  const ellipse = (box: Rect): void => {
+    const [topLeft, topRight, , bottomLeft] = snapPolygon(corners(box).map(toCells));
+    const [u, v] = [half(subtract(topRight, topLeft)), half(subtract(bottomLeft, topLeft))];
+    raster.ellipse(add(topLeft, add(u, v)), u, v);
   };
-  if (shape.polygon) raster.polygon(shape.polygon.map(toCells));
-  else if (shape.polyline) raster.polyline(shape.polyline.map(toCells));
-  else if (shape.ellipse) ellipse(width / 2, height / 2, width / 2, height / 2);
+  const polygon = (points: Point[]): void => raster.polygon(snapPolygon(points.map(toCells)));
+  if (shape.polygon) polygon(shape.polygon);
+  else if (shape.polyline) raster.polyline(snapPolyline(shape.polyline.map(toCells)));
+  else if (shape.ellipse) ellipse({ x: 0, y: 0, width, height });
   else if (shape.capsule) {
-    const radius = Math.min(width, height) / 2;
-    const [insetX, insetY] = width > height ? [radius, 0] : [0, radius];
-    ellipse(radius, radius, radius, radius);
-    ellipse(width - radius, height - radius, radius, radius);
-    raster.polygon(corners(insetX, insetY, width - 2 * insetX, height - 2 * insetY).map(toCells));
-  } else raster.polygon(corners(0, 0, width, height).map(toCells));
+    const side = Math.min(width, height);
+    const [x, y] = width > height ? [side / 2, 0] : [0, side / 2];
+    ellipse({ x: 0, y: 0, width: side, height: side });
+    ellipse({ x: width - side, y: height - side, width: side, height: side });
+    polygon(corners({ x, y, width: width - 2 * x, height: height - 2 * y }));
+  } else polygon(outlineOf(shape));
 }
 
 /** Draws the shapes of Tiled's collision editor. `toCells` takes the pixels of the tile's image to the grid. */

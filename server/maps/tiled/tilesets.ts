@@ -1,7 +1,9 @@
 import type { Point } from "../../../shared/space.js";
 import type { Size } from "../../grid/rect.js";
+import { inherited, merged, NO_PROPERTIES, type Properties } from "../level/properties.js";
 import { quote } from "../problems.js";
-import type { Properties, TiledObject, TiledTileset } from "./schema.js";
+import type { Classes } from "./classes.js";
+import type { TiledObject, TiledTileset } from "./schema.js";
 
 /** The top four bits of a global tile id are flags. The fourth turns hexagonal tiles only. */
 export const TILE_ID_BITS = 0x0fffffff;
@@ -13,6 +15,7 @@ export interface Tile {
   /** How to refer to it in a message. */
   label: string;
   className: string;
+  /** Its own, over those of its class and its tileset. */
   properties: Properties;
   /** What was drawn in the collision editor, in the image's pixels. */
   shapes: TiledObject[];
@@ -27,6 +30,7 @@ export class Tilesets {
   constructor(
     tilesets: TiledTileset[],
     private readonly gridSize: Size,
+    private readonly classes: Classes,
   ) {
     this.sets = tilesets
       .map((tileset) => ({ tileset, described: new Map(tileset.tiles.map((tile) => [tile.id, tile])) }))
@@ -42,11 +46,18 @@ export class Tilesets {
     const tile = described.get(id);
     // A collection of images may have gaps in its ids, so a described tile counts wherever it lies.
     if (!tile && id >= (tileset.tilecount ?? Number.POSITIVE_INFINITY)) return undefined;
+    const className = tile?.class || tile?.type || "";
     return {
       label: `tile ${id} of tileset ${quote(tileset.name)}`,
-      className: tile?.class || tile?.type || "",
-      properties: tileset.tileproperties[id] ?? tile?.properties ?? new Map(),
-      shapes: tile?.objectgroup?.objects ?? [],
+      className,
+      properties: merged(
+        inherited(this.classes.resolve(tileset.class, tileset.properties)),
+        this.classes.resolve(className, tileset.tileproperties[id] ?? tile?.properties ?? NO_PROPERTIES),
+      ),
+      shapes: (tile?.objectgroup?.objects ?? []).map((shape) => ({
+        ...shape,
+        properties: this.classes.resolve(shape.class || shape.type, shape.properties),
+      })),
       imageSize: {
         width: tile?.width || tile?.imagewidth || tileset.tilewidth || this.gridSize.width,
         height: tile?.height || tile?.imageheight || tileset.tileheight || this.gridSize.height,
@@ -58,7 +69,8 @@ export class Tilesets {
   propertyNames(): string[] {
     return this.sets
       .flatMap(({ tileset }) => [
-        ...tileset.tiles.map((tile) => tile.properties),
+        tileset.properties,
+        ...tileset.tiles.map((tile) => this.classes.resolve(tile.class || tile.type, tile.properties)),
         ...Object.values(tileset.tileproperties),
       ])
       .flatMap((properties) => [...properties.values()].map(({ name }) => name));

@@ -71,12 +71,13 @@ function childrenOf(element: XmlElement | undefined, tag: string): XmlElement[] 
   return element?.children.filter((child) => child.tag === tag) ?? [];
 }
 
-function toProperties(owner: XmlElement): { name: string; value: unknown }[] {
+function toProperties(owner: XmlElement): Fields[] {
   return childrenOf(childrenOf(owner, "properties")[0], "property").map((property) => {
-    const { name, type, value = property.text } = property.attributes;
-    if (type !== "class") return { name, value };
+    const { name, type, propertytype, value = property.text } = property.attributes;
+    if (type !== "class") return { name, type, value };
     return {
       name,
+      propertytype,
       value: Object.fromEntries(toProperties(property).map((member) => [member.name, member.value])),
     };
   });
@@ -89,7 +90,8 @@ function toTileset(tileset: XmlElement): Fields {
     const size = { imagewidth: image?.width, imageheight: image?.height };
     return { ...tile.attributes, ...size, objectgroup: { objects }, properties: toProperties(tile) };
   });
-  return { ...tileset.attributes, tileoffset: childrenOf(tileset, "tileoffset")[0]?.attributes, tiles };
+  const tileoffset = childrenOf(tileset, "tileoffset")[0]?.attributes;
+  return { ...tileset.attributes, tileoffset, tiles, properties: toProperties(tileset) };
 }
 
 function toObject(object: XmlElement): Fields {

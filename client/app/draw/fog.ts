@@ -1,0 +1,75 @@
+import type { NavGrid, Point } from "../../index.js";
+import { contains, grow } from "../geometry.js";
+import type { View } from "../view.js";
+import { type Context, contextOf, TAU } from "./canvas.js";
+
+/** CSS pixels to one of the canvas. */
+const COARSENESS = 8;
+const REFRESH_MS = 50;
+/** Of the units within a square of this share of their sight, one sees for all. */
+const SQUARE_SHARE = 1 / 8;
+const RAYS = Array.from({ length: 48 }, (_, ray) => [Math.cos((TAU * ray) / 48), Math.sin((TAU * ray) / 48)]);
+const RAY_STEP = 0.5;
+
+/** Darkens what no unit of the player's team has in sight. It is only a picture: the server decides what is sent. */
+export class FogLayer {
+  private readonly context: Context;
+  private drawnAtMs = Number.NEGATIVE_INFINITY;
+  private drawnRevision = -1;
+
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly view: View,
+  ) {
+    this.context = contextOf(canvas);
+    canvas.hidden = !view.fog;
+  }
+
+  draw(nowMs: number): void {
+    const { context, view } = this;
+    const { camera, nav, fog } = view;
+    if (!fog || (nowMs - this.drawnAtMs < REFRESH_MS && camera.revision === this.drawnRevision)) return;
+    const { sight } = fog;
+    this.drawnAtMs = nowMs;
+    this.drawnRevision = camera.revision;
+    const [width, height] = [camera.width, camera.height].map((side) => Math.ceil(side / COARSENESS));
+    Object.assign(context.canvas, { width, height });
+    const area = camera.view;
+    context.scale(width / area.width, height / area.height);
+    context.translate(-area.x, -area.y);
+    context.fillStyle = "rgb(10 14 22 / 0.58)";
+    context.fillRect(area.x, area.y, area.width, area.height);
+
+    context.globalCompositeOperation = "destination-out";
+    context.fillStyle = "#000";
+    const near = grow(area, sight);
+    const side = Math.max(sight * SQUARE_SHARE, COARSENESS / camera.zoom);
+    const squares = new Set<number>();
+    for (const unit of nav.units.values()) {
+      const isOurs = unit.owner === nav.owner || (unit.team && unit.team === nav.team);
+      const square = Math.floor(unit.y / side) * 2 ** 15 + Math.floor(unit.x / side);
+      if (!isOurs || !contains(near, unit) || squares.has(square)) continue;
+      squares.add(square);
+      context.beginPath();
+      if (fog.walls) traceSight(context, nav.grid, unit, sight);
+      else context.arc(unit.x, unit.y, sight, 0, TAU);
+      context.fill();
+    }
+
+    context.resetTransform();
+    context.globalCompositeOperation = "copy";
+    context.filter = "blur(1px)";
+    // A little too large, as blurring fades the picture's own edge.
+    context.drawImage(context.canvas, -1, -1, width + 2, height + 2);
+  }
+}
+
+/** The outline of what rays from a point reach, each up to and into the first wall. */
+function traceSight(context: Context, grid: NavGrid, { x, y }: Point, sight: number): void {
+  for (const [dx, dy] of RAYS) {
+    let length = 0;
+    while (length < sight && !grid.isBlocked(x + dx * length, y + dy * length)) length += RAY_STEP;
+    length = Math.min(sight, length + RAY_STEP);
+    context.lineTo(x + dx * length, y + dy * length);
+  }
+}

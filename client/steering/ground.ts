@@ -1,0 +1,110 @@
+import type { RoomRules, SyncedUnit } from "../../shared/protocol.js";
+import type { Point } from "../../shared/space.js";
+import { STEP_BITS, type SteerGround } from "../../shared/steer.js";
+import type { GridSync } from "../grid/grid-sync.js";
+import type { Disc } from "./solids.js";
+
+/**
+ * The map as one unit finds it, by its size, class and team. The server keeps whole grids for that; here only the
+ * few cells round the unit are worked out, and remembered. So make a new one after any change.
+ */
+export class Ground implements SteerGround {
+  readonly inset: number;
+  readonly directions: 4 | 8;
+  readonly tileLocked: boolean;
+  private readonly size: number;
+  private readonly terrainRules: RoomRules["classes"][string];
+  private readonly masks = new Map<number, number>();
+
+  /** `solids` are the units near it that it cannot pass. */
+  constructor(
+    private readonly map: GridSync,
+    readonly unit: SyncedUnit,
+    readonly solids: Disc[],
+  ) {
+    const { classes, directions = 8, tileLocked = false } = map.rules;
+    this.size = Math.ceil(2 * unit.radius);
+    this.inset = (this.size - 1) / 2;
+    this.directions = unit.flies ? 8 : directions;
+    this.tileLocked = tileLocked;
+    this.terrainRules = (!unit.flies && unit.movementClass && classes?.[unit.movementClass]) || {};
+  }
+
+  stepsAt(column: number, row: number): number {
+    const cell = row * this.map.grid.width + column;
+    const mask = this.masks.get(cell) ?? this.maskOf(column, row);
+    this.masks.set(cell, mask);
+    return mask;
+  }
+
+  isTaken(column: number, row: number): boolean {
+    return this.solids.some(
+      ({ x, y }) => Math.max(Math.abs(x - column - 0.5), Math.abs(y - row - 0.5)) < 0.9,
+    );
+  }
+
+  cellOf({ x, y }: Point): Point {
+    return { x: Math.floor(x - this.inset), y: Math.floor(y - this.inset) };
+  }
+
+  /** Cells a second. */
+  speedIn({ x, y }: Point): number {
+    const rule = this.ruleAt(x, y);
+    return (this.unit.topSpeed ?? 0) * ((rule !== "forbidden" && rule?.speed) || 1);
+  }
+
+  /** Whether the unit takes a link if it walks into this cell. */
+  hasLinkFrom(cell: Point): boolean {
+    const { flies, movementClass = "" } = this.unit;
+    const leads = (from: Point, to: Point): boolean =>
+      from.x === cell.x && from.y === cell.y && this.fits(to.x, to.y);
+    return (
+      !flies &&
+      this.map.links.some(
+        ({ from, to, oneWay, classes }) =>
+          (leads(from, to) || (!oneWay && leads(to, from))) && classes?.includes(movementClass) !== false,
+      )
+    );
+  }
+
+  /** A step is legal if the unit fits in all four cells of the box that it spans. */
+  private maskOf(column: number, row: number): number {
+    return STEP_BITS.reduce((mask, bit, index) => {
+      const x = column + (index % 3) - 1;
+      const y = row + Math.floor(index / 3) - 1;
+      return this.fits(column, row) && this.fits(x, row) && this.fits(column, y) && this.fits(x, y)
+        ? mask | bit
+        : mask;
+    }, 0);
+  }
+
+  /** Whether the unit's square is on open ground with its top left in this cell. */
+  private fits(column: number, row: number): boolean {
+    for (let y = row; y < row + this.size; y++)
+      for (let x = column; x < column + this.size; x++) if (!this.isOpen(x, y)) return false;
+    return true;
+  }
+
+  private isOpen(x: number, y: number): boolean {
+    const { grid, structures } = this.map;
+    if (this.unit.flies) return x >= 0 && y >= 0 && x < grid.width && y < grid.height;
+    if (this.ruleAt(x, y) === "forbidden") return false;
+    return (
+      !grid.isBlocked(x, y) ||
+      structures.some(
+        (it) =>
+          it.gate &&
+          it.team === this.unit.team &&
+          x >= it.x &&
+          y >= it.y &&
+          x < it.x + it.width &&
+          y < it.y + it.height,
+      )
+    );
+  }
+
+  private ruleAt(x: number, y: number): RoomRules["classes"][string][string] | undefined {
+    const kind = this.map.grid.terrainAt(x, y);
+    return this.terrainRules[Object.hasOwn(this.terrainRules, kind) ? kind : "*"];
+  }
+}

@@ -1,0 +1,41 @@
+import type { Activity, SyncedUnit } from "../../shared/protocol.js";
+import type { Scale } from "../scale.js";
+import type { NavUnit } from "../types.js";
+import { UnitTrack } from "./unit-track.js";
+
+const NO_DATA = Object.freeze({});
+
+/** A unit as the game sees it: its motion, and what the server says that it is. */
+export class LiveUnit extends UnitTrack implements NavUnit {
+  owner = "";
+  radius = 0;
+  team: string | undefined;
+  activity: Activity = "idle";
+  data: NavUnit["data"] = NO_DATA;
+  /** Kept by `LiveUnits`: its place in the list, and the number of the last patch that held it. */
+  index = 0;
+  putInPatch = 0;
+  private dataText: string | undefined;
+
+  constructor(
+    readonly id: number,
+    synced: SyncedUnit,
+    scale: Scale,
+  ) {
+    super(synced, scale);
+    this.radius = scale.pixels(synced.radius);
+    this.readTraits();
+  }
+
+  /** Returns whether its owner, team or data changed. */
+  readTraits(): boolean {
+    const { owner, team, activity, data } = this.synced;
+    this.activity = activity ?? "idle";
+    if (owner === this.owner && team === this.team && data === this.dataText) return false;
+    if (data !== this.dataText) this.data = data ? JSON.parse(data) : NO_DATA;
+    this.owner = owner;
+    this.team = team;
+    this.dataText = data;
+    return true;
+  }
+}

@@ -1,0 +1,61 @@
+import { matchMaker, ServerError } from "@colyseus/core";
+import type { WorldRoom } from "../room/world-room.js";
+
+type RoomClass = new () => WorldRoom;
+
+/** The rooms of this process: how many there may be, and how they are closed. */
+export class HostedRooms {
+  readonly open = new Set<WorldRoom>();
+  refused = 0;
+
+  constructor(
+    private readonly maxRooms: number,
+    private readonly onFull: (reason: string) => void,
+  ) {}
+
+  get clientCount(): number {
+    return [...this.open].reduce((sum, room) => sum + room.clients.length, 0);
+  }
+
+  get hasSpace(): boolean {
+    return this.open.size < this.maxRooms;
+  }
+
+  /** Returns the class to define in place of `Base`. */
+  host(Base: RoomClass): RoomClass {
+    const rooms = this;
+    return class extends Base {
+      // Any client may ask for a room. Counting here, before anything is awaited, holds in a burst too.
+      constructor() {
+        rooms.requireSpace();
+        super();
+        rooms.open.add(this);
+      }
+
+      /** Colyseus calls this as draining begins; players play on until `close`. */
+      override onBeforeShutdown(): void {
+        this.isDraining = true;
+      }
+
+      override async onDispose(): Promise<void> {
+        rooms.open.delete(this);
+        await super.onDispose();
+      }
+    };
+  }
+
+  /** Says whether every room that is to be saved has been. */
+  async closeAll(): Promise<boolean> {
+    // One that is still being created cannot be closed, and Colyseus discards it.
+    const created = [...this.open].filter((room) => matchMaker.getLocalRoomById(room.roomId));
+    return (await Promise.all(created.map((room) => room.close()))).every(Boolean);
+  }
+
+  private requireSpace(): void {
+    if (this.hasSpace) return;
+    this.refused++;
+    const reason = `the server is full: it holds at most ${this.maxRooms} rooms`;
+    this.onFull(reason);
+    throw new ServerError(503, reason);
+  }
+}

@@ -1,0 +1,35 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import express, { type Express, type Handler } from "express";
+import type { Registry } from "prom-client";
+import type { Status } from "./settings.js";
+
+const PACKAGE_FOLDER = dirname(createRequire(import.meta.url).resolve("gridmarch/package.json"));
+
+/** Outside production, Express shows stack traces to clients. */
+export const createApp = (): Express => express().set("env", "production").disable("x-powered-by");
+
+export const servePage = (): Handler => express.static(join(PACKAGE_FOLDER, "dist/public"));
+
+/** Everything on the port but matchmaking and WebSockets, which Colyseus adds once it has started. */
+export function createRoutes(currentStatus: () => Status, metrics: Registry): Express {
+  const app = createApp();
+  app.get("/healthz", (_, response) => {
+    const status = currentStatus();
+    response.set("cache-control", "no-store");
+    response.status(status === "ready" ? 200 : 503).json({ status });
+  });
+  app.get("/livez", (_, response) => {
+    response.set("cache-control", "no-store").json({ status: currentStatus() });
+  });
+  app.get("/metrics", async (_, response) => {
+    response.set("content-type", metrics.contentType).end(await metrics.metrics());
+  });
+  app.use("/matchmake", (_, response, next) => {
+    if (currentStatus() === "starting")
+      response.status(503).json({ code: 503, error: "the server is starting" });
+    else next();
+  });
+  app.use(servePage());
+  return app;
+}

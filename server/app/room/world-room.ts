@@ -1,0 +1,282 @@
+// The ready-made room: a shared sandbox in which everyone gets units, orders them about and edits the map. It is
+// the plugin, plus seats for players and a few requests of its own. It has no login and no rules of a game: a player
+// is whoever holds a seat's key, and anyone may remove what anyone built.
+import {
+  type Client,
+  CloseCode,
+  type Delayed,
+  definePlugins,
+  ErrorCode,
+  logger,
+  Room,
+  ServerError,
+} from "@colyseus/core";
+import { StateView } from "@colyseus/schema";
+import type { Point } from "../../../shared/space.js";
+import { orderNumberOf, readBody } from "../../room/inbound/requests.js";
+import { NavigationPlugin } from "../../room/plugin.js";
+import { cleanName, WorldState } from "./players.js";
+import { REQUESTS } from "./requests.js";
+import { keyDigestOf, type Seat, Seats } from "./seats.js";
+import { Spawner } from "./spawner.js";
+import { completeSettings, type Setup, type WorldRoomSettings } from "./world-settings.js";
+
+const TICKS_PER_SECOND = 20;
+/** A client that has been given a place has this long to connect. */
+export const CONNECT_SECONDS = 15;
+const SIGHT = 8;
+
+/** What the room's listing tells the matchmaker, which sends a player with a known key back to that room. */
+export interface WorldMetadata {
+  keyDigests: string[];
+}
+
+/** The class of the ready-made room. */
+export function defineWorldRoom(settings: WorldRoomSettings): new () => WorldRoom {
+  const setup = completeSettings(settings);
+  return class extends WorldRoom {
+    constructor() {
+      super(setup);
+    }
+  };
+}
+
+export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata }> {
+  declare plugins: { nav: Omit<NavigationPlugin, "pluginName"> };
+  /** Colyseus would end the world as soon as its last client left. `closeWhenEmpty` waits instead. */
+  override autoDispose = false;
+  protected readonly seats: Seats;
+  protected spawner!: Spawner;
+  protected starts: readonly Point[];
+  protected isDraining = false;
+  /** Clients that read the schema and see everything share this, so that a patch is encoded once for them all. */
+  private readonly wholeView = new StateView();
+  private closing: Delayed | undefined;
+  private isFull = false;
+  private finishRecording: (() => Promise<void>) | undefined;
+
+  /** There is no login. Colyseus's default would turn away a browser that holds another game's token. */
+  static override async onAuth(_token: string, options: unknown): Promise<{ keyDigest?: string }> {
+    return { keyDigest: keyDigestOf(options) };
+  }
+
+  constructor(protected readonly setup: Setup) {
+    super();
+    const { map, mapName, pool, maxUnits, unitsPerPlayer, edits, fog, filterByViewport, tolerance, limits } =
+      setup;
+    this.maxClients = Math.min(setup.maxClients, Math.floor(maxUnits / unitsPerPlayer));
+    this.state = new WorldState({ edits, map: mapName ?? "", sight: fog ? SIGHT : 0 });
+    this.starts = setup.starts;
+    this.seats = new Seats(this, limits.editsPerSecond, (seat) => this.seatRemoved(seat));
+    this.plugins = definePlugins({
+      nav: new NavigationPlugin({
+        map: map.grid,
+        pool,
+        maxUnits,
+        tolerance,
+        limits,
+        filterByViewport,
+        fog: fog === "walls" ? { walls: true } : fog,
+        restore: () => this.savedWorld?.(),
+        sync: "both",
+        stats: true,
+        // Units go with their seat, which may outlive its clients.
+        whenOwnerLeaves: "keep",
+        ownerOf: (client) => this.seats.withKey(client.auth?.keyDigest)?.owner ?? client.sessionId,
+        teamOf: (client) => this.seats.of(client)?.player.team || undefined,
+        canEdit: edits ? () => true : undefined,
+        onError: (error) => this.reportError(error),
+        onReport: (report) => setup.onReport?.(this, report),
+      }),
+    });
+  }
+
+  override onCreate(): void {
+    this.state.nav = this.plugins.nav.state;
+    this.spawner = new Spawner(this.plugins.nav.world);
+    this.finishRecording = this.setup.record?.(this.roomId, this.plugins.nav.world);
+    this.setFixedTimestep(() => this.tick(), TICKS_PER_SECOND);
+    // Only after the timestep: before it, Colyseus starts a second clock, which slows the game to a crawl.
+    this.patchRate = null;
+    this.closeWhenEmpty(Math.max(CONNECT_SECONDS, this.setup.emptySeconds));
+    for (const type of Object.keys(REQUESTS) as (keyof typeof REQUESTS)[])
+      this.onMessage(type, (client, message) => this.answer(type, client, message));
+  }
+
+  /** A new player's first state waits until it shows all of that player's units. */
+  override async onJoin(client: Client, options?: { name?: unknown; sync?: unknown } | null): Promise<void> {
+    const { fog, filterByViewport, unitsPerPlayer } = this.setup;
+    if (!fog && !filterByViewport && options?.sync !== "stream") client.view = this.wholeView;
+    const known = this.seats.withKey(client.auth?.keyDigest);
+    try {
+      const seat = known ?? this.newSeat(client, cleanName(options?.name));
+      this.seats.give(seat, client);
+      if (!known) await this.spawn(seat, unitsPerPlayer);
+    } catch (error) {
+      const { message } = error as Error;
+      this.setup.onRefusedJoin?.(this, message);
+      // For any other kind of error, Colyseus prints a stack trace.
+      throw new ServerError(ErrorCode.APPLICATION_ERROR, message);
+    }
+  }
+
+  override onDrop(client: Client): void {
+    const seat = this.seats.of(client);
+    if (!seat) return;
+    seat.player.connected = false;
+    if (this.setup.graceSeconds === 0) return;
+    const reconnection = this.allowReconnection(client, this.setup.graceSeconds);
+    // It rejects when the time is up, and Colyseus then calls onLeave.
+    reconnection.catch(() => {});
+    // For a client that never finished joining, Colyseus gives a plain promise.
+    if ("reject" in reconnection) seat.reconnection = reconnection;
+  }
+
+  override onReconnect(client: Client): void {
+    const seat = this.seats.of(client);
+    if (seat) seat.player.connected = true;
+  }
+
+  override onLeave(client: Client, _code?: number): void {
+    const seat = this.seats.of(client);
+    if (seat) this.seats.remove(seat);
+  }
+
+  /** Called by the matchmaker. It frees the place of the seat's last client, as the room may be full. */
+  expectBack(keyDigest: string): boolean {
+    if (this.isDraining) throw new Error("the server is draining");
+    const seat = this.seats.withKey(keyDigest);
+    if (seat) this.seats.keepFor(seat, Math.max(CONNECT_SECONDS, this.setup.graceSeconds));
+    return seat !== undefined;
+  }
+
+  override onBeforeShutdown(): void {
+    void this.close();
+  }
+
+  override async onDispose(): Promise<void> {
+    await this.finishRecording?.();
+  }
+
+  /** Every open order gets its outcome before the connections close. Gives false if a last save failed. */
+  async close(): Promise<boolean> {
+    const { nav } = this.plugins;
+    nav.flushOrders();
+    nav.world.stop(nav.world.unitIds());
+    // The outcomes of long queues take several ticks to come.
+    while (nav.step().length > 0) this.broadcastPatch();
+    super.onBeforeShutdown();
+    return true;
+  }
+
+  /** Without this, Colyseus answers an exception by shutting down every room in the process. */
+  override onUncaughtException(error: Error, method: string): void {
+    // These fail one client's join, or the room's creation, and Colyseus reports them to that client.
+    if (method === "onJoin" || method === "onCreate") return;
+    this.reportError(error.cause ?? error);
+    this.disconnect(CloseCode.WITH_ERROR);
+  }
+
+  /** The bytes from which the world goes on, in place of a new one. */
+  protected savedWorld?(): Uint8Array | undefined;
+
+  protected tick(): void {
+    this.spawner.tick();
+    this.lockWhileFull();
+    this.plugins.nav.step();
+    this.broadcastPatch();
+  }
+
+  protected seatsChanged(): void {
+    const { all } = this.seats;
+    const keyDigests = all.flatMap(({ keyDigest }) => keyDigest ?? []);
+    if (keyDigests.join() !== (this.metadata?.keyDigests.join() ?? ""))
+      this.setMetadata({ keyDigests }).catch((error) => this.reportError(error));
+    if (all.length === 0) this.closeWhenEmpty(this.setup.emptySeconds);
+    else this.stayOpen();
+  }
+
+  protected reportError(error: unknown): void {
+    if (this.setup.onError) this.setup.onError(this, error);
+    else logger.error(error);
+  }
+
+  private async answer(type: keyof typeof REQUESTS, client: Client, message: unknown): Promise<void> {
+    const seat = this.seats.of(client);
+    if (!seat) return;
+    const { nav } = this.plugins;
+    const spawn = (count: number, near?: Point): Promise<void> => this.spawn(seat, count, near);
+    try {
+      await REQUESTS[type](readBody(message), {
+        seat,
+        world: nav.world,
+        setup: this.setup,
+        spawner: this.spawner,
+        spawn,
+      });
+      nav.answer(client, orderNumberOf(message));
+    } catch (error) {
+      nav.answer(client, orderNumberOf(message), (error as Error).message);
+    }
+  }
+
+  private newSeat({ sessionId: owner, auth }: Client, name: string): Seat {
+    if (this.seats.all.length >= this.maxClients) throw new RangeError("the room is full");
+    const index = this.seats.freeIndex;
+    const seat = this.seats.add({
+      owner,
+      index,
+      keyDigest: auth?.keyDigest,
+      name: name || `Player ${index + 1}`,
+      team: this.setup.teams ? owner : "",
+    });
+    this.seatsChanged();
+    return seat;
+  }
+
+  private seatRemoved({ owner }: Seat): void {
+    this.spawner.removeUnitsOf(owner);
+    this.seatsChanged();
+  }
+
+  private async spawn({ owner, index, player }: Seat, count: number, near?: Point): Promise<void> {
+    const {
+      starts,
+      setup: { maxUnits, maxUnitsPerPlayer },
+    } = this;
+    if (this.spawner.expectedUnits(owner) + count > maxUnitsPerPlayer)
+      throw new RangeError(`a player may have at most ${maxUnitsPerPlayer} units`);
+    if (this.spawner.expectedUnits() + count > maxUnits)
+      throw new RangeError(`a room holds at most ${maxUnits} units`);
+    const spawning = this.spawner.spawn(count, near ?? starts[index % starts.length], {
+      owner,
+      team: player.team || undefined,
+      sight: SIGHT,
+    });
+    this.lockWhileFull();
+    if (!(await spawning)) throw new RangeError(`there is no room for ${count} more units`);
+  }
+
+  /** Matchmaking counts only clients, and would go on sending players to a room without a seat or units for them. */
+  private lockWhileFull(): void {
+    const { unitsPerPlayer, maxUnits } = this.setup;
+    const isFull =
+      this.state.players.size >= this.maxClients || this.spawner.expectedUnits() + unitsPerPlayer > maxUnits;
+    if (this.isDraining || isFull === this.isFull || (!isFull && this.hasReachedMaxClients())) return;
+    this.isFull = isFull;
+    (isFull ? this.lock() : this.unlock()).catch((error) => this.reportError(error));
+  }
+
+  private stayOpen(): void {
+    this.closing?.clear();
+    this.autoDispose = false;
+  }
+
+  private closeWhenEmpty(seconds: number): void {
+    this.stayOpen();
+    // Left to Colyseus from then on, which also waits for anyone who is on the way in.
+    this.closing = this.clock.setTimeout(() => {
+      this.autoDispose = true;
+    }, seconds * 1000);
+  }
+}

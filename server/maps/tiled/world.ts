@@ -1,0 +1,89 @@
+// A Tiled world lists maps with their places in pixels, or finds them by the numbers in their file names.
+import { readdir } from "node:fs/promises";
+import { dirname, parse } from "node:path";
+import { z } from "zod";
+import type { Point } from "../../../shared/space.js";
+import { beside } from "../files.js";
+import { Draft } from "../level/draft.js";
+import { chooseLevels, layOut } from "../level/layout.js";
+import { parseAs, real } from "../level/parse.js";
+import { Rules } from "../level/rules.js";
+import { quotePath, within, withinAsync } from "../problems.js";
+import type { LoadedMap, MapRequest } from "../types.js";
+import { Classes } from "./classes.js";
+import { readDocument } from "./external.js";
+import { checkTileCount } from "./layers.js";
+import { NO_LEGEND, OpenedMap } from "./read.js";
+import { add } from "./shapes.js";
+
+const entry = z.object({ fileName: z.string(), x: real.default(0), y: real.default(0) });
+const pattern = z.object({
+  regexp: z.string(),
+  multiplierX: real.default(1),
+  multiplierY: real.default(1),
+  offsetX: real.default(0),
+  offsetY: real.default(0),
+});
+const worldSchema = z.object({ maps: z.array(entry).default([]), patterns: z.array(pattern).default([]) });
+
+type Entry = z.output<typeof entry>;
+
+export async function readWorld(document: unknown, request: MapRequest): Promise<LoadedMap> {
+  const { file, options } = request;
+  const entries = chooseLevels(await listMaps(document, file), options.level, ({ fileName }) => {
+    const { name, base } = parse(fileName);
+    return [name, base, fileName];
+  });
+  const rules = new Rules(options);
+  const classes = await Classes.near(file, rules.warnings);
+  const maps: OpenedMap[] = [];
+  for (const { fileName } of entries) {
+    await withinAsync(`map ${quotePath(fileName)}`, async () => {
+      const path = beside(file, fileName);
+      const map = new OpenedMap(await readDocument(path, "map"), path, rules, classes);
+      checkSameTiles(map, maps[0] ?? map);
+      maps.push(map);
+    });
+  }
+  const layers = maps.flatMap((map) => map.layers);
+  checkTileCount(layers);
+  const parts = maps.map((map, index) => ({
+    ...map.bounds,
+    ...(options.level === undefined && add(map.bounds, placeInTiles(map, entries[index]))),
+    name: entries[index].fileName,
+  }));
+  const { origin, size, areas } = layOut(parts, rules.warnings);
+  const draft = new Draft(size, layers, rules, request);
+  for (const [index, { name }] of parts.entries()) {
+    await withinAsync(`map ${quotePath(name)}`, () => maps[index].paint(draft, areas[index], name));
+  }
+  if (options.legend) rules.warnings.add(NO_LEGEND);
+  return draft.finish(origin, maps[0].projection.tileSize, areas);
+}
+
+async function listMaps(document: unknown, file: string): Promise<Entry[]> {
+  const { maps, patterns } = parseAs(worldSchema, document);
+  const names = patterns.length > 0 ? (await readdir(dirname(file))).sort() : [];
+  for (const { regexp, multiplierX, multiplierY, offsetX, offsetY } of patterns) {
+    const expression = within(`pattern ${quotePath(regexp)}`, () => new RegExp(regexp));
+    for (const fileName of names) {
+      const [, x, y] = expression.exec(fileName)?.map(Number) ?? [];
+      if (!Number.isInteger(x + y) || maps.some((map) => map.fileName === fileName)) continue;
+      maps.push({ fileName, x: x * multiplierX + offsetX, y: y * multiplierY + offsetY });
+    }
+  }
+  return maps;
+}
+
+function checkSameTiles(map: OpenedMap, first: OpenedMap): void {
+  const [own, wanted] = [map, first].map(
+    ({ source }) => `${source.orientation}, ${source.tilewidth}×${source.tileheight}`,
+  );
+  if (own !== wanted) throw new Error(`its tiles (${own}) differ from those of the first map (${wanted})`);
+}
+
+/** A world gives the corner of a map's picture, and an isometric map's first tile is at the top of its diamond. */
+function placeInTiles({ projection, source }: OpenedMap, { x, y }: Entry): Point {
+  const toTop = projection.isometric ? (source.height * source.tilewidth) / 2 : 0;
+  return projection.screenToTiles({ x: x + toTop, y });
+}

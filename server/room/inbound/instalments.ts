@@ -1,0 +1,62 @@
+import { SAME_COMMAND_SECONDS } from "../../world/formation/groups.js";
+import type { Session } from "../session.js";
+
+/** Ordering this many units costs about a tick of 10,000 walkers. */
+const UNITS_AT_ONCE = 2500;
+
+interface Debt {
+  /** The number by which the client knows the order. */
+  order: number;
+  shares: number[][];
+  /** Its first share has been given for the coming step. */
+  isNew: boolean;
+  give(units: number[]): void;
+}
+
+/** Gives an army's order to the world a share in each tick, yet soon enough that it counts as one command. */
+export class Instalments {
+  private readonly debts = new Map<Session, Debt>();
+  private readonly mostShares: number;
+
+  constructor(tickMs: number) {
+    this.mostShares = 1 + Math.floor((1000 * SAME_COMMAND_SECONDS) / tickMs);
+  }
+
+  split(units: number[]): number[][] {
+    const count = Math.min(this.mostShares, Math.ceil(units.length / UNITS_AT_ONCE));
+    const size = Math.ceil(units.length / count);
+    return Array.from({ length: count }, (_, index) => units.slice(index * size, (index + 1) * size));
+  }
+
+  owe(session: Session, debt: Debt): void {
+    if (debt.shares.length > 0) this.debts.set(session, debt);
+  }
+
+  orderOwedTo(session: Session): number | undefined {
+    return this.debts.get(session)?.order;
+  }
+
+  beforeStep(): void {
+    for (const [session, debt] of this.debts) {
+      if (!debt.isNew) this.pay(session, 1);
+      debt.isNew = false;
+    }
+  }
+
+  /** Must come before whatever else the client asks of its units, or of one, or that would be overtaken. */
+  payOff(session: Session, unit?: number): void {
+    const isAtStake = unit === undefined || this.debts.get(session)?.shares.some((ids) => ids.includes(unit));
+    if (isAtStake) this.pay(session, Infinity);
+  }
+
+  payOffAll(): void {
+    for (const session of this.debts.keys()) this.payOff(session);
+  }
+
+  private pay(session: Session, count: number): void {
+    const debt = this.debts.get(session);
+    if (!debt) return;
+    for (const units of debt.shares.splice(0, count)) debt.give(units);
+    if (debt.shares.length === 0) this.debts.delete(session);
+  }
+}

@@ -1,0 +1,241 @@
+import type { OrderOutcome, UnitOrder } from "../../../shared/outcomes.js";
+import type { ClientMessages } from "../../../shared/protocol.js";
+import type { World } from "../../world/world.js";
+import type { HookRunner } from "../hooks.js";
+import { type ClientOrder, hides, type Settings } from "../options.js";
+import type { Session } from "../session.js";
+import type { Replication } from "../sync/replication.js";
+import { Instalments } from "./instalments.js";
+import type { GivenOrder } from "./requests.js";
+import type { SteeringInputs } from "./steering.js";
+
+/** One reason for units that are missing and for those of others, so that it tells nothing of hidden ones. */
+const NOT_YOURS = "not your unit";
+/** A group shares one search, so it counts against the order rate once for this many units. */
+const UNITS_PER_ORDER = 8;
+/** The whole rim of an approach's zone is looked at, so it counts once more for this many cells. */
+const RIM_CELLS_PER_ORDER = 128;
+/** Keeps memory bounded even in a room whose loop has stopped. */
+const MAX_UNANSWERED = 200_000;
+
+type Refusal = { unit: number; reason: string };
+type UnitsOrder = Exclude<GivenOrder, { type: "stop" }>;
+
+/** A client's order for which the world still owes outcomes. */
+interface OpenOrder {
+  session: Session;
+  /** The number by which the client knows it. */
+  order: number;
+  remaining: number;
+}
+
+interface Pursuit {
+  session: Session;
+  target: number;
+  /** The units that have set off and not yet had their outcome. */
+  followers: Set<number>;
+}
+
+/** Checks clients' orders, gives them to the world, and routes each answer back to the client that asked. */
+export class OrderGateway {
+  /** By the world's order number, like `pursuits`. */
+  private readonly open = new Map<number, OpenOrder>();
+  private readonly pursuits = new Map<number, Pursuit>();
+  readonly instalments: Instalments;
+
+  constructor(
+    private readonly world: World,
+    private readonly replication: Replication,
+    private readonly steering: SteeringInputs,
+    private readonly settings: Settings,
+    private readonly hooks: HookRunner,
+  ) {
+    this.instalments = new Instalments(world.tickMs);
+  }
+
+  /** Gives the reason if any of the order was refused. */
+  take(session: Session, order: GivenOrder, number: number | undefined): string | undefined {
+    this.instalments.payOff(session);
+    const refused: Refusal[] = [];
+    const units = this.screen(session, order, refused);
+    const reason = refused[0]?.reason;
+    this.steering.ordered(units);
+    if (order.type === "stop") return this.stop(session, units, number, reason);
+    const known = units.length > 0 ? this.issue(session, { ...order, units }, number) : (number ?? 0);
+    for (const refusal of refused) session.outbox.refuse(refusal.unit, known, refusal.reason);
+    return reason;
+  }
+
+  /** Gives the reason if the input was refused. */
+  steer(session: Session, input: ClientMessages["nav:steer"]): string | undefined {
+    const { unit, x, y } = input;
+    this.instalments.payOff(session, unit);
+    const order: ClientOrder = { type: "steer", units: [unit], x, y };
+    return (
+      this.whyNotCommand(session, unit) ??
+      this.objection(session, order, [unit]) ??
+      this.steering.take(session, input)
+    );
+  }
+
+  started({ unit, order }: UnitOrder): void {
+    const open = this.open.get(order);
+    if (open && !open.session.hasLeft) open.session.outbox.started.push({ unit, order: open.order });
+    this.pursuits.get(order)?.followers.add(unit);
+  }
+
+  foundNoWay({ unit, order }: UnitOrder): void {
+    const open = this.open.get(order);
+    if (open?.session.watchesUnits && !open.session.hasLeft)
+      open.session.outbox.noWay.push({ unit, order: open.order });
+  }
+
+  /** The number by which a client gave one of the world's orders, if it did. */
+  numberFor(session: Session, order: number): number | undefined {
+    const open = this.open.get(order);
+    return open?.session === session ? open.order : undefined;
+  }
+
+  /** Gives the session that gave the order, if any did. */
+  ended(outcome: OrderOutcome): Session | undefined {
+    const open = this.open.get(outcome.order);
+    if (!open) return undefined;
+    const { session, order } = open;
+    session.openOutcomes--;
+    if (!session.hasLeft) session.outbox.outcomes.push(renumbered(outcome, order));
+    this.pursuits.get(outcome.order)?.followers.delete(outcome.unit);
+    if (--open.remaining === 0) {
+      this.open.delete(outcome.order);
+      this.pursuits.delete(outcome.order);
+    }
+    return session;
+  }
+
+  /** For the whole room. */
+  get openCount(): number {
+    return this.open.size;
+  }
+
+  openOrdersOf(session: Session): number[] {
+    const numbers = new Set<number>();
+    for (const open of this.open.values()) if (open.session === session) numbers.add(open.order);
+    const owed = this.instalments.orderOwedTo(session);
+    return [...(owed === undefined ? numbers : numbers.add(owed))];
+  }
+
+  /** A follower would give away a target that its owner can no longer see, so the target counts as gone. */
+  dropHiddenTargets(): void {
+    for (const [order, { session, target, followers }] of this.pursuits) {
+      if (followers.size === 0 || !this.world.has(target) || this.replication.sees(session, target)) continue;
+      // One that has been given another order since the last step is no longer following.
+      this.world.stop([...followers].filter((id) => this.world.orderOf(id) === order));
+    }
+  }
+
+  /** Gives the units that may take the order, and notes a reason for each of the others. */
+  private screen(session: Session, order: ClientOrder, refused: Refusal[]): number[] {
+    const refuseAll = (units: number[], reason: string): number[] => {
+      for (const unit of units) refused.push({ unit, reason });
+      return [];
+    };
+    const overload = this.overload(session, order);
+    if (overload) return refuseAll(order.units, overload);
+    const units = order.units.filter((id) => {
+      const reason = this.whyNotCommand(session, id);
+      if (reason) refused.push({ unit: id, reason });
+      return !reason;
+    });
+    const objection = units.length > 0 && this.objection(session, order, units);
+    return objection ? refuseAll(units, objection) : units;
+  }
+
+  private overload(session: Session, order: ClientOrder): string | undefined {
+    const cost =
+      Math.ceil(order.units.length / UNITS_PER_ORDER) + Math.floor(rimOf(order) / RIM_CELLS_PER_ORDER);
+    session.connection.charge(cost - 1);
+    // Ordering each of one's units at once is play, however many they are. Ordering a few over and over is not.
+    const owned = this.replication.units.countOf(session.owner);
+    if (!session.orderBucket.take(cost, owned)) return "too many orders a second";
+    const unanswered =
+      order.type === "stop" ? 0 : session.openOutcomes + session.outbox.outcomes.size + order.units.length;
+    return unanswered > MAX_UNANSWERED ? "too many open orders" : undefined;
+  }
+
+  whyNotCommand(session: Session, id: number): string | undefined {
+    const unit = this.replication.units.byId.get(id);
+    const { canCommand } = this.settings;
+    if (unit && canCommand) return this.hooks.refusal(canCommand, session.client, unit, NOT_YOURS);
+    return unit?.owner === session.owner ? undefined : NOT_YOURS;
+  }
+
+  private objection(session: Session, order: ClientOrder, units: number[]): string | undefined {
+    const { canOrder } = this.settings;
+    if (order.type === "follow" && hides(this.settings) && !this.replication.sees(session, order.target))
+      return "no such target";
+    const usual = "this order is not allowed";
+    return canOrder && this.hooks.refusal(canOrder, session.client, { ...order, units: [...units] }, usual);
+  }
+
+  /** A stop has no outcomes of its own, so it is an error only if it stops nothing. */
+  private stop(session: Session, units: number[], order: number | undefined, reason: string | undefined) {
+    if (reason && units.length === 0) {
+      session.sendError(reason, order);
+    } else {
+      this.world.stop(units);
+      session.sendDone(order, this.world.tick + 1);
+    }
+    return reason;
+  }
+
+  /** Gives the number by which the client knows the order. */
+  private issue(session: Session, order: UnitsOrder, number: number | undefined): number {
+    // A formation's shape is made of all its members.
+    const isWhole = order.type === "move" && order.formation !== undefined;
+    const [first, ...shares] = isWhole ? [order.units] : this.instalments.split(order.units);
+    const worldNumber = this.give(session, { ...order, units: first }, number);
+    const known = number ?? worldNumber;
+    const give = (units: number[]): number => this.give(session, { ...order, units }, known);
+    this.instalments.owe(session, { order: known, shares, isNew: true, give });
+    return known;
+  }
+
+  private give(session: Session, order: UnitsOrder, number: number | undefined): number {
+    const worldNumber = giveOrder(this.world, order);
+    this.open.set(worldNumber, { session, order: number ?? worldNumber, remaining: order.units.length });
+    session.openOutcomes += order.units.length;
+    if (order.type === "follow" && hides(this.settings)) {
+      this.pursuits.set(worldNumber, { session, target: order.target, followers: new Set() });
+    }
+    return worldNumber;
+  }
+}
+
+function rimOf(order: ClientOrder): number {
+  return order.type === "approach" ? 2 * (order.width + order.height) + 8 * (order.range ?? 0) : 0;
+}
+
+function renumbered({ unit, outcome, reason }: OrderOutcome, order: number): OrderOutcome {
+  return reason === undefined ? { unit, order, outcome } : { unit, order, outcome, reason };
+}
+
+function giveOrder(world: World, order: UnitsOrder): number {
+  const { units, queue } = order;
+  switch (order.type) {
+    case "move":
+      return world.move(
+        units,
+        { x: order.x, y: order.y },
+        { partial: order.partial, range: order.range, formation: order.formation, queue },
+      );
+    case "follow":
+      return world.follow(units, order.target, { range: order.range, lineOfSight: order.lineOfSight, queue });
+    case "approach": {
+      const { x, y, width, height, range } = order;
+      return world.approach(units, { x, y, width, height }, { range, queue });
+    }
+    case "patrol":
+      return world.patrol(units, order.points, { queue });
+    case "hold":
+      return world.hold(units, { queue });
+  }
+}

@@ -1,0 +1,153 @@
+// The shape of what clients send. Colyseus's own validators disconnect on failure; these throw an error
+// whose message becomes the answer.
+import type { Formation } from "../../../shared/protocol.js";
+import { MAX_COORDINATE, MAX_PENALTY, type Point, type Rect } from "../../../shared/space.js";
+import { checkBoolean, checkCoordinate, checkInteger, checkNumber, checkPoint } from "../../grid/checks.js";
+import type { Grid } from "../../grid/grid.js";
+import { FORMATIONS } from "../../world/formation/shapes.js";
+import { MAX_APPROACH_LENGTH, MAX_PATROL_POINTS } from "../../world/world.js";
+import type { ClientOrder, NavigationOptions } from "../options.js";
+
+/** Nothing in it can be trusted, whatever its type says. */
+// biome-ignore lint/suspicious/noExplicitAny: each field goes through a check that takes the type it ensures
+export type Body = Record<string, any>;
+
+/** Steering comes as inputs instead, which have no outcomes. */
+export type GivenOrder = Exclude<ClientOrder, { type: "steer" }>;
+
+export type ClientEdit = Parameters<Required<NavigationOptions>["canEdit"]>[1];
+
+/** A grid has room for 256; the rest stay free for the host. */
+const MAX_CLIENT_TERRAIN_KINDS = 64;
+
+/** The number that an answer repeats, if the message has a usable one. */
+export function orderNumberOf(message: unknown): number | undefined {
+  const order = (message as Body | undefined)?.order;
+  return Number.isFinite(order) ? order : undefined;
+}
+
+export function readBody(message: unknown): Body {
+  const body: Body = message ?? {};
+  if (typeof body !== "object" || Array.isArray(body) || ArrayBuffer.isView(body))
+    throw new TypeError("the message must be an object");
+  // Clients in other languages write null for a field that they leave out.
+  for (const field of Object.keys(body)) if (body[field] === null) body[field] = undefined;
+  if (body.order !== undefined && !Number.isFinite(body.order)) throw new TypeError("order must be a number");
+  return body;
+}
+
+export const checkId = (name: string, id: number): number =>
+  checkInteger(name, id, 0, Number.MAX_SAFE_INTEGER);
+const readFlag = (name: string, flag?: boolean) => (flag === undefined ? flag : checkBoolean(name, flag));
+const readRange = (range?: number, most = MAX_COORDINATE) =>
+  range === undefined ? range : checkNumber("range", range, 0, most);
+
+function readList<Item>(name: string, list: Item[], least: number, most: number): Item[] {
+  if (Array.isArray(list) && list.length >= least && list.length <= most) return list;
+  throw new RangeError(`${name} must be a list of ${least} to ${most} entries`);
+}
+
+/** Unit ids, each once. */
+export function readUnits(units: number[], least: number, most: number): number[] {
+  for (const id of readList("units", units, least, most)) checkId("a unit's id", id);
+  return units.length > 1 ? [...new Set(units)] : units;
+}
+
+export function readPoint(body: Body): Point {
+  return { x: checkCoordinate("x", body.x), y: checkCoordinate("y", body.y) };
+}
+
+export function readOrder(
+  type: GivenOrder["type"],
+  body: Body,
+  maxUnits: number,
+  tileLocked: boolean,
+): GivenOrder {
+  const units = readUnits(body.units, 1, maxUnits);
+  const queue = readFlag("queue", body.queue);
+  switch (type) {
+    case "move": {
+      const { x, y } = readPoint(body);
+      return {
+        type,
+        units,
+        queue,
+        x,
+        y,
+        partial: readFlag("partial", body.partial),
+        range: readRange(body.range),
+        ...(body.formation !== undefined && { formation: readFormation(body.formation, tileLocked) }),
+      };
+    }
+    case "follow":
+      return {
+        type,
+        units,
+        queue,
+        target: checkId("target", body.target),
+        range: readRange(body.range),
+        lineOfSight: readFlag("lineOfSight", body.lineOfSight),
+      };
+    case "approach": {
+      const [width, height] = ["width", "height"].map((side) =>
+        checkNumber(side, body[side] ?? 1, 0.01, MAX_APPROACH_LENGTH),
+      );
+      return {
+        type,
+        units,
+        queue,
+        ...readPoint(body),
+        width,
+        height,
+        range: readRange(body.range, MAX_APPROACH_LENGTH),
+      };
+    }
+    case "patrol": {
+      const points = readList<Point>("points", body.points, 1, MAX_PATROL_POINTS);
+      return {
+        type,
+        units,
+        queue,
+        points: points.map((point, i) => readPoint(checkPoint(`points[${i}]`, point))),
+      };
+    }
+    default:
+      return { type, units, queue };
+  }
+}
+
+function readFormation(formation: Formation, tileLocked: boolean): Formation {
+  if (!FORMATIONS.includes(formation))
+    throw new RangeError(`formation must be one of ${FORMATIONS.join(", ")}`);
+  if (tileLocked) throw new RangeError(`a tile-locked world cannot move in formation ("${formation}")`);
+  return formation;
+}
+
+export function readEdit(body: Body, grid: Grid, maxCells: number): ClientEdit {
+  const edit: ClientEdit = grid.editedArea({ x: body.x, y: body.y, width: body.width, height: body.height });
+  if (edit.width * edit.height > maxCells)
+    throw new RangeError(`an edit may cover at most ${maxCells} cells`);
+  const { blocked, penalty, terrain } = body;
+  if (blocked === undefined && penalty === undefined && terrain === undefined) {
+    throw new TypeError("an edit needs blocked, penalty or terrain");
+  }
+  if (blocked !== undefined) edit.blocked = checkBoolean("blocked", blocked);
+  if (penalty !== undefined) edit.penalty = checkInteger("penalty", penalty, 0, MAX_PENALTY);
+  if (terrain !== undefined) edit.terrain = readTerrain(terrain, grid);
+  return edit;
+}
+
+function readTerrain(name: string, { terrainKinds }: Grid): string {
+  if (terrainKinds.includes(name)) return name;
+  if (typeof name !== "string" || name === "" || name.length > 64) {
+    throw new TypeError("terrain must be a name of 1 to 64 characters");
+  }
+  if (terrainKinds.length < MAX_CLIENT_TERRAIN_KINDS) return name;
+  throw new RangeError("this map takes no more kinds of terrain");
+}
+
+export function readViewport(body: Body): Rect {
+  const width = checkNumber("width", body.width, 0, 2 * MAX_COORDINATE);
+  const height = checkNumber("height", body.height, 0, 2 * MAX_COORDINATE);
+  return { ...readPoint(body), width, height };
+}

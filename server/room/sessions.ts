@@ -1,0 +1,90 @@
+import type { Client } from "@colyseus/core";
+import type { World } from "../world/world.js";
+import type { HookRunner } from "./hooks.js";
+import type { Settings } from "./options.js";
+import { Session } from "./session.js";
+
+/** The army of an owner who has left goes this many at once, and as many with each tick. */
+const DESPAWNS_PER_TICK = 1000;
+
+/** What a client gets back after a restart in devMode, when it joins again without its options or its login. */
+export type Seat = Pick<Session, "owner" | "sync" | "team" | "watchesUnits"> & {
+  sessionId: string;
+  watchesGrid: boolean;
+};
+
+/** A room's clients: whose units each has, and what becomes of those when the last of an owner's has left. */
+export class Sessions {
+  private readonly byId = new Map<string, Session>();
+  private readonly expected = new Map<string, Seat>();
+  private readonly orphans: { id: number; owner: string }[] = [];
+
+  constructor(
+    private readonly world: World,
+    private readonly settings: Settings,
+    private readonly hooks: HookRunner,
+  ) {}
+
+  get(client: Client): Session | undefined {
+    return this.byId.get(client.sessionId);
+  }
+
+  live(): Session[] {
+    return [...this.byId.values()].filter((session) => session.isLive);
+  }
+
+  expect(seats: Seat[]): void {
+    for (const seat of seats) this.expected.set(seat.sessionId, seat);
+  }
+
+  /** Gives the seat that was kept for this client, once. */
+  takeSeat({ sessionId }: Client): Seat | undefined {
+    const seat = this.expected.get(sessionId);
+    this.expected.delete(sessionId);
+    return seat;
+  }
+
+  open(client: Client, joinOptions: unknown, seat: Seat | undefined): Session {
+    const { ownerOf, sync, limits } = this.settings;
+    const owner = seat?.owner ?? (ownerOf ? ownerOf(client) : client.sessionId);
+    if (typeof owner !== "string" || owner === "")
+      throw new TypeError("ownerOf must give a non-empty string");
+    const streams = sync === "stream" || (sync === "both" && Object(seat ?? joinOptions).sync === "stream");
+    const session = new Session(client, owner, streams ? "stream" : "schema", limits);
+    session.team = seat?.team;
+    this.byId.set(client.sessionId, session);
+    return session;
+  }
+
+  /** Returns whether the client has got its team just now. */
+  askTeam(session: Session): boolean {
+    if (session.team !== undefined) return false;
+    const team = this.hooks.call(this.settings.teamOf, session.client);
+    if (typeof team === "string") session.team = team;
+    return session.team !== undefined;
+  }
+
+  close(session: Session): void {
+    session.hasLeft = true;
+    this.byId.delete(session.client.sessionId);
+    this.release(session.owner);
+  }
+
+  despawnOrphans(): void {
+    for (const { id, owner } of this.orphans.splice(-DESPAWNS_PER_TICK))
+      if (this.world.ownerOf(id) === owner) this.world.despawn(id);
+  }
+
+  /** Deals with an owner's units, unless it has another client. */
+  release(owner: string): void {
+    if ([...this.byId.values(), ...this.expected.values()].some((other) => other.owner === owner)) return;
+    const { whenOwnerLeaves = "despawn" } = this.settings;
+    const units = this.world.unitIds(owner);
+    if (typeof whenOwnerLeaves === "function") this.hooks.call(whenOwnerLeaves, owner, units);
+    else if (whenOwnerLeaves === "stop") this.world.stop(units);
+    else if (whenOwnerLeaves === "despawn") {
+      for (const id of units) this.orphans.push({ id, owner });
+      this.despawnOrphans();
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { performance } from "node:perf_hooks";
+import type { OrderOutcome, Outcome } from "../../../shared/outcomes.js";
+import type { RoomStats } from "../../../shared/protocol.js";
+import { PathPool } from "../../pool/path-pool.js";
+import type { RouteService, SearchTiming } from "../../search/routes.js";
+import { bytesSentTo } from "../colyseus-compat/connection.js";
+import type { Session } from "../session.js";
+
+export const STATS_INTERVAL_MS = 1000;
+const MAX_SAMPLES = 100;
+
+/** What happened in a room since its last report. */
+export interface RoomReport extends Omit<RoomStats, "bytesSent" | "memoryBytes"> {
+  outcomes: Partial<Record<Outcome, number>>;
+  /** Messages that were refused in whole or in part. */
+  refusals: number;
+  /** To all of the room's clients. */
+  bytesSent: number;
+}
+
+const rounded = (value: number): number => Math.round(value * 1000) / 1000;
+
+/** Gathers a room's figures between one report and the next, and sends them to the clients that watch. */
+export class StatsFeed {
+  refusals = 0;
+  private readonly watchers = new WeakSet<Session>();
+  private readonly bytesCounted = new WeakMap<object, number>();
+  private since = performance.now();
+  private busySince = performance.eventLoopUtilization();
+  private steppedAt: number | undefined;
+  private longestGapMs = 0;
+  private tickMs: number[] = [];
+  private outcomes: RoomReport["outcomes"] = {};
+  private searches: (SearchTiming & { tickWaitMs: number })[] = [];
+
+  constructor(private readonly pool: RouteService) {}
+
+  watch(session: Session, isWatching: boolean): void {
+    if (isWatching) this.watchers.add(session);
+    else this.watchers.delete(session);
+  }
+
+  countStep(beganAt: number, outcomes: OrderOutcome[]): void {
+    const now = performance.now();
+    this.tickMs.push(now - beganAt);
+    this.longestGapMs = Math.max(this.longestGapMs, now - (this.steppedAt ?? now));
+    this.steppedAt = now;
+    for (const { outcome } of outcomes) this.outcomes[outcome] = (this.outcomes[outcome] ?? 0) + 1;
+  }
+
+  /** Sending counts towards the tick that it shows. */
+  countPatch(beganAt: number): void {
+    if (this.tickMs.length > 0) this.tickMs[this.tickMs.length - 1] += performance.now() - beganAt;
+  }
+
+  countSearch(timing: SearchTiming): void {
+    this.searches.push({ ...timing, tickWaitMs: performance.now() - timing.answeredAt });
+  }
+
+  report(sessions: Session[], units: number): RoomReport {
+    const { outcomes, refusals } = this;
+    const { queueDepth = 0, workers = 0 } = this.pool instanceof PathPool ? this.pool.stats : {};
+    const figures = { ...this.take(), queueDepth, workers, units, clients: sessions.length };
+    let bytesToAll = 0;
+    let memoryBytes: number | undefined;
+    for (const session of sessions) {
+      const bytesSent = this.takeBytes(session);
+      bytesToAll += bytesSent;
+      if (!this.watchers.has(session)) continue;
+      memoryBytes ??= process.memoryUsage.rss();
+      session.send("nav:stats", { ...figures, bytesSent, memoryBytes });
+    }
+    return { ...figures, outcomes, refusals, bytesSent: bytesToAll };
+  }
+
+  private takeBytes({ client }: Session): number {
+    const before = this.bytesCounted.get(client) ?? 0;
+    const total = Math.max(before, bytesSentTo(client));
+    this.bytesCounted.set(client, total);
+    return total - before;
+  }
+
+  private take(): Omit<
+    RoomStats,
+    "queueDepth" | "workers" | "units" | "clients" | "bytesSent" | "memoryBytes"
+  > {
+    const { tickMs, searches, since, busySince, longestGapMs } = this;
+    const stride = Math.ceil(searches.length / MAX_SAMPLES);
+    const sample = searches.filter((_, i) => i % stride === 0);
+    this.since = performance.now();
+    this.busySince = performance.eventLoopUtilization();
+    this.tickMs = [];
+    this.refusals = this.longestGapMs = 0;
+    this.outcomes = {};
+    this.searches = [];
+    return {
+      intervalMs: rounded(this.since - since),
+      tickMs: tickMs.map(rounded),
+      longestGapMs: rounded(longestGapMs),
+      busyShare: rounded(performance.eventLoopUtilization(this.busySince, busySince).utilization),
+      paths: searches.length,
+      waitMs: sample.map(({ waitMs }) => rounded(waitMs)),
+      searchMs: sample.map(({ searchMs }) => rounded(searchMs)),
+      tickWaitMs: sample.map(({ tickWaitMs }) => rounded(tickWaitMs)),
+    };
+  }
+}

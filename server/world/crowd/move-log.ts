@@ -1,0 +1,44 @@
+import type { Bodies } from "./bodies.js";
+
+function doubled<Column extends Int32Array | Float64Array>(column: Column): Column {
+  const larger = new (column.constructor as new (length: number) => Column)(2 * column.length);
+  larger.set(column);
+  return larger;
+}
+
+/** The units that moved, as flat records. A call for each unit would box six numbers, ten thousand times a tick. */
+export class MoveLog {
+  count = 0;
+  /** Nothing is logged until somebody listens. */
+  isWanted = false;
+  id: Float64Array = new Float64Array(1);
+  handle: Int32Array = new Int32Array(1);
+  /** For each record: x, y, and the velocity in cells a tick, which is zero once the unit has stopped. */
+  motion: Float64Array = new Float64Array(4);
+  /** For each record: the x and y of the unit vector that it faces. */
+  heading: Float64Array = new Float64Array(2);
+
+  constructor(private readonly bodies: Bodies) {}
+
+  add(slot: number): void {
+    if (!this.isWanted) return;
+    if (this.count === this.id.length) this.grow();
+    const { bodies, motion, heading } = this;
+    const index = this.count++;
+    this.id[index] = bodies.id[slot];
+    this.handle[index] = bodies.handle[slot];
+    motion[4 * index] = bodies.x[slot];
+    motion[4 * index + 1] = bodies.y[slot];
+    motion[4 * index + 2] = bodies.vx[slot];
+    motion[4 * index + 3] = bodies.vy[slot];
+    heading[2 * index] = bodies.headingX[slot];
+    heading[2 * index + 1] = bodies.headingY[slot];
+  }
+
+  private grow(): void {
+    this.id = doubled(this.id);
+    this.handle = doubled(this.handle);
+    this.motion = doubled(this.motion);
+    this.heading = doubled(this.heading);
+  }
+}

@@ -1,0 +1,152 @@
+import { MAX_PENALTY } from "../../../shared/space.js";
+import { CLOSED, OPENED } from "../../grid/change-log.js";
+import { distance } from "../base/geometry.js";
+import type { MapChange } from "../terrain/map-changes.js";
+import { Raycast } from "../terrain/raycast.js";
+import type { Zone } from "../terrain/zone.js";
+import { Claims } from "./claims.js";
+import { Gathering, type GatheringParts, type GatheringState } from "./gathering.js";
+import type { Group } from "./groups.js";
+import type { Member } from "./member.js";
+
+const WORK_PER_TICK = 8000;
+const ELBOW_ROOM = 1.1;
+/** Routes into a zone end all along its rim. Those that end this near to each other gather as one. */
+const SAME_ENTRY = 6;
+/** A member may settle where it stands if others overlap it by less than this share of its radius. */
+const SETTLED_OVERLAP = 0.1;
+
+/** The gatherings that have members on their way, which share one budget. */
+export class Gatherings {
+  lastId = 0;
+  /** The one whose turn it is comes first. */
+  readonly all = new Map<number, Gathering>();
+  private readonly byGroup = new Map<number, Gathering[]>();
+  private readonly raycast = new Raycast();
+
+  constructor(private readonly parts: GatheringParts) {}
+
+  /** Has a unit gather round the last cell of its route. One that already does so keeps its slot. */
+  join(member: Member, group: Group, lastCell: number, zone: Zone | undefined): void {
+    const fellows = this.byGroup.get(group.id) ?? [];
+    const gathering =
+      fellows.find((other) => this.serves(other, member, lastCell, zone)) ??
+      this.add(this.newState(member, group, lastCell, zone), member);
+    if (member.berth?.gathering !== gathering.state.id) {
+      this.leave(member);
+      gathering.join(member);
+    } else if (member.berth.stage === "entering") member.berth.stage = "approaching";
+  }
+
+  leave(member: Member): void {
+    const gathering = member.berth && this.all.get(member.berth.gathering);
+    if (!gathering) return;
+    gathering.leave(member);
+    const { id, group, members } = gathering.state;
+    if (members.size > 0) return;
+    this.all.delete(id);
+    const rest = this.byGroup.get(group)?.filter((other) => other !== gathering) ?? [];
+    if (rest.length > 0) this.byGroup.set(group, rest);
+    else this.byGroup.delete(group);
+  }
+
+  /** Whether a unit has a slot, or may yet get one. */
+  isSeated({ id, berth }: Member): boolean {
+    return (
+      berth !== undefined &&
+      (berth.slot !== undefined || this.all.get(berth.gathering)?.state.newcomers.has(id) === true)
+    );
+  }
+
+  maySettle(member: Member): boolean {
+    const { roster } = this.parts;
+    const gathering = member.berth && this.all.get(member.berth.gathering);
+    if (!gathering?.covers(roster.cellOf(member))) return false;
+    const { slot, radius } = member;
+    const core = radius * (1 - SETTLED_OVERLAP);
+    return !roster.isTaken(
+      roster.positionOf(member),
+      core,
+      roster.bodies.layer[slot],
+      (other) => other !== slot,
+    );
+  }
+
+  afterEdits(changes: MapChange[]): void {
+    const walls = changes.filter(({ effects }) => effects & (CLOSED | OPENED));
+    for (const gathering of this.all.values())
+      gathering.afterEdits((area) => walls.some((change) => area.isNear(change)));
+  }
+
+  update(lost: number[]): void {
+    let budget = WORK_PER_TICK;
+    for (const gathering of [...this.all.values()]) {
+      if (budget <= 0) return;
+      budget -= gathering.update(budget, lost);
+      this.all.delete(gathering.state.id);
+      this.all.set(gathering.state.id, gathering);
+    }
+  }
+
+  restore(lastId: number, states: GatheringState[]): void {
+    this.lastId = lastId;
+    for (const state of states.toSorted((a, b) => a.id - b.id)) {
+      const members = Array.from(state.members, (id) => this.parts.roster.get(id));
+      const { claims, profile } = this.add(state, members[0]);
+      for (const { berth } of members)
+        if (berth?.slot) claims.add(berth.slot, state.radius, Number(profile.flies));
+    }
+    for (const { id } of states) {
+      const gathering = this.all.get(id) as Gathering;
+      this.all.delete(id);
+      this.all.set(id, gathering);
+    }
+  }
+
+  private serves(
+    { state, profile }: Gathering,
+    member: Member,
+    lastCell: number,
+    zone: Zone | undefined,
+  ): boolean {
+    if (profile !== member.profile || state.zone?.reach !== zone?.reach) return false;
+    if (!zone || state.goalCell === lastCell) return state.goalCell === lastCell;
+    const [entry, goal] = [profile.centreOf(lastCell), profile.centreOf(state.goalCell)];
+    return (
+      distance(entry, goal) <= SAME_ENTRY &&
+      this.raycast.isClear(profile, member.radius, entry, goal, MAX_PENALTY)
+    );
+  }
+
+  private newState(
+    { profile }: Member,
+    group: Group,
+    goalCell: number,
+    zone: Zone | undefined,
+  ): GatheringState {
+    return {
+      id: ++this.lastId,
+      group: group.id,
+      goalCell,
+      radius: group.radii[profile.size],
+      largest: Math.max(...Object.values(group.radii)),
+      zone,
+      members: new Set(),
+      newcomers: new Set(),
+      areaSize: 0,
+      formerSize: 0,
+      hand: -1,
+      dealAt: 0,
+      wakeAt: 0,
+    };
+  }
+
+  private add(state: GatheringState, { profile }: Member): Gathering {
+    const fellows = this.byGroup.get(state.group) ?? [];
+    const claims = fellows[0]?.claims ?? new Claims(Math.max(1, 4 * state.largest * ELBOW_ROOM), ELBOW_ROOM);
+    const gathering = new Gathering(state, profile, claims, this.parts);
+    this.byGroup.set(state.group, [...fellows, gathering]);
+    this.all.set(state.id, gathering);
+    return gathering;
+  }
+}

@@ -1,0 +1,42 @@
+import type { Clock } from "../base/clock.js";
+import type { March } from "./march.js";
+
+/** Orders to the very same place within this time are one command, however many messages it took. */
+export const SAME_COMMAND_SECONDS = 0.25;
+
+/** The units that were sent to one place together. */
+export interface Group {
+  readonly id: number;
+  readonly givenAt: number;
+  size: number;
+  /** The largest radius among its units of each size. */
+  readonly radii: Record<number, number>;
+  /** If it moves in formation. */
+  march?: March;
+}
+
+export class Groups {
+  /** By destination, oldest first. */
+  recent = new Map<string, Group>();
+
+  constructor(private readonly clock: Clock) {}
+
+  expire(): void {
+    for (const [key, { givenAt }] of this.recent) {
+      if (this.clock.secondsSince(givenAt) <= SAME_COMMAND_SECONDS) break;
+      this.recent.delete(key);
+    }
+  }
+
+  /** Adds an order's units to the group that has just been sent to `destination`, or to a new one. */
+  enlist(order: number, destination: string, units: readonly { radius: number }[]): Group {
+    const group = this.recent.get(destination) ?? { id: order, givenAt: this.clock.tick, size: 0, radii: {} };
+    this.recent.set(destination, group);
+    group.size += units.length;
+    for (const { radius } of units) {
+      const size = Math.ceil(2 * radius);
+      group.radii[size] = Math.max(radius, group.radii[size] ?? 0);
+    }
+    return group;
+  }
+}

@@ -1,0 +1,125 @@
+import type { Point } from "../../../shared/space.js";
+import type { Clock } from "../base/clock.js";
+import { clamp, distance } from "../base/geometry.js";
+import type { Roster } from "../crowd/roster.js";
+import { routeThrough } from "../routing/path.js";
+import type { PathFollowing } from "../routing/path-following.js";
+import { Leader, LOOK_SECONDS } from "./leader.js";
+import { finalSlot, isOpenWay, lengthOfLine, type March, pointOnLine, slotAt, stationOf } from "./march.js";
+import type { Member } from "./member.js";
+
+/** Members of a large formation look less often, to keep to this many looks in a tick, but at least this often. */
+const LARGE = { looksPerTick: 600, lookSeconds: 1 };
+/** A member heads for where its slot will be this long after its next look, and makes up its lag at this rate a second. */
+const LEAD_SECONDS = 0.45;
+const RESPONSE = 3;
+/** One that cannot see its slot looks back along the line for a point to make for, this far apart, so often and so far in all. */
+const LOOK_BACK = { step: 1, points: 24, cells: 600 };
+/** Lagging less than this, it is in its slot. */
+const IN_PLACE = 1;
+
+/**
+ * How a member of a formation is walking: along a route of its own, after its moving slot, or straight to the
+ * slot where it will stand.
+ */
+export type Gear = "loose" | "formed" | "closing";
+
+/** Keeps each member of a march in its slot. */
+export class Marching {
+  private readonly leader: Leader;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly roster: Roster<Member>,
+    private readonly following: PathFollowing,
+  ) {
+    this.leader = new Leader(clock, roster);
+  }
+
+  /** Returns the member's gear from now on. One that has just come loose needs a route. */
+  update(march: March, member: Member, goal: Point, gear: Gear): Gear {
+    const { clock, roster, leader } = this;
+    const { paceLimit, stride, brakes } = roster.bodies;
+    const usualTicks = clock.ticksIn(LOOK_SECONDS);
+    const lookTicks = clamp(
+      Math.ceil(march.members.length / LARGE.looksPerTick),
+      usualTicks,
+      clock.ticksIn(LARGE.lookSeconds),
+    );
+    leader.update(march, member, goal, lookTicks);
+    const hasLine = march.line.length > 0;
+    const isSettingOff = !member.path || (hasLine && march.progress === march.pace);
+    const isDue =
+      (clock.tick + member.id) % lookTicks === 0 ||
+      (lookTicks === usualTicks ? isSettingOff : gear === "formed" && !member.path);
+    if (gear === "closing" || !isDue) return gear;
+    if (stride[member.slot] > 0) march.round.slowest = Math.min(march.round.slowest, stride[member.slot]);
+    if (hasLine) leader.checkLine(march, member);
+    if (gear === "formed" && member.path?.detour) return gear;
+    const offset = march.line.length > 0 ? march.offsets?.get(member.id) : undefined;
+    const next = offset ? this.steer(march, member, offset, lookTicks) : "loose";
+    if (next === "loose")
+      paceLimit[member.slot] = offset && march.progress === lengthOfLine(march) ? Infinity : march.slowest;
+    brakes[member.slot] = next === "formed" ? 0 : 1;
+    return next;
+  }
+
+  private steer(march: March, member: Member, offset: Point, lookTicks: number): Gear {
+    const { clock, roster } = this;
+    const position = roster.positionOf(member);
+    const length = lengthOfLine(march);
+    const later = march.progress + march.pace * (lookTicks + clock.ticksIn(LEAD_SECONDS));
+    if (march.isWhole && later >= length) {
+      const last = finalSlot(march, member, pointOnLine(march, length)) as Point;
+      const isOpen = isOpenWay(member, pointOnLine(march, length), last);
+      if (isOpen && isOpenWay(member, position, last) && this.walkTo(member, last)) {
+        roster.bodies.paceLimit[member.slot] =
+          distance(position, last) > length - march.progress + IN_PLACE ? Infinity : march.slowest;
+        return "closing";
+      }
+      if (march.progress === length) return "loose";
+    }
+    const slot = slotAt(march, member, offset, march.progress);
+    const aim = slotAt(march, member, offset, Math.min(length, later));
+    this.leader.noteFold(march, aim);
+    const seesAim = isOpenWay(member, position, aim);
+    const waypoint = seesAim
+      ? { x: aim.x, y: aim.y }
+      : this.pointInSight(march, member, stationOf(march, offset, later));
+    if (!waypoint || !this.walkTo(member, waypoint)) return "loose";
+    const lag = distance(position, aim) - distance(slot, aim);
+    const pace = Math.max(0, march.pace + lag * Math.min(1 / lookTicks, clock.perTick(RESPONSE)));
+    roster.bodies.paceLimit[member.slot] = seesAim ? pace : Infinity;
+    // Those that look seldom lag more between looks, and a leader that heeded all of it would stop and start.
+    march.round.lag = Math.max(march.round.lag, (lag * clock.ticksIn(LOOK_SECONDS)) / lookTicks);
+    if (seesAim && lag < IN_PLACE) this.following.forgetStall(member);
+    return "formed";
+  }
+
+  private pointInSight(march: March, member: Member, station: number): Point | undefined {
+    const position = this.roster.positionOf(member);
+    for (let index = 0, cells = 0; index < LOOK_BACK.points && cells < LOOK_BACK.cells; index++) {
+      const { x, y } = pointOnLine(march, Math.min(station, lengthOfLine(march)) - index * LOOK_BACK.step);
+      if (isOpenWay(member, position, { x, y })) return { x, y };
+      cells += distance(position, { x, y });
+    }
+    return undefined;
+  }
+
+  private walkTo(member: Member, point: Point): boolean {
+    const { profile, slot } = member;
+    const { remaining, bestRemaining } = this.roster.bodies;
+    const shortfall = member.path ? remaining[slot] - bestRemaining[slot] : 0;
+    if (
+      !this.following.walk(
+        member,
+        routeThrough([profile.cellAt(point.x, point.y)], profile.grid.width),
+        point,
+      )
+    )
+      return false;
+    // The slot keeps moving away, which must not hide the member's own headway.
+    bestRemaining[slot] = remaining[slot] - shortfall;
+    return true;
+  }
+}

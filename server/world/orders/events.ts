@@ -1,0 +1,72 @@
+import type { OrderOutcome, Outcome, UnitOrder } from "../../../shared/outcomes.js";
+import type { Order, Task, Travel, Unit } from "./records.js";
+
+/** Stopping an army ends its queued orders too, 64 for each unit at worst. This many are told in a tick. */
+const DROPPED_PER_TICK = 10_000;
+
+export interface StepEvents {
+  started: UnitOrder[];
+  noWay: UnitOrder[];
+  outcomes: OrderOutcome[];
+}
+
+export interface EventsState extends StepEvents {
+  /** Queues that were thrown away, whose outcomes are still to be told. */
+  dropped: { unit: number; orders: Order[]; outcome: Outcome }[];
+  droppedInTick: number;
+  /** The units whose tasks are updated each tick, from the given one on. The others cost nothing between events. */
+  watched: Map<number, number>;
+}
+
+/** What has happened to orders since the last step. */
+export class OrderEvents {
+  state: EventsState = {
+    started: [],
+    noWay: [],
+    outcomes: [],
+    dropped: [],
+    droppedInTick: 0,
+    watched: new Map(),
+  };
+
+  watch({ id }: Unit, fromTick = 0): void {
+    this.state.watched.set(id, fromTick);
+  }
+
+  *due(tick: number): Generator<number> {
+    for (const [id, fromTick] of this.state.watched) if (fromTick <= tick) yield id;
+  }
+
+  announce({ id }: Unit, task: Task): void {
+    if (!task.started) this.state.started.push({ unit: id, order: task.order.number });
+    task.started = true;
+  }
+
+  tellNoWay({ id }: Unit, task: Travel): void {
+    if (!task.toldNoWay) this.state.noWay.push({ unit: id, order: task.order.number });
+    task.toldNoWay = true;
+  }
+
+  record(unit: number, order: number, outcome: Outcome, reason?: string): void {
+    this.state.outcomes.push(
+      reason === undefined ? { unit, order, outcome } : { unit, order, outcome, reason },
+    );
+  }
+
+  drop(unit: number, orders: Order[], outcome: Outcome): void {
+    const { state } = this;
+    if (state.droppedInTick >= DROPPED_PER_TICK) state.dropped.push({ unit, orders, outcome });
+    else {
+      state.droppedInTick += orders.length;
+      for (const { number } of orders) this.record(unit, number, outcome);
+    }
+  }
+
+  take(): StepEvents {
+    const { state } = this;
+    for (const { unit, orders, outcome } of state.dropped.splice(0)) this.drop(unit, orders, outcome);
+    const { started, noWay, outcomes } = state;
+    Object.assign(state, { started: [], noWay: [], outcomes: [], droppedInTick: 0 });
+    return { started, noWay, outcomes };
+  }
+}

@@ -1,0 +1,190 @@
+// Orders decide what a unit wants and when it is done. An order is a plain record, a unit's share of it is a task,
+// and each kind has a reducer that takes an event and may return an outcome. Every task enters through `begin`
+// and leaves through `close`, hence exactly one outcome each. Nothing below this folder calls into it: lower
+// phases report facts, and the book reads them in its own.
+import type { Outcome } from "../../../shared/outcomes.js";
+import type { Roster } from "../crowd/roster.js";
+import type { PathFollowing } from "../routing/path-following.js";
+import type { PathGoal } from "../routing/path-goal.js";
+import { batchesOf, type PathRequests } from "../routing/requests.js";
+import type { OrderEvents } from "./events.js";
+import type { Ending, Order, Task, Unit } from "./records.js";
+import type { Reducer } from "./reducer.js";
+import { returnToZone } from "./resting.js";
+
+export const MAX_QUEUED_ORDERS = 64;
+
+/** The events that need nothing but the unit and its task. */
+type Event = "update" | "reachedEnd" | "pathLost" | "slow" | "obstructed" | "stuck";
+
+export interface OrderListener {
+  /** The unit's present order or its queue has changed. */
+  ordersChanged(id: number): void;
+}
+
+export class OrderBook {
+  constructor(
+    private readonly roster: Roster<Unit>,
+    private readonly following: PathFollowing,
+    private readonly requests: PathRequests,
+    private readonly events: OrderEvents,
+    readonly reducers: Record<Order["type"], Reducer>,
+    private readonly outlet: { observer: OrderListener | undefined },
+  ) {}
+
+  /** The search goes first, and at once: a unit whose search is refused keeps the orders that it has. */
+  give(order: Order, units: Unit[], queue: boolean): void {
+    const reducer = this.reducers[order.type];
+    const searching = new Map<Unit, Task>();
+    for (const unit of units) {
+      const present = unit.task;
+      if (present && queue) this.enqueue(unit, order);
+      else if (present?.order.type === order.type && reducer.isRepeat?.(present, order))
+        this.renew(unit, present, order);
+      else {
+        const task = reducer.create(unit, order);
+        if (reducer.needsPath?.(unit, task)) searching.set(unit, task);
+        else this.replace(unit, task, 0);
+      }
+    }
+    const goalOf = (unit: Unit): PathGoal => this.goalOf(unit, searching.get(unit) as Task);
+    for (const batch of batchesOf([...searching.keys()], goalOf)) {
+      batch.supersedes = batch.agents.some(({ task, steering }) => task || steering);
+      const ticket = this.requests.submit(batch, false);
+      for (const unit of batch.agents) {
+        if (typeof ticket === "string") this.events.record(unit.id, order.number, "rejected", ticket);
+        else this.replace(unit, searching.get(unit) as Task, ticket);
+      }
+    }
+  }
+
+  /** Ends a unit's orders, queued ones too, or its steering. It walks on along the path that it has. */
+  clear(unit: Unit, outcome: Outcome): void {
+    if (unit.task) this.close(unit, unit.task, outcome);
+    this.dropQueue(unit, outcome);
+    if (!unit.steering) return;
+    unit.steering = undefined;
+    this.following.refreshMode(unit);
+    this.outlet.observer?.ordersChanged(unit.id);
+  }
+
+  cancel(unit: Unit): void {
+    this.clear(unit, "cancelled");
+    this.following.halt(unit);
+  }
+
+  /** Passes an event to the tasks of some units. */
+  tell(event: Event, ids: Iterable<number>): void {
+    for (const id of ids) {
+      const unit = this.roster.byId.get(id);
+      const task = unit?.task;
+      // A unit with no order walks only to step back or aside, which is not worth a struggle.
+      if (unit && (event === "reachedEnd" || (event === "slow" && !task))) this.following.halt(unit);
+      if (task) this.settle(unit, task, this.reducers[task.order.type][event]?.(unit, task));
+    }
+  }
+
+  returnToZones(ids: number[], tick: number): void {
+    for (const id of ids) returnToZone(this.roster.get(id), this.roster, this.following, tick);
+  }
+
+  updateWatched(tick: number): void {
+    this.tell("update", this.events.due(tick));
+    for (const reducer of Object.values(this.reducers)) reducer.afterUpdates?.();
+  }
+
+  sendSearches(kind: "fresh" | "repeats"): void {
+    // A refusal ends a task, which may begin the unit's next one.
+    do {
+      const units = this.requests.takeUnsent(kind) as Unit[];
+      for (const batch of batchesOf(units, (unit) => this.goalOf(unit, unit.task as Task))) {
+        const ticket = this.requests.submit(batch, true);
+        for (const unit of batch.agents) {
+          const task = unit.task as Task;
+          if (typeof ticket === "number") unit.ticket = ticket;
+          else this.settle(unit, task, task.started ? "failed" : "rejected", ticket);
+        }
+      }
+    } while (kind === "fresh" && this.requests.state.fresh.size > 0);
+  }
+
+  applyAnswers(): void {
+    this.requests.applyAnswers((agent, answer, ticket) => {
+      const unit = agent as Unit;
+      const task = unit.task as Task;
+      if ("failure" in answer)
+        this.settle(unit, task, answer.isRefusal && !task.started ? "rejected" : "failed", answer.failure);
+      else this.settle(unit, task, this.reducers[task.order.type].answered?.(unit, task, answer, ticket));
+    });
+  }
+
+  private goalOf(unit: Unit, task: Task): PathGoal {
+    return this.reducers[task.order.type].goalOf?.(unit, task) as PathGoal;
+  }
+
+  private enqueue(unit: Unit, order: Order): void {
+    if (unit.queue.length >= MAX_QUEUED_ORDERS) {
+      this.events.record(
+        unit.id,
+        order.number,
+        "rejected",
+        `a unit can queue at most ${MAX_QUEUED_ORDERS} orders`,
+      );
+      return;
+    }
+    // The present task must see its end coming, to flow into the next.
+    if (unit.queue.push(order) === 1) this.events.watch(unit);
+    this.outlet.observer?.ordersChanged(unit.id);
+  }
+
+  private dropQueue(unit: Unit, outcome: Outcome): void {
+    if (unit.queue.length === 0) return;
+    this.events.drop(unit.id, unit.queue, outcome);
+    unit.queue = [];
+  }
+
+  private renew(unit: Unit, task: Task, order: Order): void {
+    this.events.record(unit.id, task.order.number, "superseded");
+    this.dropQueue(unit, "superseded");
+    Object.assign(task, { order, started: false, toldNoWay: false });
+    this.events.watch(unit);
+    this.outlet.observer?.ordersChanged(unit.id);
+  }
+
+  private replace(unit: Unit, task: Task, ticket: number): void {
+    this.clear(unit, "superseded");
+    unit.ticket = ticket;
+    this.begin(unit, task);
+  }
+
+  private begin(unit: Unit, task: Task): void {
+    unit.task = task;
+    unit.rest = undefined;
+    if (task.order.type !== "follow") unit.charge = undefined;
+    if (unit.queue.length > 0) this.events.watch(unit);
+    this.outlet.observer?.ordersChanged(unit.id);
+    this.settle(unit, task, this.reducers[task.order.type].begin(unit, task));
+  }
+
+  /** If the task has ended: closes it, and begins the unit's next. */
+  private settle(unit: Unit, task: Task, ending: Ending, reason?: string): void {
+    if (!ending) return;
+    this.close(unit, task, ending, reason);
+    this.following.halt(unit);
+    const order = unit.queue.shift();
+    if (!order) return;
+    const reducer = this.reducers[order.type];
+    const next = reducer.create(unit, order);
+    if (reducer.needsPath?.(unit, next)) this.requests.ask(unit);
+    this.begin(unit, next);
+  }
+
+  private close(unit: Unit, task: Task, outcome: Outcome, reason?: string): void {
+    unit.task = undefined;
+    this.events.state.watched.delete(unit.id);
+    this.requests.withdraw(unit);
+    this.reducers[task.order.type].end?.(unit, task, outcome);
+    this.events.record(unit.id, task.order.number, outcome, reason);
+    this.outlet.observer?.ordersChanged(unit.id);
+  }
+}

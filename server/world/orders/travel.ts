@@ -1,0 +1,112 @@
+import type { Point } from "../../../shared/space.js";
+import type { Route } from "../../search/routes.js";
+import type { Clock } from "../base/clock.js";
+import type { Roster } from "../crowd/roster.js";
+import type { Detours } from "../routing/detours.js";
+import type { Headway } from "../routing/headway.js";
+import type { PathChecks } from "../routing/path-checks.js";
+import type { PathFollowing } from "../routing/path-following.js";
+import type { PathGoal } from "../routing/path-goal.js";
+import type { Reachability } from "../routing/reachability.js";
+import type { PathRequests, Ticket } from "../routing/requests.js";
+import { stoppingSpot } from "../terrain/fit.js";
+import type { MapChanges } from "../terrain/map-changes.js";
+import type { OrderEvents } from "./events.js";
+import type { Ending, Travel, Unit } from "./records.js";
+import type { Reducer } from "./reducer.js";
+
+/** A stalled unit searches again this often, in case it was shoved somewhere that has a better way out. */
+const RETRY_SECONDS = 3;
+const HELD_UP_SECONDS = 1;
+const STUCK_SECONDS = 10;
+/** A unit that cannot even set off never stalls, so its failed attempts in a row are counted instead. */
+const MAX_USELESS_PATHS = 50;
+
+export interface TravelParts {
+  clock: Clock;
+  roster: Roster<Unit>;
+  changes: MapChanges;
+  following: PathFollowing;
+  requests: PathRequests;
+  pathChecks: PathChecks;
+  reachability: Reachability;
+  detours: Detours;
+  headway: Headway;
+  events: OrderEvents;
+  tileLocked: boolean;
+}
+
+/** What moving, following and patrolling share: ask for a path, walk it, and ask again when it fails. */
+export abstract class Traveller<Of extends Travel, Parts extends TravelParts = TravelParts>
+  implements Reducer<Of>
+{
+  constructor(protected readonly parts: Parts) {}
+
+  abstract create(unit: Unit, order: Of["order"]): Of;
+  abstract goalOf(unit: Unit, task: Of): PathGoal;
+  abstract begin(unit: Unit, task: Of): Ending;
+  abstract reachedEnd(unit: Unit, task: Of): Ending;
+  abstract stuck(unit: Unit, task: Of): Ending;
+
+  answered(unit: Unit, task: Of, route: Route, { goal, revision }: Ticket): Ending {
+    const { following, events, changes, pathChecks } = this.parts;
+    if (!task.status) following.forgetStall(unit);
+    task.status = route.status;
+    task.lookedAt = revision;
+    if (route.status !== "found") {
+      events.tellNoWay(unit, task);
+      events.watch(unit);
+    }
+    if (route.status === "unreachable") {
+      following.halt(unit);
+      return this.reachedEnd(unit, task);
+    }
+    events.announce(unit, task);
+    if (revision < changes.state.harmedAt) pathChecks.schedule();
+    if (!following.walk(unit, route, this.endIn(unit, task, route.lastCell, goal), revision))
+      return ++task.uselessPaths < MAX_USELESS_PATHS ? this.pathLost(unit, task) : this.stuck(unit, task);
+    task.uselessPaths = 0;
+    return undefined;
+  }
+
+  pathLost(unit: Unit, _task: Of): Ending {
+    this.parts.requests.askAgain(unit);
+    return undefined;
+  }
+
+  obstructed(unit: Unit, _task: Of): Ending {
+    this.parts.detours.ask(unit, "barred");
+    return undefined;
+  }
+
+  slow(unit: Unit, task: Of): Ending {
+    if (!task.status) return undefined;
+    const { clock, headway, detours } = this.parts;
+    const seconds =
+      unit.holdUp?.barred || headway.secondsStalled(unit) >= HELD_UP_SECONDS
+        ? headway.secondsHeldUp(unit)
+        : 0;
+    // A slow turner must have time to face the right way.
+    if (seconds >= STUCK_SECONDS + Math.PI / unit.gait.turnSpeed) return this.stuck(unit, task);
+    if (detours.mayAsk(unit, "jammed") && (seconds >= HELD_UP_SECONDS || headway.isInJam(unit)))
+      detours.ask(unit, "jammed");
+    if (seconds < RETRY_SECONDS || clock.tick < task.retryAt || unit.ticket !== 0 || unit.path?.detour)
+      return undefined;
+    task.retryAt = clock.after(RETRY_SECONDS);
+    return this.pathLost(unit, task);
+  }
+
+  /** The exact spot to stop on, given the last cell of a route. */
+  protected endIn({ profile, radius }: Unit, _task: Of, lastCell: number, goal: PathGoal): Point {
+    return this.parts.tileLocked ? profile.centreOf(lastCell) : stoppingSpot(profile, radius, lastCell, goal);
+  }
+
+  /** Whether an edit has opened the way to a goal that was out of reach. It may say so a few ticks late. */
+  protected hasOpened(unit: Unit, task: Of): boolean {
+    const { changes, reachability } = this.parts;
+    const isInDoubt = task.status !== "found" && unit.ticket === 0 && task.lookedAt < changes.state.openedAt;
+    if (!isInDoubt || !reachability.hasBudget) return false;
+    task.lookedAt = changes.state.revision;
+    return reachability.canReach(unit, this.goalOf(unit, task));
+  }
+}

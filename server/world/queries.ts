@@ -1,0 +1,146 @@
+import type { UnitOrderView } from "../../shared/outcomes.js";
+import type { Point } from "../../shared/space.js";
+import { checkNumber, checkPoint } from "../grid/checks.js";
+import type { PathStatus, ReachableCell, Route, SearchJob } from "../search/routes.js";
+import { distance } from "./base/geometry.js";
+import { checkLength, copyPoint } from "./commands.js";
+import type { Parts } from "./parts.js";
+import type { Agent } from "./routing/agent.js";
+import { LocalSession } from "./routing/local-session.js";
+import { newPath } from "./routing/path.js";
+import { flightRoutes, queryFor } from "./routing/path-goal.js";
+import { type RouteAhead, routeAhead } from "./routing/route-ahead.js";
+import { stoppingSpot } from "./terrain/fit.js";
+import { tileRouteAhead } from "./tiles/tile-route.js";
+import type { UnitFilter } from "./types.js";
+
+/** A preview whose route is walled up during its search is asked again, but a map may never stop changing. */
+const MAX_PREVIEW_SEARCHES = 3;
+
+/** Questions about a world. None of them changes it. */
+export class Queries {
+  /** How to fail each search that is under way. */
+  private readonly pending = new Set<(error: Error) => void>();
+
+  private readonly legsOf: typeof routeAhead;
+
+  constructor(private readonly parts: Parts) {
+    this.legsOf = parts.rules.tileLocked ? tileRouteAhead : routeAhead;
+  }
+
+  unitsWithin(point: Point, radius: number, { enemiesOf }: UnitFilter = {}): number[] {
+    const { roster } = this.parts;
+    const { bodies, neighbours } = roster;
+    const { x, y } = checkPoint("point", point);
+    const foe = enemiesOf === undefined ? undefined : roster.get(enemiesOf);
+    const found: { id: number; away: number }[] = [];
+    for (let index = neighbours.near(x, y, checkLength("radius", radius)) - 1; index >= 0; index--) {
+      const slot = neighbours.found[index];
+      const away = distance(point, { x: bodies.x[slot], y: bodies.y[slot] });
+      if (away <= radius && (!foe || bodies.areEnemies(foe.slot, slot)))
+        found.push({ id: bodies.id[slot], away });
+    }
+    return found.sort((a, b) => a.away - b.away || a.id - b.id).map(({ id }) => id);
+  }
+
+  route(id: number, maxCorners: number): RouteAhead {
+    const { roster, terrain } = this.parts;
+    const unit = roster.get(id);
+    terrain.catchUp();
+    return this.legsOf(unit, roster.positionOf(unit), unit.path, maxCorners);
+  }
+
+  ordersOf(id: number): UnitOrderView[] {
+    const { task, queue } = this.parts.roster.get(id);
+    return (task ? [task.order, ...queue] : []).map((order, index) => ({
+      order: order.number,
+      type: order.type,
+      points: this.parts.orders.reducers[order.type].pointsOf?.(order, index === 0 ? task : undefined) ?? [],
+      target: order.type === "follow" ? order.target : undefined,
+    }));
+  }
+
+  waitOf(id: number): string | undefined {
+    const { roster, orders, headway } = this.parts;
+    const unit = roster.get(id);
+    const { task } = unit;
+    if (unit.paused) return "paused";
+    if (unit.crossing) return "in a link";
+    if (!task) return undefined;
+    if (!unit.path && unit.ticket !== 0) return "waiting for a path";
+    if (!unit.path) return orders.reducers[task.order.type].waitOf?.(unit, task);
+    if (unit.holdUp?.barred) return "barred by units";
+    return headway.secondsStalled(unit) >= 1 ? "held up by units" : undefined;
+  }
+
+  async preview(id: number, point: Point, maxCorners: number): Promise<RouteAhead & { status: PathStatus }> {
+    const { roster, terrain, rules } = this.parts;
+    const unit = { ...roster.get(id) };
+    const goal = copyPoint("goal", point);
+    const { profile, radius, owner } = unit;
+    const start = this.startOf(unit);
+    const starts = Int32Array.of(profile.cellAt(start.x, start.y));
+    const query = queryFor(profile, starts, { ...goal, order: 0, range: 0, partial: true });
+    for (let searches = 1; ; searches++) {
+      terrain.catchUp();
+      const { revision } = terrain.changes.state;
+      const [route] = profile.flies
+        ? flightRoutes(profile, query)
+        : (await this.search<{ routes: Route[] }>({ grid: profile.searchGrid, player: owner, query })).routes;
+      terrain.catchUp();
+      const { status, lastCell } = route;
+      const end = rules.tileLocked
+        ? profile.centreOf(lastCell)
+        : stoppingSpot(profile, radius, lastCell, goal);
+      const path = status === "unreachable" ? undefined : newPath(route, end, 0);
+      const legs = this.legsOf(unit, start, path, maxCorners);
+      const isCut = path && !legs.more && distance(legs.points.at(-1) ?? start, end) > 0;
+      if (!isCut || terrain.changes.state.closedAt <= revision) return { status, ...legs };
+      if (searches === MAX_PREVIEW_SEARCHES) return { status: "partial", ...legs };
+    }
+  }
+
+  async reachable(id: number, budget: number): Promise<ReachableCell[]> {
+    const { roster, terrain } = this.parts;
+    const unit = roster.get(id);
+    const { profile, owner } = unit;
+    checkNumber("budget", budget, 0, Infinity);
+    terrain.catchUp();
+    const query = {
+      kind: "reachable",
+      start: profile.cornerOf(this.startOf(unit)),
+      budget,
+      size: profile.size,
+    };
+    return (await this.search<{ cells: ReachableCell[] }>({ grid: profile.searchGrid, player: owner, query }))
+      .cells;
+  }
+
+  close(): void {
+    for (const fail of this.pending) fail(new Error("the world is closed"));
+    this.pending.clear();
+  }
+
+  /** A unit inside a link cannot turn back, so its next walk starts at the exit. */
+  private startOf(unit: Agent): Point {
+    return unit.crossing ? unit.profile.centreOf(unit.crossing.exit) : this.parts.roster.positionOf(unit);
+  }
+
+  private search<Found extends object>(
+    question: Omit<SearchJob, "answer" | "query"> & { query: object },
+  ): Promise<Found> {
+    const { session } = this.parts.requests;
+    return new Promise((resolve, reject) => {
+      const answer = (found: Found | { failure: string }): void => {
+        this.pending.delete(reject);
+        if ("failure" in found) reject(new Error(found.failure));
+        else resolve(found);
+      };
+      const job = { ...question, answer } as SearchJob;
+      this.pending.add(reject);
+      const refusal = this.parts.counters.isClosed ? "the world is closed" : session.submit(job);
+      if (refusal !== undefined) answer({ failure: refusal });
+      else if (session instanceof LocalSession) session.finish(job);
+    });
+  }
+}

@@ -1,0 +1,69 @@
+import type { Point } from "../../../shared/space.js";
+import { DRIVEN, FIRM, FIXED, WALKING, YIELDING } from "../crowd/bodies.js";
+import type { Member } from "../crowd/roster.js";
+import type { Gait } from "../types.js";
+import type { Path } from "./path.js";
+
+/** A unit as routing knows it. */
+export interface Agent extends Member {
+  /** Whose turn its searches count against. */
+  owner: string;
+  gait: Required<Gait>;
+  paused: boolean;
+  stance: "holding" | "firm" | undefined;
+  /** What it is walking, which may still be the path of a superseded order. */
+  path: Path | undefined;
+  /** The one search whose answer it will accept: see `PathRequests`. */
+  ticket: number;
+  holdUp: HoldUp | undefined;
+  /** The direction in which it is steered, and whether it moves in the coming tick. */
+  steering: (Point & { waits: boolean }) | undefined;
+  /** The step of a knock-back, and how many more of them there are. */
+  knockback: (Point & { ticks: number }) | undefined;
+  /** The link that it has entered. It stands at the entrance until `ticks` is 0 and there is room at the exit. */
+  crossing: { link: number; exit: number; ticks: number } | undefined;
+  /** While it stands in a new wall and waits to be evicted: where it will come out. */
+  exit: Point | undefined;
+  /** In a tile-locked world: the cells that it is between, and the walker that it makes way for, up to a tick. */
+  step: { from: number; to: number } | undefined;
+  givingWay: { to: number; until: number } | undefined;
+}
+
+/** What a tile-locked world has in place of discs, to tell whether there is room. */
+export interface TileHolders {
+  holderOf(cell: number, layer: number, slot: number): Agent | undefined;
+}
+
+/** What is known of a walker that other units have slowed. */
+export interface HoldUp {
+  /** The last tick on which a walker just beside it made headway. */
+  queueMovedAt: number;
+  /** When it may next look for a way round. */
+  detourAt: number;
+  /** The least that it had left to go when it looked for a detour, and how many it has taken since. */
+  nearest: number;
+  detours: number;
+  /** The first and the latest tick of its present run-in with units that it cannot push. */
+  obstructed: { since: number; last: number } | undefined;
+  /** Since when units have barred every way, how far it then had to go, and the count of openings when last seen. */
+  barred: { since: number; remaining: number; openings: number } | undefined;
+}
+
+/** What routing found out, as unit ids, for orders to act on. */
+export interface RoutingFacts {
+  /** An edit, a shove or a jump has made their paths useless. */
+  lost: number[];
+  /** Walkers that have lately made less than half of their usual progress. */
+  slow: number[];
+  /** Units that gave up waiting for room at the far end of a link. */
+  barred: number[];
+}
+
+export function modeOf(agent: Agent): number {
+  if (agent.knockback || agent.crossing) return DRIVEN;
+  if (agent.paused || agent.stance === "holding") return FIXED;
+  if (agent.steering) return DRIVEN;
+  if (agent.path) return WALKING;
+  if (agent.gait.speed === 0) return FIXED;
+  return agent.stance === "firm" ? FIRM : YIELDING;
+}

@@ -1,0 +1,327 @@
+// Ways round other units. A walker that is held up searches a small window with the units that bar it as walls,
+// and a wider one if that fails. A jam is the same case with a cost in place of a wall. A way that leaves the
+// widest window is not found, and nor is a gap between units that holds no cell's centre.
+import type { Point } from "../../../shared/space.js";
+import type { Clock } from "../base/clock.js";
+import { distance, pointTowards } from "../base/geometry.js";
+import { WALKING } from "../crowd/bodies.js";
+import type { Roster } from "../crowd/roster.js";
+import type { MapChanges } from "../terrain/map-changes.js";
+import type { Agent, HoldUp } from "./agent.js";
+import { localSearch, WIDEST_WINDOW } from "./local-search.js";
+import type { Obstacles } from "./obstacles.js";
+import { Cursor, copyMark, type Mark, newPath, type Path, routeThrough } from "./path.js";
+import type { PathFollowing } from "./path-following.js";
+
+/** How far along its path a detour rejoins it, how far it may stray, and how many cells it may look at. */
+export const SCOPES = [
+  { ahead: 10, window: 16, maxCells: 400 },
+  { ahead: 32, window: 48, maxCells: 4000 },
+  { ahead: 64, window: WIDEST_WINDOW, maxCells: 20_000 },
+];
+const JAM_SCOPE = { ahead: 24, window: 32, maxCells: 1200 };
+/** A walled-in goal is told from this many cells round it, which spares a search of the widest window. */
+const ENCLOSURE_CELLS = 48;
+/** A detour ends with a straight line of at most this length, so its goal need not be a cell's centre. */
+const LAST_LINE = 2;
+/** After this many detours that got it no whole cell nearer, a unit is being led in circles, and counts as barred. */
+const FRUITLESS_DETOURS = 12;
+/**
+ * Cells to search with: earned in a tick, saved up, and spent in a tick at most. So a new hold-up is dealt with at
+ * once, while a world that is jammed all over pays little. A search that overdraws is paid off afterwards.
+ */
+const BUDGET = {
+  barred: { income: 1000, savings: 100_000, spending: 4000 },
+  jammed: { income: 50, savings: 60_000, spending: 3000 },
+};
+/** Meeting a standing unit again within this time is the same obstruction. */
+const OBSTRUCTION_SECONDS = 2;
+/** A jam this near to the end of a path is the goal's own crowd. */
+const NEAR_THE_END = 6;
+export const RETRY_SECONDS = { barred: 0.4, jammed: 1.5, failed: 0.5 };
+
+export type Cause = "barred" | "jammed";
+export type Scope = (typeof SCOPES)[number];
+
+/** Where a detour rejoins a path. */
+interface Junction {
+  point: Point;
+  mark: Mark;
+  isEnd: boolean;
+}
+
+export function holdUpOf(agent: Agent): HoldUp {
+  agent.holdUp ??= {
+    queueMovedAt: 0,
+    detourAt: 0,
+    nearest: Infinity,
+    detours: 0,
+    obstructed: undefined,
+    barred: undefined,
+  };
+  return agent.holdUp;
+}
+
+export class Detours {
+  /** For each cause: the ids of the units that wait for a search, and the cells that may still be spent. */
+  state = {
+    barred: { waiting: new Set<number>(), credit: BUDGET.barred.savings },
+    jammed: { waiting: new Set<number>(), credit: BUDGET.jammed.savings },
+  };
+  private readonly cursor = new Cursor();
+  protected spent = 0;
+
+  constructor(
+    protected readonly clock: Clock,
+    protected readonly roster: Roster<Agent>,
+    private readonly changes: MapChanges,
+    private readonly following: PathFollowing,
+    private readonly obstacles: Obstacles,
+  ) {}
+
+  ask(agent: Agent, cause: Cause): void {
+    const { tick } = this.clock;
+    const holdUp = holdUpOf(agent);
+    if (cause === "barred") {
+      if (holdUp.obstructed && this.isObstructed(holdUp)) holdUp.obstructed.last = tick;
+      else holdUp.obstructed = { since: tick, last: tick };
+    }
+    if (agent.path && this.mayAsk(agent, cause)) this.state[cause].waiting.add(agent.id);
+  }
+
+  /** Whether a unit is due for a search, and does not wait for one already. */
+  mayAsk({ id, holdUp }: Agent, cause: Cause): boolean {
+    return this.clock.tick >= (holdUp?.detourAt ?? 0) && !this.state[cause].waiting.has(id);
+  }
+
+  /** For a short walk to a spot among units: if any is in the way, the walker waits until the search has been made. */
+  planAhead(agent: Agent, spot: Point): void {
+    if (this.obstacles.isClear(agent, this.roster.positionOf(agent), spot)) return;
+    this.roster.bodies.waits[agent.slot] = 1;
+    this.ask(agent, "barred");
+  }
+
+  update(lost: number[]): void {
+    for (const cause of ["barred", "jammed"] as const) {
+      const queue = this.state[cause];
+      const { income, savings, spending } = BUDGET[cause];
+      queue.credit = Math.min(savings, queue.credit + income);
+      const floor = Math.max(0, queue.credit - spending);
+      for (const id of queue.waiting) {
+        if (queue.credit <= floor) break;
+        queue.waiting.delete(id);
+        const agent = this.roster.byId.get(id);
+        const isDue = agent?.holdUp && this.clock.tick >= agent.holdUp.detourAt;
+        if (!isDue || !agent.path || this.roster.bodies.mode[agent.slot] !== WALKING) continue;
+        this.spent = 1;
+        this.noteProgress(agent, agent.holdUp as HoldUp);
+        this.plan(agent, agent.path, cause);
+        if (!agent.path) lost.push(id);
+        queue.credit -= this.spent;
+      }
+    }
+  }
+
+  protected plan(agent: Agent, path: Path, cause: Cause): void {
+    const holdUp = holdUpOf(agent);
+    holdUp.detourAt = this.clock.after(RETRY_SECONDS[holdUp.barred ? "failed" : cause]);
+    if (cause === "jammed" && !holdUp.barred && !this.isObstructed(holdUp) && this.avoidJam(agent, path))
+      return;
+    // Until a unit has come free or a cell has opened, the answer is the same.
+    if (holdUp.barred?.openings === this.openings) return;
+    if (holdUp.detours >= FRUITLESS_DETOURS && !holdUp.barred) {
+      this.noteBarred(agent);
+      return;
+    }
+    const isShortWalk =
+      this.roster.bodies.remaining[agent.slot] < SCOPES[0].ahead &&
+      this.roster.bodies.target[agent.slot] !== 0;
+    for (const scope of isShortWalk ? SCOPES.slice(0, 2) : SCOPES) {
+      const junction = this.junctionOf(agent, path, scope.ahead);
+      const isTaken = this.obstacles.isBarred(agent, junction.point);
+      if (isTaken && !junction.isEnd && scope !== SCOPES.at(-1)) continue;
+      const cells = this.search(agent, junction.point, isTaken, scope);
+      if (cells) {
+        holdUp.barred = holdUp.obstructed = undefined;
+        this.roster.bodies.waits[agent.slot] = 0;
+        this.take(agent, path, junction, cells);
+        return;
+      }
+      if (!localSearch().wasCutOff || (junction.isEnd && this.isEnclosed(agent, junction.point, isTaken)))
+        break;
+    }
+    this.noteBarred(agent);
+  }
+
+  protected noteBarred(agent: Agent): void {
+    const holdUp = holdUpOf(agent);
+    const { remaining, stalledTicks } = this.roster.bodies;
+    const stalledAt = this.clock.tick - stalledTicks[agent.slot];
+    const since = Math.min(
+      stalledAt,
+      this.isObstructed(holdUp) ? (holdUp.obstructed?.since as number) : stalledAt,
+    );
+    holdUp.barred = { since, remaining: remaining[agent.slot], ...holdUp.barred, openings: this.openings };
+    holdUp.detourAt = this.clock.after(RETRY_SECONDS.failed);
+  }
+
+  private noteProgress({ slot }: Agent, holdUp: HoldUp): void {
+    const remaining = this.roster.bodies.remaining[slot];
+    if (remaining > holdUp.nearest - 1) return;
+    holdUp.nearest = remaining;
+    holdUp.detours = 0;
+  }
+
+  private get openings(): number {
+    return this.roster.releases + this.changes.state.openedAt;
+  }
+
+  private isObstructed({ obstructed }: HoldUp): boolean {
+    return obstructed !== undefined && this.clock.secondsSince(obstructed.last) <= OBSTRUCTION_SECONDS;
+  }
+
+  /**
+   * Replaces the next stretch of the route with the one that is quickest given the crowds, which smoothing then
+   * straightens as any other. Returns false if it is standing units that the walker has to get round.
+   */
+  private avoidJam(agent: Agent, path: Path): boolean {
+    const { profile } = agent;
+    const { width } = profile.grid;
+    const position = this.roster.positionOf(agent);
+    const cursor = this.cursor.startAt(path, width);
+    const away = (): number => distance(position, profile.centreOf(cursor.cell));
+    while (away() > JAM_SCOPE.ahead && cursor.back()) this.spent += 0.1;
+    for (let walked = away(); walked < JAM_SCOPE.ahead && cursor.forward(); walked++);
+    if (path.detour || away() > JAM_SCOPE.window || away() < NEAR_THE_END) return !path.detour;
+    const search = localSearch();
+    const cells = search.find({
+      ...JAM_SCOPE,
+      ...this.obstacles.tollsFor(agent, true),
+      profile,
+      start: this.roster.cellOf(agent),
+      towards: cursor.cell,
+      isGoal: (cell) => cell === cursor.cell,
+    });
+    this.spent += search.expanded;
+    // A jam too large to see round is still a way through.
+    if (!cells) return search.wasCutOff;
+    this.following.resume(agent, cursor.pathVia(cornersOf(cells.reverse()), path));
+    return true;
+  }
+
+  private junctionOf(agent: Agent, path: Path, ahead: number): Junction {
+    const { profile } = agent;
+    const cursor = this.cursor.startAt(path, profile.grid.width);
+    const isOnLastLeg = cursor.cell === path.lastCell && cursor.left < 1;
+    const aim = isOnLastLeg ? path.end : profile.centreOf(cursor.cell);
+    const position = this.roster.positionOf(agent);
+    const legLength = distance(position, aim);
+    if (legLength > ahead && !path.detour)
+      return { point: pointTowards(position, aim, ahead), mark: path, isEnd: false };
+    for (let walked = legLength; walked < ahead; walked++) {
+      if (cursor.forward()) continue;
+      const isLink = cursor.link !== 0;
+      const seesEnd = !isLink && distance(profile.centreOf(cursor.cell), path.end) < ahead;
+      return { point: seesEnd ? path.end : profile.centreOf(cursor.cell), mark: cursor, isEnd: true };
+    }
+    return { point: profile.centreOf(cursor.cell), mark: cursor, isEnd: false };
+  }
+
+  private search(agent: Agent, goal: Point, isTaken: boolean, scope: Scope): number[] | undefined {
+    const { profile } = agent;
+    const { directions } = profile.grid;
+    const reach = LAST_LINE * Math.max(1, 2 * agent.radius);
+    const start = this.roster.cellOf(agent);
+    const goalCell = profile.cellAt(goal.x, goal.y);
+    const cells = localSearch().find({
+      ...scope,
+      profile,
+      start,
+      towards: goalCell,
+      isGoal: (cell) => {
+        const from = cell === start ? this.roster.positionOf(agent) : profile.centreOf(cell);
+        if (distance(from, goal) > reach) return false;
+        const isInLine =
+          directions === 8 || Math.min(Math.abs(from.x - goal.x), Math.abs(from.y - goal.y)) <= 0.5;
+        return isTaken || cell === goalCell || (isInLine && this.obstacles.isClear(agent, from, goal));
+      },
+      ...this.obstacles.tollsFor(agent, false),
+    });
+    this.spent += localSearch().expanded;
+    return cells;
+  }
+
+  private isEnclosed(agent: Agent, goal: Point, isTaken: boolean): boolean {
+    const { profile } = agent;
+    const start = profile.cellAt(goal.x, goal.y);
+    localSearch().find({
+      profile,
+      start,
+      towards: start,
+      window: WIDEST_WINDOW,
+      maxCells: ENCLOSURE_CELLS,
+      isGoal: () => false,
+      ...this.obstacles.tollsFor(agent, false),
+    });
+    this.spent += localSearch().expanded;
+    return isTaken || !localSearch().wasCutOff;
+  }
+
+  private take(agent: Agent, path: Path, junction: Junction, cells: number[]): void {
+    const { profile, slot } = agent;
+    const { side, bestRemaining } = this.roster.bodies;
+    const best = bestRemaining[slot];
+    const position = this.roster.positionOf(agent);
+    const points = this.pullTaut(agent, position, junction.point, cells);
+    this.spent += cells.length;
+    if (junction.isEnd || junction.mark === path) points.pop();
+    // A slot may lie well away from the route's last cell, which the walker must not go back to.
+    const endCell = profile.cellAt(path.end.x, path.end.y);
+    const isPastRoute = junction.point === path.end && endCell !== path.lastCell;
+    if (points.length === 0 && !path.detour && !isPastRoute) {
+      // Further off, a unit that finds the line clear may be waiting its turn in a queue.
+      if (distance(position, path.end) < LAST_LINE) holdUpOf(agent).detours++;
+      return;
+    }
+    copyMark(junction.mark, path);
+    const onward = isPastRoute
+      ? newPath(routeThrough([endCell], profile.grid.width), path.end, path.checkedAt)
+      : path;
+    onward.detour = points.reverse();
+    // The detour may pass on the other side from the one that the walker has been feeling along.
+    side[slot] = 0;
+    this.following.resume(agent, onward);
+    bestRemaining[slot] = best;
+    this.creditDetour(agent);
+  }
+
+  protected creditDetour(agent: Agent): void {
+    const { bestRemaining, remaining } = this.roster.bodies;
+    if (++holdUpOf(agent).detours <= FRUITLESS_DETOURS) bestRemaining[agent.slot] = remaining[agent.slot];
+  }
+
+  /** The corners of a way through cells, cut short wherever neither a wall nor a unit is in between. */
+  private pullTaut(agent: Agent, position: Point, goal: Point, cells: number[]): Point[] {
+    const { profile } = agent;
+    const way = cells.toReversed();
+    const corners = [
+      ...cornersOf(way)
+        .slice(1)
+        .map((cell) => profile.centreOf(cell)),
+      goal,
+    ];
+    if (profile.grid.directions === 4) return corners;
+    const ceiling = way.reduce((most, cell) => Math.max(most, profile.grid.penalty[cell]), 0);
+    const points: Point[] = [];
+    for (const [index, corner] of corners.entries()) {
+      const next = corners[index + 1];
+      if (!next || !this.obstacles.isClear(agent, points.at(-1) ?? position, next, ceiling))
+        points.push(corner);
+    }
+    return points;
+  }
+}
+
+function cornersOf(way: number[]): number[] {
+  return way.filter((cell, index) => 2 * cell !== way[index - 1] + way[index + 1]);
+}

@@ -1,0 +1,86 @@
+import { pointTowards } from "../base/geometry.js";
+import type { Roster } from "../crowd/roster.js";
+import { fitsAt } from "../terrain/fit.js";
+import type { MapChanges } from "../terrain/map-changes.js";
+import { Raycast } from "../terrain/raycast.js";
+import type { Agent, RoutingFacts } from "./agent.js";
+import { Cursor, type Path } from "./path.js";
+
+/** How many cells of paths are checked in a tick, however many edits there were. Walls hold meanwhile. */
+const CHECKED_STEPS_PER_TICK = 150_000;
+/** Fetching a path from memory takes as long as this many of its cells. */
+const STEPS_TO_FETCH = 60;
+/** Of a longer path only the start is checked. A wall further on is found when the unit comes to it. */
+const CHECKED_STEPS_PER_PATH = 50_000;
+/** A leg that stops this near to an edit was stopped by it. */
+const BLAME_DISTANCE = 2;
+
+/** Finds the paths that edits have closed or made dearer, so that no other unit searches again. */
+export class PathChecks {
+  state = { isDue: false, nextSlot: 0 };
+  private readonly raycast = new Raycast();
+  private readonly cursor = new Cursor();
+  private budget = 0;
+
+  constructor(
+    private readonly roster: Roster<Agent>,
+    private readonly changes: MapChanges,
+  ) {}
+
+  /** Must follow a harmful edit, or a unit's taking a path that is older than one. */
+  schedule(): void {
+    this.state.isDue = true;
+  }
+
+  update(facts: RoutingFacts): void {
+    const { state } = this;
+    if (!state.isDue) return;
+    const { inSlot } = this.roster;
+    const { harmedAt, revision } = this.changes.state;
+    this.budget = CHECKED_STEPS_PER_TICK;
+    for (let visited = 0; visited < inSlot.length; visited++) {
+      if (this.budget <= 0) return;
+      state.nextSlot = (state.nextSlot + 1) % inSlot.length;
+      const agent = inSlot[state.nextSlot];
+      const { path } = agent;
+      if (!path || path.checkedAt >= harmedAt) continue;
+      const harmed = this.legIsHarmed(agent, path) || this.restIsHarmed(agent, path);
+      path.checkedAt = revision;
+      // A search that is under way will be checked when it returns.
+      if (harmed && agent.ticket === 0) facts.lost.push(agent.id);
+    }
+    state.isDue = false;
+  }
+
+  private legIsHarmed(agent: Agent, path: Path): boolean {
+    const { aimX, aimY, ceiling } = this.roster.bodies;
+    const { profile, slot } = agent;
+    const position = this.roster.positionOf(agent);
+    const aim = { x: aimX[slot], y: aimY[slot] };
+    const isClear = this.raycast.isClear(profile, agent.radius, position, aim, ceiling[slot]);
+    this.budget -= STEPS_TO_FETCH + this.raycast.reached;
+    if (isClear) return false;
+    // The crowd may have pushed the unit behind an old wall, which path following sees to.
+    const stop = pointTowards(position, aim, this.raycast.reached);
+    return this.changes.isHarmedSince(path.checkedAt, stop, BLAME_DISTANCE + profile.inset);
+  }
+
+  private restIsHarmed({ profile, radius }: Agent, path: Path): boolean {
+    if (!fitsAt(profile, radius, path.end)) return true;
+    const { steps, blocked, penalty, width } = profile.grid;
+    const cursor = this.cursor.startAt(path, width);
+    for (const until = this.budget - CHECKED_STEPS_PER_PATH; this.budget > until; this.budget--) {
+      const from = cursor.cell;
+      if (cursor.forward()) {
+        if (!(steps[from] & cursor.stepBit)) return true;
+        if (penalty[cursor.cell] > 0 && this.changes.isDearerSince(path.checkedAt, cursor.cell)) return true;
+      } else if (cursor.link === 0) return false;
+      else if (!profile.searchGrid.linkById(cursor.link)) return true;
+      else {
+        cursor.crossLink();
+        if (blocked[from] || blocked[cursor.cell]) return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,77 @@
+import { MAX_GRID_SIDE } from "../../../shared/space.js";
+import { MAX_APPROACH_LENGTH, MAX_PATROL_POINTS } from "../commands.js";
+import { MAX_QUEUED_ORDERS } from "../orders/order-book.js";
+import * as is from "./checks.js";
+import type { SavedOrder, SavedWorld } from "./format.js";
+
+const { boolean, count, each, integer, length, listOf, number, optional, point, record, string } = is;
+
+const goal = record({
+  ...each("x y", is.coordinate),
+  ...each("width height", number(0, MAX_APPROACH_LENGTH)),
+});
+const ORDERS = new Map<unknown, is.Check>([
+  ["move", record({ goal, range: length, partial: boolean, formation: optional(string) })],
+  ["approach", record({ goal, range: number(0, MAX_APPROACH_LENGTH), partial: boolean })],
+  ["follow", record({ range: optional(length), threshold: length, lineOfSight: boolean })],
+  ["patrol", record({ points: (points) => listOf(point)(points) ?? patrolLength(points) })],
+  ["hold", record({})],
+]);
+const patrolLength = record({ length: integer(1, MAX_PATROL_POINTS) });
+
+/** A rectangle of whole cells on a grid. */
+export function areaOn(grid: { width: number; height: number }): is.Check {
+  const fields = record(each("x y width height", count));
+  const fits = is.where(
+    ({ x, y, width, height }: Record<string, number>) => x + width <= grid.width && y + height <= grid.height,
+  );
+  return (area) => fields(area) ?? fits(area);
+}
+
+/** The grid's cells, the rules, the routes and a unit's traits are checked by whatever takes them in. */
+export function checkMeaning(saved: SavedWorld): void {
+  const outline = record({
+    ...each("tick lastUnit lastOrder lastStructure", count),
+    rules: record({}),
+    grid: record(each("width height", integer(1, MAX_GRID_SIDE))),
+    isClosed: boolean,
+    orders: listOf(record({ type: is.oneOf(...ORDERS.keys()), number: integer(1, saved?.lastOrder) })),
+    outcomes: listOf(record({ order: count, outcome: is.outcome, reason: optional(string) })),
+  });
+  is.check("world", saved, outline);
+  is.check(
+    "orders",
+    saved.orders,
+    listOf((order) => ORDERS.get((order as SavedOrder).type)?.(order)),
+  );
+
+  const structure = record({ id: integer(1, saved.lastStructure), team: optional(string), gate: boolean });
+  is.check("structures", saved.structures, listOf(structure));
+  is.check("structures", saved.structures, listOf(areaOn(saved.grid)));
+
+  const order = integer(0, saved.orders.length - 1);
+  const unit = record({
+    id: integer(1, saved.lastUnit),
+    ...each("x y", length),
+    ...each("headingX headingY", number(-2, 2)),
+    radius: number(0.01, saved.rules.tileLocked ? 0.5 : 16),
+    ...each("flies paused started", boolean),
+    ...each("team movementClass", optional(string)),
+    data: string,
+    gait: record({}),
+    steering: optional(point),
+    order: optional(order),
+    queue: listOf(order),
+    patrol: optional(record({ next: count, post: optional(point) })),
+  });
+  is.check("units", saved.units, listOf(unit));
+  for (const { order, queue, patrol } of saved.units) {
+    const present = order === undefined ? undefined : saved.orders[order];
+    is.demand(queue.length <= (present ? MAX_QUEUED_ORDERS : 0), "a unit's queue is too long");
+    if (present?.type === "patrol")
+      is.demand(
+        patrol && patrol.next < (patrol.post ? 2 : present.points.length),
+        "a patrol is off its beat",
+      );
+  }
+}

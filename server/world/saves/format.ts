@@ -1,0 +1,74 @@
+// What a save means, by name: the part that every later release must read. Fields may be added, and none may be
+// renamed or change its sense. How far the simulation had got with all this is `Detail`, in snapshot.ts.
+import type { OrderOutcome } from "../../../shared/outcomes.js";
+import type { Point, Rect } from "../../../shared/space.js";
+import type { GridData } from "../../grid/grid-data.js";
+import type { PathLink, PathStatus } from "../../search/routes.js";
+import type { Gait, Structure, WorldRules } from "../types.js";
+
+export interface SavedWorld {
+  rules: WorldRules;
+  /** With the cells under structures blocked. */
+  grid: GridData;
+  tick: number;
+  /** The highest ids and order number ever given out. */
+  lastUnit: number;
+  lastOrder: number;
+  lastStructure: number;
+  isClosed: boolean;
+  structures: Structure[];
+  units: SavedUnit[];
+  orders: SavedOrder[];
+  routes: SavedRoute[];
+  /** Those that no `step()` has returned yet. */
+  outcomes: OrderOutcome[];
+}
+
+export interface SavedUnit extends Point {
+  id: number;
+  /** A unit vector. */
+  headingX: number;
+  headingY: number;
+  radius: number;
+  owner: string;
+  team: string | undefined;
+  movementClass: string | undefined;
+  mass: number;
+  collides: boolean;
+  flies: boolean;
+  sight: number;
+  /** JSON. */
+  data: string;
+  gait: Required<Gait>;
+  paused: boolean;
+  steering: Point | undefined;
+  /** Its present order and its queued ones, as positions in `orders`. */
+  order: number | undefined;
+  queue: number[];
+  /** Whether `started` has told of the present order. */
+  started: boolean;
+  /** The point that it is making for, and for a patrol of one point the other end. */
+  patrol: { next: number; post: Point | undefined } | undefined;
+  /** A position in `routes`, and the corner of that route ahead of the unit. */
+  route: number | undefined;
+  corner: number | undefined;
+}
+
+export type SavedOrder = { number: number } & (
+  | { type: "move" | "approach"; goal: Rect; range: number; partial: boolean; formation: string | undefined }
+  | { type: "follow"; target: number; range: number | undefined; threshold: number; lineOfSight: boolean }
+  | { type: "patrol"; points: Point[] }
+  | { type: "hold" }
+);
+
+export interface SavedRoute {
+  status: PathStatus;
+  /** Its corners, each as `y * width + x` of the top left cell under a unit. */
+  cells: Int32Array;
+  links: PathLink[] | undefined;
+  /** It goes on to that corner of an earlier route. */
+  tail: { route: number; index: number } | undefined;
+  lastCell: number;
+  straights: number;
+  diagonals: number;
+}

@@ -1,0 +1,171 @@
+import type { OrderOutcome } from "../../../shared/outcomes.js";
+import { checkInteger } from "../../grid/checks.js";
+import type { Parts } from "../parts.js";
+import { isCallName, liveArguments } from "./calls.js";
+import * as is from "./checks.js";
+import { Decoder } from "./decode.js";
+import { checksumOfPlaces, type Entry, type RecordingHeader } from "./entries.js";
+import { bodyOf, reading } from "./file.js";
+import { type Loaded, load } from "./restore.js";
+import { ScriptedSession } from "./scripted-session.js";
+import { SIMULATION } from "./simulation.js";
+
+const { count, listOf, optional, record, string } = is;
+
+const HEADER = record({ simulation: string, ticks: count });
+const ENTRIES = listOf(
+  record({
+    type: is.oneOf("call", "grid", "step", "hash", "refusal", "cut", "answer"),
+    name: optional(is.where((name: string) => typeof name === "string" && isCallName(name))),
+    args: optional(is.where(Array.isArray)),
+    reason: optional(string),
+    failure: optional(record({ failure: string })),
+  }),
+);
+
+/** What a replay asks of its world, beside the recorded calls. */
+interface Playable {
+  step(): OrderOutcome[];
+  hash(): string;
+}
+
+/** One pass through a recording, from its start. */
+interface Pass<World> {
+  world: World;
+  parts: Parts;
+  session: ScriptedSession;
+  decoder: Decoder;
+  /** The next is last. */
+  entries: Entry[];
+  played: number;
+  outcomes: OrderOutcome[];
+}
+
+/** Plays a recording, a tick at a time. */
+export class ReplayOf<World extends Playable> {
+  /** How many ticks were recorded. */
+  readonly ticks: number;
+  /** Made by a version that simulates differently. It plays, but may take another course. */
+  readonly isFromOtherVersion: boolean;
+  private readonly body: Uint8Array;
+  private pass: Pass<World>;
+  private hasDiffered = false;
+
+  /** @internal */
+  constructor(
+    file: Uint8Array,
+    private readonly worldOf: (loaded: Loaded) => World,
+  ) {
+    this.body = bodyOf("recording", file);
+    const { simulation, ticks } = reading("recording", () => readHeader(new Decoder(this.body)));
+    this.ticks = ticks;
+    this.isFromOtherVersion = simulation !== SIMULATION;
+    this.pass = this.begin();
+  }
+
+  /** For reading: what is done to it changes the replay's course. */
+  get world(): World {
+    return this.pass.world;
+  }
+
+  /** How many ticks have been played. */
+  get played(): number {
+    return this.pass.played;
+  }
+
+  /** What the world's last step returned. */
+  get outcomes(): readonly OrderOutcome[] {
+    return this.pass.outcomes;
+  }
+
+  /** Whether the world has had every recorded hash so far. The last is checked when `step` returns false. */
+  get matches(): boolean {
+    return !this.hasDiffered;
+  }
+
+  /** Plays a tick. With none left, it does what the world was told after the last, and returns false. */
+  step(): boolean {
+    return reading("recording", () => {
+      for (let entry = this.nextEntry(); entry; entry = this.nextEntry()) {
+        this.play(entry);
+        if (entry.type === "step") return true;
+      }
+      is.demand(this.played === this.ticks, "it has another number of ticks than its header says");
+      return false;
+    });
+  }
+
+  /** Plays until `played` is this. To go back it starts again, with another `world`. */
+  seek(played: number): void {
+    checkInteger("played", played, 0, this.ticks);
+    if (played < this.played) this.pass = this.begin();
+    while (this.played < played && this.step());
+  }
+
+  private begin(): Pass<World> {
+    return reading("recording", () => {
+      const decoder = new Decoder(this.body);
+      const session = new ScriptedSession();
+      const loaded = load(decoder, readHeader(decoder).simulation, session);
+      session.isOnScript = !this.isFromOtherVersion;
+      return {
+        world: this.worldOf(loaded),
+        parts: loaded.parts,
+        session,
+        decoder,
+        entries: [],
+        played: 0,
+        outcomes: [],
+      };
+    });
+  }
+
+  private nextEntry(): Entry | undefined {
+    const { pass } = this;
+    while (pass.entries.length === 0 && !pass.decoder.isAtEnd) {
+      const entries = pass.decoder.next();
+      is.check("entries", entries, ENTRIES);
+      pass.entries = (entries as Entry[]).reverse();
+    }
+    return pass.entries.pop();
+  }
+
+  private play(entry: Entry): void {
+    const { pass } = this;
+    const { world, parts, session } = pass;
+    if (entry.type === "refusal") session.refusals.set(entry.serial, entry.reason);
+    else if (entry.type === "answer") session.answers.push(entry);
+    else if (entry.type === "cut") parts.requests.routeLimit = session.isOnScript ? entry.applied : Infinity;
+    else if (entry.type === "grid") parts.grid.apply(entry.command);
+    else if (entry.type === "hash") this.expect(world.hash() === entry.hash);
+    else if (entry.type === "call") this.call(entry.name, liveArguments(entry.args));
+    else {
+      pass.outcomes = world.step();
+      pass.played++;
+      parts.requests.routeLimit = Infinity;
+      this.expect(checksumOfPlaces(parts) === entry.places);
+    }
+  }
+
+  private call(name: string, args: unknown[]): void {
+    const method = this.world[name as keyof World] as (...args: unknown[]) => unknown;
+    try {
+      method.apply(this.world, args);
+    } catch {
+      // It succeeded when it was recorded, but on another course there may be no room or no such unit.
+      this.expect(false);
+    }
+  }
+
+  private expect(isAsRecorded: boolean): void {
+    if (isAsRecorded) return;
+    this.hasDiffered = true;
+    this.pass.session.isOnScript = false;
+  }
+}
+
+function readHeader(decoder: Decoder): RecordingHeader {
+  const header = decoder.next();
+  is.check("header", header, HEADER);
+  return header as RecordingHeader;
+}

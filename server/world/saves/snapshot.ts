@@ -1,0 +1,153 @@
+// A world's state as two documents: what it means, and the simulation's working detail.
+import { inBackground } from "../../../shared/background.js";
+import { finish, type Task } from "../../search/task.js";
+import { hashOf } from "../base/hash.js";
+import type { Group } from "../formation/groups.js";
+import type { Order, PatrolTask, Unit } from "../orders/records.js";
+import type { Parts } from "../parts.js";
+import type { UnitData } from "../types.js";
+import { encodeInSlices, joinBytes, type Lens } from "./encode.js";
+import type { SavedOrder, SavedUnit, SavedWorld } from "./format.js";
+import { freeze } from "./freeze.js";
+import { RouteTable } from "./routes.js";
+import { mapInSlices } from "./slices.js";
+import { COLUMNS, type State, stateOf } from "./state.js";
+import { Table } from "./table.js";
+
+/** The fields of a unit and of an order that the meaning holds, and the detail leaves blank. */
+const UNIT_FIELDS = [
+  ...["id", "radius", "owner", "team", "movementClass", "mass", "collides", "flies", "sight", "data", "gait"],
+  "paused",
+] as const;
+export const ORDER_FIELDS = [
+  ...["type", "number", "goal", "range", "partial", "target", "threshold", "lineOfSight", "points"],
+] as const;
+export const DETAIL_COLUMNS = COLUMNS.filter((name) => !["x", "y", "headingX", "headingY"].includes(name));
+
+const blank = (...keys: string[]): Lens => Object.fromEntries(keys.map((key) => [key, () => undefined]));
+export const UNIT_BLANKS = blank(...UNIT_FIELDS, "slot", "profile", "queue");
+const UNIT_LENS: Lens = {
+  ...UNIT_BLANKS,
+  path: blank("route", "corner", "lastCell"),
+  task: blank("order"),
+};
+
+export type Detail = ReturnType<Snapshot["detail"]> extends Task<infer Result> ? Result : never;
+
+/** A unit's data is frozen, so its JSON is worked out once. */
+const jsonOfData = new WeakMap<UnitData, string>();
+
+function jsonOf(data: UnitData): string {
+  return jsonOfData.get(data) ?? (jsonOfData.set(data, JSON.stringify(data)).get(data) as string);
+}
+
+class Snapshot {
+  private readonly orders = new Table<Order>();
+  private readonly groups = new Table<Group>();
+  private readonly routes = new RouteTable();
+
+  constructor(private readonly state: State) {}
+
+  *documents(): Task<Uint8Array[]> {
+    // The detail goes first, because it may add to the tables that the meaning lists.
+    const detail = yield* this.detail();
+    const meaning = yield* encodeInSlices(yield* this.meaning());
+    detail.groups = yield* mapInSlices(this.groups.items, (group) => this.asItWas(group));
+    const orders = { ...blank(...ORDER_FIELDS), group: (group: Group) => this.groups.numberOf(group) };
+    return [meaning, yield* encodeInSlices(detail, { units: UNIT_LENS, orders })];
+  }
+
+  *detail() {
+    const { units, motion, tickets, dropped, recentGroups, plain } = this.state;
+    return {
+      ...plain,
+      units,
+      motion: Object.fromEntries(DETAIL_COLUMNS.map((name) => [name, motion[name]])),
+      tickets: yield* mapInSlices(tickets, ({ answer, ...ticket }) => ({
+        ...ticket,
+        answer: Array.isArray(answer) ? answer.map((route) => this.routes.numberOf(route)) : answer,
+      })),
+      dropped: yield* mapInSlices(dropped, (queue) => ({ ...queue, orders: this.numbersOf(queue.orders) })),
+      recentGroups: recentGroups.map(([key, group]) => ({ key, group: this.groups.numberOf(group) })),
+      orders: this.orders.items,
+      groups: this.groups.items,
+    };
+  }
+
+  private *meaning(): Task<SavedWorld> {
+    const { outline, units, dropped, plain } = this.state;
+    const untold = dropped.flatMap(({ unit, orders, outcome }) =>
+      orders.map(({ number }) => ({ unit, order: number, outcome })),
+    );
+    return {
+      ...outline,
+      units: yield* mapInSlices(units, (unit) => this.savedUnit(unit)),
+      orders: yield* mapInSlices(this.orders.items, (order) => this.savedOrder(order)),
+      routes: yield* this.routes.rows(),
+      outcomes: plain.events.outcomes.concat(untold),
+    };
+  }
+
+  private savedOrder(order: Order): SavedOrder {
+    const { number } = order;
+    if (order.type === "hold") return { number, type: order.type };
+    if (order.type === "follow") {
+      const { type, target, range, threshold, lineOfSight } = order;
+      return { number, type, target, range, threshold, lineOfSight };
+    }
+    this.groups.numberOf(order.group);
+    if (order.type === "patrol") return { number, type: order.type, points: order.points };
+    const { type, goal, range, partial, group } = order;
+    return { number, type, goal, range, partial, formation: this.asItWas(group).march?.shape };
+  }
+
+  private savedUnit(unit: Unit): SavedUnit {
+    const { x, y, headingX, headingY } = this.state.motion;
+    const { slot, task, path, steering } = unit;
+    const patrol = task?.order.type === "patrol" ? (task as PatrolTask) : undefined;
+    return {
+      id: unit.id,
+      x: x[slot],
+      y: y[slot],
+      headingX: headingX[slot],
+      headingY: headingY[slot],
+      radius: unit.radius,
+      owner: unit.owner,
+      team: unit.team,
+      movementClass: unit.movementClass,
+      mass: unit.mass,
+      collides: unit.collides,
+      flies: unit.flies,
+      sight: unit.sight,
+      data: jsonOf(unit.data),
+      gait: unit.gait,
+      paused: unit.paused,
+      steering: steering && { x: steering.x, y: steering.y },
+      order: task && this.orders.numberOf(task.order),
+      queue: this.numbersOf(unit.queue),
+      started: task?.started ?? false,
+      patrol: patrol && { next: patrol.next, post: patrol.post },
+      route: path && this.routes.numberOf(path.route),
+      corner: path?.corner,
+    };
+  }
+
+  private numbersOf(orders: Order[]): number[] {
+    return orders.map((order) => this.orders.numberOf(order));
+  }
+
+  private asItWas(group: Group): Group {
+    return this.state.formerGroups.get(group) ?? group;
+  }
+}
+
+/** The meaning, then the detail. */
+export const snapshotOf = (parts: Parts): Uint8Array[] => finish(new Snapshot(stateOf(parts)).documents());
+
+/** As `snapshotOf` would give now, while the world goes on. */
+export async function snapshotInBackground(parts: Parts): Promise<Uint8Array[]> {
+  const state = await inBackground(freeze(stateOf(parts)));
+  return inBackground(new Snapshot(state).documents());
+}
+
+export const hashOfSnapshot = (snapshot: Uint8Array[]): string => hashOf(joinBytes(snapshot));

@@ -1,0 +1,81 @@
+import type { Rect } from "../../../shared/space.js";
+import type { Grid } from "../../grid/grid.js";
+import type { Structure } from "../types.js";
+
+export const MAX_STRUCTURES = 100_000;
+
+export interface StructuresState {
+  lastId: number;
+  standing: Map<number, Structure>;
+  /** The teams that have ever had a gate. Only their units need a grid of their own. */
+  gateTeams: string[];
+}
+
+/** Buildings and gates. Each stands on ground that was wholly open, so opening its cells gives that back. */
+export class Structures {
+  state: StructuresState = { lastId: 0, standing: new Map(), gateTeams: [] };
+  /** For each cell, the id of the structure on it, or 0. It is made when first needed. */
+  private idsByCell: Int32Array | undefined;
+
+  constructor(private readonly grid: Grid) {}
+
+  /** Goes up with each structure that is built or demolished. */
+  get version(): number {
+    return 2 * this.state.lastId - this.state.standing.size;
+  }
+
+  list(): Structure[] {
+    return [...this.state.standing.values()];
+  }
+
+  at(cell: number): Structure | undefined {
+    const { standing } = this.state;
+    if (standing.size === 0) return undefined;
+    if (!this.idsByCell) {
+      this.idsByCell = new Int32Array(this.grid.width * this.grid.height);
+      for (const structure of standing.values()) this.mark(structure, structure.id);
+    }
+    return standing.get(this.idsByCell[cell]);
+  }
+
+  /** Why a rectangle is no site for a structure, whoever stands or walks there. */
+  objectionTo(site: Rect): string | undefined {
+    const { grid } = this;
+    if (this.state.standing.size >= MAX_STRUCTURES)
+      return `a world holds at most ${MAX_STRUCTURES} structures`;
+    if (site.x < 0 || site.y < 0 || site.x + site.width > grid.width || site.y + site.height > grid.height)
+      return "it does not lie wholly on the map";
+    if (grid.readCells(site, [grid.blocked]).includes(1)) return "the ground is not open";
+    // An edit of the grid may have opened the cells under one.
+    for (let y = site.y; y < site.y + site.height; y++) {
+      for (let x = site.x; x < site.x + site.width; x++)
+        if (this.at(y * grid.width + x)) return "a structure stands there";
+    }
+    return undefined;
+  }
+
+  build(site: Rect, team: string | undefined, gate: boolean): Structure {
+    const { state } = this;
+    const structure = Object.freeze({ id: ++state.lastId, ...site, team, gate });
+    state.standing.set(structure.id, structure);
+    this.mark(site, structure.id);
+    if (gate && team !== undefined && !state.gateTeams.includes(team)) state.gateTeams.push(team);
+    this.grid.edit({ ...site, blocked: true });
+    return structure;
+  }
+
+  demolish(id: number): Structure | undefined {
+    const structure = this.state.standing.get(id);
+    if (!structure) return undefined;
+    const { x, y, width, height } = structure;
+    this.state.standing.delete(id);
+    this.grid.edit({ x, y, width, height, blocked: false });
+    return structure;
+  }
+
+  /** The id of one that is gone may stay, since ids are never used again. */
+  private mark({ x, y, width, height }: Rect, id: number): void {
+    for (let row = y; row < y + height; row++)
+      this.idsByCell?.fill(id, row * this.grid.width + x, row * this.grid.width + x + width);
+  }
+}

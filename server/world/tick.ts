@@ -1,0 +1,65 @@
+import { CLOSED, DEARER } from "../grid/change-log.js";
+import { noFacts } from "./crowd/facts.js";
+import type { StepEvents } from "./orders/events.js";
+import type { Parts } from "./parts.js";
+import type { RoutingFacts } from "./routing/agent.js";
+
+/** One step of a world. Each phase leaves facts, which the orders read before the next. */
+export function tick(parts: Parts): StepEvents {
+  const facts: RoutingFacts = { lost: [], slow: [], barred: [] };
+  parts.clock.tick++;
+  parts.reachability.beginTick();
+  parts.groups.expire();
+  for (const phase of [catchUpWithEdits, applyAnswers, updateOrders, followPaths, move]) {
+    phase(parts, facts);
+    parts.orders.tell("stuck", facts.barred.splice(0));
+    parts.orders.tell("slow", facts.slow.splice(0));
+    parts.orders.tell("pathLost", facts.lost.splice(0));
+  }
+  parts.orders.sendSearches("fresh");
+  parts.relocation.forget();
+  parts.flushMoves();
+  return parts.events.take();
+}
+
+function catchUpWithEdits({ terrain, evictions, gatherings, pathChecks }: Parts, facts: RoutingFacts): void {
+  terrain.catchUp();
+  evictions.update(facts.lost);
+  terrain.changes.handlePending((changes) => {
+    evictions.afterEdits(changes, facts.lost);
+    gatherings.afterEdits(changes);
+    if (changes.some(({ effects }) => effects & (CLOSED | DEARER))) pathChecks.schedule();
+  });
+  pathChecks.update(facts);
+}
+
+function applyAnswers({ orders, gatherings }: Parts, facts: RoutingFacts): void {
+  orders.sendSearches("repeats");
+  orders.applyAnswers();
+  gatherings.update(facts.lost);
+}
+
+function updateOrders({ clock, orders, detours }: Parts, facts: RoutingFacts): void {
+  orders.updateWatched(clock.tick);
+  detours.update(facts.lost);
+}
+
+function followPaths({ following, crossings }: Parts, facts: RoutingFacts): void {
+  following.update(facts);
+  crossings.update(facts);
+}
+
+function move(parts: Parts, facts: RoutingFacts): void {
+  const { clock, desiredVelocity, driving, crowd, tileMotion, orders } = parts;
+  const crowdFacts = noFacts();
+  if (tileMotion) tileMotion.moveAll({ ...crowdFacts, ...facts });
+  else {
+    desiredVelocity.chooseSteps();
+    driving.chooseSteps();
+    crowd.move(crowdFacts);
+    driving.review(crowdFacts, facts);
+  }
+  orders.tell("reachedEnd", crowdFacts.arrived);
+  orders.returnToZones(crowdFacts.settled, clock.tick);
+  orders.tell("obstructed", crowdFacts.obstructed);
+}

@@ -1,0 +1,107 @@
+import type { Clock } from "../base/clock.js";
+import { isStanding, shareOfYielding, WALKING } from "../crowd/bodies.js";
+import type { Roster } from "../crowd/roster.js";
+import type { Agent } from "../routing/agent.js";
+import { BARRED, CLOSE_BY, localSearch, STEP_COST } from "../routing/local-search.js";
+import { isLegalStep } from "../routing/path.js";
+import type { Occupancy } from "./occupancy.js";
+import type { TileFollowing } from "./tile-following.js";
+
+/** A unit gets off this many of a walker's next cells. In a longer corridor it keeps ahead of the walker. */
+const WAY_LENGTH = 64;
+const ESCAPE = { window: WAY_LENGTH + 2, maxCells: 200 };
+/** Having another unit shift counts as this many steps. */
+const SHIFT_STEPS = 3;
+/** A unit stops giving way to a walker that has stood for this long. */
+const PATIENCE_SECONDS = 2;
+const CELLS_PER_TICK = 4000;
+
+/** Has units step off a walker's way, and keep off it until the walker has passed. */
+export class GivingWay {
+  /** The cells that may still be searched in this tick. */
+  private credit = 0;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly roster: Roster<Agent>,
+    private readonly occupancy: Occupancy,
+    private readonly following: TileFollowing,
+  ) {}
+
+  beginTick(): void {
+    this.credit = CELLS_PER_TICK;
+  }
+
+  mayYield({ slot }: Agent, walker: Agent): boolean {
+    const { bodies } = this.roster;
+    const mode = bodies.mode[slot];
+    return mode <= WALKING && !isStanding(mode) && shareOfYielding(bodies, slot, walker.slot) > 0;
+  }
+
+  /** The cells to the nearest free one off a walker's way, from there back to the unit's own. */
+  escapeOf(agent: Agent, walker: Agent): number[] | undefined {
+    const { occupancy, following } = this;
+    const way = new Set(following.cellsAhead(walker, WAY_LENGTH));
+    const start = following.anchorOf(agent);
+    return localSearch().find({
+      ...ESCAPE,
+      profile: agent.profile,
+      start,
+      towards: start,
+      isGoal: (cell) => cell !== start && !way.has(cell) && !occupancy.blockerAt(agent, cell),
+      tollAt: (cell) => {
+        const other = occupancy.blockerAt(agent, cell);
+        if (!other) return CLOSE_BY;
+        return other !== walker && this.mayYield(other, walker)
+          ? (SHIFT_STEPS * STEP_COST) | CLOSE_BY
+          : BARRED;
+      },
+      stepToll: (from, to) => (occupancy.sidesOf(from, to).length > 0 ? BARRED : 0),
+    });
+  }
+
+  begin(agent: Agent, walker: Agent): void {
+    agent.givingWay = { to: walker.id, until: this.clock.after(PATIENCE_SECONDS) };
+  }
+
+  /** For a unit on a centre: it steps aside, or waits, or has finished giving way. */
+  update(agent: Agent, givingWay: NonNullable<Agent["givingWay"]>): void {
+    const { clock, roster, following } = this;
+    const walker = roster.byId.get(givingWay.to);
+    if (walker?.step && !walker.givingWay) givingWay.until = clock.after(PATIENCE_SECONDS);
+    agent.givingWay = undefined;
+    if (!walker || clock.tick > givingWay.until || !this.mayYield(agent, walker)) return;
+    const way = following.cellsAhead(walker, WAY_LENGTH);
+    const isInTheWay = way.includes(roster.cellOf(agent));
+    const goesOn = isInTheWay
+      ? this.credit <= 0 || this.stepAside(agent, walker)
+      : way.includes(following.cellsAhead(agent, 1)[0]);
+    if (goesOn) agent.givingWay = givingWay;
+  }
+
+  /** Of the units in a row towards a free cell, the last steps first. Returns false if there is no such cell. */
+  private stepAside(agent: Agent, walker: Agent): boolean {
+    const cells = this.escapeOf(agent, walker);
+    this.credit -= localSearch().expanded + WAY_LENGTH / 4;
+    if (!cells) return false;
+    let mover = agent;
+    for (let index = cells.length - 2; !mover.step; index--) {
+      const [from, to] = [cells[index + 1], cells[index]];
+      const other = this.occupancy.blockerAt(agent, to);
+      if (other) mover = other;
+      else if (!isLegalStep(mover.profile.grid, from, to) || this.occupancy.blockerAt(mover, to))
+        return false;
+      else this.shift(mover, from, to, walker);
+    }
+    return true;
+  }
+
+  private shift(mover: Agent, from: number, to: number, walker: Agent): void {
+    const { following } = this;
+    const { path } = mover;
+    if (path && following.cellsAhead(mover, 1)[0] === to) following.advance(mover, path);
+    else if (path) following.prepend(mover.profile, path, [from]);
+    mover.step = { from, to };
+    this.begin(mover, walker);
+  }
+}

@@ -1,0 +1,60 @@
+// Files that version 1 of the format wrote midway through pool-scene.ts, and in v1.json what that world held. Every
+// release must open them: never write them again. A new version of the format gets files of its own.
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { decodeRoom, fingerprintOf } from "../../server/app/saves/room-file.js";
+import { World } from "../../server/browser.js";
+import { SIMULATION } from "../../server/world/saves/simulation.js";
+import { documentsOf, fromOtherVersion } from "./documents.js";
+import { expectMeaning } from "./meaning.js";
+
+const read = (name: string) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
+const meaning = JSON.parse(read("v1.json").toString());
+/** The last order before the save, which no step had yet told of. */
+const UNTOLD = { unit: 999, order: 22, outcome: "rejected" };
+const RECORDED_TICKS = 200;
+
+describe.each([
+  ["as written", (_kind, file) => file],
+  ["as if another simulation had written it", fromOtherVersion],
+])("version 1, %s", (_, alter) => {
+  test("a save opens whole, carries on its numbers, and ends each open order once", () => {
+    const world = World.restore(alter("save", read("v1.save")));
+    const outcomes = [...expectMeaning(world, meaning)];
+    expect(outcomes).toContainEqual(expect.objectContaining(UNTOLD));
+    expect(world.hold([])).toBe(UNTOLD.order + 1);
+    expect(world.spawn({ x: 15, y: 2 })).toBeGreaterThan(meaning.units.at(-1).id);
+
+    for (let tick = 0; tick < 100; tick++) outcomes.push(...world.step());
+    world.close();
+    outcomes.push(...world.step());
+    const open = meaning.units.flatMap(({ id, orders }) => orders.map(({ order }) => `${id} ${order}`));
+    expect(outcomes.map(({ unit, order }) => `${unit} ${order}`).sort()).toEqual(
+      [...open, `${UNTOLD.unit} ${UNTOLD.order}`].sort(),
+    );
+    expect(outcomes.map(({ outcome }) => outcome)).toContain("arrived");
+  });
+
+  test("a recording opens whole and plays to its end: exactly, unless it says that another version made it", () => {
+    const file = alter("recording", read("v1.replay"));
+    expectMeaning(World.replay(file).world, meaning);
+
+    const replay = World.replay(file);
+    while (replay.step());
+    expect([replay.played, replay.world.tick]).toEqual([RECORDED_TICKS, meaning.tick + RECORDED_TICKS]);
+    expect(replay.isFromOtherVersion).toBe(documentsOf("recording", file)[0].simulation !== SIMULATION);
+    // It is of a pinned scene, so whatever changes its course changes `SIMULATION` too.
+    expect(replay.matches || replay.isFromOtherVersion).toBe(true);
+  });
+});
+
+test("a saved room of version 1 opens, and its map is still known for the same", () => {
+  const { world: bytes, ...room } = decodeRoom(read("v1.room"));
+  const world = World.restore(bytes);
+  expect(room).toEqual({
+    map: fingerprintOf(world.grid),
+    starts: [{ x: 2.5, y: 2.5 }],
+    seats: [{ owner: "ann", name: "Ann", team: "red", index: 0, keyDigest: "digest" }],
+  });
+  expectMeaning(world, meaning);
+});

@@ -1,0 +1,97 @@
+import { expect, test, vi } from "vitest";
+import { Grid, World } from "../../server/index.js";
+import { LineOfSight } from "../../server/world/terrain/line-of-sight.js";
+import { seededRandom } from "../../shared/random.js";
+import { battle } from "../support/battle.js";
+import { between, openWorld } from "../support/scene.js";
+import { WatchedWorld } from "../support/watched-world.js";
+
+test("followers of a unit that stands come to rest soon, from any side", () => {
+  for (let seed = 90; seed <= 125; seed++) {
+    const random = seededRandom(seed);
+    const pick = <T>(...choices: T[]) => choices[Math.floor(random() * choices.length)];
+    const { watched, world } = openWorld(30, 30);
+    const count = pick(4, 5, 6, 8, 12);
+    const range = pick(undefined, undefined, 1.2, 1.5);
+    const team = pick(undefined, "red", "blue");
+    const target = watched.spawn({ x: 15.5, y: 15.5, team: team && "red" });
+    world.follow(watched.spawnMany(count, { x: random() * 30, y: random() * 30, team }), target, { range });
+    watched.run(220);
+    expect(watched.lastMovedAt, `seed ${seed}`).toBeLessThan(190);
+  }
+});
+
+test.each([1, 2, 3])(
+  "armies that meet in a door %i wide queue quietly, and close in as the front dies",
+  (width) => {
+    const watched = new WatchedWorld(Grid.from(40, 22, (x, y) => x === 20 && (y < 10 || y >= 10 + width)));
+    const { world } = watched;
+    const red = watched.spawnMany(14, { x: 27, y: 11, team: "red" });
+    const swords = watched.spawnMany(10, { x: 14, y: 11, team: "blue" });
+    const bows = watched.spawnMany(10, { x: 8, y: 11, team: "blue" });
+    const targets = new Map<number, number>();
+    function fight(seconds: number, eachHalfSecond: () => unknown) {
+      for (let round = 0; round < 2 * seconds; round++) {
+        for (const id of world.unitIds()) {
+          const [target] = world.unitsWithin(world.unit(id), 50, { enemiesOf: id });
+          if (target && target !== targets.get(id))
+            world.follow([id], target, bows.includes(id) ? { range: 5, lineOfSight: true } : { range: 1.2 });
+          targets.set(id, target);
+        }
+        watched.run(10);
+        eachHalfSecond();
+      }
+    }
+    const deathElsewhere = () => world.despawn(world.spawn({ x: 38, y: 1, team: "red" }));
+    fight(12, deathElsewhere);
+    expect(watched.reversals()).toBeLessThan(250);
+
+    fight(20, () => {
+      const victim = red.find(
+        (id) => world.has(id) && swords.some((sword) => between(watched, sword, id) <= 1.2),
+      );
+      if (victim) world.despawn(victim);
+    });
+    expect(red.filter((id) => world.has(id))).toEqual([]);
+  },
+);
+
+test("a follower takes a second door to a target round the corner of a held one", () => {
+  const watched = new WatchedWorld(Grid.from(50, 30, (x, y) => x === 25 && y !== 10 && y !== 19));
+  watched.spawn({ x: 25.5, y: 10.5, team: "red" });
+  const target = watched.spawn({ x: 26.5, y: 8, team: "red" });
+  const id = watched.spawn({ x: 15, y: 10, team: "blue" });
+  watched.world.follow([id], target, { range: 1.2 });
+  watched.run(200);
+  expect(between(watched, id, target)).toBeLessThanOrEqual(1.2);
+});
+
+test("many followers take turns at their long lines of sight, and each notices when it is cut", () => {
+  const world = new World(new Grid(520, 50));
+  const target = world.spawn({ x: 515, y: 25 });
+  const ids = Array.from({ length: 1000 }, (_, index) =>
+    world.spawn({ x: 0.5 + (index % 20), y: 0.5 + Math.floor(index / 20) }),
+  );
+  const joins = vi.spyOn(LineOfSight.prototype, "joins");
+  world.follow(ids, target, { range: 1000, lineOfSight: true });
+  for (let tick = 0; tick < 20; tick++) world.step();
+  expect(joins.mock.calls.length / 20).toBeLessThan(500);
+  joins.mockRestore();
+  const walkers = () => ids.filter((id) => world.route(id).points.length > 0);
+  expect(walkers()).toEqual([]);
+  world.grid.edit({ x: 512, y: 20, height: 10, blocked: true });
+  for (let tick = 0; tick < 30; tick++) world.step();
+  expect(walkers()).toEqual(ids);
+});
+
+test("two packed armies fan out as they charge, so that most are soon in range", () => {
+  const { watched, world } = openWorld(90, 90);
+  const ids = [36, 54].flatMap((x) => watched.spawnMany(30, { x, y: 45, team: `team ${x}` }));
+  const { nearestEnemy, retarget } = battle(watched, ids, 1.5);
+  const inRange = () => ids.filter((id) => between(watched, id, nearestEnemy(id)) <= 1.5).length;
+  for (let sinceContact = 0; sinceContact <= 60; watched.step()) {
+    if (world.tick % 5 === 0) retarget();
+    if (sinceContact > 0 || inRange() > 0) sinceContact++;
+  }
+  expect(inRange()).toBeGreaterThanOrEqual(48);
+});
