@@ -4,6 +4,9 @@ import { apart, centre } from "../support/watched-world.js";
 import { detourCrowd } from "./crowd-detour.js";
 import {
   cpuMicros,
+  EARLIER,
+  earlier,
+  earlierGrid,
   figure,
   generatedCourse,
   largeCourse,
@@ -31,8 +34,7 @@ function farMarches(grid: Grid, count: number) {
   return trips.slice(0, count).map(({ start, goal }) => ({ start: centre(start), goal: centre(goal) }));
 }
 
-function ours(grid: Grid, marches: { start: Point; goal?: Point }[]): Simulation {
-  const world = new World(grid);
+function marching(world: World, marches: { start: Point; goal?: Point }[]): Simulation {
   const ids = marches.map(({ start, goal }) => {
     const id = world.spawn({ ...start, radius: RADIUS, speed: SPEED });
     if (goal) world.move([id], goal);
@@ -40,6 +42,10 @@ function ours(grid: Grid, marches: { start: Point; goal?: Point }[]): Simulation
   });
   return { step: () => world.step(), positions: () => ids.map((id) => world.unit(id)) };
 }
+
+/** The same marches in this build and in the earlier one. */
+const inBothBuilds = (grid: Grid, marches: { start: Point; goal?: Point }[]) =>
+  [new World(grid), new earlier.World(earlierGrid(grid))].map((world) => marching(world as World, marches));
 
 function advance(simulation: Simulation, ticks: number) {
   for (let tick = 0; tick < ticks; tick++) simulation.step();
@@ -87,43 +93,45 @@ function groupOrder(name: string, grid: Grid) {
   return [name, order / 1000, flood / 1000, order / flood];
 }
 
+const publicOr = async (name: string, side: number) =>
+  hasData ? { name, grid: (await loadMap(dataPath(`movingai/${name}.map`))).grid } : generatedCourse(side);
+
 export async function run() {
-  const small = hasData
-    ? { name: "den520d", grid: (await loadMap(dataPath("movingai/den520d.map"))).grid }
-    : generatedCourse(256);
-  const large = await largeCourse();
+  const [small, middle, large] = [
+    await publicOr("den520d", 256),
+    await publicOr("Aftershock", 512),
+    await largeCourse(),
+  ];
   const marches = farMarches(small.grid, 5000);
-  const [own, detour] = race([
-    ours(small.grid, marches),
+  const [own, before, detour] = race([
+    ...inBothBuilds(small.grid, marches),
     await detourCrowd(small.grid, marches, RADIUS, SPEED),
   ]);
   const army = farMarches(large.grid, 50_000);
   const resting = army.map(({ start }) => ({ start }));
-  const [few, many, idle] = race(
-    [army.slice(0, 5000), army, resting].map((units) => ours(large.grid, units)),
-  );
+  const races = {
+    [`5,000 on ${small.name}`]: [own, before],
+    [`10,000 on ${middle.name}`]: race(inBothBuilds(middle.grid, farMarches(middle.grid, 10_000))),
+    [`5,000 on ${large.name}`]: race(inBothBuilds(large.grid, army.slice(0, 5000))),
+    [`50,000 on ${large.name}`]: race(inBothBuilds(large.grid, army)),
+    "50,000 at rest": race(inBothBuilds(large.grid, resting)),
+  };
   return [
     section(
       "A tick of a crowd",
-      `Radius ${RADIUS}, speed ${SPEED}, each unit with a far goal of its own. Mean CPU time over ${ROUNDS * TICKS_PER_ROUND} ticks, after ${WARM_UP_TICKS} untimed. A unit makes headway if it ends them at least a quarter as far away as it could.`,
-      ["Units", "ms a tick", "Making headway", "Ratio", "Target"],
-      [
-        [`5,000 on ${small.name}, DetourCrowd with avoidance`, detour.ms, detour.headway, "", ""],
-        [`5,000 on ${small.name}`, own.ms, own.headway, `${times(detour.ms / own.ms)} faster`, "10×"],
-        [`5,000 on ${large.name}`, few.ms, few.headway, "", ""],
-        [
-          `50,000 on ${large.name}`,
-          many.ms,
-          many.headway,
-          `${times(many.ms / few.ms)} the 5,000`,
-          "at most 12×",
-        ],
-        [`50,000 at rest on ${large.name}`, idle.ms, "", "", ""],
-      ],
+      `Radius ${RADIUS}, speed ${SPEED}, each unit with a far goal of its own. Mean CPU time over ${ROUNDS * TICKS_PER_ROUND} ticks, after ${WARM_UP_TICKS} untimed. A unit makes headway if it keeps a quarter of its speed. Target: no dearer than the ${EARLIER.name}. On ${small.name}, DetourCrowd with avoidance takes ${figure(detour.ms)} ms, ${times(detour.ms / own.ms)} ours, and ${detour.headway} make headway.`,
+      ["Units", "ms a tick", EARLIER.name, "Ratio", "Making headway"],
+      Object.entries(races).map(([name, [now, then]]) => [
+        name,
+        now.ms,
+        then.ms,
+        times(now.ms / then.ms),
+        name.endsWith("at rest") ? "" : now.headway,
+      ]),
     ),
     section(
       "Ordering 1,000 units to one goal",
-      "Median CPU time of the order and the step that searches, gives out places and chooses first legs, less an ordinary step. A flood is one `distanceField`. The target is at most two floods.",
+      "Median CPU time of the order and the step that searches, deals slots and chooses first legs, less an ordinary step. A flood is one `distanceField`. Target: two floods.",
       ["Map", "Order, ms", "Flood, ms", "Floods"],
       [small, large].map(({ name, grid }) => groupOrder(name, grid)),
     ),

@@ -60,16 +60,9 @@ function dynamicTable() {
   });
   return section(
     "A changing map",
-    `${queries} queries between edits that are made cell by cell. Our time includes the edits and all table work, with no \`prepare()\`, but not the compiling of our code. Target: 20× the faster finder.`,
-    ["µs a query", "PathFinding.js A*", "its jump points", "Gridmarch", "faster by"],
-    [
-      [
-        hasData ? "dao_arena2" : "generated",
-        ...peers,
-        total / queries,
-        times(Math.min(...peers) / (total / queries)),
-      ],
-    ],
+    `${queries} queries between edits, unprepared, table work included. Target: 20× PathFinding.js's faster finder.`,
+    ["map", "µs", "faster by"],
+    [[hasData ? "dao_arena2" : "generated", total / queries, times(Math.min(...peers) / (total / queries))]],
   );
 }
 
@@ -107,19 +100,11 @@ function conditionsRow({ name, grid, trips }: Course) {
 
 export async function run() {
   const { grid } = generateMap();
-  const courses = [await largeCourse(), { name: "the default map", grid, trips: randomTrips(grid, 2000) }];
+  const courses = [await largeCourse(), { name: "default", grid, trips: randomTrips(grid, 2000) }];
   const conditions = section(
-    "Penalties, edits and no preparation",
-    "The time of edits and of all table work after `prepare()` is included.",
-    [
-      "µs a query",
-      "prepared",
-      "one penalised cell",
-      "ten 12×12 patches",
-      "a wall edit every 20 queries",
-      "unprepared, first 1,000",
-      "and later",
-    ],
+    "Paint, edits and no preparation",
+    "Table work is included.",
+    ["µs", "prepared", "one painted cell", "ten patches", "edited", "unprepared, first 1,000", "later"],
     courses.map(conditionsRow),
   );
   return [conditions, dynamicTable()].join("\n");

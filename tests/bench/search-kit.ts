@@ -12,6 +12,7 @@ import { Pathfinder } from "../../dist/server/search/pathfinder.js";
 import { seededRandom } from "../../dist/shared/random.js";
 import type { Point } from "../../dist/shared/space.js";
 import { dataPath, hasData } from "../support/data.js";
+import { baseline } from "./release.js";
 
 export interface Trip {
   start: Point;
@@ -87,6 +88,31 @@ export function preparedSearch(grid: Grid): Search {
   return ({ start, goal }) => finder.find(start, goal);
 }
 
+export const EARLIER = baseline();
+export const earlier = await EARLIER.load();
+
+/** The same cells and shaping, in the earlier build's own class. */
+export function earlierGrid(grid: Grid) {
+  const { cells, kinds, shaping } = grid.toData();
+  const count = grid.width * grid.height;
+  const copy = earlier.Grid.from(grid.width, grid.height, (x, y) => {
+    const cell = y * grid.width + x;
+    return {
+      blocked: cells[cell] === 1,
+      penalty: cells[count + cell],
+      terrain: kinds[cells[2 * count + cell]],
+    };
+  });
+  if (shaping) copy.shape(shaping);
+  return copy;
+}
+
+export function earlierSearch(grid: ReturnType<typeof earlierGrid>): Search {
+  const finder = new earlier.Pathfinder(grid);
+  finder.prepare();
+  return ({ start, goal }) => finder.find(start, goal);
+}
+
 setFlagsFromString("--expose-gc");
 export const collectGarbage: () => void = runInNewContext("gc");
 
@@ -113,15 +139,25 @@ export function warmMicros(search: Search, warmUp: Trip[], trips: Trip[]) {
   return meanMicros(search, trips);
 }
 
-export const geometricMean = (values: number[]) =>
+const geometricMean = (values: number[]) =>
   Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
 export const figure = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
 export const times = (ratio: number) => `${figure(ratio)}×`;
 
+/** A line of method, then a table. */
 export function section(title: string, note: string, header: string[], rows: (string | number)[][]) {
   const line = (cells: (string | number)[]) =>
     `| ${cells.map((cell) => (typeof cell === "number" ? figure(cell) : cell)).join(" | ")} |`;
-  const rule = header.map((_, column) => (column === 0 ? "---" : "--:"));
-  return [`### ${title}`, "", note, "", line(header), line(rule), ...rows.map(line), ""].join("\n");
+  const rule = `|${header.map((_, column) => (column === 0 ? "---" : "--:")).join("|")}|`;
+  return [`**${title}.** ${note}`, "", line(header), rule, ...rows.map(line), ""].join("\n");
+}
+
+/** A row for each course and one of geometric means. The columns that `isRatio` picks get a "×". */
+export function rowsWithMeans(courses: Course[], figures: number[][], isRatio: (column: number) => boolean) {
+  const means = figures[0].map((_, column) => geometricMean(figures.map((row) => row[column])));
+  return [...figures, means].map((row, index) => [
+    courses[index]?.name ?? "**geometric mean**",
+    ...row.map((value, column) => (isRatio(column) ? times(value) : value)),
+  ]);
 }

@@ -37,12 +37,13 @@ function scannedList(cellCount: number): OpenList {
   };
 }
 
-function plainAStar({ width, steps, penalty }: Grid, open: OpenList) {
+function plainAStar(grid: Grid, open: OpenList) {
+  const { width, steps, penalty } = grid;
   const costs = new Int32Array(steps.length);
   const offsets = stepOffsets(width);
   return ({ start, goal }: Trip) => {
     const last = goal.y * width + goal.x;
-    const box = new Box().enclose([last], width);
+    const box = new Box().enclose([last], grid);
     costs.fill(UNREACHED)[start.y * width + start.x] = 0;
     open.clear();
     for (let cell = start.y * width + start.x; cell !== last; cell = open.pop()) {
@@ -74,9 +75,9 @@ export async function run() {
     (search) => warmMicros(search, trips.slice(1, 30), trips.slice(30, 80)) / 1000,
   );
   return section(
-    "Open list: linear scan against heap",
-    "Plain A* on the default 300×300 map, over 50 trips of more than 200 cells. The Unity tutorial that takes this step reports 223–249 ms against 12–18 ms, on its own machine and map.",
-    ["ms a query", "scanned list", "binary heap", "faster by", "`find`, with every speed-up"],
-    [["300×300", list, heap, times(list / heap), tuned]],
+    "Open list",
+    "Plain A* on the default map, 50 long trips. The Unity tutorial reports 223–249 against 12–18 ms on its own machine and map.",
+    ["scanned list, ms", "heap", "faster by", "`find`"],
+    [[list, heap, times(list / heap), tuned]],
   );
 }

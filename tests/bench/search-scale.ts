@@ -5,7 +5,6 @@ import {
   type Course,
   collectGarbage,
   cpuMicros,
-  figure,
   largeCourse,
   meanMicros,
   randomTrips,
@@ -28,14 +27,13 @@ function measurePreparation({ name, grid, trips }: Course) {
   const before = megabytesInUse();
   const finder = new Pathfinder(grid.clone());
   const micros = cpuMicros(() => finder.prepare());
-  const prepared = megabytesInUse() - before;
   const queryMicros = meanMicros(({ start, goal }) => finder.find(start, goal), trips);
   const inUse = megabytesInUse() - before;
   // The finder is read last, so that it is not collected before the measurement.
-  return { name, side: finder.grid.width, micros, rest: [prepared, inUse, queryMicros] };
+  return { name, side: finder.grid.width, micros, rest: [inUse, queryMicros] };
 }
 
-function preparationTable({ name, grid, trips }: Course) {
+function preparationTable({ grid, trips }: Course) {
   const tiled = Grid.from(
     4096,
     4096,
@@ -43,10 +41,10 @@ function preparationTable({ name, grid, trips }: Course) {
   );
   const farTrips = randomTrips(tiled, 10);
   const measured = [
-    { name, grid, trips: trips.slice(0, 200) },
-    { name: "with terrain", grid: rollingTerrain(grid), trips: trips.slice(0, 200) },
-    { name: "tiled", grid: tiled, trips: farTrips },
-    { name: "tiled, with terrain", grid: rollingTerrain(tiled), trips: farTrips },
+    { name: "even", grid, trips: trips.slice(0, 200) },
+    { name: "terrain", grid: rollingTerrain(grid), trips: trips.slice(0, 200) },
+    { name: "even", grid: tiled, trips: farTrips },
+    { name: "terrain", grid: rollingTerrain(tiled), trips: farTrips },
   ].map(measurePreparation);
   // The peer goes last: its grid can outlive a collection, and freeing it later would be credited to us.
   const peerMicros = Math.min(
@@ -62,8 +60,8 @@ function preparationTable({ name, grid, trips }: Course) {
   ]);
   return section(
     "Preparation and memory",
-    "Memory includes the grid itself, but not search state that the thread had already (17 MB at 1024²). Targets at 1024²: 128 MB, and the time of 30 PathFinding.js queries.",
-    ["map", "prepare, ms", "in PathFinding.js queries", "prepared, MB", "after searches, MB", "µs a query"],
+    "Memory is the grid and its tables, after searches. Target at 1024²: 256 MB.",
+    ["map", "prepare, ms", "in PathFinding.js queries", "MB", "query, µs"],
     rows,
   );
 }
@@ -82,8 +80,8 @@ function unreachableTable({ name, grid, trips }: Course) {
   ];
   return section(
     "An unreachable goal",
-    "Target: no slower than a reachable one. With `partial` there is a path to find, to the nearest cell.",
-    ["µs a query", "reachable", "unreachable", "unreachable, with `partial`"],
+    "Target: no slower than a reachable one.",
+    ["µs", "reachable", "unreachable", "`partial`"],
     [[name, ...searches.map((search) => warmMicros(search, trips.slice(1, 200), trips.slice(200, 1200)))]],
   );
 }
@@ -102,7 +100,7 @@ function groupRow({ name, grid, trips }: Course) {
   };
   const flood = warmMicros(({ goal }) => finder.distanceField(goal), trips.slice(0, 3), trips.slice(3, 13));
   const [one, dozen, thousand] = [1, 12, 1000].map(timeGroups);
-  return [name, one, dozen, thousand, flood, figure(thousand / flood)];
+  return [name, one, dozen, thousand, flood];
 }
 
 export async function run() {
@@ -110,9 +108,9 @@ export async function run() {
   const { grid } = generateMap();
   const groups = section(
     "A group with one goal",
-    "The search for every unit's route. A flood is one `distanceField`.",
-    ["µs an order", "1 unit", "12 units", "1,000 units", "a flood", "1,000 units, in floods"],
-    [{ name: "the default map", grid, trips: randomTrips(grid, 60) }, large].map(groupRow),
+    "The search for all routes, beside one `distanceField`.",
+    ["µs", "1 unit", "12", "1,000", "field"],
+    [{ name: "default", grid, trips: randomTrips(grid, 60) }, large].map(groupRow),
   );
   return [unreachableTable(large), groups, preparationTable(large)].join("\n");
 }

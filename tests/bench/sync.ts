@@ -1,0 +1,134 @@
+// What each way of sending units costs the main thread and the wire. The rooms take their ticks in turn, on the same
+// orders, so that a slow moment of the machine falls on all alike.
+import { setTimeout as sleep } from "node:timers/promises";
+import { definePlugins, Room } from "@colyseus/core";
+import { schema, t } from "@colyseus/schema";
+import { seededRandom } from "../../shared/random.js";
+import { dataPath, hasData } from "../support/data.js";
+import { baseline } from "./release.js";
+import { figure, section, times } from "./search-kit.js";
+import { built, busyMs, openServer } from "./sync-kit.js";
+
+const CLIENTS = 20;
+const UNITS_EACH = 500;
+const TEAMS = 4;
+const ORDERS_PER_TICK = 100;
+/** Long enough for every unit to have had an order. */
+const WARM_UP_TICKS = 110;
+const TICKS = 90;
+
+const present = { name: "present", load: built };
+const SETUPS = [
+  { name: `Schema (${baseline().name})`, build: baseline(), options: {} },
+  { name: "Schema", build: present, options: {} },
+  { name: "Stream", build: present, options: { sync: "stream" } },
+  { name: "Stream, teams", build: present, options: { sync: "stream", fog: false } },
+  { name: "Stream, teams, fog", build: present, options: { sync: "stream", fog: true } },
+  {
+    name: "Stream, teams, fog with walls",
+    build: present,
+    options: { sync: "stream", fog: { walls: true } },
+  },
+];
+
+const server = await openServer();
+
+async function openRoom({ name, build, options }: (typeof SETUPS)[number]) {
+  const { PathPool, loadMap, generateMap } = await build.load("server/index.js");
+  const { NavigationPlugin, NavState } = await build.load("server/room/index.js");
+  const { grid } = hasData
+    ? await loadMap(dataPath("movingai/Aftershock.map"))
+    : generateMap({ width: 512, height: 512 });
+  const pool = new PathPool({ workers: 1 });
+  await pool.prepare(grid);
+  const State = schema({ nav: t.ref(NavState) });
+  let joined = 0;
+  const teamOf = "fog" in options ? { teamOf: () => `team ${joined++ % TEAMS}` } : {};
+  const room = await server.create(
+    class extends Room {
+      state = new State();
+      patchRate = null;
+      plugins = definePlugins({ nav: new NavigationPlugin({ map: grid, pool, ...options, ...teamOf }) });
+      onCreate() {
+        this.state.nav = this.plugins.nav.state;
+      }
+    },
+  );
+  const { nav } = room.plugins;
+  const random = seededRandom(1);
+  const anywhere = () => {
+    for (;;) {
+      const place = {
+        x: Math.floor(random() * grid.width) + 0.5,
+        y: Math.floor(random() * grid.height) + 0.5,
+      };
+      if (!grid.isBlocked(place.x, place.y)) return place;
+    }
+  };
+  const bots = [];
+  while (bots.length < CLIENTS) bots.push(await server.join(room));
+  if ("sync" in options) for (const bot of bots) bot.send("nav:watch-units", { version: 1 });
+  // Each client's units set out from a camp, as in the load test, so they jostle at first and mix later.
+  const armies = bots.map(({ id }, seat) => {
+    const unit = { ...anywhere(), owner: id, team: "fog" in options ? `team ${seat % TEAMS}` : undefined };
+    return Array.from({ length: UNITS_EACH }, () => nav.world.spawn(unit));
+  });
+  const units = Array.from(
+    { length: CLIENTS * UNITS_EACH },
+    (_, index) => armies[index % CLIENTS][Math.floor(index / CLIENTS)],
+  );
+  const cost = { stepMs: 0, patchMs: 0 };
+  let next = 0;
+  async function tick() {
+    for (let order = 0; order < ORDERS_PER_TICK; order++, next = (next + 1) % units.length)
+      bots[next % CLIENTS].send("nav:move", { units: [units[next]], ...anywhere(), order: 2 ** 29 + next });
+    do await sleep(1);
+    while (pool.stats.queueDepth > ORDERS_PER_TICK);
+    const began = busyMs();
+    nav.step();
+    const stepped = busyMs();
+    room.broadcastPatch();
+    cost.stepMs += stepped - began;
+    cost.patchMs += busyMs() - stepped;
+  }
+  const take = () => {
+    const bytes = bots.reduce((sum, bot) => sum + bot.bytes, 0);
+    return { ...cost, bytes: bytes / CLIENTS };
+  };
+  return { name, tick, take, close: () => room.disconnect().then(() => pool.close()) };
+}
+
+export async function run(): Promise<string> {
+  const rooms = [];
+  for (const setup of SETUPS.filter(({ name }) => new RegExp(process.env.SYNC ?? "").test(name)))
+    rooms.push(await openRoom(setup));
+  const play = async (ticks: number) => {
+    for (let tick = 0; tick < ticks; tick++) for (const room of rooms) await room.tick();
+    return rooms.map((room) => room.take());
+  };
+  const [before, after] = [await play(WARM_UP_TICKS), await play(TICKS)];
+  const results = after.map(({ stepMs, patchMs, bytes }, index) => {
+    const [step, patch] = [
+      (stepMs - before[index].stepMs) / TICKS,
+      (patchMs - before[index].patchMs) / TICKS,
+    ];
+    return { step, patch, tick: step + patch, kB: ((bytes - before[index].bytes) / TICKS / 1000) * 20 };
+  });
+  for (const room of rooms) await room.close();
+  await server.close();
+  const [first] = results;
+  return section(
+    "Ways of sending units",
+    `${figure(CLIENTS * UNITS_EACH)} units of ${CLIENTS} clients in ${TEAMS} teams on ${hasData ? "Aftershock" : "a generated 512² map"}, with \
+${figure(20 * ORDERS_PER_TICK)} orders a second. Mean main-thread time. Fog's target is at most 1.2× the tick with teams alone.`,
+    ["Sync", "Step, ms", "Patch, ms", "Tick", "kB/s a client", "Bytes"],
+    results.map(({ step, patch, tick, kB }, index) => [
+      rooms[index].name,
+      step,
+      patch,
+      times(tick / first.tick),
+      kB,
+      times(kB / first.kB),
+    ]),
+  );
+}
