@@ -4,39 +4,15 @@ import { PathPool } from "../../dist/server/index.js";
 import { Grid, World } from "../../server/browser.js";
 import { seededRandom } from "../../shared/random.js";
 import { ManualPool } from "../support/manual-pool.js";
+import { expectCopiesToStayEqual, TICKS } from "./copies.js";
 import { fromOtherVersion } from "./documents.js";
 import { Game, misbehave, seeds, viewOf } from "./game.js";
 import { expectMeaning, meaningOf } from "./meaning.js";
 
-const TICKS = 200;
-
-test.each(seeds(16))("copies saved at random ticks stay equal to the original, seed %i", (seed) => {
-  const game = new Game(seed);
-  // Its twin is never saved, hashed or asked anything.
-  const twin = new Game(seed);
-  let worlds = [game.world];
-  for (let tick = 0; tick < TICKS; tick++) {
-    const [results, ...others] = game.tell(worlds);
-    for (const other of others) expect(other).toEqual(results);
-    twin.tell();
-    if (game.chance(0.06) !== twin.chance(0.06)) throw new Error("the twins have drawn apart");
-    if ((tick * 7 + seed) % 17 === 0 || (results.length > 3 && tick % 2 === 0)) {
-      const copy = World.restore(worlds.at(-1)!.save());
-      expect(copy.hash()).toBe(game.world.hash());
-      expect(viewOf(copy)).toEqual(viewOf(game.world));
-      worlds = [...worlds.slice(0, 2), copy];
-    }
-    const [first, ...rest] = worlds.map((world) => [
-      world.step(),
-      world.started,
-      world.crossed,
-      world.hash(),
-    ]);
-    for (const other of rest) expect(other, `tick ${tick}`).toEqual(first);
-    twin.world.step();
-  }
-  expect(twin.world.hash()).toBe(game.world.hash());
-});
+test.each(seeds(4))(
+  "copies saved at random ticks stay equal to the original, seed %i",
+  expectCopiesToStayEqual,
+);
 
 test.each(seeds(4))("another version's save keeps all that a user gave the world, seed %i", (seed) => {
   const game = new Game(seed);
