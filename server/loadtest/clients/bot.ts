@@ -1,4 +1,3 @@
-import type { Socket } from "node:net";
 import type { Room } from "colyseus.js";
 import type {
   ClientMessages,
@@ -8,6 +7,7 @@ import type {
 } from "../../../shared/protocol.js";
 import type { Point, Rect } from "../../../shared/space.js";
 import { STREAM_VERSION } from "../../../shared/stream/format.js";
+import { gatherWrites } from "../../room/colyseus-compat/client-socket.js";
 import { waitUntil } from "../pace.js";
 import { MapCopy } from "./map-copy.js";
 import { type AnswerListener, OrderBook, type Tally } from "./orders.js";
@@ -69,7 +69,8 @@ export class Bot {
   send<Type extends keyof Messages>(type: Type, message: Messages[Type]): void {
     // On a closed connection the SDK would queue it for a reconnection that never comes.
     if (!this.connected) return;
-    this.gatherWrites();
+    // A write for each message would cap the generator's rate.
+    gatherWrites(this.room);
     this.room.send(type as string, message);
   }
 
@@ -107,15 +108,6 @@ export class Bot {
     this.leaving = true;
     if (this.connected) void this.room.leave(withGoodbye);
     await waitUntil(() => !this.connected, LEAVE_TIMEOUT_MS);
-  }
-
-  /** Messages that fall due together leave in one write. A write for each would cap the generator's rate. */
-  private gatherWrites(): void {
-    // Only `ws` has a socket to cork; the SDK prefers Node's own WebSocket where there is one.
-    const socket = (this.room.connection.transport as { ws?: { _socket?: Socket } }).ws?._socket;
-    if (socket?.writableCorked !== 0) return;
-    socket.cork();
-    process.nextTick(() => socket.uncork());
   }
 
   private countBytes(): void {
