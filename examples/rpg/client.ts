@@ -105,7 +105,7 @@ class Adventure extends Phaser.Scene {
 
 const game = new Phaser.Game({
   type: Phaser.CANVAS,
-  width: 1056,
+  width: innerWidth < innerHeight ? 528 : 1056,
   height: 672,
   parent: "game",
   pixelArt: true,

@@ -5,6 +5,9 @@ import { Painter, type Pointing } from "./painter.js";
 import { BUILDINGS } from "./rules.js";
 import type { SkirmishState } from "./state.js";
 
+/** How far a finger may slip in a tap. */
+const TAP_CELLS = 1;
+
 const room = await new Client(location.origin).joinOrCreate<SkirmishState>("game");
 const nav = new NavClient(room);
 await nav.ready;
@@ -45,6 +48,11 @@ function point({ offsetX, offsetY }: PointerEvent): void {
 
 canvas.onpointermove = point;
 canvas.onpointerdown = (event) => {
+  if (!event.isPrimary) {
+    // A second finger makes it a pinch, which neither selects nor orders.
+    pointing.dragFrom = undefined;
+    return;
+  }
   point(event);
   const { button } = event;
   const { plan: kind, selected: units, at } = pointing;
@@ -55,10 +63,12 @@ canvas.onpointerdown = (event) => {
   pointing.plan = undefined;
 };
 window.onpointerup = ({ pointerType }) => {
-  if (!pointing.dragFrom) return;
+  const { at, dragFrom } = pointing;
+  if (!dragFrom) return;
   const picked = select(pointing);
+  const isTap = pointerType === "touch" && Math.hypot(at.x - dragFrom.x, at.y - dragFrom.y) < TAP_CELLS;
   // A finger has no right button, so a tap beside one's units is an order.
-  if (pointerType === "touch" && picked.length === 0) command(pointing);
+  if (isTap && picked.length === 0) command(pointing);
   else pointing.selected = picked;
   pointing.dragFrom = undefined;
 };

@@ -1,4 +1,4 @@
-// Plays both games with the mouse and the keyboard. Set SCREENSHOTS to a folder to keep pictures of them.
+// Plays both games with the mouse, the keyboard and touch. Set SCREENSHOTS to a folder to keep pictures of them.
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
@@ -9,7 +9,7 @@ import { PROJECT_ROOT, startListening } from "../support/server.js";
 const test = testNeeding("Chromium", chromiumPath);
 const PATIENCE = { timeout: 45_000, polling: 100 };
 
-async function open(game: string, viewport: { width: number; height: number }) {
+async function open(game: string, viewport: { width: number; height: number }, hasTouch = false) {
   const server = await startListening([process.execPath, "--import", "tsx", `examples/${game}/play.ts`], {
     cwd: PROJECT_ROOT,
     env: { ...process.env, PORT: "0", DOTENV_CONFIG_QUIET: "true" },
@@ -18,7 +18,7 @@ async function open(game: string, viewport: { width: number; height: number }) {
   const browser = await launchBrowser();
   onTestFinished(browser.close);
   // `visit` waits for the mark of the project's own page.
-  const page = await browser.visit(server.url, { viewport }, (fresh) =>
+  const page = await browser.visit(server.url, { viewport, hasTouch }, (fresh) =>
     fresh.addInitScript("gridmarch = true"),
   );
   await page.waitForFunction("window.nav");
@@ -116,5 +116,44 @@ test("the skirmish: mine, build, and attack-move into the fog", { timeout: 150_0
   await until('!nav.structures.some(({ gate, team }) => gate && team === "red")');
   await picture(page, "skirmish-battle");
   await until('nav.structures.filter(({ team }) => team === "blue").length === 3');
+  expect(problems()).toEqual([]);
+});
+
+test("the skirmish on a phone: a tap orders, and a swipe or a pinch does not", {
+  timeout: 90_000,
+}, async () => {
+  const { page, until, problems } = await open("skirmish", { width: 390, height: 844 }, true);
+  await until("document.forms[0].gold.value");
+  await page.evaluate("targets = []; void (nav.move = (units, to) => targets.push(nav.cellAt(to)))");
+  await page.getByLabel("Order").selectOption("move");
+  const map = await page.locator("canvas").boundingBox();
+  const pixelsACell = map.width / (await page.evaluate<number>("nav.grid.width"));
+  const device = await page.context().newCDPSession(page);
+  // Each step lists the cells under the fingers.
+  const gesture = async (...steps: number[][][]) => {
+    for (const [i, fingers] of [...steps, []].entries()) {
+      await device.send("Input.dispatchTouchEvent", {
+        type: i === 0 ? "touchStart" : i < steps.length ? "touchMove" : "touchEnd",
+        touchPoints: fingers.map(([x, y], id) => ({
+          id,
+          x: map.x + x * pixelsACell,
+          y: map.y + y * pixelsACell,
+        })),
+      });
+    }
+  };
+  const selectArmy = () => gesture([[1, 1]], [[12, 20]]);
+
+  await selectArmy();
+  await gesture([[20, 4]], [[26, 4]]);
+  await selectArmy();
+  await gesture([
+    [20, 4],
+    [24, 4],
+  ]);
+  await gesture([[18.5, 11.5]]);
+  await until("targets.length > 0");
+  expect(await page.evaluate("targets")).toEqual([{ x: 18, y: 11 }]);
+  await picture(page, "skirmish-phone");
   expect(problems()).toEqual([]);
 });
