@@ -57,6 +57,10 @@ testNeeding("Chromium", chromiumPath)(
     const inspect = `npx gridmarch inspect --url 127.0.0.1:${port} --room-name game --port 0`;
     const inspector = await browser.visit((await startIn(project, inspect, /ready at .*\n/)).url);
     await inspector.waitForFunction("gridmarch.nav.units.size === 3");
+
+    await page.close();
+    await inspector.waitForFunction(`(([monster, hero, other]) =>
+      !other && Math.hypot(monster.x - hero.x, monster.y - hero.y) < 2)([...gridmarch.nav.units.values()].sort((a, b) => a.id - b.id))`);
   },
 );
 
