@@ -110,6 +110,35 @@ describe.each([4, 8])("with %i directions", (directions) => {
     for (const id of ids) expect(apart(scene.world.unit(id), { x: 23.5, y: 7.5 })).toBeLessThan(9);
   });
 
+  describe.each([4, 8])("with %i directions", (directions) => {
+    /** Plays a pair from many starts, and gives those in which it is not at rest side by side after 6 s. */
+    function restlessStarts(orderTarget) {
+      const starts = Array.from({ length: 64 }, (_, i) => [i % 8, i >> 3]).filter(
+        ([x, y]) => x !== 2 || y !== 3,
+      );
+      return starts.filter(([x, y]) => {
+        const scene = new TileWorld(new Grid(12, 12, { directions }));
+        const { world } = scene;
+        const [follower, target] = [scene.at(x, y, { speed: 4 }), scene.at(2, 3, { speed: 5 })];
+        world.follow([follower], target);
+        orderTarget(scene, target, follower);
+        for (let tick = 0; tick < 120; tick++) scene.step();
+        const pair = () => [world.unit(follower), world.unit(target)];
+        const before = pair();
+        scene.step();
+        return apart(...before) !== 1 || pair().some((unit, i) => apart(unit, before[i]) > 0);
+      });
+    }
+
+    test("a follower does not keep stepping into its target's way", () => {
+      expect(restlessStarts((scene, target) => scene.send(target, 7, 7))).toEqual([]);
+    });
+
+    test("two that follow each other come to rest", () => {
+      expect(restlessStarts(({ world }, target, follower) => world.follow([target], follower))).toEqual([]);
+    });
+  });
+
   test("followers take the cells round their target, and keep up when it walks", () => {
     const scene = open(30, 9, directions);
     const target = scene.at(8, 4, { team: "red", speed: 3 });

@@ -198,12 +198,29 @@ export class Follow extends Traveller<FollowTask, TravelParts & PackParts> {
 
   private pursue(unit: Unit, task: FollowTask, target: Unit, isInRange: boolean): void {
     const { events } = this.parts;
-    if (unit.post) this.keepPost(unit, task, target, isInRange);
+    if (!isInRange && this.letsTargetStep(unit, target)) this.holdStill(unit, task);
+    else if (unit.post) this.keepPost(unit, task, target, isInRange);
     else if (this.isRunning(target)) this.chase(unit, task, target, isInRange);
     else this.closeIn(unit, task, target, isInRange);
     if (isInRange || task.waiting || (task.status && unit.path)) events.announce(unit, task);
     // A repeated order keeps its path, so no answer comes to tell it.
     if (task.status && task.status !== "found") events.tellNoWay(unit, task);
+  }
+
+  /** On tiles, one that mirrored a target corner to corner with it would block it, or circle it, for ever. */
+  private letsTargetStep(unit: Unit, target: Unit): boolean {
+    const { roster, headway, tileLocked } = this.parts;
+    if (!tileLocked || roster.bodies.mode[target.slot] !== WALKING) return false;
+    if (!target.step && headway.secondsStalled(target) >= POST_PATIENCE_SECONDS) return false;
+    const [own, its] = [unit, target].map((each) =>
+      each.profile.centreOf(each.step?.to ?? roster.cellOf(each)),
+    );
+    return Math.abs(own.x - its.x) === 1 && Math.abs(own.y - its.y) === 1;
+  }
+
+  private holdStill(unit: Unit, task: FollowTask): void {
+    this.packs.leavePost(unit, task);
+    this.stand(unit);
   }
 
   /** Skips updates that could change little. It wakes on a tick when its target's posts are dealt. */
