@@ -80,6 +80,10 @@ export class Navigation implements WorldObserver {
     return outcomes;
   }
 
+  flushOrders(ids?: readonly number[]): void {
+    this.orders.instalments.payOffFor(ids);
+  }
+
   refused(session: Session, reason: string): void {
     if (this.stats) this.stats.refusals++;
     this.hooks.call(this.settings.onRefused, session.client, reason);

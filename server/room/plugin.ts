@@ -82,11 +82,6 @@ export class NavigationPlugin extends RoomPlugin {
     return this.guarded(() => navigation.step()) ?? [];
   }
 
-  /** @internal Gives the world what is left of large orders, before a last save or stop. */
-  flushOrders(): void {
-    this.navigation.orders.instalments.payOffAll();
-  }
-
   /** @internal Answers a request that the room handled itself: with `nav:done` once the grid shows it, or refuses it. */
   answer(client: Client, order: number | undefined, reason?: string): void {
     const { navigation } = this;

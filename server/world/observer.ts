@@ -11,6 +11,8 @@ export type { MoveLog };
  * What a host's call does is told at once, the rest during `step()`.
  */
 export interface WorldObserver extends OrderListener, PathListener, RequestListener, CrossingListener {
+  /** Orders held back for these units, or for all, must be given now: a newer order or a save is coming. */
+  flushOrders(ids?: readonly number[]): void;
   spawned(id: number, handle: number): void;
   despawned(id: number, handle: number): void;
   /** Its traits, gait or pause have changed. */

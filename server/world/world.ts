@@ -139,27 +139,33 @@ export class World {
 
   /** Sends units to a point, and returns the order's number. Several units get a slot each around it. */
   move(ids: Ids, goal: Point, options?: Api.MoveOptions): number {
-    return this.act("move", [ids, goal, options], () => this.commands.move(ids, goal, options));
+    return this.command(ids, "move", [ids, goal, options], () => this.commands.move(ids, goal, options));
   }
 
   /** Sends units to the side of a rectangle that is cheapest to reach. */
   approach(ids: Ids, rect: Site, options?: Api.ApproachOptions): number {
-    return this.act("approach", [ids, rect, options], () => this.commands.approach(ids, rect, options));
+    return this.command(ids, "approach", [ids, rect, options], () =>
+      this.commands.approach(ids, rect, options),
+    );
   }
 
   /** Keeps units within range of another, until it is gone or they get other orders. */
   follow(ids: Ids, targetId: number, options?: Api.FollowOptions): number {
-    return this.act("follow", [ids, targetId, options], () => this.commands.follow(ids, targetId, options));
+    return this.command(ids, "follow", [ids, targetId, options], () =>
+      this.commands.follow(ids, targetId, options),
+    );
   }
 
   /** Walks units round the points for ever; with one point, between it and where each unit stands. */
   patrol(ids: Ids, points: readonly Point[], options?: Api.QueueOption): number {
-    return this.act("patrol", [ids, points, options], () => this.commands.patrol(ids, points, options));
+    return this.command(ids, "patrol", [ids, points, options], () =>
+      this.commands.patrol(ids, points, options),
+    );
   }
 
   /** Has units stand their ground: others go round them. */
   hold(ids: Ids, options?: Api.QueueOption): number {
-    return this.act("hold", [ids, options], () => this.commands.hold(ids, options));
+    return this.command(ids, "hold", [ids, options], () => this.commands.hold(ids, options));
   }
 
   /** Walks a unit in a direction, at its speed times the vector's length, until the next call or order. */
@@ -167,12 +173,12 @@ export class World {
   /** @internal Without a direction, the unit stays steered and does not move in the coming tick. */
   steer(id: number, direction: Point | undefined): void;
   steer(id: number, direction: Point | undefined): void {
-    this.act("steer", [id, direction], () => this.commands.steer(id, direction));
+    this.command([id], "steer", [id, direction], () => this.commands.steer(id, direction));
   }
 
   /** Cancels the units' orders, queued ones too, and ends their steering. */
   stop(ids: Ids): void {
-    this.act("stop", [ids], () => this.commands.stop(ids));
+    this.command(ids, "stop", [ids], () => this.commands.stop(ids));
   }
 
   /** Builds a structure or a gate, or says why not. */
@@ -259,11 +265,13 @@ export class World {
 
   /** The whole world and its grid, for `World.restore`. */
   save(): Uint8Array {
+    this.parts.outlet.observer?.flushOrders();
     return save(this.parts);
   }
 
   /** The world as it is now, like `save`, but nearly all the work is done between the coming ticks. */
   saveInBackground(): Promise<Uint8Array> {
+    this.parts.outlet.observer?.flushOrders();
     return saveInBackground(this.parts);
   }
 
@@ -363,6 +371,12 @@ export class World {
         crossing: !!crossing,
       }
     );
+  }
+
+  private command<Result>(ids: Ids, name: CallName, args: unknown[], action: () => Result): Result {
+    // The action has the error for anything else.
+    if (Array.isArray(ids)) this.parts.outlet.observer?.flushOrders(ids);
+    return this.act(name, args, action);
   }
 
   private act<Result>(name: CallName, args: unknown[], action: () => Result): Result {

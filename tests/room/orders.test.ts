@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
+import { World } from "../../server/world/world.js";
 import { draw } from "../support/draw.js";
 import { fill, hostRoom, join, oneUnit, useServer } from "./harness.js";
 
@@ -208,6 +209,47 @@ describe("limits", () => {
     expect(holding()).toBe(0);
     expect(new Set(endings(player))).toEqual(new Set(["1 superseded", "2 cancelled"]));
     expect(player.outcomes).toHaveLength(2 * units.length);
+  });
+
+  describe("while an army's order is partly given", () => {
+    async function partlyGiven() {
+      const room = await hostRoom({ map: new Grid(128, 128) });
+      const player = await join(room);
+      const units = fill(room.world, 5200, player.id);
+      await player.send("nav:hold", { units, order: 1 });
+      await room.tick(player);
+      const holding = (world = room.world) => units.filter((id) => world.unit(id).activity === "hold").length;
+      expect(holding()).toBeLessThan(2500);
+      return { room, player, units, holding };
+    }
+
+    test("the game's own stop comes after all of it", async () => {
+      const { room, player, units, holding } = await partlyGiven();
+      room.world.stop(units);
+      await room.tickUntil(() => player.outcomes.length === units.length, player);
+      expect([holding(), ...new Set(endings(player))]).toEqual([0, "1 cancelled"]);
+    });
+
+    test("so does a new owner's order", async () => {
+      const { room, player, units } = await partlyGiven();
+      const heir = await join(room);
+      const last = units.at(-1);
+      room.world.setUnit(last, { owner: heir.id });
+      await heir.send("nav:move", { units: [last], x: 100, y: 100 });
+      await room.tickUntil(() => room.world.tick > 6, player, heir);
+      expect([room.world.unit(last).activity, ...endings(player)]).toEqual(["move", "1 superseded"]);
+    });
+
+    test("an order for other units does not hurry it", async () => {
+      const { room, holding } = await partlyGiven();
+      room.world.hold([room.world.spawn({ x: 100, y: 100 })]);
+      expect(holding()).toBeLessThan(2500);
+    });
+
+    test.each(["save", "saveInBackground"])("%s keeps all of it", async (save) => {
+      const { room, units, holding } = await partlyGiven();
+      expect(holding(World.restore(await room.world[save]()))).toBe(units.length);
+    });
   });
 
   test("an order for too many units is an error that gives the limit", async () => {

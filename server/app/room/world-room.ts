@@ -161,7 +161,6 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
   /** Every open order gets its outcome before the connections close. Gives false if a last save failed. */
   async close(): Promise<boolean> {
     const { nav } = this.plugins;
-    nav.flushOrders();
     nav.world.stop(nav.world.unitIds());
     // The outcomes of long queues take several ticks to come.
     while (nav.step().length > 0) this.broadcastPatch();

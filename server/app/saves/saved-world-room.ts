@@ -47,7 +47,6 @@ class SavedWorldRoom extends WorldRoom implements KeptRoom {
   /** Open orders are saved, not cancelled. Clients hear nothing of what comes after the save. */
   override async close(): Promise<boolean> {
     this.isSuspended = true;
-    this.plugins.nav.flushOrders();
     const isSaved = await this.keeper.saveForLastTime(this.roomId);
     this.abandon();
     return isSaved;

@@ -7,7 +7,7 @@ const UNITS_AT_ONCE = 2500;
 interface Debt {
   /** The number by which the client knows the order. */
   order: number;
-  shares: number[][];
+  shares: Set<number>[];
   /** Its first share has been given for the coming step. */
   isNew: boolean;
   give(units: number[]): void;
@@ -43,20 +43,21 @@ export class Instalments {
     }
   }
 
-  /** Must come before whatever else the client asks of its units, or of one, or that would be overtaken. */
-  payOff(session: Session, unit?: number): void {
-    const isAtStake = unit === undefined || this.debts.get(session)?.shares.some((ids) => ids.includes(unit));
-    if (isAtStake) this.pay(session, Infinity);
+  payOff(session: Session): void {
+    this.pay(session, Infinity);
   }
 
-  payOffAll(): void {
-    for (const session of this.debts.keys()) this.payOff(session);
+  /** Must come before whatever else is asked of these units, by anyone, or that would be overtaken. */
+  payOffFor(units?: readonly number[]): void {
+    for (const [session, { shares }] of this.debts) {
+      if (!units || shares.some((share) => units.some((id) => share.has(id)))) this.payOff(session);
+    }
   }
 
   private pay(session: Session, count: number): void {
     const debt = this.debts.get(session);
     if (!debt) return;
-    for (const units of debt.shares.splice(0, count)) debt.give(units);
+    for (const units of debt.shares.splice(0, count)) debt.give([...units]);
     if (debt.shares.length === 0) this.debts.delete(session);
   }
 }

@@ -59,6 +59,7 @@ export class OrderGateway {
     const refused: Refusal[] = [];
     const units = this.screen(session, order, refused);
     const reason = refused[0]?.reason;
+    this.instalments.payOffFor(units);
     this.steering.ordered(units);
     if (order.type === "stop") return this.stop(session, units, number, reason);
     const known = units.length > 0 ? this.issue(session, { ...order, units }, number) : (number ?? 0);
@@ -69,7 +70,7 @@ export class OrderGateway {
   /** Gives the reason if the input was refused. */
   steer(session: Session, input: ClientMessages["nav:steer"]): string | undefined {
     const { unit, x, y } = input;
-    this.instalments.payOff(session, unit);
+    this.instalments.payOffFor([unit]);
     const order: ClientOrder = { type: "steer", units: [unit], x, y };
     return (
       this.whyNotCommand(session, unit) ??
@@ -195,7 +196,12 @@ export class OrderGateway {
     const worldNumber = this.give(session, { ...order, units: first }, number);
     const known = number ?? worldNumber;
     const give = (units: number[]): number => this.give(session, { ...order, units }, known);
-    this.instalments.owe(session, { order: known, shares, isNew: true, give });
+    this.instalments.owe(session, {
+      order: known,
+      shares: shares.map((ids) => new Set(ids)),
+      isNew: true,
+      give,
+    });
     return known;
   }
 
