@@ -212,13 +212,18 @@ describe("limits", () => {
   });
 
   describe("while an army's order is partly given", () => {
-    async function partlyGiven() {
-      const room = await hostRoom({ map: new Grid(128, 128) });
+    async function army(options = {}) {
+      const room = await hostRoom({ map: new Grid(128, 128), ...options });
       const player = await join(room);
       const units = fill(room.world, 5200, player.id);
+      const holding = (world = room.world) => units.filter((id) => world.unit(id).activity === "hold").length;
+      return { room, player, units, holding };
+    }
+
+    async function partlyGiven() {
+      const { room, player, units, holding } = await army();
       await player.send("nav:hold", { units, order: 1 });
       await room.tick(player);
-      const holding = (world = room.world) => units.filter((id) => world.unit(id).activity === "hold").length;
       expect(holding()).toBeLessThan(2500);
       return { room, player, units, holding };
     }
@@ -244,6 +249,40 @@ describe("limits", () => {
       const { room, holding } = await partlyGiven();
       room.world.hold([room.world.spawn({ x: 100, y: 100 })]);
       expect(holding()).toBeLessThan(2500);
+    });
+
+    test("nor does a stranger's attempt to steer one of them", async () => {
+      const { room, units, holding } = await partlyGiven();
+      const stranger = await join(room);
+      await stranger.send("nav:steer", { unit: units.at(-1), x: 1, y: 0, input: 1 });
+      expect(holding()).toBeLessThan(2500);
+    });
+
+    test("a unit that was steered before it obeys it, and one that is steered after it does not", async () => {
+      const { room, player, units, holding } = await army();
+      const steer = (input) => player.send("nav:steer", { unit: units.at(-input), x: 0, y: 1, input });
+      await steer(1);
+      await room.tick(player);
+      await player.send("nav:hold", { units, order: 1 });
+      await room.tickUntil(() => room.world.tick > 20, player);
+      expect(holding()).toBe(units.length);
+
+      await player.send("nav:hold", { units, order: 2 });
+      await steer(2);
+      await room.tickUntil(() => room.world.tick > 25, player);
+      expect(room.world.unit(units.at(-2)).activity).toBe("steer");
+    });
+
+    test("a follower that loses sight of its former target obeys it", async () => {
+      const { room, player, units, holding } = await army({ fog: true });
+      const target = room.world.spawn({ x: 79.5, y: 43.5, team: "red" });
+      await room.tickUntil(() => room.world.tick > 10, player);
+      await player.send("nav:follow", { units: [units.at(-1)], target, order: 1 });
+      await room.tickUntil(() => player.started.length, player);
+      room.world.teleport(target, { x: 120, y: 120 });
+      await player.send("nav:hold", { units, order: 2 });
+      await room.tickUntil(() => room.world.tick > 30, player);
+      expect(holding()).toBe(units.length);
     });
 
     test.each(["save", "saveInBackground"])("%s keeps all of it", async (save) => {

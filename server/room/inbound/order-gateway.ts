@@ -70,7 +70,6 @@ export class OrderGateway {
   /** Gives the reason if the input was refused. */
   steer(session: Session, input: ClientMessages["nav:steer"]): string | undefined {
     const { unit, x, y } = input;
-    this.instalments.payOffFor([unit]);
     const order: ClientOrder = { type: "steer", units: [unit], x, y };
     return (
       this.whyNotCommand(session, unit) ??
@@ -129,6 +128,7 @@ export class OrderGateway {
     for (const [order, { session, target, followers }] of this.pursuits) {
       if (followers.size === 0 || !this.world.has(target) || this.replication.sees(session, target)) continue;
       // One that has been given another order since the last step is no longer following.
+      this.instalments.payOffFor([...followers]);
       this.world.stop([...followers].filter((id) => this.world.orderOf(id) === order));
     }
   }
@@ -202,6 +202,8 @@ export class OrderGateway {
       isNew: true,
       give,
     });
+    // A steered unit is told again in every tick, which would overtake its share.
+    if (shares.length > 0) this.instalments.payOffFor(this.steering.units);
     return known;
   }
 

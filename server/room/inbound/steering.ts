@@ -27,6 +27,10 @@ export class SteeringInputs {
 
   constructor(private readonly world: World) {}
 
+  get units(): number[] {
+    return [...this.drivers.keys()];
+  }
+
   /** For an input that the session has the right to give. Gives the reason if it is refused all the same. */
   take(session: Session, input: Input): string | undefined {
     const driver = this.drivers.get(input.unit) ?? {
