@@ -57,6 +57,9 @@ testNeeding("Chromium", chromiumPath)(
     const inspect = `npx gridmarch inspect --url 127.0.0.1:${port} --room-name game --port 0`;
     const inspector = await browser.visit((await startIn(project, inspect, /ready at .*\n/)).url);
     await inspector.waitForFunction("gridmarch.nav.units.size === 3");
+    // Long enough for the monster to leave, if the newcomer had drawn it away.
+    await inspector.waitForTimeout(2000);
+    await expectSquares((_, monster) => monster.x > 13);
 
     await page.close();
     await inspector.waitForFunction(`(([monster, hero, other]) =>
