@@ -110,7 +110,7 @@ describe.each([4, 8])("with %i directions", (directions) => {
     for (const id of ids) expect(apart(scene.world.unit(id), { x: 23.5, y: 7.5 })).toBeLessThan(9);
   });
 
-  describe.each([4, 8])("with %i directions", (directions) => {
+  describe("a follower and its target", () => {
     /** Plays a pair from many starts, and gives those in which it is not at rest side by side after 6 s. */
     function restlessStarts(orderTarget) {
       const starts = Array.from({ length: 64 }, (_, i) => [i % 8, i >> 3]).filter(

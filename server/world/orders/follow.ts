@@ -209,12 +209,10 @@ export class Follow extends Traveller<FollowTask, TravelParts & PackParts> {
 
   /** On tiles, one that mirrored a target corner to corner with it would block it, or circle it, for ever. */
   private letsTargetStep(unit: Unit, target: Unit): boolean {
-    const { roster, headway, tileLocked } = this.parts;
+    const { roster, headway, following, tileLocked } = this.parts;
     if (!tileLocked || roster.bodies.mode[target.slot] !== WALKING) return false;
     if (!target.step && headway.secondsStalled(target) >= POST_PATIENCE_SECONDS) return false;
-    const [own, its] = [unit, target].map((each) =>
-      each.profile.centreOf(each.step?.to ?? roster.cellOf(each)),
-    );
+    const [own, its] = [unit, target].map((each) => each.profile.centreOf(following.anchorOf(each)));
     return Math.abs(own.x - its.x) === 1 && Math.abs(own.y - its.y) === 1;
   }
 

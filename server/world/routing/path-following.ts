@@ -53,6 +53,11 @@ export class PathFollowing {
     this.reviewTicks = clock.ticksIn(REVIEW_SECONDS);
   }
 
+  /** The cell that a unit is in or, on tiles, is stepping to. */
+  anchorOf(agent: Agent): number {
+    return agent.step?.to ?? this.roster.cellOf(agent);
+  }
+
   setGait(agent: Agent, gait: Required<Gait>): void {
     const { bodies } = this.roster;
     const { slot } = agent;

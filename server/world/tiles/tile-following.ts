@@ -22,10 +22,6 @@ export type Tolls = Pick<LocalQuery, "tollAt" | "stepToll">;
 export class TileFollowing extends PathFollowing {
   private readonly cursor = new Cursor();
 
-  anchorOf(agent: Agent): number {
-    return agent.step?.to ?? this.roster.cellOf(agent);
-  }
-
   isAtEnd(agent: Agent, { end }: Path): boolean {
     return this.anchorOf(agent) === agent.profile.cellAt(end.x, end.y);
   }
