@@ -21,6 +21,7 @@ export type {
   PushOptions,
   QueueOption,
   RemainingRoute,
+  RestoreOptions,
   RoutePreview,
   SpawnOptions,
   Structure,

@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import type { HostSettings } from "../app/hosting/settings.js";
 import { WORLD_DEFAULTS, type WorldRoomSettings } from "../app/room/world-settings.js";
 import { DEFAULT_LIMITS, MAX_MESSAGE_BYTES, type NavigationLimits } from "../room/limits.js";
+import { MOST_UNITS } from "../world/rules.js";
 import { anyNumber, wholeNumber } from "./flags.js";
 import { addMapOptions, type MapFlags } from "./map-options.js";
 
@@ -24,7 +25,6 @@ const DEFAULTS: Partial<ServeFlags> = {
   logLevel: "info",
 };
 
-const MOST_UNITS = 1_000_000;
 const parseCount = wholeNumber(1, 1_000_000);
 const parseBytes = wholeNumber(1024, 2 ** 30);
 const parseSeconds = anyNumber(0, 24 * 60 * 60);

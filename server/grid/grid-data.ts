@@ -2,6 +2,8 @@
 import type { Directions, GridEdit, GridLink, LinkOptions, Point } from "../../shared/space.js";
 import type { Shaping } from "./shaping.js";
 
+export const MAX_TERRAIN_KINDS = 256;
+
 export interface GridData {
   width: number;
   height: number;

@@ -13,6 +13,7 @@ import {
   type Point,
   type Rect,
 } from "../../shared/space.js";
+import type { Baseline } from "./baseline.js";
 import {
   CHEAPER,
   ChangeLog,
@@ -24,7 +25,7 @@ import {
   REPAINTED,
 } from "./change-log.js";
 import { checkBoolean, checkCoordinate, checkDirections, checkInteger } from "./checks.js";
-import { checkedPlanes, type GridCommand, type GridData } from "./grid-data.js";
+import { checkedPlanes, type GridCommand, type GridData, MAX_TERRAIN_KINDS } from "./grid-data.js";
 import { checkLink, copyLink, LinkSet } from "./links.js";
 import { paste, readPlanes } from "./planes.js";
 import { cellsOf, clipRect, type Size, wholeRect } from "./rect.js";
@@ -40,7 +41,6 @@ export interface GridOptions {
 export type CellValue = boolean | number | Pick<GridEdit, "blocked" | "penalty" | "terrain">;
 
 const DEFAULT_TERRAIN = "ground";
-const MAX_TERRAIN_KINDS = 256;
 const MAX_TERRAIN_NAME_LENGTH = 64;
 const MAX_LINK_ID = 2 ** 31 - 1;
 
@@ -65,10 +65,14 @@ export class Grid {
   contentId = ++contentIds;
   /** @internal Told of each accepted call that may change the grid. A clone does not inherit it. */
   journal: ((command: GridCommand) => void) | undefined;
+  /** @internal The map file's tile at the corner. Nothing for a grid that no file gave. */
+  mapOrigin: Point | undefined;
 
   private readonly kinds = [DEFAULT_TERRAIN];
   private readonly log: ChangeLog;
   private readonly linkSet: LinkSet;
+  /** Weak, because a grid may outlive any number of worlds. */
+  private readonly baselines = new Set<WeakRef<Baseline>>();
   private shaping: Required<Shaping> | undefined;
   private clonedFrom: { grid: WeakRef<Grid>; contentId: number } | undefined;
 
@@ -182,6 +186,7 @@ export class Grid {
     if (penalty !== undefined) checkInteger("penalty", penalty, 0, MAX_PENALTY);
     const kind = terrain === undefined ? undefined : this.terrainIndex(terrain);
     this.journal?.({ type: "edit", edit: { ...area, blocked, penalty, terrain } });
+    this.copyToBaselines(area);
 
     let effects = 0;
     if (blocked !== undefined) effects |= this.fill(this.blocked, area, Number(blocked), CLOSED, OPENED);
@@ -248,6 +253,7 @@ export class Grid {
     for (const link of this.allLinks) copy.linkSet.add(link);
     copy.linkSet.nextId = this.linkSet.nextId;
     copy.contentId = this.contentId;
+    copy.mapOrigin = this.mapOrigin;
     const origin = this.version === 0 ? this.origin : undefined;
     copy.clonedFrom = { grid: new WeakRef(origin ?? this), contentId: this.contentId };
     return copy;
@@ -294,6 +300,15 @@ export class Grid {
       links: this.links(),
       nextLinkId: this.linkSet.nextId,
     };
+  }
+
+  /** @internal Keeps a baseline true through later edits. By default it is of the grid as it is now. */
+  keepBaseline(saved?: Baseline): Baseline {
+    const { width, height, mapOrigin, allLinks: links } = this;
+    const baseline = saved ?? { width, height, mapOrigin, rows: new Map(), links };
+    this.mapOrigin = baseline.mapOrigin;
+    this.baselines.add(new WeakRef(baseline));
+    return baseline;
   }
 
   /** @internal Makes again a call that a journal was told of. */
@@ -373,6 +388,18 @@ export class Grid {
     } catch (error) {
       const place = `${cell % this.width},${Math.floor(cell / this.width)}`;
       throw new RangeError(`cell ${place}: ${(error as Error).message}`);
+    }
+  }
+
+  private copyToBaselines(area: Rect): void {
+    const planes = [this.blocked, this.basePenalty, this.terrain];
+    for (const reference of this.baselines) {
+      const baseline = reference.deref();
+      if (!baseline) this.baselines.delete(reference);
+      for (let y = area.y; baseline && y < Math.min(area.y + area.height, baseline.height); y++) {
+        if (!baseline.rows.has(y))
+          baseline.rows.set(y, this.readCells({ x: 0, y, width: this.width, height: 1 }, planes));
+      }
     }
   }
 

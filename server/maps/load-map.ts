@@ -27,6 +27,7 @@ export async function loadMap(file: string | URL, options: MapOptions = {}): Pro
   const newGrid: NewGrid = ({ width, height }, cellAt) =>
     cellAt ? Grid.from(width, height, cellAt, { directions }) : new Grid(width, height, { directions });
   const map = await withinAsync(path, () => readAnyFormat({ file: path, options, newGrid }));
+  map.grid.mapOrigin = { ...map.origin };
   if (!map.grid.blocked.includes(0)) map.warnings.push("every cell is blocked");
   if (options.shaping) {
     const terrainPenalties = matchTerrainPenalties(map, options.shaping.terrainPenalties);

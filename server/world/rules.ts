@@ -1,15 +1,19 @@
 import { checkBoolean, checkInteger, checkNumber } from "../grid/checks.js";
+import { checkMovementClass } from "./terrain/movement-class.js";
 import type { WorldOptions, WorldRules } from "./types.js";
 
-/** A world's options with their defaults, as plain data of its own. Classes are checked where they are used. */
+export const MOST_UNITS = 1_000_000;
+
+/** A world's options with their defaults, as plain data of its own. */
 export function checkRules(options: WorldOptions): WorldRules {
   const { tickMs = 50, classes = {}, maxUnits = 100_000, transparent = [], tileLocked = false } = options;
   if (!Array.isArray(transparent) || transparent.some((kind) => typeof kind !== "string"))
     throw new TypeError("transparent must be an array of terrain names");
+  for (const [name, rules] of Object.entries(classes)) checkMovementClass(name, rules);
   return {
     tickMs: checkNumber("tickMs", tickMs, 1, 1000),
     classes: structuredClone(classes),
-    maxUnits: checkInteger("maxUnits", maxUnits, 1, 1_000_000),
+    maxUnits: checkInteger("maxUnits", maxUnits, 1, MOST_UNITS),
     transparent: [...transparent],
     tileLocked: checkBoolean("tileLocked", tileLocked),
   };

@@ -1,5 +1,6 @@
 import type { Formation } from "../../shared/protocol.js";
 import type { Point, Rect } from "../../shared/space.js";
+import type { Grid } from "../grid/grid.js";
 import type { PathStatus, RouteService } from "../search/routes.js";
 
 /** How a class of unit treats one kind of terrain. */
@@ -25,6 +26,15 @@ export interface WorldOptions {
   transparent?: readonly string[];
   /** Units stand on cells' centres or walk from one to the next, and no two that collide hold the same cell. */
   tileLocked?: boolean;
+}
+
+export interface RestoreOptions extends Pick<WorldOptions, "pool"> {
+  /** The level as it is today. The restored grid is that, plus what the world itself has changed. */
+  level?: Grid;
+  /** In place of the saved ones. */
+  classes?: Record<string, MovementClass>;
+  /** @internal In place of the saved ones, and checked already. */
+  rules?: Partial<WorldRules>;
 }
 
 export type WorldRules = Required<Omit<WorldOptions, "pool">>;

@@ -2,6 +2,7 @@
 // whose job it is. `tick.ts` lists the phases of a step, and `parts.ts` shows what depends on what.
 import type { OrderOutcome, UnitOrder, UnitOrderView } from "../../shared/outcomes.js";
 import type { Point } from "../../shared/space.js";
+import { type Baseline, hasStrayed } from "../grid/baseline.js";
 import { checkPoint } from "../grid/checks.js";
 import { Grid } from "../grid/grid.js";
 import type { ReachableCell, RouteService } from "../search/routes.js";
@@ -31,6 +32,10 @@ export type Replay = ReplayOf<World>;
 /** Units on a grid, their orders, and the tick that moves them. */
 export class World {
   readonly tickMs: number;
+  /** @internal Whether it was restored on a level, or with classes, that its save may not have had. */
+  readonly isOnNewLevel: boolean;
+  /** Nothing for a world from a file that does not know its level. */
+  private readonly baseline: Baseline | undefined;
   private readonly parts: Parts;
   private readonly units: Units;
   private readonly commands: Commands;
@@ -51,6 +56,8 @@ export class World {
     if (!(grid instanceof Grid)) throw new TypeError("grid must be a Grid");
     this.parts = loaded?.parts ?? new Parts(grid, checkRules(options), new LocalSession());
     this.tickMs = this.parts.rules.tickMs;
+    this.baseline = loaded ? loaded.baseline : grid.keepBaseline();
+    this.isOnNewLevel = loaded?.isOnNewLevel ?? false;
     this.pool = options.pool;
     if (this.pool) this.parts.requests.moveTo(this.pool.openSession());
     this.units = loaded?.units ?? new Units(this.parts);
@@ -59,9 +66,19 @@ export class World {
     this.queries = new Queries(this.parts);
   }
 
-  /** The world that `save` wrote, on a grid of its own. Throws for bytes that are cut short, damaged or too new. */
-  static restore(bytes: Uint8Array, { pool }: Pick<Api.WorldOptions, "pool"> = {}): World {
-    const loaded = openSave(bytes);
+  /**
+   * The world that `save` wrote, on a grid of its own. Throws for bytes that are cut short, damaged or too new, and
+   * for a level or classes that cannot hold it.
+   */
+  static restore(bytes: Uint8Array, options: Api.RestoreOptions = {}): World {
+    const {
+      pool,
+      level,
+      classes,
+      rules = classes ? { classes: checkRules({ classes }).classes } : {},
+    } = options;
+    if (level !== undefined && !(level instanceof Grid)) throw new TypeError("level must be a Grid");
+    const loaded = openSave(bytes, level, rules);
     return new World(loaded.parts.grid, { pool }, loaded);
   }
 
@@ -266,13 +283,13 @@ export class World {
   /** The whole world and its grid, for `World.restore`. */
   save(): Uint8Array {
     this.parts.outlet.observer?.flushOrders();
-    return save(this.parts);
+    return save(this.parts, this.baseline);
   }
 
   /** The world as it is now, like `save`, but nearly all the work is done between the coming ticks. */
   saveInBackground(): Promise<Uint8Array> {
     this.parts.outlet.observer?.flushOrders();
-    return saveInBackground(this.parts);
+    return saveInBackground(this.parts, this.baseline);
   }
 
   /** Starts to record all that the world is told, for `World.replay`. */
@@ -305,6 +322,11 @@ export class World {
   /** @internal */
   get options(): Api.WorldRules {
     return this.parts.rules;
+  }
+
+  /** @internal Whether the grid may be other than its level's. */
+  get isEdited(): boolean {
+    return !this.baseline || hasStrayed(this.baseline, this.grid.toData());
   }
 
   /** @internal The orders whose path came back in the last step, and does not reach the goal. */

@@ -22,7 +22,7 @@ const NOT_STATE: Record<string, string> = {
   Bodies: "columns handle profile team mask stepX stepY",
   ClassGrid: "*",
   Claims: "*",
-  Grid: "log contentId",
+  Grid: "log contentId baselines",
   LinkSet: "byCell list nextId",
   MapChanges: "gridVersion",
   Neighbours: "*",

@@ -60,8 +60,8 @@ export class Evictions {
   }
 
   /** Gets some units out of walls at once, and returns those that were more than grazed. */
-  setClear(agents: Agent[]): Agent[] {
-    const walledIn = this.findExits(agents, []);
+  setClear(agents: Agent[], built: Rect[] = []): Agent[] {
+    const walledIn = this.findExits(agents, built);
     this.evict(walledIn);
     return walledIn;
   }

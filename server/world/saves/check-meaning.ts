@@ -1,4 +1,6 @@
 import { MAX_GRID_SIDE } from "../../../shared/space.js";
+import { type Baseline, hasSizeOf } from "../../grid/baseline.js";
+import type { GridData } from "../../grid/grid-data.js";
 import { MAX_APPROACH_LENGTH, MAX_PATROL_POINTS } from "../commands.js";
 import { MAX_QUEUED_ORDERS } from "../orders/order-book.js";
 import * as is from "./checks.js";
@@ -48,6 +50,7 @@ export function checkMeaning(saved: SavedWorld): void {
   const structure = record({ id: integer(1, saved.lastStructure), team: optional(string), gate: boolean });
   is.check("structures", saved.structures, listOf(structure));
   is.check("structures", saved.structures, listOf(areaOn(saved.grid)));
+  is.check("wallsBeneath", saved.wallsBeneath, optional(listOf(count)));
 
   const order = integer(0, saved.orders.length - 1);
   const unit = record({
@@ -74,4 +77,23 @@ export function checkMeaning(saved: SavedWorld): void {
         "a patrol is off its beat",
       );
   }
+}
+
+export function checkBaseline(baseline: Baseline, grid: GridData): void {
+  is.check("level", baseline, record(each("width height", integer(1, MAX_GRID_SIDE))));
+  const { width, height } = baseline;
+  const cell = record(each("x y", count));
+  const row = is.where(
+    (bytes: Uint8Array) =>
+      bytes instanceof Uint8Array &&
+      bytes.length === 3 * width &&
+      bytes.subarray(2 * width).every((kind) => kind < grid.kinds.length),
+  );
+  const whole = record({
+    mapOrigin: optional(record(each("x y", is.finite))),
+    rows: is.mapOf(integer(0, height - 1), row),
+    links: listOf(record({ id: count, from: cell, to: cell, classes: optional(listOf(string)) })),
+  });
+  is.check("level", baseline, whole);
+  is.demand(hasSizeOf(baseline, grid) || baseline.rows.size === height, "its level lacks some rows");
 }

@@ -24,6 +24,9 @@ export class FileError extends Error {
   }
 }
 
+/** A sound save cannot be opened on this level, or under these rules. */
+export class Misfit extends RangeError {}
+
 export function seal(kind: FileKind, documents: Uint8Array[]): Uint8Array {
   const length = bodyLengthOf(documents);
   return withHeader(kind, length, deflateSync(joinBytes(documents), { level: 1 }));
@@ -63,12 +66,12 @@ function withHeader(kind: FileKind, bodyLength: number, stream: Uint8Array): Uin
   return file;
 }
 
-/** Whatever goes wrong while a file's contents are read is the file's fault. */
+/** Whatever else goes wrong while a file's contents are read is the file's fault. */
 export function reading<Result>(kind: FileKind, read: () => Result): Result {
   try {
     return read();
   } catch (cause) {
-    if (cause instanceof FileError) throw cause;
+    if (cause instanceof FileError || cause instanceof Misfit) throw cause;
     throw new FileError("damaged", `the ${kind} is damaged: ${(cause as Error).message}`, { cause });
   }
 }

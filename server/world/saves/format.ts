@@ -17,6 +17,8 @@ export interface SavedWorld {
   lastStructure: number;
   isClosed: boolean;
   structures: Structure[];
+  /** The cells, each as `y * width + x`, that stay blocked when the structure on them goes. Left out if none. */
+  wallsBeneath?: number[];
   units: SavedUnit[];
   orders: SavedOrder[];
   routes: SavedRoute[];

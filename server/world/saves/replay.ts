@@ -6,7 +6,7 @@ import * as is from "./checks.js";
 import { Decoder } from "./decode.js";
 import { checksumOfPlaces, type Entry, type RecordingHeader } from "./entries.js";
 import { bodyOf, reading } from "./file.js";
-import { type Loaded, load } from "./restore.js";
+import { build, type Loaded, readContents } from "./restore.js";
 import { ScriptedSession } from "./scripted-session.js";
 import { SIMULATION } from "./simulation.js";
 
@@ -106,7 +106,7 @@ export class ReplayOf<World extends Playable> {
     return reading("recording", () => {
       const decoder = new Decoder(this.body);
       const session = new ScriptedSession();
-      const loaded = load(decoder, readHeader(decoder).simulation, session);
+      const loaded = build(readContents(decoder, readHeader(decoder).simulation), session);
       session.isOnScript = !this.isFromOtherVersion;
       return {
         world: this.worldOf(loaded),

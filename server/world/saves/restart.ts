@@ -1,16 +1,18 @@
+import { distance } from "../base/geometry.js";
 import { Commands } from "../commands.js";
 import type { PatrolTask, Unit } from "../orders/records.js";
 import type { Parts } from "../parts.js";
 import type { MoveOptions } from "../types.js";
 import type { SavedOrder, SavedWorld } from "./format.js";
 
-/** For a save of another simulation: gives every order again under its old number, to units where they stand. */
+/** For a save whose detail is of no use: gives every order again under its old number, to units where they stand. */
 export function restart(parts: Parts, saved: SavedWorld): void {
   const { roster, counters, events, evictions } = parts;
   const commands = new Commands(parts);
   events.state.outcomes = saved.outcomes;
   // A wall may have been built on a unit since the last step.
   evictions.setClear(roster.inSlot);
+  if (parts.rules.tileLocked) for (const unit of roster.inSlot) stepToCentre(parts, unit);
 
   const given = saved.orders.map((order) => ({ order, ids: [] as number[] }));
   for (const { id, order, queue, steering } of saved.units) {
@@ -34,6 +36,13 @@ export function restart(parts: Parts, saved: SavedWorld): void {
     if (patrol && unit.task.order.type === "patrol") carryOn(parts, unit, patrol);
   }
   events.state.started = events.state.started.filter(({ unit, order }) => told.get(unit) !== order);
+}
+
+/** One that was saved between two cells would otherwise rest there. */
+function stepToCentre({ roster }: Parts, unit: Unit): void {
+  const cell = roster.cellOf(unit);
+  if (distance(roster.positionOf(unit), unit.profile.centreOf(cell)) > 0)
+    unit.step = { from: cell, to: cell };
 }
 
 function give(commands: Commands, order: SavedOrder, ids: number[]): void {

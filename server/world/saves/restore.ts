@@ -1,8 +1,10 @@
+import type { Baseline } from "../../grid/baseline.js";
 import { Grid } from "../../grid/grid.js";
+import { wholeRect } from "../../grid/rect.js";
 import type { Unit } from "../orders/records.js";
 import { Parts } from "../parts.js";
 import { LocalSession } from "../routing/local-session.js";
-import { checkRules } from "../rules.js";
+import { checkRules, MOST_UNITS } from "../rules.js";
 import { checkGait, checkTraits, DEFAULT_GAIT, DEFAULT_TRAITS } from "../unit-options.js";
 import { newUnit, Units } from "../units.js";
 import { checkDetail } from "./check-detail.js";
@@ -18,20 +20,40 @@ import { type Detail, UNIT_BLANKS } from "./snapshot.js";
 export interface Loaded {
   parts: Parts;
   units: Units;
+  baseline: Baseline | undefined;
+  isOnNewLevel: boolean;
 }
 
-/** Reads a meaning and a detail, and builds their world. Its searches wait in `session`. */
-export function load(decoder: Decoder, simulation: string, session = new LocalSession()): Loaded {
+/** What a file holds, or what a patch has made of that. */
+export interface Contents {
+  saved: SavedWorld;
+  /** Only if this simulation can go on from it. */
+  detail: Detail | undefined;
+  baseline?: Baseline;
+  /** If the ground has changed under the units: the walls that they stood among. */
+  formerWalls?: Uint8Array;
+  /** Whether the level or the classes may be other than those that it was saved with. */
+  isOnNewLevel?: boolean;
+}
+
+export function readContents(decoder: Decoder, simulation: string): Contents {
   const saved = decoder.next() as SavedWorld;
   const anyDetail = decoder.next();
   const detail = simulation === SIMULATION ? (anyDetail as Detail) : undefined;
   checkMeaning(saved);
   if (detail) checkDetail(detail, saved);
+  return { saved, detail };
+}
 
+/** The world's searches wait in `session`. */
+export function build(contents: Contents, session = new LocalSession()): Loaded {
+  const { saved, detail, baseline, formerWalls, isOnNewLevel = false } = contents;
   const parts = new Parts(Grid.fromData(saved.grid), checkRules(saved.rules), session);
-  const loaded = { parts, units: new Units(parts) };
+  const loaded = { parts, units: new Units(parts), baseline, isOnNewLevel };
+  if (baseline) parts.grid.keepBaseline(baseline);
   const { lastUnit, lastOrder, isClosed, structures } = saved;
-  demand(saved.units.length <= parts.rules.maxUnits, "it has more units than its world may hold");
+  // A room may have lowered its own limit since, which stops spawns and loses nobody.
+  demand(saved.units.length <= MOST_UNITS, "it has more units than any world may hold");
   parts.clock.tick = saved.tick;
   parts.terrain.structures.state = {
     lastId: saved.lastStructure,
@@ -44,6 +66,7 @@ export function load(decoder: Decoder, simulation: string, session = new LocalSe
     gateTeams: detail?.gateTeams ?? [
       ...new Set(structures.flatMap(({ gate, team }) => (gate && team) || [])),
     ],
+    wallsBeneath: new Set(saved.wallsBeneath),
   };
   for (const [slot, unit] of saved.units.entries()) addUnit(loaded, unit, detail?.units[slot]);
   const { byId, inSlot } = parts.roster;
@@ -52,9 +75,18 @@ export function load(decoder: Decoder, simulation: string, session = new LocalSe
   demand(byId.size === inSlot.length, "two units have one id");
 
   if (detail) resume(parts, saved, detail);
-  else restart(parts, saved);
+  if (formerWalls) fitToNewGround(parts, formerWalls);
+  if (!detail) restart(parts, saved);
   Object.assign(parts.counters, { lastUnit, lastOrder, isClosed });
   return loaded;
+}
+
+/** Units leave new walls on their own side of the old ones. Each walker searches again, and walks on meanwhile. */
+function fitToNewGround({ grid, terrain, roster, evictions, orders }: Parts, formerWalls: Uint8Array): void {
+  terrain.changes.noteReplaced(formerWalls);
+  const walkers = roster.inSlot.filter(({ path }) => path);
+  const evicted = evictions.setClear(roster.inSlot, [wholeRect(grid)]);
+  orders.tell("pathLost", new Set([...walkers, ...evicted].map(({ id }) => id)));
 }
 
 function addUnit({ parts, units }: Loaded, saved: SavedUnit, detail: Unit | undefined): void {

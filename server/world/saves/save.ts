@@ -1,21 +1,41 @@
 // A save's body is three documents: which simulation wrote it, the meaning, and the detail. A recording begins the
 // same way. The simulation that wrote the detail goes on from it exactly; any other starts from the meaning alone.
+// A save that knows its level has that as a fourth.
+import { inBackground } from "../../../shared/background.js";
+import type { Baseline } from "../../grid/baseline.js";
+import type { Grid } from "../../grid/grid.js";
 import type { Parts } from "../parts.js";
+import type { WorldRules } from "../types.js";
+import { checkBaseline } from "./check-meaning.js";
 import { Decoder } from "./decode.js";
-import { encode } from "./encode.js";
+import { encode, encodeInSlices } from "./encode.js";
 import { bodyOf, reading, seal, sealInBackground } from "./file.js";
-import { type Loaded, load } from "./restore.js";
+import { onLevel, underRules } from "./patch/patch.js";
+import { build, type Loaded, readContents } from "./restore.js";
 import { SIMULATION } from "./simulation.js";
 import { snapshotInBackground, snapshotOf } from "./snapshot.js";
 
 const header = (): Uint8Array => encode({ simulation: SIMULATION });
 
-export const save = (parts: Parts): Uint8Array => seal("save", [header(), ...snapshotOf(parts)]);
+export function save(parts: Parts, baseline: Baseline | undefined): Uint8Array {
+  return seal("save", [header(), ...snapshotOf(parts), ...(baseline ? [encode(baseline)] : [])]);
+}
 
-export const saveInBackground = async (parts: Parts): Promise<Uint8Array> =>
-  sealInBackground("save", [header(), ...(await snapshotInBackground(parts))]);
+export async function saveInBackground(parts: Parts, baseline: Baseline | undefined): Promise<Uint8Array> {
+  const level = baseline && { ...baseline, rows: new Map(baseline.rows) };
+  const documents = [header(), ...(await snapshotInBackground(parts))];
+  if (level) documents.push(await inBackground(encodeInSlices(level)));
+  return sealInBackground("save", documents);
+}
 
-export function openSave(file: Uint8Array): Loaded {
+export function openSave(file: Uint8Array, level: Grid | undefined, rules: Partial<WorldRules>): Loaded {
   const decoder = new Decoder(bodyOf("save", file));
-  return reading("save", () => load(decoder, (decoder.next() as { simulation: string }).simulation));
+  return reading("save", () => {
+    const contents = readContents(decoder, (decoder.next() as { simulation: string }).simulation);
+    if (!decoder.isAtEnd) {
+      contents.baseline = decoder.next() as Baseline;
+      checkBaseline(contents.baseline, contents.saved.grid);
+    }
+    return build(underRules(level ? onLevel(contents, level) : contents, rules));
+  });
 }

@@ -1,4 +1,5 @@
-// All the state of a world. `hash` and `save` read this and nothing else, so whatever is not here must follow from it.
+// All the state of a world. `hash` and `save` read this, so whatever is not here must follow from it. A save adds only
+// the grid's baseline, on which no tick depends.
 //
 // To add state:
 // - a field of a part's `state`: nothing to do;
@@ -25,6 +26,7 @@ export type State = ReturnType<typeof stateOf>;
 export function stateOf(parts: Parts) {
   const { terrain, roster, requests, events, gatherings } = parts;
   const { bodies } = roster;
+  const { wallsBeneath } = terrain.structures.state;
   terrain.catchUp();
   return {
     outline: {
@@ -34,6 +36,7 @@ export function stateOf(parts: Parts) {
       ...parts.counters,
       lastStructure: terrain.structures.state.lastId,
       structures: terrain.structures.list(),
+      ...(wallsBeneath.size > 0 && { wallsBeneath: [...wallsBeneath] }),
     },
     units: roster.inSlot,
     motion: Object.fromEntries(

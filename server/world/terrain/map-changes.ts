@@ -90,6 +90,12 @@ export class MapChanges {
     for (const change of state.harms) this.stamp(change);
   }
 
+  /** For a grid that has been swapped for another, which had these walls. */
+  noteReplaced(oldWalls: Uint8Array): void {
+    this.oldWalls.set(oldWalls);
+    this.note({ ...wholeRect(this.grid), effects: ANYTHING, revision: ++this.state.revision });
+  }
+
   isDearerSince(revision: number, cell: number): boolean {
     const changedAt = this.dearerAt?.[cell] ?? 0;
     return changedAt > revision && changedAt >= this.state.harms[0].revision;

@@ -9,11 +9,13 @@ export interface StructuresState {
   standing: Map<number, Structure>;
   /** The teams that have ever had a gate. Only their units need a grid of their own. */
   gateTeams: string[];
+  /** The cells where a patched level has a wall under a structure. All other ground under one is open. */
+  wallsBeneath: Set<number>;
 }
 
-/** Buildings and gates. Each stands on ground that was wholly open, so opening its cells gives that back. */
+/** Buildings and gates. */
 export class Structures {
-  state: StructuresState = { lastId: 0, standing: new Map(), gateTeams: [] };
+  state: StructuresState = { lastId: 0, standing: new Map(), gateTeams: [], wallsBeneath: new Set() };
   /** For each cell, the id of the structure on it, or 0. It is made when first needed. */
   private idsByCell: Int32Array | undefined;
 
@@ -67,10 +69,28 @@ export class Structures {
   demolish(id: number): Structure | undefined {
     const structure = this.state.standing.get(id);
     if (!structure) return undefined;
-    const { x, y, width, height } = structure;
     this.state.standing.delete(id);
-    this.grid.edit({ x, y, width, height, blocked: false });
+    for (const area of this.takeOpenGround(structure)) this.grid.edit({ ...area, blocked: false });
     return structure;
+  }
+
+  /** The parts of a site with no wall beneath. Its walls are plain ones from now on. */
+  private takeOpenGround({ x, y, width, height }: Rect): Rect[] {
+    const { wallsBeneath } = this.state;
+    const walls = wallsBeneath.size;
+    const runs: Rect[] = [];
+    for (let row = y; walls > 0 && row < y + height; row++) {
+      let run: Rect | undefined;
+      for (let column = x; column < x + width; column++) {
+        if (wallsBeneath.delete(row * this.grid.width + column)) run = undefined;
+        else if (run) run.width++;
+        else {
+          run = { x: column, y: row, width: 1, height: 1 };
+          runs.push(run);
+        }
+      }
+    }
+    return wallsBeneath.size < walls ? runs : [{ x, y, width, height }];
   }
 
   /** The id of one that is gone may stay, since ids are never used again. */

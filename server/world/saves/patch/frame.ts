@@ -1,0 +1,71 @@
+import type { Point } from "../../../../shared/space.js";
+import type { Size } from "../../../grid/rect.js";
+import { Misfit } from "../file.js";
+import type { SavedOrder, SavedUnit, SavedWorld } from "../format.js";
+
+/** Where the places of a saved world lie on a new level. */
+export class Frame {
+  readonly shift: Point;
+
+  /** Things keep their places in the editor, so they move against the map file's origin. */
+  constructor(
+    formerOrigin: Point | undefined,
+    private readonly level: Size & { mapOrigin: Point | undefined },
+  ) {
+    const [from, to] = [formerOrigin, level.mapOrigin];
+    // `| 0` because rounding may give -0.
+    this.shift =
+      from && to ? { x: Math.round(from.x - to.x) | 0, y: Math.round(from.y - to.y) | 0 } : { x: 0, y: 0 };
+  }
+
+  get isShifted(): boolean {
+    return this.shift.x !== 0 || this.shift.y !== 0;
+  }
+
+  move<Place extends Point>(place: Place): Place {
+    return { ...place, x: place.x + this.shift.x, y: place.y + this.shift.y };
+  }
+
+  /** Moves a point or a rectangle that must lie on the level. */
+  keep<Place extends Point & Partial<Size>>(what: string, place: Place): Place {
+    const moved = this.move(place);
+    const { x, y, width = 1, height = 1 } = moved;
+    const { level } = this;
+    if (x >= 0 && y >= 0 && Math.floor(x) + width <= level.width && Math.floor(y) + height <= level.height)
+      return moved;
+    const where = `${Math.floor(place.x)},${Math.floor(place.y)}`;
+    throw new Misfit(
+      `the level, of ${level.width}×${level.height} cells, is too small for ${what} at ${where}`,
+    );
+  }
+
+  /** A goal may lie off the level, as it may when it is given. */
+  moveContents({
+    structures,
+    units,
+    orders,
+  }: SavedWorld): Pick<SavedWorld, "structures" | "units" | "orders"> {
+    return {
+      structures: structures.map((structure) => this.keep(`structure ${structure.id}`, structure)),
+      units: units.map((unit) => this.moveUnit(unit)),
+      orders: orders.map((order) => this.moveOrder(order)),
+    };
+  }
+
+  private moveUnit(unit: SavedUnit): SavedUnit {
+    const { id, radius, patrol } = unit;
+    // A unit of several cells is filed under its top left one.
+    const inset = (Math.ceil(2 * radius) - 1) / 2;
+    this.keep(`unit ${id}`, unit);
+    this.keep(`unit ${id}`, { x: unit.x - inset, y: unit.y - inset });
+    return {
+      ...this.move(unit),
+      patrol: patrol && { ...patrol, post: patrol.post && this.move(patrol.post) },
+    };
+  }
+
+  private moveOrder(order: SavedOrder): SavedOrder {
+    if ("goal" in order) return { ...order, goal: this.move(order.goal) };
+    return "points" in order ? { ...order, points: order.points.map((point) => this.move(point)) } : order;
+  }
+}

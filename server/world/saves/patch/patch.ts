@@ -1,0 +1,98 @@
+// Moves what a save means onto a level or rules other than its own, before any world is built from it. The grid is a
+// three-way merge, in which the former level is the common ancestor and the world wins each conflict.
+import { type Baseline, baselineCells, baselineRows, hasSizeOf } from "../../../grid/baseline.js";
+import type { Grid } from "../../../grid/grid.js";
+import { checkedPlanes, type GridData, MAX_TERRAIN_KINDS } from "../../../grid/grid-data.js";
+import { cellsOf } from "../../../grid/rect.js";
+import type { WorldRules } from "../../types.js";
+import { Misfit } from "../file.js";
+import type { SavedWorld } from "../format.js";
+import type { Contents } from "../restore.js";
+import { formerWalls, mergeGround, raiseStructures } from "./cells.js";
+import { Frame } from "./frame.js";
+import { areSameLinks, mergeLinks, numberAsIn } from "./links.js";
+
+const isSameJson = (first: unknown, second: unknown): boolean =>
+  JSON.stringify(first) === JSON.stringify(second);
+
+export function onLevel(contents: Contents, grid: Grid): Contents {
+  const { directions } = contents.saved.grid;
+  if (grid.directions !== directions)
+    throw new Misfit(`the saved world has directions: ${directions}, but the level has ${grid.directions}`);
+  checkedPlanes(contents.saved.grid);
+  const level = { ...withKinds(grid.toData(), contents.saved.grid.kinds), mapOrigin: grid.mapOrigin };
+  const saved = { ...contents.saved, grid: { ...contents.saved.grid, kinds: level.kinds } };
+  const baselineFor = (world: GridData, links: Baseline["links"]): Baseline => {
+    const { width, height, mapOrigin } = level;
+    return { width, height, mapOrigin, rows: baselineRows(level, world), links };
+  };
+
+  const { baseline } = contents;
+  if (!baseline) {
+    const adopted = baselineFor(saved.grid, numberAsIn(saved.grid.links, level.links));
+    return { ...contents, saved, baseline: adopted, isOnNewLevel: true };
+  }
+  const frame = new Frame(baseline.mapOrigin, level);
+  const former = { ...baseline, cells: baselineCells(baseline, saved.grid) };
+  const isSameLevel =
+    !frame.isShifted && baselineRows(level, former).size === 0 && areSameLinks(former.links, level.links);
+  if (isSameLevel) {
+    const kept = { ...contents, saved, baseline: { ...baseline, mapOrigin: level.mapOrigin } };
+    if (isSameJson(saved.grid.shaping, level.shaping)) return kept;
+    return onSameWalls({ ...kept, saved: { ...saved, grid: { ...saved.grid, shaping: level.shaping } } });
+  }
+
+  const moved = frame.moveContents(saved);
+  const { levelLinks, ...links } = mergeLinks(saved.grid, former.links, level.links, frame);
+  const cells = mergeGround(saved, former, level, frame);
+  const wallsBeneath = raiseStructures(saved, cells, level, frame);
+  const merged = { ...level, ...links, cells };
+  return {
+    saved: { ...saved, ...moved, grid: merged, wallsBeneath },
+    // It counts in the cells of its own grid.
+    detail: hasSizeOf(saved.grid, level) && !frame.isShifted ? contents.detail : undefined,
+    baseline: baselineFor(merged, levelLinks),
+    formerWalls: formerWalls(saved, level, frame),
+    isOnNewLevel: true,
+  };
+}
+
+export function underRules(contents: Contents, rules: Partial<WorldRules>): Contents {
+  const { saved } = contents;
+  for (const name of ["tickMs", "tileLocked"] as const) {
+    if ((rules[name] ?? saved.rules[name]) !== saved.rules[name])
+      throw new Misfit(
+        `the saved world has ${name}: ${saved.rules[name]}, which cannot become ${rules[name]}`,
+      );
+  }
+  const ruled = { ...contents, saved: { ...saved, rules: { ...saved.rules, ...rules } } };
+  if (!rules.classes || isSameJson(rules.classes, saved.rules.classes)) return ruled;
+  checkClassesInUse(ruled.saved);
+  return onSameWalls(ruled);
+}
+
+function checkClassesInUse({ units, rules }: SavedWorld): void {
+  for (const { id, movementClass } of units) {
+    if (movementClass !== undefined && !Object.hasOwn(rules.classes, movementClass))
+      throw new Misfit(
+        `unit ${id} has the movementClass ${JSON.stringify(movementClass)}, which classes lacks`,
+      );
+  }
+}
+
+/** For a change to what the ground costs, or to who may walk on it. */
+function onSameWalls(contents: Contents): Contents {
+  const { grid } = contents.saved;
+  return { formerWalls: grid.cells.subarray(0, cellsOf(grid)), ...contents, isOnNewLevel: true };
+}
+
+/** Numbers a level's kinds of terrain as a world does, and adds the new ones after those. */
+function withKinds(level: GridData, known: string[]): GridData {
+  const kinds = [...new Set([...known, ...level.kinds])];
+  if (kinds.length > MAX_TERRAIN_KINDS)
+    throw new Misfit(`the level and the world together have more than ${MAX_TERRAIN_KINDS} kinds of terrain`);
+  const indexes = level.kinds.map((kind) => kinds.indexOf(kind));
+  const terrain = level.cells.subarray(2 * cellsOf(level));
+  for (let cell = 0; cell < terrain.length; cell++) terrain[cell] = indexes[terrain[cell]];
+  return { ...level, kinds };
+}
