@@ -17,7 +17,7 @@ const DESCRIBED_ELSEWHERE = new Set([
 ]);
 
 const DECLARATION =
-  /^(?:\/\*\*(?:(?!\*\/)[\s\S])*\*\/\n)?(?:export )?(?:declare )?(?:class|interface|type|function|const) (\w+).*(?:\n[ }].*)*/gm;
+  /^(?:\/\*\*(?:(?!\*\/)[\s\S])*\*\/\n)?(?:export )?(?:declare )?(?:abstract )?(?:class|interface|type|function|const) (\w+).*(?:\n[ }].*)*/gm;
 const NAME_LIST = /^(import|export) (?:type )?\{(.*)\} from "(\..*)\.js"/gm;
 const WHOLE_MODULE = /^(import|export) (?:type )?\* (?:as \w+ )?from "(\..*)\.js"/gm;
 

@@ -22,12 +22,21 @@ const DEFAULTS: Partial<ServeFlags> = {
   drainSeconds: 3,
   saveSeconds: 5,
   keepOldMaps: false,
+  patchMap: false,
+  maxSavedRooms: 10_000,
   logLevel: "info",
 };
 
 const parseCount = wholeNumber(1, 1_000_000);
 const parseBytes = wholeNumber(1024, 2 ** 30);
 const parseSeconds = anyNumber(0, 24 * 60 * 60);
+
+/** Zero would delete each room as it fell asleep, and may well be meant as never. */
+function parseDays(text: string): number {
+  const days = anyNumber(0, 100_000)(text);
+  if (days > 0) return days;
+  throw new InvalidArgumentError("Expected more than 0. To keep rooms for ever, leave it out.");
+}
 
 function flag(flags: string, description: string, parse: (text: string) => unknown = parseText): Option {
   const option = new Option(flags, description).argParser(parse);
@@ -66,7 +75,11 @@ export function serveOptions(): Option[] {
         anyNumber(0.001, 10),
       ),
       flag("--grace-seconds <n>", "how long a dropped player's units wait", parseSeconds),
-      flag("--empty-seconds <n>", "how long a room outlives its last player", parseSeconds),
+      flag(
+        "--empty-seconds <n>",
+        "how long an empty room stays open; with --data, it then sleeps",
+        parseSeconds,
+      ),
     ],
     "Limits:": [
       flag("--max-rooms <n>", "in this process", parseCount),
@@ -84,7 +97,10 @@ export function serveOptions(): Option[] {
     "Saves:": [
       flag("--data <folder>", "keep rooms across restarts, in this folder or, with --redis, in Redis"),
       flag("--save-seconds <n>", "between two saves of a room", anyNumber(0.05, 24 * 60 * 60)),
+      toggle("--patch-map", "move saved rooms that began on another map onto this one"),
       toggle("--keep-old-maps", "open saved rooms that began on another map, each on its own"),
+      flag("--max-saved-rooms <n>", "past this many, a new room is refused", parseCount),
+      flag("--forget-days <n>", "delete a room that has slept this long (default: never)", parseDays),
       flag("--record <folder>", "record each room there, for gridmarch replay"),
     ],
     "Several processes:": [

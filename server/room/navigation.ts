@@ -32,7 +32,7 @@ export class Navigation implements WorldObserver {
   readonly gridFeed: GridFeed;
   readonly orderFeeds: OrderFeeds;
   readonly stats: StatsFeed | undefined;
-  private readonly steering: SteeringInputs;
+  readonly steering: SteeringInputs;
   private tickBeganAt = 0;
   private patchBeganAt = 0;
   /** The clients of the patch that is being sent. */
@@ -128,9 +128,12 @@ export class Navigation implements WorldObserver {
     this.orderFeeds.reconnected(session);
   }
 
-  leave(client: Client): void {
+  /** A client that was cut off has not left of its own accord, so nothing becomes of its units. */
+  leave(client: Client, isCutOff: boolean): void {
     const session = this.sessions.get(client);
     const seat = this.sessions.takeSeat(client);
+    const owner = (session ?? seat)?.owner;
+    if (isCutOff && owner !== undefined) this.sessions.awaitOwners([owner]);
     if (seat) this.sessions.release(seat.owner);
     if (!session) return;
     this.orders.instalments.payOff(session);

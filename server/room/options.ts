@@ -8,6 +8,7 @@ import type { MapOptions } from "../maps/types.js";
 import type { SearchTiming } from "../search/routes.js";
 import type { WorldOptions } from "../world/types.js";
 import { DEFAULT_LIMITS, type NavigationLimits } from "./limits.js";
+import type { PersistOptions } from "./persist/options.js";
 import type { RoomReport } from "./sync/stats-feed.js";
 
 /** A unit as hooks see it. The object is live, so copy what you want to keep. */
@@ -39,6 +40,8 @@ export interface NavigationOptions extends WorldOptions {
   mapOptions?: MapOptions;
   /** Bytes from `world.save()` to carry on from, or a function that finds them as the room is created. */
   restore?: Uint8Array | (() => Uint8Array | undefined | Promise<Uint8Array | undefined>);
+  /** Keeps the world in a store, through restarts and patches of its map file. Needs `ownerOf`. */
+  persist?: PersistOptions;
   /** How far a client's extrapolation may be from the true position, in cells. Default 0.1. */
   tolerance?: number;
   limits?: NavigationLimits;
@@ -50,7 +53,7 @@ export interface NavigationOptions extends WorldOptions {
   fog?: boolean | { walls?: boolean };
   /** Let clients watch `nav:stats`. */
   stats?: boolean;
-  /** What becomes of an owner's units once its last client has left for good. Default "despawn". */
+  /** What becomes of an owner's units once its last client has left for good. Default "despawn", or "stop" with `persist`. */
   whenOwnerLeaves?: "despawn" | "stop" | "keep" | ((owner: string, units: number[]) => void);
 
   /** The `owner` of this client's units; asked once, before the room's `onJoin`. Default: its session id. */
@@ -85,6 +88,7 @@ export interface Settings extends NavigationOptions {
   limits: Required<NavigationLimits>;
   sync: NonNullable<NavigationOptions["sync"]>;
   fog?: { walls: boolean };
+  persist?: PersistOptions & { everyMs: number; graceMs: number };
 }
 
 /** Whether some units are secret, and not just left out to save bytes. */
@@ -95,7 +99,19 @@ const isFunction = (value: unknown): boolean => typeof value === "function";
 const hook = z.custom(isFunction, "expected a function").optional();
 const limit = (byDefault: number) => z.number().min(1).default(byDefault);
 
-const shape = z.strictObject({
+/** A timer that is set for longer fires at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+const persist = z.strictObject({
+  store: z.custom((store) => isFunction(Object(store).hold), "expected what fileStore or redisStore gives"),
+  key: z.union([z.string(), z.custom(isFunction)], "expected a string, or a function of the room"),
+  everyMs: z.number().min(1).max(MAX_TIMER_MS).default(5000),
+  extra: hook,
+  graceMs: z.number().min(0).default(60_000),
+  host: z.custom().optional(),
+} satisfies Record<keyof PersistOptions, z.ZodType>);
+
+const fields = z.strictObject({
   map: z.union([z.string().min(1), z.instanceof(Grid)], "expected the path of a map file, or a Grid"),
   mapOptions: z.looseObject({}).optional(),
   restore: z
@@ -104,6 +120,7 @@ const shape = z.strictObject({
       "expected the bytes of a save, or a function",
     )
     .optional(),
+  persist: persist.optional(),
   pool: z.custom((pool) => isFunction(Object(pool).openSession), "expected a PathPool").optional(),
   tickMs: z.number().positive().optional(),
   classes: z.looseObject({}).optional(),
@@ -143,6 +160,16 @@ const shape = z.strictObject({
   onError: hook,
   onReport: hook,
 } satisfies Record<keyof NavigationOptions, z.ZodType>);
+
+const shape = fields
+  .refine(({ persist, restore }) => !(persist && restore), {
+    path: ["persist"],
+    message: "it cannot be given with restore, as it opens its own save",
+  })
+  .refine(({ persist, ownerOf }) => !persist || ownerOf, {
+    path: ["ownerOf"],
+    message: "persist needs it to give a lasting id, as a session's id does not come back",
+  });
 
 /** Fills in defaults, or throws an error that names the option at fault. */
 export function checkOptions(options: NavigationOptions): Settings {

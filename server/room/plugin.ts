@@ -8,12 +8,15 @@ import { listenToDevMode, replaceInState } from "./colyseus-compat/dev-mode.js";
 import { reserveStateBytes, withEmptyUnits } from "./colyseus-compat/encoder.js";
 import { checkPackages, checkRoom, checkSerializer } from "./colyseus-compat/members.js";
 import { listenToMessages } from "./colyseus-compat/messages.js";
-import { listenToRoom, whenAttached } from "./colyseus-compat/room-events.js";
+import { type Cause, isShuttingDown, listenToRoom, whenAttached } from "./colyseus-compat/room-events.js";
 import { HookRunner } from "./hooks.js";
 import { handleMessage, MESSAGE_TYPES, refuse } from "./inbound/handlers.js";
 import { type Level, openLevel } from "./level.js";
 import { Navigation } from "./navigation.js";
 import { checkOptions, filters, type NavigationOptions, type Settings } from "./options.js";
+import type { Keeper } from "./persist/keeper.js";
+import type { Restored } from "./persist/options.js";
+import { headerOf, openKeeper } from "./persist/persistence.js";
 import type { Seat } from "./sessions.js";
 import { declares, FilteredNavState, isFiltered, NavState } from "./sync/state.js";
 import { STATS_INTERVAL_MS } from "./sync/stats-feed.js";
@@ -23,18 +26,24 @@ checkPackages();
 
 /** What outlives a restart in devMode, as JSON. */
 interface Cached {
-  world: string;
+  /** Nothing with `persist`, whose own save is the one to go on from. */
+  world?: string;
   seats: Seat[];
 }
 
 /** Adds units that find their way to a Colyseus room. The room keeps its own state, loop and patch rate. */
 export class NavigationPlugin extends RoomPlugin {
   override readonly pluginName = "nav" as const;
+  /** @internal With `persist`, from `onCreate` on. */
+  keeper: Keeper | undefined;
 
   private readonly settings: Settings;
   private readonly hooks: HookRunner;
   private loaded: Level | undefined;
   private running: Navigation | undefined;
+  private isCreated = false;
+  /** Whether the room is closing its connections in a way that is no owner's leaving. */
+  private isCuttingOff = false;
   private isClosed = false;
 
   constructor(options: NavigationOptions) {
@@ -52,6 +61,11 @@ export class NavigationPlugin extends RoomPlugin {
   /** Use it freely from `onCreate` on, but advance it only through the plugin's `step()`. */
   get world(): World {
     return this.navigation.world;
+  }
+
+  /** Nothing in a new world. */
+  get restored(): Restored | undefined {
+    return this.map.isRestored ? { extra: this.keeper?.restored?.header.extra } : undefined;
   }
 
   /** The map file's spawn points, in cells. */
@@ -116,11 +130,13 @@ export class NavigationPlugin extends RoomPlugin {
     checkRoom(room);
     listenToRoom(room, {
       create: () => this.load(),
+      created: () => this.created(),
       join: (client, options) => this.navigation.join(client, options),
       reconnect: (client) => this.guarded(() => this.navigation.reconnect(client)),
-      leave: (client) => this.guarded(() => this.navigation.leave(client)),
-      dispose: () => this.close(),
-      disconnect: () => this.guarded(() => this.running?.sendLastOutcomes()),
+      leave: (client, cause) =>
+        this.guarded(() => this.navigation.leave(client, this.isCuttingOff || cause === "shutdown")),
+      dispose: (onDispose) => this.dispose(onDispose),
+      disconnect: (cause) => this.beforeDisconnect(cause),
       patch: (send) => this.patch(send),
       fullState: (client, send) => this.sendFullState(client, send),
     });
@@ -157,22 +173,55 @@ export class NavigationPlugin extends RoomPlugin {
   }
 
   private async load(): Promise<void> {
-    this.loaded = await openLevel(this.settings);
-    if (this.settings.stats || this.settings.onReport)
-      this.room.clock.setInterval(() => this.guarded(() => this.running?.report()), STATS_INTERVAL_MS);
+    const { room, settings, hooks } = this;
+    const { persist, stats, onReport } = settings;
+    this.loaded = await openLevel(settings, async (restore) => {
+      const onOvertaken = (): void => this.shut(CloseCode.SERVER_SHUTDOWN);
+      this.keeper = persist && (await openKeeper(room, persist, hooks, { restore, onOvertaken }));
+      return this.keeper?.restored?.world;
+    });
+    if (stats || onReport)
+      room.clock.setInterval(() => this.guarded(() => this.running?.report()), STATS_INTERVAL_MS);
+  }
+
+  private created(): void {
+    const { keeper, settings } = this;
+    const { persist } = settings;
+    // Colyseus would leave the key held by a room that it has given up on already.
+    if (this.isClosed) void keeper?.close();
+    if (this.isClosed) throw new Error("the room was closed while it was being created");
+    this.isCreated = true;
+    if (!keeper || !persist) return;
+    keeper.start(
+      this.world,
+      () => headerOf(this.navigation, persist, keeper.restored?.header),
+      persist.everyMs,
+    );
+    this.awaitSavedOwners();
+    const endGrace = (): unknown =>
+      this.isCuttingOff || isShuttingDown() || this.navigation.sessions.stopAwaiting();
+    this.room.clock.setTimeout(() => this.guarded(endGrace), persist.graceMs);
+  }
+
+  /** By default their orders go on, as if the room had never stopped. */
+  private awaitSavedOwners(): void {
+    const owners = this.keeper?.restored?.header.owners;
+    if (owners && this.settings.whenOwnerLeaves) this.navigation.sessions.awaitOwners(owners);
   }
 
   private cache(): Cached {
-    return { world: Buffer.from(this.world.save()).toString("base64"), seats: this.navigation.seats() };
+    const world = this.keeper ? undefined : Buffer.from(this.world.save()).toString("base64");
+    return { world, seats: this.navigation.seats() };
   }
 
   /** The `World` stays the same object, since `onCreate` has run already and may have kept it. */
   private carryOn({ world: saved, seats }: Cached): void {
     const { world } = this.map;
     world.observer = undefined;
-    world.restoreFrom(Buffer.from(saved, "base64"));
+    if (saved) world.restoreFrom(Buffer.from(saved, "base64"));
     this.running = undefined;
     this.navigation.sessions.expect(seats);
+    this.awaitSavedOwners();
     replaceInState(this.room.state, this.state);
   }
 
@@ -190,16 +239,37 @@ export class NavigationPlugin extends RoomPlugin {
     try {
       return work();
     } catch (error) {
-      this.isClosed = true;
+      this.shut(CloseCode.WITH_ERROR);
       this.hooks.report(error);
-      // Deferred, because a room cannot disconnect while it is being created.
-      this.room.clock.setTimeout(() => this.room.disconnect(CloseCode.WITH_ERROR), 0);
       return undefined;
     }
   }
 
-  private close(): void {
+  /** Ends the room without saving it. */
+  private shut(code: number): void {
     this.isClosed = true;
-    this.loaded?.world.close();
+    this.keeper?.stop();
+    // Deferred, because this may be the middle of a patch.
+    if (this.isCreated) this.room.clock.setTimeout(() => this.room.disconnect(code), 0);
+  }
+
+  private beforeDisconnect(cause: Cause): void {
+    if (cause === "fault") this.keeper?.stop();
+    // A kept world goes on after its room, so its owners are expected back however that ends.
+    this.isCuttingOff ||= cause === "shutdown" || this.keeper !== undefined;
+    this.guarded(() => this.running?.sendLastOutcomes());
+  }
+
+  /** The last save begins first, so that the room's own hook can neither spoil it nor hold it up. */
+  private async dispose(onDispose: () => unknown): Promise<void> {
+    if (this.isCreated && this.settings.persist?.host?.isWorthKeeping() === false) this.keeper?.discard();
+    const saving = this.keeper?.close();
+    try {
+      await onDispose();
+    } finally {
+      this.isClosed = true;
+      this.loaded?.world.close();
+      await saving;
+    }
   }
 }

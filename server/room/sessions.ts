@@ -17,6 +17,8 @@ export type Seat = Pick<Session, "owner" | "sync" | "team" | "watchesUnits"> & {
 export class Sessions {
   private readonly byId = new Map<string, Session>();
   private readonly expected = new Map<string, Seat>();
+  /** Owners whose clients a shutdown cut off, this one or the last. They have not left. */
+  private readonly awaited = new Set<string>();
   private readonly orphans: { id: number; owner: string }[] = [];
 
   constructor(
@@ -37,6 +39,24 @@ export class Sessions {
     for (const seat of seats) this.expected.set(seat.sessionId, seat);
   }
 
+  awaitOwners(owners: string[]): void {
+    for (const owner of owners) this.awaited.add(owner);
+  }
+
+  /** Those that have not come back have now left. */
+  stopAwaiting(): void {
+    for (const owner of this.awaited) {
+      this.awaited.delete(owner);
+      this.release(owner);
+    }
+  }
+
+  /** The owners that `whenOwnerLeaves` has yet to deal with, or to finish with. */
+  unsettledOwners(): string[] {
+    const others = [...this.byId.values(), ...this.expected.values(), ...this.orphans];
+    return [...new Set([...this.awaited, ...others.map(({ owner }) => owner)])];
+  }
+
   /** Gives the seat that was kept for this client, once. */
   takeSeat({ sessionId }: Client): Seat | undefined {
     const seat = this.expected.get(sessionId);
@@ -53,6 +73,7 @@ export class Sessions {
     const session = new Session(client, owner, streams ? "stream" : "schema", limits);
     session.team = seat?.team;
     this.byId.set(client.sessionId, session);
+    this.awaited.delete(owner);
     return session;
   }
 
@@ -75,10 +96,11 @@ export class Sessions {
       if (this.world.ownerOf(id) === owner) this.world.despawn(id);
   }
 
-  /** Deals with an owner's units, unless it has another client. */
+  /** Deals with an owner's units, unless it has another client or is awaited. */
   release(owner: string): void {
+    if (this.awaited.has(owner)) return;
     if ([...this.byId.values(), ...this.expected.values()].some((other) => other.owner === owner)) return;
-    const { whenOwnerLeaves = "despawn" } = this.settings;
+    const { persist, whenOwnerLeaves = persist ? "stop" : "despawn" } = this.settings;
     const units = this.world.unitIds(owner);
     if (typeof whenOwnerLeaves === "function") this.hooks.call(whenOwnerLeaves, owner, units);
     else if (whenOwnerLeaves === "stop") this.world.stop(units);

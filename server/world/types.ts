@@ -34,7 +34,7 @@ export interface RestoreOptions extends Pick<WorldOptions, "pool"> {
   /** In place of the saved ones. */
   classes?: Record<string, MovementClass>;
   /** @internal In place of the saved ones, and checked already. */
-  rules?: Partial<WorldRules>;
+  rules?: Partial<Omit<WorldRules, "tickMs">>;
 }
 
 export type WorldRules = Required<Omit<WorldOptions, "pool">>;

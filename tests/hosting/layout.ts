@@ -3,10 +3,11 @@ import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { findProgram } from "../support/needs.js";
+import { startRedis } from "../support/redis.js";
+import { scratch } from "../support/scratch.js";
 import { freePort, PROJECT_ROOT, startProgram } from "../support/server.js";
-import { scratch, serveField } from "./servers.js";
+import { serveField } from "./servers.js";
 
-export const REDIS = findProgram("redis-server");
 export const NGINX = findProgram("nginx");
 export const PROXY_TEMPLATE = readFileSync(join(PROJECT_ROOT, "deploy/nginx.conf.template"), "utf8");
 
@@ -14,14 +15,6 @@ const PUBLIC_ADDRESSES =
   readFileSync(join(PROJECT_ROOT, "docker-compose.yml"), "utf8").match(
     /(?<=GRIDMARCH_PUBLIC_ADDRESS: ).+/g,
   ) ?? [];
-
-export async function startRedis(port?: number) {
-  const chosenPort = port ?? (await freePort());
-  const flags = ["--bind", "127.0.0.1", "--port", `${chosenPort}`, "--save", "", "--dir", scratch];
-  const redis = await startProgram([`${REDIS}`, ...flags], /Ready to accept connections/);
-  onTestFinished(async () => void (await redis.stop()));
-  return { ...redis, port: chosenPort, url: `redis://127.0.0.1:${chosenPort}` };
-}
 
 export async function startLayout(flags: string[] = []) {
   const redis = await startRedis();

@@ -4,10 +4,12 @@ import { promisify } from "node:util";
 import { expect, onTestFinished } from "vitest";
 import { chromiumPath, launchBrowser } from "../support/browser.js";
 import { testNeeding } from "../support/needs.js";
+import { REDIS, startRedis } from "../support/redis.js";
+import { scratch } from "../support/scratch.js";
 import { BUILT_CLI } from "../support/server.js";
-import { NGINX, REDIS, startLayout, startRedis } from "./layout.js";
+import { NGINX, startLayout } from "./layout.js";
 import { eventually, join, type Player } from "./players.js";
-import { healthOf, logOf, metricOf, scratch, serveField } from "./servers.js";
+import { healthOf, logOf, metricOf, serveField } from "./servers.js";
 
 const test = testNeeding("redis-server and nginx", REDIS && NGINX);
 const browserTest = testNeeding("redis-server, nginx and Chromium", REDIS && NGINX && chromiumPath);

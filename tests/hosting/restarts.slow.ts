@@ -1,26 +1,24 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
 import { watch } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { keyDigestOf } from "../../server/app/room/seats.js";
-import { decodeRoom, encodeRoom } from "../../server/app/saves/room-file.js";
+import { decodeRoom, encodeRoom } from "../../server/room/persist/room-file.js";
 import { World } from "../../server/world/world.js";
 import { seededRandom } from "../../shared/random.js";
 import { chromiumPath, launchBrowser } from "../support/browser.js";
 import { testNeeding } from "../support/needs.js";
-import { BUILT_CLI, type RunningServer } from "../support/server.js";
-import { NGINX, REDIS, startLayout, startRedis } from "./layout.js";
+import { REDIS, startRedis } from "../support/redis.js";
+import { filesIn, newFolder } from "../support/scratch.js";
+import { BUILT_CLI } from "../support/server.js";
+import { NGINX, startLayout } from "./layout.js";
 import { eventually, join, type Player, request } from "./players.js";
-import { logOf, metricOf, scratch, serveField } from "./servers.js";
+import { faultsOf, logOf, metricOf, serveField } from "./servers.js";
 
 const KEY = { key: "a secret of the player's" };
-const newFolder = () => mkdtempSync(`${scratch}/data-`);
 const comeBack = (server: { url: string }) => join(server.url, "joinOrCreate", "world", KEY);
-const faultsOf = (server: RunningServer) => logOf(server).filter(({ level }) => level !== "info");
-const filesIn = (folder: string) =>
-  Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(`${folder}/${name}`)]));
 
 /** Sends a player's unit to the far corner, and resolves to that goal once the unit is on its way. */
 async function setOff(player: Player) {
@@ -113,7 +111,7 @@ test("a newer format or a changed map is named and left alone; damage falls back
   async function expectLeftAlone(reason: RegExp, env = {}) {
     const files = filesIn(data);
     const server = await serveField(flags, env);
-    await expect(join(server.url, "joinById", roomId)).rejects.toThrow("not found");
+    await expect(join(server.url, "joinById", roomId)).rejects.toThrow(reason);
     expect(await server.stop("SIGTERM")).toBe(0);
     expect(faultsOf(server).at(-1)).toMatchObject({
       roomId,
@@ -132,13 +130,12 @@ test("a newer format or a changed map is named and left alone; damage falls back
   await expectLeftAlone(/map has changed.*--keep-old-maps/, otherMap);
   expect(await expectRestored({ ...otherMap, GRIDMARCH_KEEP_OLD_MAPS: "yes" })).toEqual([]);
 
-  const newerWorld = decodeRoom(readFileSync(file));
-  newerWorld.world[8]++;
-  writeFileSync(file, encodeRoom(newerWorld));
+  const { world, ...header } = decodeRoom(readFileSync(file));
+  writeFileSync(file, await encodeRoom(header, async () => world.with(8, 2)));
   await expectLeftAlone(/save is of a newer format/);
 
   const newer = readFileSync(file);
-  newer.writeUInt16LE(2, 36);
+  newer.writeUInt16LE(3, 36);
   createHash("sha256").update(newer.subarray(36)).digest().copy(newer, 4);
   writeFileSync(file, newer);
   await expectLeftAlone(/newer format/);
@@ -152,7 +149,7 @@ test("a newer format or a changed map is named and left alone; damage falls back
   await expectLeftAlone(/damaged/);
 });
 
-test("while saves fail the room plays on and the log says so once; a room that has ended leaves no save", async () => {
+test("while saves fail the room plays on and stays awake, and the log says so once", async () => {
   const data = newFolder();
   const lingering = ["--grace-seconds", "0", "--empty-seconds", "0"];
   const server = await serveField(["--data", data, "--save-seconds", "0.05", ...lingering]);
@@ -163,12 +160,13 @@ test("while saves fail the room plays on and the log says so once; a room that h
   await eventually(async () =>
     expect(await metricOf(server, "gridmarch_saves_failed_total")).toBeGreaterThan(1),
   );
+  await player.room.leave();
+  await sleep(1500);
+  expect(await metricOf(server, "gridmarch_rooms")).toBe(1);
   rmdirSync(obstacle);
   await eventually(() => expect(server.stderr()).toContain("saving again"));
   expect(faultsOf(server)).toMatchObject([{ msg: "cannot save: the last good save is kept" }]);
-
-  await player.room.leave();
-  await eventually(() => expect(readdirSync(data)).toEqual([]));
+  await eventually(async () => expect(await metricOf(server, "gridmarch_rooms")).toBe(0));
 });
 
 testNeeding("redis-server and nginx", REDIS && NGINX)(

@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { scratch } from "../support/scratch.js";
 import { eventually, join, type Player, request } from "./players.js";
-import { logOf, metricOf, scratch, serveField } from "./servers.js";
+import { logOf, metricOf, serveField } from "./servers.js";
 
 const ADA = { key: "Ada's secret", name: "Ada" };
 

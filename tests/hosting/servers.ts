@@ -1,11 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, onTestFinished } from "vitest";
+import { onTestFinished } from "vitest";
+import { scratch } from "../support/scratch.js";
 import { type RunningServer, startServer } from "../support/server.js";
-
-export const scratch = mkdtempSync(join(tmpdir(), "gridmarch-hosting-"));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 /** An open map of 32 by 32. */
 export const FIELD = join(scratch, "field.map");
@@ -33,3 +30,6 @@ export async function metricOf({ url }: { url: string }, series: string) {
   const lines = (await (await fetch(`${url}/metrics`)).text()).split("\n");
   return Number(lines.find((line) => line.startsWith(`${series} `))?.slice(series.length));
 }
+
+export const faultsOf = (server: Pick<RunningServer, "stderr">) =>
+  logOf(server).filter(({ level }) => level !== "info");

@@ -1,9 +1,11 @@
 // Files that version 1 of the format wrote midway through pool-scene.ts, and in v1.json what that world held. Every
 // release must open them: never write them again. A new version of the format gets files of its own.
+// The served-* files are what `serve` wrote, in each version of a room's file; tests/hosting/sleep.slow.ts plays on them.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { decodeRoom, fingerprintOf } from "../../server/app/saves/room-file.js";
-import { World } from "../../server/browser.js";
+import { fingerprintsOf } from "../../server/app/saves/room-extra.js";
+import { Grid, World } from "../../server/browser.js";
+import { decodeRoom } from "../../server/room/persist/room-file.js";
 import { SIMULATION } from "../../server/world/saves/simulation.js";
 import { documentsOf, fromOtherVersion } from "./documents.js";
 import { expectMeaning } from "./meaning.js";
@@ -49,12 +51,32 @@ describe.each([
 });
 
 test("a saved room of version 1 opens, and its map is still known for the same", () => {
-  const { world: bytes, ...room } = decodeRoom(read("v1.room"));
+  const { world: bytes, extra } = decodeRoom(read("v1.room"));
   const world = World.restore(bytes);
-  expect(room).toEqual({
-    map: fingerprintOf(world.grid),
+  expect(extra).toEqual({
+    map: fingerprintsOf(world.grid)[1],
     starts: [{ x: 2.5, y: 2.5 }],
     seats: [{ owner: "ann", name: "Ann", team: "red", index: 0, keyDigest: "digest" }],
   });
   expectMeaning(world, meaning);
+});
+
+test("a recording by `serve` in version 1 plays to the world that its room saved", () => {
+  const replay = World.replay(read("served-v1.replay"));
+  while (replay.step());
+  const saved = World.restore(decodeRoom(read("served-v1.room")).world);
+  const contentsOf = (world: World) => [world.tick, world.grid.toData(), world.structures(), world.unitIds()];
+  expect(contentsOf(replay.world)).toEqual(contentsOf(saved));
+  expect(replay.matches).toBe(!replay.isFromOtherVersion);
+});
+
+test("a saved room of version 2 knows its map, and its world tells its own changes from its level's", () => {
+  const { world, extra } = decodeRoom(read("served-v2.room"));
+  expect(extra).toMatchObject({
+    map: fingerprintsOf(new Grid(32, 32))[0],
+    seats: [{ name: "Ada" }],
+    unitCount: 3,
+  });
+  const { grid } = World.restore(world, { level: Grid.from(32, 32, (x) => x === 3) });
+  expect([0, 1, 2, 3].map((x) => grid.isBlocked(x, 0))).toEqual([true, true, false, true]);
 });

@@ -2,18 +2,24 @@
 // through it, so rooms play on while it is away; only matchmaking waits.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { matchMaker, type ServerOptions } from "@colyseus/core";
-import { RedisDriver } from "@colyseus/redis-driver";
 import { RedisPresence } from "@colyseus/redis-presence";
 import { Redis } from "ioredis";
 import type { Logger } from "pino";
-import { spreadRooms } from "../../room/colyseus-compat/placement.js";
-import { RedisStore } from "../saves/redis-store.js";
-import type { SaveStore } from "../saves/store.js";
+import { processesByListening, spreadRooms } from "../../room/colyseus-compat/placement.js";
+import { isShuttingDown } from "../../room/colyseus-compat/room-events.js";
+import { LISTENING_HOLDER } from "../../room/persist/redis-scripts.js";
+import { REJOIN_MS } from "../../room/persist/redis-store.js";
+import { RedisRooms } from "../saves/room-stores.js";
+import { ForgivingDriver } from "./forgiving-driver.js";
 
 const RECONNECT_MS = 500;
 const SILENCE_MS = 5000;
-const SWEEP_INTERVAL_MS = 5000;
+const PROBE_INTERVAL_MS = 500;
+const SWEEP_INTERVAL_MS = 2500;
+
+const isFromReplica = ({ message }: Error): boolean => message.includes("READONLY");
 
 /** Colyseus's presence, with word of whether both its connections are up. */
 class WatchedPresence extends RedisPresence {
@@ -27,34 +33,23 @@ class WatchedPresence extends RedisPresence {
     return this.pub.status === "ready" && this.sub.status === "ready";
   }
 
+  resubscribe(): void {
+    if (this.sub.status === "ready") this.sub.disconnect(true);
+  }
+
   disconnect(): void {
     this.pub.disconnect();
     this.sub.disconnect();
   }
 }
 
-/** A room awaits these two writes before it lets a player go. In an outage they are queued, and it does not. */
-class UnblockingDriver extends RedisDriver {
-  constructor(private readonly connection: Redis) {
-    super(connection);
-  }
-
-  override update(...change: Parameters<RedisDriver["update"]>): Promise<boolean> {
-    return this.unlessAway(super.update(...change));
-  }
-
-  override remove(roomId: string): Promise<boolean> {
-    return this.unlessAway(super.remove(roomId));
-  }
-
-  private async unlessAway(write: Promise<boolean>): Promise<boolean> {
-    return this.connection.status !== "ready" || write;
-  }
-}
-
 export class Cluster {
   readonly serverOptions: ServerOptions;
   private readonly presence: WatchedPresence;
+  private readonly driver: ForgivingDriver;
+  /** When Redis came back, or nothing while it is away or takes no writes. */
+  private upSince: number | undefined = -Infinity;
+  private silentProcesses: string[] = [];
 
   static async connect(url: string, maxRooms: number, log: Logger): Promise<Cluster> {
     // Checked here, as the command line's own refusal would repeat the URL and any password in it.
@@ -66,7 +61,9 @@ export class Cluster {
       // Few can pile up, as matchmaking is refused meanwhile.
       maxRetriesPerRequest: null,
       retryStrategy: () => RECONNECT_MS,
-      // A Redis that hangs, or is cut off, counts as away too. The sweep keeps asking it something.
+      // A primary that has become a replica keeps its connections. The address may lead to the new primary.
+      reconnectOnError: isFromReplica,
+      // A Redis that hangs, or is cut off, counts as away too. The probe keeps asking it something.
       socketTimeout: SILENCE_MS,
       keepAlive: SILENCE_MS,
     });
@@ -85,28 +82,35 @@ export class Cluster {
     private readonly log: Logger,
   ) {
     this.presence = new WatchedPresence(connection);
+    this.driver = new ForgivingDriver(connection);
     this.serverOptions = {
       presence: this.presence,
-      driver: new UnblockingDriver(connection),
+      driver: this.driver,
       selectProcessIdToCreateRoom: spreadRooms(maxRooms),
     };
   }
 
-  get connected(): boolean {
-    return this.presence.connected;
+  get isReady(): boolean {
+    return this.presence.connected && this.upSince !== undefined;
+  }
+
+  /** Whether the other processes have had time to come back from the last outage too. */
+  get isSteady(): boolean {
+    return this.upSince !== undefined && performance.now() - this.upSince > REJOIN_MS;
   }
 
   /** Call once the matchmaker has started. */
   async join(publicAddress: string): Promise<void> {
     await this.claimAddress(publicAddress);
-    this.rejoinAfterOutage();
-    setInterval(() => this.sweepDeadProcesses(), SWEEP_INTERVAL_MS).unref();
+    this.connection.on("close", () => this.noteOutage("the connection has closed"));
+    void this.probeForEver();
+    setInterval(() => this.isReady && this.sweepDeadProcesses(), SWEEP_INTERVAL_MS).unref();
   }
 
-  async openSaveStore(): Promise<SaveStore> {
-    const channel = `gridmarch:holder:${randomUUID()}`;
+  async openStore(): Promise<RedisRooms> {
+    const channel = LISTENING_HOLDER + randomUUID();
     await this.presence.subscribe(channel, () => {});
-    return new RedisStore(this.connection, channel);
+    return RedisRooms.open(this.connection, channel);
   }
 
   /** For a start that failed: an open connection would keep the process alive. */
@@ -123,20 +127,41 @@ export class Cluster {
     await this.presence.subscribe(channel, () => {});
   }
 
-  /** Redis may come back empty, and Colyseus would not list this process's rooms again. */
-  private rejoinAfterOutage(): void {
-    this.connection.once("close", () => {
-      this.log.warn("lost Redis: rooms play on, but nobody can join");
-      this.connection.once("ready", async () => {
-        this.rejoinAfterOutage();
-        await Promise.all([matchMaker.restoreMissingRoomCaches(), matchMaker.stats.persist(true)]);
-        this.log.info("Redis is back");
-      });
-    });
+  /** A Redis that is full, or is now a replica, looks well until it is written to. */
+  private async probeForEver(): Promise<void> {
+    for (;;) {
+      try {
+        await this.connection.set("gridmarch:probe", "", "PX", SILENCE_MS);
+        await this.driver.catchUp();
+        if (this.upSince === undefined) await this.rejoin();
+      } catch (error) {
+        if (isFromReplica(error as Error)) this.presence.resubscribe();
+        this.noteOutage((error as Error).message);
+      }
+      await sleep(PROBE_INTERVAL_MS, undefined, { ref: false });
+    }
   }
 
-  /** Otherwise a dead process's rooms stay listed until a player has waited for one in vain. */
-  private sweepDeadProcesses(): void {
-    if (this.connected) void matchMaker.healthCheckAllProcesses();
+  private noteOutage(reason: string): void {
+    if (this.upSince !== undefined && !isShuttingDown())
+      this.log.warn({ reason }, "lost Redis: rooms play on, but nobody can join");
+    this.upSince = undefined;
+  }
+
+  /** Redis may come back empty, and Colyseus would not list this process's rooms again. */
+  private async rejoin(): Promise<void> {
+    await Promise.all([matchMaker.restoreMissingRoomCaches(), matchMaker.stats.persist(true)]);
+    this.upSince = performance.now();
+    this.log.info("Redis is back");
+  }
+
+  /**
+   * Otherwise a dead process's rooms stay listed until a player has waited for one in vain. A process must be found
+   * silent twice, because a live one's subscription may drop and return.
+   */
+  private async sweepDeadProcesses(): Promise<void> {
+    const { silent } = await processesByListening();
+    for (const id of silent) if (this.silentProcesses.includes(id)) void matchMaker.healthCheckProcessId(id);
+    this.silentProcesses = silent;
   }
 }

@@ -7,11 +7,10 @@ import { WORLD_ROOM } from "../../../shared/protocol.js";
 import { PathPool } from "../../pool/path-pool.js";
 import { polyfillWebSocket } from "../../room/colyseus-compat/host.js";
 import { defineWorldRoom } from "../room/world-room.js";
-import type { WorldRoomSettings } from "../room/world-settings.js";
-import { FileStore } from "../saves/file-store.js";
-import { Keeper } from "../saves/keeper.js";
+import { completeSettings, type WorldRoomSettings } from "../room/world-settings.js";
 import { openRecorder } from "../saves/recorder.js";
-import { fingerprintOf } from "../saves/room-file.js";
+import { FolderRooms, type RoomStore } from "../saves/room-stores.js";
+import { SavedRooms } from "../saves/saved-rooms.js";
 import { defineSavedWorldRoom } from "../saves/saved-world-room.js";
 import { Cluster } from "./cluster.js";
 import { HostedRooms } from "./hosted-rooms.js";
@@ -23,7 +22,6 @@ import type { HostSettings, Status } from "./settings.js";
 const DRAIN_POLL_MS = 50;
 /** Closing waits for Redis and for each client's goodbye, and either may never answer. */
 const CLOSE_TIMEOUT_MS = 3000;
-const LAST_SAVE_TIMEOUT_MS = 10_000;
 
 /** For an HTTP server that is listening already. */
 class AttachedTransport extends WebSocketTransport {
@@ -38,6 +36,7 @@ export class GameServer {
   private readonly rooms: HostedRooms;
   private readonly pool: PathPool;
   private readonly colyseus: Server;
+  private store: RoomStore | undefined;
   private phase: "starting" | "ready" | "draining" = "starting";
 
   static async start(
@@ -88,7 +87,7 @@ export class GameServer {
 
   get status(): Status {
     if (this.phase !== "ready") return this.phase;
-    return this.cluster?.connected === false ? "waiting for Redis" : "ready";
+    return this.cluster?.isReady === false ? "waiting for Redis" : "ready";
   }
 
   /** Turns new players away, lets the others play until they have left or `deadline` aborts, then closes. */
@@ -98,17 +97,16 @@ export class GameServer {
     // At least one pause, in which Colyseus locks the rooms.
     do await sleep(DRAIN_POLL_MS);
     while (this.rooms.clientCount > 0 && !deadline.aborted);
-    const isSaved = await Promise.race([this.rooms.closeAll(), sleep(LAST_SAVE_TIMEOUT_MS, false)]);
+    const isSaved = await this.rooms.closeAll();
     await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS)]);
-    await this.pool.close();
+    await Promise.all([this.pool.close(), this.store?.close?.()]);
     if (!isSaved) throw new Error("a room's last save was not written: it will go on from the one before");
   }
 
-  /** Players are let in only once the saved rooms are back. */
+  /** Players are let in only once it is known which rooms are saved. */
   private async open(metrics: Metrics): Promise<void> {
     const { settings, cluster, log } = this;
     metrics.watch(this.rooms, this.pool);
-    const keeper = await this.createKeeper(metrics);
     const room: WorldRoomSettings = {
       ...settings.room,
       pool: this.pool,
@@ -120,27 +118,24 @@ export class GameServer {
         log.error({ roomId, err }, "fault in a room");
       },
     };
-    const RoomClass = keeper ? defineSavedWorldRoom(room, keeper) : defineWorldRoom(room);
+    const saved = await this.openSavedRooms(room, metrics);
+    const RoomClass = saved ? defineSavedWorldRoom(saved) : defineWorldRoom(room);
     logEvents(this.colyseus.define(WORLD_ROOM, this.rooms.host(RoomClass)), log);
-    extendMatchmaking(() => keeper?.settled());
+    extendMatchmaking(saved);
     await this.colyseus.listen(settings.port);
     if (settings.publicAddress) await cluster?.join(settings.publicAddress);
-    await keeper?.start(cluster !== undefined);
+    await saved?.start();
     this.phase = "ready";
   }
 
-  private async createKeeper(metrics: Metrics): Promise<Keeper | undefined> {
-    const { data, saveSeconds, keepOldMaps, room } = this.settings;
-    if (data === undefined) return undefined;
-    return new Keeper({
-      store: await (this.cluster?.openSaveStore() ?? FileStore.open(data)),
-      saveSeconds,
-      keepOldMaps,
-      fingerprint: fingerprintOf(room.map.grid),
-      hasSpace: () => this.phase !== "draining" && this.rooms.hasSpace,
-      onFailedSave: () => metrics.recordFailedSave(),
-      log: this.log,
-    });
+  private async openSavedRooms(room: WorldRoomSettings, metrics: Metrics): Promise<SavedRooms | undefined> {
+    const { settings, rooms, cluster, log } = this;
+    if (settings.data === undefined) return undefined;
+    const setup = completeSettings(room);
+    const store = await (cluster?.openStore() ?? FolderRooms.open(settings.data));
+    this.store = store;
+    const onFailedSave = (): void => metrics.recordFailedSave();
+    return new SavedRooms({ settings, setup, store, rooms, cluster, log, onFailedSave });
   }
 
   /** Colyseus would keep the player waiting for Redis, or refuse with no reason that its SDK can read. */

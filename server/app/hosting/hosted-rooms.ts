@@ -1,4 +1,5 @@
 import { matchMaker, ServerError } from "@colyseus/core";
+import { isShuttingDown } from "../../room/colyseus-compat/room-events.js";
 import type { WorldRoom } from "../room/world-room.js";
 
 type RoomClass = new () => WorldRoom;
@@ -18,7 +19,7 @@ export class HostedRooms {
   }
 
   get hasSpace(): boolean {
-    return this.open.size < this.maxRooms;
+    return this.open.size < this.maxRooms && !isShuttingDown();
   }
 
   /** Returns the class to define in place of `Base`. */
@@ -46,16 +47,31 @@ export class HostedRooms {
 
   /** Says whether every room that is to be saved has been. */
   async closeAll(): Promise<boolean> {
-    // One that is still being created cannot be closed, and Colyseus discards it.
-    const created = [...this.open].filter((room) => matchMaker.getLocalRoomById(room.roomId));
-    return (await Promise.all(created.map((room) => room.close()))).every(Boolean);
+    return (await Promise.all(this.created.map((room) => room.close()))).every(Boolean);
   }
 
-  private requireSpace(): void {
-    if (this.hasSpace) return;
+  /** Says whether there is space for a room, if need be after an empty one has closed early. */
+  async makeSpace(): Promise<boolean> {
+    for (const room of this.created) {
+      if (this.hasSpace || isShuttingDown()) break;
+      await room.giveWay(async () => (await matchMaker.getRoomById(room.roomId))?.clients ?? Infinity);
+    }
+    return this.hasSpace;
+  }
+
+  requireSpace(): void {
+    if (this.open.size >= this.maxRooms)
+      this.refuse(`the server is full: it holds at most ${this.maxRooms} rooms`);
+  }
+
+  refuse(reason: string): never {
     this.refused++;
-    const reason = `the server is full: it holds at most ${this.maxRooms} rooms`;
     this.onFull(reason);
     throw new ServerError(503, reason);
+  }
+
+  /** One that is still being created cannot be closed. At a shutdown, Colyseus discards it. */
+  private get created(): WorldRoom[] {
+    return [...this.open].filter((room) => matchMaker.getLocalRoomById(room.roomId) === room);
   }
 }

@@ -12,6 +12,9 @@ export interface HostSettings {
   data?: string;
   saveSeconds: number;
   keepOldMaps: boolean;
+  patchMap: boolean;
+  forgetDays?: number;
+  maxSavedRooms: number;
   /** The folder of recordings. */
   record?: string;
   maxRooms: number;

@@ -51,7 +51,9 @@ export class Seats {
   constructor(
     private readonly room: Room<{ state: WorldState }>,
     private readonly editsPerSecond: number,
-    private readonly onRemoved: (seat: Seat) => void,
+    /** Whether a seat with a key is kept however long its player is away. */
+    private readonly keepsKeyed: boolean,
+    private readonly events: { changed(): void; removed(seat: Seat): void },
   ) {}
 
   get all(): Seat[] {
@@ -73,6 +75,15 @@ export class Seats {
     let index = 0;
     while (taken.has(index)) index++;
     return index;
+  }
+
+  get areAllAway(): boolean {
+    return this.all.every((seat) => this.isAway(seat));
+  }
+
+  /** Whether it has no client, and is waiting for none in particular. */
+  isAway({ sessionId, expiry }: Seat): boolean {
+    return sessionId === undefined && expiry === undefined;
   }
 
   of({ sessionId }: Client): Seat | undefined {
@@ -102,20 +113,36 @@ export class Seats {
     seat.sessionId = sessionId;
     seat.player.connected = true;
     this.bySession.set(sessionId, seat);
+    this.events.changed();
   }
 
   /** Keeps a seat and its units for a client with its key. */
   keepFor(seat: Seat, seconds: number): void {
     this.vacate(seat);
-    seat.expiry = this.room.clock.setTimeout(() => this.remove(seat), seconds * 1000);
+    seat.expiry = this.room.clock.setTimeout(() => this.leave(seat), seconds * 1000);
   }
 
-  remove(seat: Seat): void {
+  /** For a client whose first join failed, so that its seat goes with it. */
+  forgetKeyOf(client: Client): void {
+    const seat = this.of(client);
+    if (seat) seat.keyDigest = undefined;
+  }
+
+  /** Its player has gone, and is no longer waited for. */
+  leave(seat: Seat): void {
+    if (this.keepsKeyed && seat.keyDigest) {
+      this.vacate(seat);
+      this.events.changed();
+    } else this.remove(seat);
+  }
+
+  private remove(seat: Seat): void {
     this.vacate(seat);
     this.byOwner.delete(seat.owner);
     this.room.state.players.delete(seat.owner);
     forgetRemoved(this.room.state.nav, seat.player);
-    this.onRemoved(seat);
+    this.events.removed(seat);
+    this.events.changed();
   }
 
   /** The seat's client may be connected still, as when a network has lost it without a word. */

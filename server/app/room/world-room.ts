@@ -14,12 +14,13 @@ import {
 import { StateView } from "@colyseus/schema";
 import type { Point } from "../../../shared/space.js";
 import { orderNumberOf, readBody } from "../../room/inbound/requests.js";
+import type { PersistOptions } from "../../room/persist/options.js";
 import { NavigationPlugin } from "../../room/plugin.js";
 import { cleanName, WorldState } from "./players.js";
 import { REQUESTS } from "./requests.js";
 import { keyDigestOf, type Seat, Seats } from "./seats.js";
 import { Spawner } from "./spawner.js";
-import { completeSettings, type Setup, type WorldRoomSettings } from "./world-settings.js";
+import { capacityOf, completeSettings, type Setup, type WorldRoomSettings } from "./world-settings.js";
 
 const TICKS_PER_SECOND = 20;
 /** A client that has been given a place has this long to connect. */
@@ -27,9 +28,12 @@ export const CONNECT_SECONDS = 15;
 const SIGHT = 8;
 
 /** What the room's listing tells the matchmaker, which sends a player with a known key back to that room. */
-export interface WorldMetadata {
+interface WorldMetadata {
   keyDigests: string[];
 }
+
+export const listsKey = ({ metadata }: { metadata?: WorldMetadata }, keyDigest: string): boolean =>
+  metadata?.keyDigests.includes(keyDigest) ?? false;
 
 /** The class of the ready-made room. */
 export function defineWorldRoom(settings: WorldRoomSettings): new () => WorldRoom {
@@ -60,14 +64,19 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
     return { keyDigest: keyDigestOf(options) };
   }
 
-  constructor(protected readonly setup: Setup) {
+  constructor(
+    protected readonly setup: Setup,
+    persistFor?: (room: WorldRoom) => PersistOptions,
+  ) {
     super();
-    const { map, mapName, pool, maxUnits, unitsPerPlayer, edits, fog, filterByViewport, tolerance, limits } =
-      setup;
-    this.maxClients = Math.min(setup.maxClients, Math.floor(maxUnits / unitsPerPlayer));
+    const { map, mapName, pool, maxUnits, edits, fog, filterByViewport, tolerance, limits } = setup;
+    this.maxClients = capacityOf(setup);
     this.state = new WorldState({ edits, map: mapName ?? "", sight: fog ? SIGHT : 0 });
     this.starts = setup.starts;
-    this.seats = new Seats(this, limits.editsPerSecond, (seat) => this.seatRemoved(seat));
+    this.seats = new Seats(this, limits.editsPerSecond, persistFor !== undefined, {
+      changed: () => this.seatsChanged(),
+      removed: ({ owner }) => this.spawner.removeUnitsOf(owner),
+    });
     this.plugins = definePlugins({
       nav: new NavigationPlugin({
         map: map.grid,
@@ -77,7 +86,7 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
         limits,
         filterByViewport,
         fog: fog === "walls" ? { walls: true } : fog,
-        restore: () => this.savedWorld?.(),
+        persist: persistFor?.(this),
         sync: "both",
         stats: true,
         // Units go with their seat, which may outlive its clients.
@@ -98,7 +107,7 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
     this.setFixedTimestep(() => this.tick(), TICKS_PER_SECOND);
     // Only after the timestep: before it, Colyseus starts a second clock, which slows the game to a crawl.
     this.patchRate = null;
-    this.closeWhenEmpty(Math.max(CONNECT_SECONDS, this.setup.emptySeconds));
+    this.seatsChanged(CONNECT_SECONDS);
     for (const type of Object.keys(REQUESTS) as (keyof typeof REQUESTS)[])
       this.onMessage(type, (client, message) => this.answer(type, client, message));
   }
@@ -114,6 +123,7 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
       if (!known) await this.spawn(seat, unitsPerPlayer);
     } catch (error) {
       const { message } = error as Error;
+      this.seats.forgetKeyOf(client);
       this.setup.onRefusedJoin?.(this, message);
       // For any other kind of error, Colyseus prints a stack trace.
       throw new ServerError(ErrorCode.APPLICATION_ERROR, message);
@@ -137,17 +147,24 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
     if (seat) seat.player.connected = true;
   }
 
-  override onLeave(client: Client, _code?: number): void {
+  override onLeave(client: Client): void {
     const seat = this.seats.of(client);
-    if (seat) this.seats.remove(seat);
+    if (seat) this.seats.leave(seat);
   }
 
   /** Called by the matchmaker. It frees the place of the seat's last client, as the room may be full. */
   expectBack(keyDigest: string): boolean {
     if (this.isDraining) throw new Error("the server is draining");
     const seat = this.seats.withKey(keyDigest);
-    if (seat) this.seats.keepFor(seat, Math.max(CONNECT_SECONDS, this.setup.graceSeconds));
-    return seat !== undefined;
+    if (!seat) return false;
+    this.seats.keepFor(seat, Math.max(CONNECT_SECONDS, this.setup.graceSeconds));
+    this.seatsChanged();
+    return true;
+  }
+
+  /** Closes early to make space for another room, if nothing is lost by that. It counts those on their way in too. */
+  async giveWay(_countClients: () => Promise<number>): Promise<boolean> {
+    return false;
   }
 
   override onBeforeShutdown(): void {
@@ -176,9 +193,6 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
     this.disconnect(CloseCode.WITH_ERROR);
   }
 
-  /** The bytes from which the world goes on, in place of a new one. */
-  protected savedWorld?(): Uint8Array | undefined;
-
   protected tick(): void {
     this.spawner.tick();
     this.lockWhileFull();
@@ -186,13 +200,23 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
     this.broadcastPatch();
   }
 
-  protected seatsChanged(): void {
-    const { all } = this.seats;
-    const keyDigests = all.flatMap(({ keyDigest }) => keyDigest ?? []);
+  /** An empty room stays open for `leastSeconds`, whatever its settings say. */
+  protected seatsChanged(leastSeconds = 0): void {
+    const keyDigests = this.seats.all.flatMap(({ keyDigest }) => keyDigest ?? []);
     if (keyDigests.join() !== (this.metadata?.keyDigests.join() ?? ""))
       this.setMetadata({ keyDigests }).catch((error) => this.reportError(error));
-    if (all.length === 0) this.closeWhenEmpty(this.setup.emptySeconds);
+    if (this.seats.areAllAway) this.closeWhenEmpty(Math.max(leastSeconds, this.setup.emptySeconds));
     else this.stayOpen();
+  }
+
+  protected closeWhenEmpty(seconds: number): void {
+    this.stayOpen();
+    this.closing = this.clock.setTimeout(() => this.closeEmpty(), seconds * 1000);
+  }
+
+  /** Left to Colyseus, which also waits for anyone who is on the way in. */
+  protected closeEmpty(): void {
+    this.autoDispose = true;
   }
 
   protected reportError(error: unknown): void {
@@ -220,22 +244,15 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
   }
 
   private newSeat({ sessionId: owner, auth }: Client, name: string): Seat {
-    if (this.seats.all.length >= this.maxClients) throw new RangeError("the room is full");
+    if (this.seats.all.length >= capacityOf(this.setup)) throw new RangeError("the room is full");
     const index = this.seats.freeIndex;
-    const seat = this.seats.add({
+    return this.seats.add({
       owner,
       index,
       keyDigest: auth?.keyDigest,
       name: name || `Player ${index + 1}`,
       team: this.setup.teams ? owner : "",
     });
-    this.seatsChanged();
-    return seat;
-  }
-
-  private seatRemoved({ owner }: Seat): void {
-    this.spawner.removeUnitsOf(owner);
-    this.seatsChanged();
   }
 
   private async spawn({ owner, index, player }: Seat, count: number, near?: Point): Promise<void> {
@@ -260,7 +277,8 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
   private lockWhileFull(): void {
     const { unitsPerPlayer, maxUnits } = this.setup;
     const isFull =
-      this.state.players.size >= this.maxClients || this.spawner.expectedUnits() + unitsPerPlayer > maxUnits;
+      this.state.players.size >= capacityOf(this.setup) ||
+      this.spawner.expectedUnits() + unitsPerPlayer > maxUnits;
     if (this.isDraining || isFull === this.isFull || (!isFull && this.hasReachedMaxClients())) return;
     this.isFull = isFull;
     (isFull ? this.lock() : this.unlock()).catch((error) => this.reportError(error));
@@ -269,13 +287,5 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
   private stayOpen(): void {
     this.closing?.clear();
     this.autoDispose = false;
-  }
-
-  private closeWhenEmpty(seconds: number): void {
-    this.stayOpen();
-    // Left to Colyseus from then on, which also waits for anyone who is on the way in.
-    this.closing = this.clock.setTimeout(() => {
-      this.autoDispose = true;
-    }, seconds * 1000);
   }
 }

@@ -60,6 +60,10 @@ export const WORLD_DEFAULTS = {
 export type Setup = WorldRoomSettings &
   typeof WORLD_DEFAULTS & { pool: PathPool; starts: readonly Point[]; limits: Required<NavigationLimits> };
 
+/** How many players a room has seats and units for. */
+export const capacityOf = ({ maxClients, maxUnits, unitsPerPlayer }: Setup): number =>
+  Math.min(maxClients, Math.floor(maxUnits / unitsPerPlayer));
+
 const given = <Fields extends object>(fields: Fields): Fields =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
 

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Logger } from "pino";
+import { replaceFile } from "../../room/persist/replace-file.js";
 import type { WorldRoomSettings } from "../room/world-settings.js";
-import { prepareFolder, replaceFile } from "./files.js";
+import { prepareFolder } from "./files.js";
 
 /** The wait for the next write doubles from the one to the other. A crash loses at most that much of a recording. */
 const REWRITE_MS = { first: 1000, most: 30_000 };

@@ -1,98 +1,130 @@
-import { type Client, CloseCode } from "@colyseus/core";
+import { CloseCode } from "@colyseus/core";
+import type { Keeper } from "../../room/persist/keeper.js";
+import type { PersistOptions } from "../../room/persist/options.js";
 import { CONNECT_SECONDS, WorldRoom } from "../room/world-room.js";
-import { completeSettings, type Setup, type WorldRoomSettings } from "../room/world-settings.js";
-import type { Keeper, KeptRoom } from "./keeper.js";
-import type { SavedRoom } from "./room-file.js";
+import { capacityOf } from "../room/world-settings.js";
+import { type RoomExtra, roomExtra } from "./room-extra.js";
+import type { SavedRooms } from "./saved-rooms.js";
 
 /** The class of the ready-made room under `serve --data`. */
-export function defineSavedWorldRoom(settings: WorldRoomSettings, keeper: Keeper): new () => WorldRoom {
-  const setup = completeSettings(settings);
+export function defineSavedWorldRoom(saved: SavedRooms): new () => WorldRoom {
   return class extends SavedWorldRoom {
     constructor() {
-      super(setup, keeper);
+      super(saved);
     }
   };
 }
 
-class SavedWorldRoom extends WorldRoom implements KeptRoom {
-  openedAtTick = 0;
+class SavedWorldRoom extends WorldRoom {
   private fingerprint: string;
   private isSuspended = false;
 
-  constructor(
-    setup: Setup,
-    private readonly keeper: Keeper,
-  ) {
-    super(setup);
-    this.fingerprint = keeper.settings.fingerprint;
+  constructor(private readonly saved: SavedRooms) {
+    super(saved.parts.setup, (room) => (room as SavedWorldRoom).persistOptions(saved));
+    this.fingerprint = saved.fingerprint;
   }
 
   override onCreate(): void {
+    const { restored } = this.plugins.nav;
+    if (!restored && this.saved.waker.holds.has(this.roomId)) throw new Error("its save is gone");
     super.onCreate();
-    const saved = this.keeper.opening.get(this.roomId);
-    if (saved) this.seatPlayers(saved);
-    this.openedAtTick = this.plugins.nav.world.tick;
-    this.keeper.keep(this);
-  }
-
-  /** A player with a key may leave and come back, and one who goes during a drain is expected after it. */
-  override onLeave(client: Client, code?: number): void {
-    const seat = this.seats.of(client);
-    if (seat?.keyDigest && this.isDraining) this.seats.keepFor(seat, this.restartSeconds);
-    else if (seat?.keyDigest && code === CloseCode.CONSENTED)
-      this.seats.keepFor(seat, this.setup.graceSeconds);
-    else super.onLeave(client);
+    if (restored) this.seatPlayers(roomExtra.parse(restored.extra));
   }
 
   /** Open orders are saved, not cancelled. Clients hear nothing of what comes after the save. */
   override async close(): Promise<boolean> {
     this.isSuspended = true;
-    const isSaved = await this.keeper.saveForLastTime(this.roomId);
-    this.abandon();
+    const isSaved = !this.isWorthKeeping || (await this.keeper.finish());
+    this.disconnect(CloseCode.SERVER_SHUTDOWN).catch(() => {});
     return isSaved;
   }
 
-  /** A room that ends by standing empty does not come through here. */
+  /** A player with a key who has dropped can come back by that key. */
+  override async giveWay(countClients: () => Promise<number>): Promise<boolean> {
+    const isUnneeded = async (): Promise<boolean> => {
+      const present = this.seats.all.filter((seat) => !this.seats.isAway(seat));
+      const haveAllDropped = present.every(
+        ({ keyDigest, reconnection, player }) => keyDigest && reconnection && !player.connected,
+      );
+      return haveAllDropped && (await countClients()) <= present.length;
+    };
+    if (!(await isUnneeded()) || !(await this.saveBeforeSleep()) || !(await isUnneeded())) return false;
+    await this.disconnect(CloseCode.SERVER_SHUTDOWN);
+    return true;
+  }
+
   override disconnect(code?: number): Promise<unknown> {
-    this.isSuspended = true;
-    this.keeper.leaveBehind(this.roomId).catch((error) => this.reportError(error));
+    if (code === CloseCode.WITH_ERROR) this.saved.faults.set(this.roomId, "a fault closed it");
     return super.disconnect(code);
   }
 
-  override async onDispose(): Promise<void> {
-    await super.onDispose();
-    if (this.seats.all.length === 0) await this.keeper.forget(this.roomId);
-    else await this.keeper.leaveBehind(this.roomId);
-  }
-
-  abandon(): void {
-    this.disconnect(CloseCode.SERVER_SHUTDOWN).catch(() => {});
-  }
-
-  async snapshot(): Promise<SavedRoom> {
-    const starts = this.starts.map(({ x, y }) => ({ x, y }));
-    const seats = this.seats.records;
-    return { map: this.fingerprint, starts, seats, world: await this.plugins.nav.world.saveInBackground() };
-  }
-
-  protected override savedWorld(): Uint8Array | undefined {
-    return this.keeper.opening.get(this.roomId)?.world;
+  /** A room that cannot be saved stays awake. */
+  protected override async closeEmpty(): Promise<void> {
+    const isSaved = await this.saveBeforeSleep();
+    if (!this.seats.areAllAway) return;
+    if (isSaved) super.closeEmpty();
+    else this.closeWhenEmpty(this.saved.parts.settings.saveSeconds);
   }
 
   protected override tick(): void {
     if (!this.isSuspended) super.tick();
   }
 
-  /** How long a seat waits for its player after a restart. */
-  private get restartSeconds(): number {
-    return Math.max(CONNECT_SECONDS, this.setup.graceSeconds, this.setup.emptySeconds);
+  /** Matchmaking counts only clients, so it would promise newcomers the seats of those who are away. */
+  protected override seatsChanged(leastSeconds?: number): void {
+    super.seatsChanged(leastSeconds);
+    const places = capacityOf(this.setup) - this.seats.all.filter((seat) => this.seats.isAway(seat)).length;
+    // A lower `--max-clients` must not lock out those who have a seat.
+    const needed = this.seats.all.length - capacityOf(this.setup);
+    if (!this.isDraining) this.maxClients = places + Math.max(0, needed);
   }
 
-  private seatPlayers({ map, starts, seats }: SavedRoom): void {
-    this.fingerprint = map;
-    this.starts = starts;
-    for (const record of seats) this.seats.keepFor(this.seats.add(record), this.restartSeconds);
-    if (seats.length > 0) this.seatsChanged();
+  private get keeper(): Keeper {
+    return this.plugins.nav.keeper as Keeper;
+  }
+
+  private get isWorthKeeping(): boolean {
+    const { world } = this.plugins.nav;
+    return this.seats.all.length > 0 || world.structures().length > 0 || world.isEdited;
+  }
+
+  /** It must be in the store by the time it leaves the matchmaker's list, or a key could find it in neither. */
+  private async saveBeforeSleep(): Promise<boolean> {
+    const isSaved = !this.isWorthKeeping || (await this.keeper.save());
+    if (isSaved) this.saved.faults.delete(this.roomId);
+    return isSaved;
+  }
+
+  /** Called before this class's own fields are set. */
+  private persistOptions(saved: SavedRooms): PersistOptions {
+    const { store, settings } = saved.parts;
+    return {
+      store,
+      key: ({ roomId }) => roomId,
+      everyMs: settings.saveSeconds * 1000,
+      extra: (): RoomExtra => ({
+        map: this.fingerprint,
+        starts: this.starts.map(({ x, y }) => ({ x, y })),
+        seats: this.seats.records,
+        unitCount: this.plugins.nav.world.unitCount,
+      }),
+      host: {
+        hold: () => saved.waker.holds.get(this.roomId),
+        isLevelOf: (extra) => saved.goesOnTodaysMap(roomExtra.parse(extra).map),
+        isWorthKeeping: () => this.isWorthKeeping,
+        onEvent: (event, cause) => saved.report(this.roomId, event, cause),
+      },
+    };
+  }
+
+  private seatPlayers({ map, starts, seats }: RoomExtra): void {
+    if (!this.saved.goesOnTodaysMap(map)) [this.fingerprint, this.starts] = [map, starts];
+    const { graceSeconds, emptySeconds } = this.setup;
+    for (const record of seats) {
+      const seat = this.seats.add(record);
+      if (!record.keyDigest) this.seats.keepFor(seat, Math.max(CONNECT_SECONDS, graceSeconds, emptySeconds));
+    }
+    this.seatsChanged(CONNECT_SECONDS);
     // The save may have come while a leaver's army was being removed.
     const { world } = this.plugins.nav;
     for (const owner of new Set(world.unitIds().map((id) => world.ownerOf(id) ?? "")))

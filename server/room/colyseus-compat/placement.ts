@@ -12,7 +12,7 @@ const PROCESS_CHANNEL = "p:";
 export function spreadRooms(maxRoomsEach: number): () => Promise<string> {
   const justPlaced = new Set<{ processId: string }>();
   return async () => {
-    const [candidates, listed] = await Promise.all([liveProcesses(), matchMaker.query()]);
+    const [{ live: candidates }, listed] = await Promise.all([processesByListening(), matchMaker.query()]);
     const withSpace = candidates.filter((id) => countOn(id, listed) < maxRoomsEach);
     const rooms = [...listed, ...justPlaced];
     // If all are full, this process gives the refusal.
@@ -27,12 +27,14 @@ export function spreadRooms(maxRoomsEach: number): () => Promise<string> {
 }
 
 /** A draining process still listens, but has withdrawn its report. */
-async function liveProcesses(): Promise<string[]> {
+export async function processesByListening(): Promise<{ live: string[]; silent: string[] }> {
   const [reports, channels] = await Promise.all([
     matchMaker.stats.fetchAll(),
     matchMaker.presence.channels(`${PROCESS_CHANNEL}*`),
   ]);
-  return reports.map(({ processId }) => processId).filter((id) => channels.includes(PROCESS_CHANNEL + id));
+  const ids = reports.map(({ processId }) => processId);
+  const listens = (id: string): boolean => channels.includes(PROCESS_CHANNEL + id);
+  return { live: ids.filter(listens), silent: ids.filter((id) => !listens(id)) };
 }
 
 function countOn(processId: string, rooms: { processId: string }[]): number {

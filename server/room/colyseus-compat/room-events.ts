@@ -3,7 +3,10 @@
 // Colyseus's plugin hooks will not do. There is none for a patch or a reconnection, and a room that defines
 // `onUncaughtException` binds its own hooks before those of plugins are installed, so the first room of such
 // a class would skip them. The methods are therefore wrapped on the room object itself.
-import { type Client, ClientState, type Room, type RoomPlugin } from "@colyseus/core";
+import { type Client, ClientState, CloseCode, matchMaker, type Room, type RoomPlugin } from "@colyseus/core";
+
+/** Why a room closes its connections, or why one client's was closed. `choice` is the room's or that client's own. */
+export type Cause = "choice" | "shutdown" | "fault";
 
 export interface RoomEvents {
   /** These three come before the room's own hook. */
@@ -11,10 +14,12 @@ export interface RoomEvents {
   join(client: Client, options: unknown): void;
   reconnect(client: Client): void;
   /** These two come after the room's own hook. A client that may still reconnect has not left. */
-  leave(client: Client): void;
-  dispose(): void;
+  created(): void;
+  leave(client: Client, cause: Cause): void;
+  /** It calls the room's own hook. */
+  dispose(onDispose: () => unknown): Promise<void>;
   /** The room is about to close every connection. */
-  disconnect(): void;
+  disconnect(cause: Cause): void;
   /** These two call `send`, in which Colyseus does its part. */
   patch(send: () => void): void;
   fullState(client: Client, send: () => void): void;
@@ -32,33 +37,43 @@ export function whenAttached(plugin: RoomPlugin, attach: (room: Room) => void): 
 }
 
 export function listenToRoom(room: Room, events: RoomEvents): void {
-  wrap(room, "onCreate", (original) => events.create().then(original));
-  wrap(room, "onJoin", (original, client, options) => {
+  let isInException = false;
+  wrap(room, "onCreate", (original) =>
+    events.create().catch(throwForClient).then(original).then(events.created),
+  );
+  wrap(room, "onJoin", (original, client: Client, options: unknown) => {
     events.join(client, options);
     return original();
   });
-  wrap(room, "onReconnect", (original, client) => {
+  wrap(room, "onReconnect", (original, client: Client) => {
     events.reconnect(client);
     return original();
   });
-  wrap(room, "onLeave", async (original, client) => {
+  wrap(room, "onLeave", async (original, client: Client, code?: number) => {
     try {
       await original();
     } finally {
-      if (!(await comesBack(room, client))) events.leave(client);
+      if (!(await comesBack(room, client)))
+        events.leave(client, isShuttingDown() && code !== CloseCode.CONSENTED ? "shutdown" : "choice");
     }
   });
-  wrap(room, "onDispose", async (original) => {
-    try {
-      await original();
-    } finally {
-      events.dispose();
-    }
-  });
-  wrap(room, "disconnect", (original) => {
-    events.disconnect();
+  wrap(room, "onDispose", events.dispose);
+  wrap(room, "disconnect", (original, code?: number) => {
+    if (isInException || code === CloseCode.WITH_ERROR) events.disconnect("fault");
+    else events.disconnect(isShuttingDown() || code === CloseCode.SERVER_SHUTDOWN ? "shutdown" : "choice");
     return original();
   });
+  // Colyseus treats a room that has this hook differently, so one that lacks it must not gain it.
+  if (room.onUncaughtException) {
+    wrap(room, "onUncaughtException", (original) => {
+      isInException = true;
+      try {
+        original();
+      } finally {
+        isInException = false;
+      }
+    });
+  }
   wrap(room, "broadcastPatch", (original) => {
     let hadChanges: unknown;
     events.patch(() => {
@@ -66,16 +81,23 @@ export function listenToRoom(room: Room, events: RoomEvents): void {
     });
     return hadChanges;
   });
-  wrap(room, "sendFullState", (original, client) => events.fullState(client, original));
+  wrap(room, "sendFullState", (original, client: Client) => events.fullState(client, original));
 }
 
-type Around = (original: () => unknown, client: Client, options: unknown) => unknown;
+export const isShuttingDown = (): boolean => matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN;
 
-function wrap(room: Room, name: string, around: Around): void {
+function wrap<Args extends unknown[]>(
+  room: Room,
+  name: string,
+  around: (original: () => unknown, ...args: Args) => unknown,
+): void {
   const method = Reflect.get(room, name);
-  Reflect.set(room, name, (...args: [Client, unknown]) =>
-    around(() => method?.apply(room, args), args[0], args[1]),
-  );
+  Reflect.set(room, name, (...args: Args) => around(() => method?.apply(room, args), ...args));
+}
+
+/** Colyseus sends an error's `code` as an HTTP status. With one such as "ENOENT", the client reads no reason. */
+function throwForClient(error: Error & { code?: unknown }): never {
+  throw typeof error?.code === "string" ? new Error(error.message, { cause: error }) : error;
 }
 
 /** A room may allow reconnection from `onLeave` instead of `onDrop`, and may or may not wait for it there. */

@@ -85,11 +85,12 @@ class Column {
 
   /** As `add`, for a document's value. It pauses within the long lists near the top. */
   *addInSlices(value: unknown): Task<void> {
-    if (Array.isArray(value)) {
+    const list = value instanceof Map ? [...value] : value;
+    if (Array.isArray(list)) {
       this.document.objects++;
-      const items = this.beginList(value.length, Token.ARRAY);
-      for (let index = 0; index < value.length; index++) {
-        items.add(value[index]);
+      const items = this.beginList(list.length, list === value ? Token.ARRAY : Token.MAP);
+      for (let index = 0; index < list.length; index++) {
+        items.add(list[index]);
         if (index % ITEMS_PER_SLICE === 0) yield;
       }
     } else if (this.depth < 2 && value?.constructor === Object) {
@@ -200,7 +201,7 @@ class Column {
   private addBytes(bytes: Uint8Array): void {
     this.put((bytes.length << 3) | BYTES);
     this.token = -1;
-    this.reserve(bytes.length);
+    if (this.length + bytes.length > this.bytes.length) this.grow(bytes.length);
     this.bytes.set(bytes, this.length);
     this.length += bytes.length;
   }
@@ -216,13 +217,13 @@ class Column {
   }
 
   private write(token: number): void {
-    if (this.length + 5 > this.bytes.length) this.reserve(5);
+    if (this.length + 5 > this.bytes.length) this.grow(5);
     let rest = token;
     for (; rest > 127; rest >>= 7) this.bytes[this.length++] = rest | 128;
     this.bytes[this.length++] = rest;
   }
 
-  private reserve(more: number): void {
+  private grow(more: number): void {
     const larger = new Uint8Array(4 * this.length + more);
     larger.set(this.bytes.subarray(0, this.length));
     this.bytes = larger;

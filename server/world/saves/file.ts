@@ -76,10 +76,14 @@ export function reading<Result>(kind: FileKind, read: () => Result): Result {
   }
 }
 
+const magicOf = (file: Uint8Array): string => String.fromCharCode(...file.subarray(0, AT.format));
+
+export const isSave = (file: Uint8Array): boolean => magicOf(file) === MAGIC.save;
+
 export function bodyOf(kind: FileKind, file: Uint8Array): Uint8Array {
   if (!ArrayBuffer.isView(file) || file.BYTES_PER_ELEMENT !== 1)
     throw new TypeError(`a ${kind} must be a Uint8Array`);
-  const magic = String.fromCharCode(...file.subarray(0, AT.format));
+  const magic = magicOf(file);
   const other = kind === "save" ? "recording" : "save";
   if (magic === MAGIC[other]) throw new FileError("foreign", `this is a ${other}, not a ${kind}`);
   if (!MAGIC[kind].startsWith(magic))

@@ -59,12 +59,9 @@ export function onLevel(contents: Contents, grid: Grid): Contents {
 
 export function underRules(contents: Contents, rules: Partial<WorldRules>): Contents {
   const { saved } = contents;
-  for (const name of ["tickMs", "tileLocked"] as const) {
-    if ((rules[name] ?? saved.rules[name]) !== saved.rules[name])
-      throw new Misfit(
-        `the saved world has ${name}: ${saved.rules[name]}, which cannot become ${rules[name]}`,
-      );
-  }
+  const { tileLocked } = saved.rules;
+  if (rules.tileLocked === !tileLocked)
+    throw new Misfit(`the saved world has tileLocked: ${tileLocked}, which cannot change`);
   const ruled = { ...contents, saved: { ...saved, rules: { ...saved.rules, ...rules } } };
   if (!rules.classes || isSameJson(rules.classes, saved.rules.classes)) return ruled;
   checkClassesInUse(ruled.saved);

@@ -1,0 +1,101 @@
+// The plugin's stores, with what a server asks beside saving: which rooms there are, and who has each.
+import { readdir, stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import type { Redis } from "ioredis";
+import { FileStore, ignoreMissing, readStart } from "../../room/persist/file-store.js";
+import { tryLock, type Unlock } from "../../room/persist/folder-lock.js";
+import { ALL_SAVES, keysOf, SAVED_AT, type Tenure } from "../../room/persist/redis-scripts.js";
+import { RedisStore } from "../../room/persist/redis-store.js";
+import { type Copy, type Hold, poll, type SaveStore } from "../../room/persist/store.js";
+import { prepareFolder } from "./files.js";
+
+const SAVE_NAME = /^([\w-]+)\.room(\.previous)?$/;
+/** Long enough for one of two servers that start together to win. */
+const FOLDER_WAIT_MS = 500;
+
+const READ_START = `
+  local bytes = redis.call("HGET", KEYS[1], ARGV[1])
+  return bytes and bytes:sub(1, ARGV[2])`;
+
+export interface RoomStore extends SaveStore {
+  /** When each key was last saved, in milliseconds since 1970. */
+  list(): Promise<ReadonlyMap<string, number>>;
+  readStart(roomId: string, copy: Copy, maxBytes: number): Promise<Buffer | undefined>;
+  tenureOf(roomId: string): Promise<Tenure>;
+  close?(): Promise<void>;
+}
+
+/** One server has the whole folder, so it lists that once, and afterwards looks only at the keys that it has held. */
+export class FolderRooms extends FileStore implements RoomStore {
+  private readonly savedAt = new Map<string, number>();
+
+  static async open(folder: string): Promise<FolderRooms> {
+    await prepareFolder("--data", folder);
+    const path = resolve(folder);
+    const unlock = await poll(() => tryLock(path, "serve"), FOLDER_WAIT_MS);
+    if (!unlock) throw new Error(`--data ${folder}: another server is using this folder`);
+    const ids = (await readdir(path)).flatMap((name) => name.match(SAVE_NAME)?.[1] ?? []);
+    return new FolderRooms(path, new Set(ids), unlock);
+  }
+
+  private constructor(
+    folder: string,
+    private readonly toLookAt: Set<string>,
+    readonly close: Unlock,
+  ) {
+    super(folder);
+  }
+
+  async list(): ReturnType<RoomStore["list"]> {
+    const lookAt = async (roomId: string): Promise<void> => {
+      if (!this.held.has(roomId)) this.toLookAt.delete(roomId);
+      const statOf = (copy: Copy) => stat(this.placeOf(roomId, copy)).catch(ignoreMissing);
+      const file = (await statOf("latest")) ?? (await statOf("previous"));
+      if (file) this.savedAt.set(roomId, file.mtimeMs);
+      else this.savedAt.delete(roomId);
+    };
+    await Promise.all([...this.toLookAt].map(lookAt));
+    return this.savedAt;
+  }
+
+  readStart(roomId: string, copy: Copy, maxBytes: number): Promise<Buffer | undefined> {
+    return readStart(this.placeOf(roomId, copy), maxBytes);
+  }
+
+  async tenureOf(roomId: string): Promise<Tenure> {
+    return this.held.has(roomId) ? "held" : "free";
+  }
+
+  protected override tryHold(roomId: string): Promise<Hold | undefined> {
+    this.toLookAt.add(roomId);
+    return super.tryHold(roomId);
+  }
+}
+
+export class RedisRooms extends RedisStore implements RoomStore {
+  declare readonly redis: Redis;
+
+  /** This process must listen on the channel `holder` for as long as it lives. */
+  static async open(redis: Redis, holder: string): Promise<RedisRooms> {
+    const store = new RedisRooms(redis, holder);
+    await store.checkServer().catch(({ message }) => Promise.reject(new Error(`--redis: ${message}`)));
+    // Saves of version 1 have no time, and count from now.
+    const [ids, timed] = await Promise.all([redis.smembers(ALL_SAVES), store.list()]);
+    await Promise.all(ids.map((id) => timed.has(id) || redis.hsetnx(SAVED_AT, id, Date.now())));
+    return store;
+  }
+
+  async list(): ReturnType<RoomStore["list"]> {
+    const times = Object.entries(await this.answerTo(this.redis.hgetall(SAVED_AT)));
+    return new Map(times.map(([roomId, time]) => [roomId, Number(time)]));
+  }
+
+  async readStart(roomId: string, copy: Copy, maxBytes: number): Promise<Buffer | undefined> {
+    const start = this.redis.callBuffer("eval", READ_START, 1, keysOf(roomId)[0], copy, maxBytes);
+    return ((await this.answerTo(start)) as Buffer | null) ?? undefined;
+  }
+
+  async tenureOf(roomId: string): Promise<Tenure> {
+    return this.held.has(roomId) ? "held" : ((await this.run("tenure", roomId)) as Tenure);
+  }
+}

@@ -1,0 +1,99 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { mkdir, open, readdir, readFile, rename, rm } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { tryLock, type Unlock } from "./folder-lock.js";
+import { replaceFile } from "./replace-file.js";
+import { CHECKSUM_END } from "./room-file.js";
+import { type Copy, type Hold, Overtaken, SaveStore, type WriteOptions } from "./store.js";
+
+/** Keeps each key's saves as `KEY.room` and `KEY.room.previous`, in a folder that is made when first needed. */
+export function fileStore(folder: string): SaveStore {
+  if (typeof folder !== "string" || folder === "")
+    throw new TypeError("fileStore needs the path of a folder");
+  return new FileStore(resolve(folder));
+}
+
+export function ignoreMissing(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== "ENOENT") throw error;
+}
+
+export const readStart = (file: string, maxBytes: number): Promise<Buffer | undefined> =>
+  buffer(createReadStream(file, { end: maxBytes - 1 })).catch(ignoreMissing);
+
+/** A plain key names its file. Any other is known by its hash, after as much of it as is safe to show. */
+function fileNameOf(key: string): string {
+  const isDevice = /^(con|prn|aux|nul|com\d|lpt\d)$/i.test(key);
+  if (/^[\w-]{1,128}$/.test(key) && !isDevice) return `${key}.room`;
+  const digest = createHash("sha256").update(key, "utf16le").digest("hex").slice(0, 32);
+  return `${key.slice(0, 64).replace(/[^\w-]/g, "_")}+${digest}.room`;
+}
+
+/** @internal */
+export class FileStore extends SaveStore {
+  constructor(private readonly folder: string) {
+    super();
+  }
+
+  read(key: string, copy: Copy): Promise<Buffer | undefined> {
+    return readFile(this.placeOf(key, copy)).catch(ignoreMissing);
+  }
+
+  placeOf(key: string, copy: Copy = "latest"): string {
+    return join(this.folder, fileNameOf(key) + (copy === "latest" ? "" : ".previous"));
+  }
+
+  protected async tryHold(key: string): Promise<Hold | undefined> {
+    await mkdir(this.folder, { recursive: true });
+    const file = this.placeOf(key);
+    const unlock = await tryLock(this.folder, basename(file));
+    try {
+      return unlock && new FileHold(file, await readStart(file, CHECKSUM_END), unlock);
+    } catch (error) {
+      await unlock?.();
+      throw error;
+    }
+  }
+}
+
+class FileHold implements Hold {
+  /** A file's generation is its checksum. The fence matters where a lock is not heard, as from another machine. */
+  constructor(
+    private readonly file: string,
+    private generation: Buffer | undefined,
+    public release: Unlock,
+  ) {}
+
+  async write(bytes: Buffer, { aside = {}, keepPrevious = false }: WriteOptions = {}): Promise<void> {
+    const { file } = this;
+    await replaceFile(file, bytes, async () => {
+      await this.passFence();
+      for (const [label, save] of Object.entries(aside)) await replaceFile(`${file}.${label}`, save);
+      if (!keepPrevious) await rename(file, `${file}.previous`).catch(ignoreMissing);
+    });
+    this.generation = Buffer.from(bytes.subarray(0, CHECKSUM_END));
+    await flushFolder(dirname(file));
+  }
+
+  /** The latest save goes last, or a crash in between would bring the room back from an older one. */
+  async erase(): Promise<void> {
+    const [folder, name] = [dirname(this.file), basename(this.file)];
+    await this.passFence();
+    for (const other of await readdir(folder))
+      if (other.startsWith(`${name}.`)) await rm(join(folder, other), { force: true });
+    await rm(this.file, { force: true });
+  }
+
+  private async passFence(): Promise<void> {
+    const found = await readStart(this.file, CHECKSUM_END);
+    if (found && !this.generation?.equals(found)) throw new Overtaken();
+  }
+}
+
+/** Makes a rename outlast a power cut, where the system has a way to. */
+async function flushFolder(folder: string): Promise<void> {
+  const handle = await open(folder).catch(() => undefined);
+  await handle?.sync().catch(() => {});
+  await handle?.close();
+}

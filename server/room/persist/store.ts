@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+/** How long a room waits for a key that another holds, and about how often it asks. */
+const KEY_WAIT_MS = 10_000;
+const POLL_MS = 100;
+
+/** A store keeps the last two saves of a key. */
+export type Copy = "latest" | "previous";
+
+export interface WriteOptions {
+  /** Earlier saves to keep for good, each under a label. */
+  aside?: Record<string, Buffer>;
+  /** The latest save is damaged, and must not take the place of the previous one. */
+  keepPrevious?: boolean;
+}
+
+/** One room's right to write a key. A write is fenced: it goes through only on top of the save that it follows. */
+export interface Hold {
+  /** All or nothing. What was the latest save becomes the previous one. Throws `Overtaken` at the fence. */
+  write(bytes: Buffer, options?: WriteOptions): Promise<void>;
+  /** Deletes all that the key holds. */
+  erase(): Promise<void>;
+  /** Never fails. */
+  release(): Promise<void>;
+  /** For a store that can learn between two writes that the key has gone to another. */
+  onOvertaken?: () => void;
+}
+
+export class KeyInUse extends Error {}
+
+export class Overtaken extends Error {
+  constructor() {
+    super("another process has taken the room over");
+  }
+}
+
+/** Where rooms are saved. `fileStore` and `redisStore` make one. */
+export abstract class SaveStore {
+  /** @internal The keys that this store holds, or is taking. */
+  readonly held = new Set<string>();
+
+  /** Deletes a key's saves, also those that were kept aside. Like a room, it waits for the key or fails. */
+  async remove(key: string): Promise<void>;
+  /** @internal */
+  async remove(key: string, waitMs: number): Promise<void>;
+  async remove(key: string, waitMs?: number): Promise<void> {
+    const hold = await this.hold(key, waitMs);
+    await hold.erase().finally(() => hold.release());
+  }
+
+  /** @internal */
+  async hold(key: string, waitMs = KEY_WAIT_MS): Promise<Hold> {
+    if (typeof key !== "string") throw new TypeError(`a save's key must be a string, not ${typeof key}`);
+    const hold = await poll(() => this.holdIfFree(key), waitMs);
+    if (hold) return hold;
+    throw new KeyInUse(
+      `the key is in use: another room holds it, and did not close within ${waitMs / 1000} s`,
+    );
+  }
+
+  /** @internal */
+  abstract read(key: string, copy: Copy): Promise<Buffer | undefined>;
+  /** @internal Where a key's save is, for the log. */
+  abstract placeOf(key: string): string;
+  /** @internal Nothing while another store holds the key. */
+  protected abstract tryHold(key: string): Promise<Hold | undefined>;
+
+  private async holdIfFree(key: string): Promise<Hold | undefined> {
+    if (this.held.has(key)) return undefined;
+    this.held.add(key);
+    let hold: Hold | undefined;
+    try {
+      hold = await this.tryHold(key);
+    } finally {
+      if (!hold) this.held.delete(key);
+    }
+    if (!hold) return undefined;
+    const release = hold.release.bind(hold);
+    let released: Promise<void> | undefined;
+    hold.release = () => (released ??= release().finally(() => this.held.delete(key)));
+    return hold;
+  }
+}
+
+/** Tries until it gets something, and once more when the time is up. */
+export async function poll<Result>(
+  attempt: () => Promise<Result | undefined>,
+  waitMs: number,
+): Promise<Result | undefined> {
+  for (const deadline = performance.now() + waitMs; ; ) {
+    const isLastTry = performance.now() >= deadline;
+    const result = await attempt();
+    if (result || isLastTry) return result;
+    // Unevenly, or two that collided would collide again.
+    await sleep(POLL_MS * (0.5 + Math.random()));
+  }
+}
