@@ -27,7 +27,7 @@ import {
 import { checkBoolean, checkCoordinate, checkDirections, checkInteger } from "./checks.js";
 import { checkedPlanes, type GridCommand, type GridData, MAX_TERRAIN_KINDS } from "./grid-data.js";
 import { checkLink, copyLink, LinkSet } from "./links.js";
-import { paste, readPlanes } from "./planes.js";
+import { differingRuns, paste, readPlanes } from "./planes.js";
 import { cellsOf, clipRect, type Size, wholeRect } from "./rect.js";
 import { checkShaping, type Shaping, shapedPenalties, shapingReach } from "./shaping.js";
 import { writeSteps } from "./steps.js";
@@ -186,20 +186,9 @@ export class Grid {
     if (penalty !== undefined) checkInteger("penalty", penalty, 0, MAX_PENALTY);
     const kind = terrain === undefined ? undefined : this.terrainIndex(terrain);
     this.journal?.({ type: "edit", edit: { ...area, blocked, penalty, terrain } });
-    this.copyToBaselines(area);
-
-    let effects = 0;
-    if (blocked !== undefined) effects |= this.fill(this.blocked, area, Number(blocked), CLOSED, OPENED);
-    if (kind !== undefined) effects |= this.fill(this.terrain, area, kind, REPAINTED, REPAINTED);
-    const repriced = penalty === undefined ? 0 : this.fill(this.basePenalty, area, penalty, DEARER, CHEAPER);
-    if ((effects | repriced) === 0) return;
-    if (!this.shaping) {
-      this.commit(area, effects | repriced);
-      return;
-    }
-    const reached = clipRect(area, this, shapingReach(this.shaping));
-    const shaped = shapedPenalties(this, this.shaping, reached);
-    this.commit(reached, effects | paste(this.penalty, this.width, reached, shaped, DEARER, CHEAPER));
+    const filled = (value: number | undefined): Uint8Array | undefined =>
+      value === undefined ? undefined : new Uint8Array(cellsOf(area)).fill(value);
+    this.pasteCells(area, [blocked === undefined ? undefined : Number(blocked), penalty, kind].map(filled));
   }
 
   /** Replaces the grid's shaping, which then stays right through edits. `shape({})` turns it off. */
@@ -259,6 +248,30 @@ export class Grid {
     return copy;
   }
 
+  /**
+   * @internal An equal grid that is an edited clone of `level`, and so starts from all that has been worked out for
+   * that. It is this grid itself if edits could not lead from the one to the other.
+   */
+  asCloneOf(level: Grid): Grid {
+    const frameOf = ({ width, height, directions, shaping, kinds }: Grid): string =>
+      JSON.stringify([width, height, directions, shaping, kinds.slice(0, level.kinds.length)]);
+    // Whatever is worked out from a grid takes an id to mean one link for ever.
+    const keepsItsId = (link: GridLink): boolean =>
+      link.id < this.linkSet.nextId &&
+      JSON.stringify(link) === JSON.stringify(this.linkById(link.id) ?? link);
+    if (frameOf(this) !== frameOf(level) || !level.allLinks.every(keepsItsId)) return this;
+    const copy = level.clone();
+    for (const kind of this.kinds) copy.terrainIndex(kind);
+    for (const area of differingRuns(this.planes, level.planes, this.width))
+      copy.pasteCells(
+        area,
+        this.planes.map((plane) => this.readCells(area, [plane])),
+      );
+    copy.mirrorLinks(this.allLinks);
+    copy.linkSet.nextId = this.linkSet.nextId;
+    return copy;
+  }
+
   /** @internal The grid that this one was cloned from, while that is as this one was at version 0. */
   get origin(): Grid | undefined {
     const grid = this.clonedFrom?.grid.deref();
@@ -294,7 +307,7 @@ export class Grid {
       width,
       height,
       directions,
-      cells: this.readCells(wholeRect(this), [this.blocked, this.basePenalty, this.terrain]),
+      cells: this.readCells(wholeRect(this), this.planes),
       kinds: [...this.kinds],
       ...(shaping && { shaping: checkShaping(shaping) }),
       links: this.links(),
@@ -372,6 +385,10 @@ export class Grid {
     return this.kinds.push(name) - 1;
   }
 
+  private get planes(): Uint8Array[] {
+    return [this.blocked, this.basePenalty, this.terrain];
+  }
+
   private checkedCell(x: number, y: number): number {
     return this.cellAt(checkCoordinate("x", x), checkCoordinate("y", y));
   }
@@ -392,19 +409,30 @@ export class Grid {
   }
 
   private copyToBaselines(area: Rect): void {
-    const planes = [this.blocked, this.basePenalty, this.terrain];
     for (const reference of this.baselines) {
       const baseline = reference.deref();
       if (!baseline) this.baselines.delete(reference);
       for (let y = area.y; baseline && y < Math.min(area.y + area.height, baseline.height); y++) {
         if (!baseline.rows.has(y))
-          baseline.rows.set(y, this.readCells({ x: 0, y, width: this.width, height: 1 }, planes));
+          baseline.rows.set(y, this.readCells({ x: 0, y, width: this.width, height: 1 }, this.planes));
       }
     }
   }
 
-  private fill(plane: Uint8Array, area: Rect, value: number, ifRaised: number, ifLowered: number): number {
-    return paste(plane, this.width, area, new Uint8Array(cellsOf(area)).fill(value), ifRaised, ifLowered);
+  private pasteCells(area: Rect, [blocked, penalty, terrain]: (Uint8Array | undefined)[]): void {
+    this.copyToBaselines(area);
+    let effects = 0;
+    if (blocked) effects |= paste(this.blocked, this.width, area, blocked, CLOSED, OPENED);
+    if (terrain) effects |= paste(this.terrain, this.width, area, terrain, REPAINTED, REPAINTED);
+    const repriced = penalty ? paste(this.basePenalty, this.width, area, penalty, DEARER, CHEAPER) : 0;
+    if ((effects | repriced) === 0) return;
+    if (!this.shaping) {
+      this.commit(area, effects | repriced);
+      return;
+    }
+    const reached = clipRect(area, this, shapingReach(this.shaping));
+    const shaped = shapedPenalties(this, this.shaping, reached);
+    this.commit(reached, effects | paste(this.penalty, this.width, reached, shaped, DEARER, CHEAPER));
   }
 
   private addLink(link: GridLink): void {

@@ -37,3 +37,21 @@ export function paste(
   }
   return effects;
 }
+
+/** For each row in which two sets of planes differ, the stretch from its first difference to its last. */
+export function differingRuns(planes: Uint8Array[], others: Uint8Array[], width: number): Rect[] {
+  const runs: Rect[] = [];
+  for (let y = 0, start = 0; start < planes[0].length; y++, start += width) {
+    let [first, last] = [width, -1];
+    for (const [index, plane] of planes.entries()) {
+      const other = others[index];
+      for (let x = 0; x < width; x++) {
+        if (plane[start + x] === other[start + x]) continue;
+        first = Math.min(first, x);
+        last = Math.max(last, x);
+      }
+    }
+    if (last >= 0) runs.push({ x: first, y, width: last + 1 - first, height: 1 });
+  }
+  return runs;
+}

@@ -32,7 +32,7 @@ export async function openLevel(settings: Settings, openStored: OpenStored): Pro
   regionsOf(world.grid);
   // Built for the map's own grid, the workers' tables outlive this room and serve the next. Without them
   // searches are only slower, so a failure here is no reason to fail the room.
-  if (pool instanceof PathPool) pool.prepare(saved ? world.grid : grid).catch(() => {});
+  if (pool instanceof PathPool) pool.prepare(world.grid.origin ?? world.grid).catch(() => {});
   return { world, isRestored: saved !== undefined, ...structuredClone({ spawns, tileSize, origin }) };
 }
 

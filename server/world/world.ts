@@ -32,8 +32,8 @@ export type Replay = ReplayOf<World>;
 /** Units on a grid, their orders, and the tick that moves them. */
 export class World {
   readonly tickMs: number;
-  /** @internal Whether it was restored on a level, or with classes, that its save may not have had. */
-  readonly isOnNewLevel: boolean;
+  /** @internal What `restore` did to it, if anything. */
+  readonly levelChange: Loaded["levelChange"];
   /** Nothing for a world from a file that does not know its level. */
   private readonly baseline: Baseline | undefined;
   private readonly parts: Parts;
@@ -57,7 +57,7 @@ export class World {
     this.parts = loaded?.parts ?? new Parts(grid, checkRules(options), new LocalSession());
     this.tickMs = this.parts.rules.tickMs;
     this.baseline = loaded ? loaded.baseline : grid.keepBaseline();
-    this.isOnNewLevel = loaded?.isOnNewLevel ?? false;
+    this.levelChange = loaded?.levelChange;
     this.pool = options.pool;
     if (this.pool) this.parts.requests.moveTo(this.pool.openSession());
     this.units = loaded?.units ?? new Units(this.parts);

@@ -8,6 +8,8 @@ import { startRelay } from "../support/relay.js";
 export const FRAME_MS = 10;
 export const SLOW_LINK = { delayMs: 100, jitterMs: 30 };
 
+const realTimeout = setTimeout;
+
 /** Bytes cross a loopback socket in one turn of the event loop, and the relay makes that two. */
 async function letBytesArrive() {
   for (let turn = 0; turn < 3; turn++) await new Promise(setImmediate);
@@ -47,9 +49,11 @@ export async function drivenGame(options = {}, { link = {}, client = {}, serverT
     }
   }
   /** The limit is in real time, as the grid is packed and unpacked on other threads. */
-  async function playUntil(condition) {
-    for (const deadline = Date.now() + 20_000; !condition(); await play(FRAME_MS))
+  async function playUntil(condition, realMsPerFrame = 0) {
+    for (const deadline = Date.now() + 20_000; !condition(); await play(FRAME_MS)) {
       if (Date.now() > deadline) throw new Error(`still false: ${condition}`);
+      if (realMsPerFrame) await new Promise((resolve) => realTimeout(resolve, realMsPerFrame));
+    }
   }
   /** Spawns a unit, by default the client's, and gives it as the client has it, with its place in each frame. */
   async function spawn(fields) {

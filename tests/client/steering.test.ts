@@ -94,7 +94,8 @@ describe.each(["schema", "stream"])("with the %s, 100 ms each way and 30 ms of j
     nav.steer(id, EAST);
     await playUntil(() => world.unit(id).x > 9.3);
     world.grid.edit({ x: 10, y: 0, height: 40, blocked: true });
-    await playUntil(() => nav.grid.isBlocked(10, 20));
+    // Slowly, or a busy thread that unpacks the edit would let the unit run seconds past the wall.
+    await playUntil(() => nav.grid.isBlocked(10, 20), 20);
     await play(1500);
     expect(Math.max(...frames.map(({ x }) => x))).toBeGreaterThan(10.4);
     expect(longestStep(frames)).toBeLessThan(0.2);

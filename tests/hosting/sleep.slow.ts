@@ -24,6 +24,13 @@ const fixture = (name: string) => new URL(`../saves/fixtures/${name}`, import.me
 const hasWall = async (player: Player, x: number, y: number) =>
   (await request(player, "nav:place", { x, y })) === "the ground is not open";
 
+/** The field, with walls on its last two cells. */
+function patchedField() {
+  const map = `${newFolder()}/patched.map`;
+  writeFileSync(map, readFileSync(FIELD, "utf8").replace(/\.\.\n$/, "@@\n"));
+  return map;
+}
+
 async function leave(player: Player) {
   const seat = seatOf(player);
   await player.room.leave();
@@ -143,8 +150,7 @@ describe.each([
     await request(ada, "nav:edit", { x: 0, y: 0, blocked: true });
     const seat = await leave(ada);
     await first.stop("SIGTERM");
-    const map = `${newFolder()}/patched.map`;
-    writeFileSync(map, readFileSync(FIELD, "utf8").replace(/\.\.\n$/, "@@\n"));
+    const map = patchedField();
 
     const refusing = await serveField([...flags, "--map", map]);
     await expect(enter(refusing, "Ada")).rejects.toThrow(/map has changed.*--patch-map or --keep-old-maps/);
@@ -215,6 +221,14 @@ describe.each([
     await eventually(async () => expect(await saves()).toEqual([]));
     expect((await enter(server, "Ada")).room.roomId).not.toBe(seat[0]);
   });
+});
+
+test("a room of version 1 keeps its grid under --patch-map, and the log says so", async () => {
+  const { flags, plant } = await inFolder();
+  await plant("planted", fixture("served-v1.room"));
+  const server = await serveField([...flags, "--patch-map", "--map", patchedField()]);
+  expect(await hasWall(await enter(server, RELEASED_KEY), 31, 31)).toBe(false);
+  expect(faultsOf(server)).toMatchObject([{ msg: expect.stringContaining("keeps its grid") }]);
 });
 
 test("a key whose first join fails keeps no seat", async () => {

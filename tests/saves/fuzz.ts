@@ -1,8 +1,8 @@
 // Feeds spoiled files to both readers, and prints what went wrong as JSON. It runs in a process of its own, so that
 // its memory can be capped: `node --import tsx tests/saves/fuzz.ts FIRST_SEED COUNT`.
 import { runInNewContext } from "node:vm";
-import { World } from "../../server/browser.js";
-import { bodyOf, FileError, type FileKind, seal } from "../../server/world/saves/file.js";
+import { Grid, World } from "../../server/browser.js";
+import { bodyOf, FileError, type FileKind, Misfit, seal } from "../../server/world/saves/file.js";
 import { seededRandom } from "../../shared/random.js";
 import { ManualPool } from "../support/manual-pool.js";
 import { documentsOf, fileOf } from "./documents.js";
@@ -70,11 +70,20 @@ function spoilers(kind: FileKind, file: Uint8Array, random: () => number) {
   ];
 }
 
+function openOnLevel(file: Uint8Array, { width, height, directions }: Grid) {
+  try {
+    World.restore(file, { level: new Grid(width, height + (file.length % 2), { directions }) }).step();
+  } catch (error) {
+    if (!(error instanceof Misfit)) throw error;
+  }
+}
+
 /** A file that opens must give a world that works. */
 function use(kind: FileKind, file: Uint8Array) {
   const replay = kind === "recording" ? World.replay(file) : undefined;
   while (replay?.step());
   const world = replay?.world ?? World.restore(file);
+  if (!replay) openOnLevel(file, world.grid);
   for (let tick = 0; tick < 25; tick++) world.step();
   if (viewOf(world).units.some(({ x, y }) => world.grid.cellAt(x, y) < 0))
     throw new Error("a unit left the map");

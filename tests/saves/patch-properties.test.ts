@@ -172,7 +172,9 @@ test.each(seeds(10))("every edit, structure, link, unit and order survives patch
     expectGround(before, after, former, level);
     expectLinks(before, after, former, level);
     expectUnits(before, after);
-    expect(World.restore(after.save(), { level }).hash()).toBe(World.restore(after.save()).hash());
+    const [onLevel, alone] = [level, undefined].map((each) => World.restore(after.save(), { level: each }));
+    for (let tick = 0; tick < 10; tick++) expect(onLevel.step()).toEqual(alone.step());
+    expect(onLevel.hash()).toBe(alone.hash());
     Reflect.set(game, "world", after);
   }
 });

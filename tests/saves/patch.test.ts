@@ -21,7 +21,8 @@ test("on the level that it has, a world goes on exactly, and the level itself is
   play(world, 5);
   const again = onto(world, level);
   expect([play(again), again.hash()]).toEqual([play(world), world.hash()]);
-  expect(level.version).toBe(0);
+  // So it shares the level's search tables, however often it is opened.
+  expect([level.version, again.grid.origin === level]).toEqual([0, true]);
 });
 
 test("the world wins a field that both changed, and the level the cell's other fields", () => {

@@ -66,10 +66,14 @@ export class SavedRooms {
     if (cluster) await this.waker.helpOtherProcesses((roomId) => this.wakeById(roomId).catch(() => {}));
   }
 
-  /** Whether a room that was saved on a map goes on on today's. Throws if it may not go on at all. */
+  isTodaysMap(map: string): boolean {
+    return this.fingerprints.includes(map);
+  }
+
+  /** Whether a room that was saved on a map is to be opened on today's. Throws if it may not go on at all. */
   goesOnTodaysMap(map: string): boolean {
     if (!this.mayOpen(map)) throw new Error(MAP_CHANGED);
-    return this.fingerprints.includes(map) || this.parts.settings.patchMap;
+    return this.isTodaysMap(map) || this.parts.settings.patchMap;
   }
 
   /** Nothing if there is no such room. */
@@ -162,7 +166,7 @@ export class SavedRooms {
 
   private mayOpen(map: string): boolean {
     const { patchMap, keepOldMaps } = this.parts.settings;
-    return this.fingerprints.includes(map) || patchMap || keepOldMaps;
+    return this.isTodaysMap(map) || patchMap || keepOldMaps;
   }
 
   private isSound({ roomId, map }: Sleeper): boolean {

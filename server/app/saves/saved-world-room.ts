@@ -118,7 +118,16 @@ class SavedWorldRoom extends WorldRoom {
   }
 
   private seatPlayers({ map, starts, seats }: RoomExtra): void {
-    if (!this.saved.goesOnTodaysMap(map)) [this.fingerprint, this.starts] = [map, starts];
+    const { saved, roomId } = this;
+    const { world } = this.plugins.nav;
+    if (!saved.goesOnTodaysMap(map)) [this.fingerprint, this.starts] = [map, starts];
+    else if (world.levelChange === "patched")
+      saved.parts.log.info({ roomId }, "room moved onto the changed map");
+    else if (!saved.isTodaysMap(map))
+      saved.parts.log.warn(
+        { roomId },
+        "the save does not know its map, so it keeps its grid: later patches apply",
+      );
     const { graceSeconds, emptySeconds } = this.setup;
     for (const record of seats) {
       const seat = this.seats.add(record);
@@ -126,7 +135,6 @@ class SavedWorldRoom extends WorldRoom {
     }
     this.seatsChanged(CONNECT_SECONDS);
     // The save may have come while a leaver's army was being removed.
-    const { world } = this.plugins.nav;
     for (const owner of new Set(world.unitIds().map((id) => world.ownerOf(id) ?? "")))
       if (!this.state.players.has(owner)) this.spawner.removeUnitsOf(owner);
   }

@@ -44,16 +44,10 @@ export class Waker {
 
   /** `adopt` must wake a room, and deal with whatever goes wrong. */
   async helpOtherProcesses(adopt: (roomId: string) => void): Promise<void> {
-    const adoptIfSpace = (roomId: string): unknown => this.rooms.hasSpace && adopt(roomId);
     await matchMaker.presence.subscribe(WAKE_CHANNEL, async (roomId: string) => {
       if (!this.waking.has(roomId) && (await this.rooms.makeSpace())) adopt(roomId);
     });
-    void (async (watched = new Set<string>()) => {
-      for (;;) {
-        await sleep(SWEEP_MS);
-        if (this.cluster?.isReady) await this.sweep(watched, adoptIfSpace).catch(() => {});
-      }
-    })();
+    void this.sweepForEver(adopt);
   }
 
   private async waitUntilOpen(roomId: string): Promise<Listing> {
@@ -67,7 +61,7 @@ export class Waker {
       const isVacant =
         (tenure === "free" || tenure === "dead") && (!listing || this.cluster?.isSteady !== false);
       if (isVacant && (await this.rooms.makeSpace())) {
-        if (await this.openHere(roomId)) continue;
+        if (await this.openHere(roomId)) return matchMaker.getRoomById(roomId);
       } else if (isVacant) {
         if (waitedMs > SPACE_MS) this.rooms.requireSpace();
         if (!hasAskedOthers) await matchMaker.presence.publish(WAKE_CHANNEL, roomId);
@@ -100,8 +94,16 @@ export class Waker {
     }
   }
 
+  private async sweepForEver(adopt: (roomId: string) => void): Promise<void> {
+    const watched = new Set<string>();
+    for (;;) {
+      await sleep(SWEEP_MS);
+      if (this.cluster?.isReady) await this.sweep(watched, adopt).catch(() => {});
+    }
+  }
+
   /** Only rooms that it has seen alive are taken over, so a start after a crash opens none unasked. */
-  private async sweep(watched: Set<string>, adopt: (roomId: string) => unknown): Promise<void> {
+  private async sweep(watched: Set<string>, adopt: (roomId: string) => void): Promise<void> {
     // A room's former holder unlists it as it lets go, and so does whoever clears up after a dead one.
     await matchMaker.restoreMissingRoomCaches();
     const listed = (await matchMaker.query({ name: WORLD_ROOM })).map(({ roomId }) => roomId);
@@ -111,7 +113,9 @@ export class Waker {
       if (tenure === "held") watched.add(roomId);
       if (tenure === "held" || tenure === "silent" || !this.cluster?.isSteady || !watched.delete(roomId))
         return;
-      if (tenure === "dead" || (await matchMaker.getRoomById(roomId))) adopt(roomId);
+      // A room that went to sleep is not listed. One whose process hangs still is.
+      const isAbandoned = tenure === "dead" || (await matchMaker.getRoomById(roomId));
+      if (isAbandoned && this.rooms.hasSpace) adopt(roomId);
     };
     await Promise.all(elsewhere.map(look));
   }

@@ -24,7 +24,7 @@ export async function openLastSave(
     if (header.key !== key && header.key?.toLowerCase() === key.toLowerCase())
       throw new Error(`this folder does not tell it from the key ${JSON.stringify(header.key)}`);
     const world = restore({ ...header, world: saved });
-    return { world, header, toKeep: { aside: world.isOnNewLevel ? { [`before-patch-${now}`]: bytes } : {} } };
+    return { world, header, toKeep: { aside: world.levelChange ? { [`before-patch-${now}`]: bytes } : {} } };
   }
 
   const latest = await store.read(key, "latest");

@@ -17,11 +17,14 @@ import { resume } from "./resume.js";
 import { SIMULATION } from "./simulation.js";
 import { type Detail, UNIT_BLANKS } from "./snapshot.js";
 
+/** `adopted`: the save did not know its level, and kept its grid. `patched`: its level or its classes have changed. */
+export type LevelChange = "adopted" | "patched";
+
 export interface Loaded {
   parts: Parts;
   units: Units;
   baseline: Baseline | undefined;
-  isOnNewLevel: boolean;
+  levelChange: LevelChange | undefined;
 }
 
 /** What a file holds, or what a patch has made of that. */
@@ -30,10 +33,11 @@ export interface Contents {
   /** Only if this simulation can go on from it. */
   detail: Detail | undefined;
   baseline?: Baseline;
+  /** The level that it is being opened on. */
+  level?: Grid;
   /** If the ground has changed under the units: the walls that they stood among. */
   formerWalls?: Uint8Array;
-  /** Whether the level or the classes may be other than those that it was saved with. */
-  isOnNewLevel?: boolean;
+  levelChange?: LevelChange;
 }
 
 export function readContents(decoder: Decoder, simulation: string): Contents {
@@ -47,9 +51,10 @@ export function readContents(decoder: Decoder, simulation: string): Contents {
 
 /** The world's searches wait in `session`. */
 export function build(contents: Contents, session = new LocalSession()): Loaded {
-  const { saved, detail, baseline, formerWalls, isOnNewLevel = false } = contents;
-  const parts = new Parts(Grid.fromData(saved.grid), checkRules(saved.rules), session);
-  const loaded = { parts, units: new Units(parts), baseline, isOnNewLevel };
+  const { saved, detail, baseline, level, formerWalls, levelChange } = contents;
+  const grid = Grid.fromData(saved.grid);
+  const parts = new Parts(level ? grid.asCloneOf(level) : grid, checkRules(saved.rules), session);
+  const loaded = { parts, units: new Units(parts), baseline, levelChange };
   if (baseline) parts.grid.keepBaseline(baseline);
   const { lastUnit, lastOrder, isClosed, structures } = saved;
   // A room may have lowered its own limit since, which stops spawns and loses nobody.

@@ -36,6 +36,6 @@ export function openSave(file: Uint8Array, level: Grid | undefined, rules: Parti
       contents.baseline = decoder.next() as Baseline;
       checkBaseline(contents.baseline, contents.saved.grid);
     }
-    return build(underRules(level ? onLevel(contents, level) : contents, rules));
+    return build(underRules(level ? { ...onLevel(contents, level), level } : contents, rules));
   });
 }

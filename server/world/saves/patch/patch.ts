@@ -30,7 +30,7 @@ export function onLevel(contents: Contents, grid: Grid): Contents {
   const { baseline } = contents;
   if (!baseline) {
     const adopted = baselineFor(saved.grid, numberAsIn(saved.grid.links, level.links));
-    return { ...contents, saved, baseline: adopted, isOnNewLevel: true };
+    return { ...contents, saved, baseline: adopted, levelChange: "adopted" };
   }
   const frame = new Frame(baseline.mapOrigin, level);
   const former = { ...baseline, cells: baselineCells(baseline, saved.grid) };
@@ -53,7 +53,7 @@ export function onLevel(contents: Contents, grid: Grid): Contents {
     detail: hasSizeOf(saved.grid, level) && !frame.isShifted ? contents.detail : undefined,
     baseline: baselineFor(merged, levelLinks),
     formerWalls: formerWalls(saved, level, frame),
-    isOnNewLevel: true,
+    levelChange: "patched",
   };
 }
 
@@ -80,7 +80,7 @@ function checkClassesInUse({ units, rules }: SavedWorld): void {
 /** For a change to what the ground costs, or to who may walk on it. */
 function onSameWalls(contents: Contents): Contents {
   const { grid } = contents.saved;
-  return { formerWalls: grid.cells.subarray(0, cellsOf(grid)), ...contents, isOnNewLevel: true };
+  return { formerWalls: grid.cells.subarray(0, cellsOf(grid)), levelChange: "patched", ...contents };
 }
 
 /** Numbers a level's kinds of terrain as a world does, and adds the new ones after those. */
