@@ -164,6 +164,18 @@ test("a start after a crash opens no room unasked", async () => {
   expect(seatOf(await enter(successor))).toEqual(seatOf(ada));
 });
 
+test("on a full Redis a server starts, waits, and forgets what it was told to", async () => {
+  const { admin, flags, holder, other, saveKey } = await twoServers();
+  await Promise.all([other.stop("SIGTERM"), holder.stop("SIGTERM")]);
+  await admin.config("SET", "maxmemory", "1");
+  const server = await serveField([...flags, "--forget-days", "0.000001"]);
+  expect(await healthOf(server)).toEqual([503, "waiting for Redis"]);
+  await eventually(async () => expect(await admin.exists(saveKey)).toBe(0));
+  await admin.config("SET", "maxmemory", "0");
+  await (await eventually(() => enter(server))).walk();
+  expect(faultsOf(server)).toMatchObject([{ msg: expect.stringContaining("lost Redis") }]);
+});
+
 test("a Redis that may evict is refused at the start", async () => {
   const { url } = await startRedis(undefined, "--maxmemory-policy", "volatile-lru");
   await expect(serveField(["--data", newFolder(), "--redis", url])).rejects.toThrow(

@@ -1,7 +1,8 @@
 // The life of a room under `serve --data`: it sleeps, wakes, and is never deleted unasked.
 import { spawnSync } from "node:child_process";
-import { copyFileSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "colyseus.js";
 import { describe, expect, test } from "vitest";
 import { testNeeding } from "../support/needs.js";
 import { REDIS, startRedis } from "../support/redis.js";
@@ -229,6 +230,61 @@ test("a room of version 1 keeps its grid under --patch-map, and the log says so"
   const server = await serveField([...flags, "--patch-map", "--map", patchedField()]);
   expect(await hasWall(await enter(server, RELEASED_KEY), 31, 31)).toBe(false);
   expect(faultsOf(server)).toMatchObject([{ msg: expect.stringContaining("keeps its grid") }]);
+});
+
+test("a room with no ground left turns one newcomer away, and is offered to no more", async () => {
+  const flags = [...(await inFolder()).flags, ...BRIEFLY];
+  const first = await serveField([...flags, "--units", "0"]);
+  const room = await new Client(first.url).joinOrCreate("world");
+  room.send("nav:edit", { x: 0, y: 0, width: 32, height: 32, blocked: true, order: 1 });
+  await new Promise((resolve) => room.onMessage("nav:done", resolve));
+  await room.leave();
+  await first.stop("SIGTERM");
+  const second = await serveField(flags);
+  await expect(enter(second)).rejects.toThrow("no room for");
+  await leave(await enter(second));
+  await expectAwake(second, 0);
+  expect((await enter(second)).room.roomId).not.toBe(room.roomId);
+});
+
+test("a rush of newcomers stops at the limit on saved rooms, and a save that is deleted by hand makes space", async () => {
+  const { flags, plant } = await inFolder();
+  const server = await serveField([...flags, "--max-clients", "1", "--max-saved-rooms", "3"]);
+  await plant("planted", fixture("served-v2.room"));
+  const rush = await Promise.allSettled([1, 2, 3, 4, 5, 6].map((each) => enter(server, `newcomer ${each}`)));
+  expect(rush.filter(({ status }) => status === "fulfilled")).toHaveLength(2);
+  rmSync(`${flags[1]}/planted.room`);
+  await enter(server, "latecomer");
+});
+
+test("damage to the seats in a save leads a key to the previous save, or else to a refusal", async () => {
+  const { flags, copiesOf } = await inFolder();
+  const [file, sound] = [`${flags[1]}/planted.room`, readFileSync(fixture("served-v2.room"))];
+  const spoiled = (text: string) => sound.with(sound.indexOf(text) + text.length, 33);
+  const server = await serveField([...flags, "--drain-seconds", "0"]);
+  await enter(server);
+  for (const each of [file, `${file}.previous`]) writeFileSync(each, spoiled('"map":"'));
+  await expect(enter(server, RELEASED_KEY)).rejects.toThrow(/"planted".*damaged/);
+  writeFileSync(`${file}.previous`, sound);
+  writeFileSync(file, spoiled('"keyDigest":"'));
+  expect((await enter(server, RELEASED_KEY)).room.roomId).toBe("planted");
+  await server.stop("SIGTERM");
+  expect(await copiesOf("planted.room.damaged")).toHaveLength(1);
+});
+
+test("a room that fell back to a save with nothing in it is kept, beside the damaged one", async () => {
+  const { flags, copiesOf } = await inFolder();
+  const first = await serveField([...flags, "--save-seconds", "0.05"]);
+  const [roomId] = await leave(await enter(first));
+  await sleep(300);
+  await first.stop("SIGKILL");
+  writeFileSync(`${flags[1]}/${roomId}.room`, "damaged");
+  for (const _ of [1, 2]) {
+    const server = await serveField(flags);
+    await leave(await join(server.url, "joinById", roomId));
+    await server.stop("SIGTERM");
+  }
+  expect(await copiesOf(`${roomId}.room.damaged`)).toHaveLength(1);
 });
 
 test("a key whose first join fails keeps no seat", async () => {

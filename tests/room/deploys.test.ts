@@ -61,6 +61,16 @@ test("the room that docs/saves.md begins with survives a deploy and a patch of i
   expect(await typeErrors(cwd)).toBe("");
 });
 
+test("a room whose exception ends the server does not save what it left half done", async () => {
+  const spoiling = `messages = { spoil: () => { this.plugins.nav.world.despawn(1); throw new Error("a bug"); } }; onCreate()`;
+  const { deploy } = projectWith(ZONE.replace("onCreate()", spoiling));
+  expect(await (await deploy()).server.stop("SIGTERM")).toBe(0);
+  const { server, room } = await deploy();
+  room.send("spoil");
+  expect(await server.exited).toBe(1);
+  expect((await deploy()).hero()).toMatchObject({ owner: "ada" });
+});
+
 test("a room without `persist` that saves in onDispose has the units of a player who was connected", async () => {
   const saving = `onDispose() { writeFileSync("world.save", this.plugins.nav.world.save()); } onCreate()`;
   const zone = ZONE.replace("ownerOf, persist", "ownerOf").replace("onCreate()", saving);

@@ -151,7 +151,8 @@ describe("saving", () => {
     await visit({});
     const files = filesIn(folder);
     class Game extends hostRoomClass(optionsWith()) {
-      onUncaughtException() {
+      async onUncaughtException() {
+        await sleep(1);
         this.disconnect();
       }
     }
@@ -181,7 +182,7 @@ describe("saving", () => {
     );
     writeFileSync(`${folder}/zone.room`, newer);
     await until(() => player.closeCode);
-    expect([saved().extra, errors]).toEqual(["newer", [expect.stringContaining("taken the room over")]]);
+    expect([saved().extra, errors]).toEqual(["newer", [expect.stringContaining("by another process")]]);
   });
 });
 

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fileStore, redisStore } from "../../server/room/index.js";
-import { decodeRoom, encodeRoom } from "../../server/room/persist/room-file.js";
+import { decodeRoom, encodeRoom, peekHeader } from "../../server/room/persist/room-file.js";
 import { KeyInUse, Overtaken, type SaveStore } from "../../server/room/persist/store.js";
 import { testNeeding } from "../support/needs.js";
 import { connectTo, REDIS, startRedis } from "../support/redis.js";
@@ -203,6 +203,17 @@ describe("on Redis", () => {
     await expect(redisStore(redis.connect()).hold("a")).rejects.toThrow(reason);
   });
 
+  redisTest("one that is full opens no room, but lets a save be removed", async () => {
+    const client = (await startRedis()).connect();
+    const store = redisStore(client);
+    const hold = await store.hold("a");
+    await hold.write(bytes("one")).then(() => hold.release());
+    await client.config("SET", "maxmemory", "1");
+    await expect(store.hold("a")).rejects.toThrow("OOM");
+    await store.remove("a");
+    expect(await textsOf(store)).toEqual([undefined, undefined]);
+  });
+
   redisTest("one that will not say how it is set up is taken on trust", async () => {
     const redis = await startRedis(undefined, "--rename-command", "INFO", "");
     const store = redisStore(redis.connect({ enableReadyCheck: false }));
@@ -221,11 +232,13 @@ test("any changed byte or lost tail of a room's file is damage, and a sound file
   const world = Buffer.from([1, 2, 3]);
   const file = await encodeRoom(header, async () => world);
   expect(decodeRoom(file)).toEqual({ ...header, world });
+  expect(peekHeader(file.subarray(0, -world.length))).toEqual(header);
   const damage = fc.property(fc.nat(file.length - 1), fc.integer({ min: 1, max: 255 }), (at, bits) => {
     const changed = Buffer.from(file);
     changed[at] ^= bits;
     for (const spoiled of [changed, file.subarray(0, at)])
       expect(() => decodeRoom(spoiled)).toThrow(expect.objectContaining({ code: "damaged" }));
+    expect([header, undefined]).toContainEqual(peekHeader(changed));
   });
   fc.assert(damage, { seed: 17, numRuns: 500 });
 

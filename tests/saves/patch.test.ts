@@ -178,6 +178,15 @@ describe("a save that does not know its level", () => {
     expect(drawn(onto(first, draw("#..#")))).toEqual([".#.#"]);
   });
 
+  test("keeps the ground beyond a smaller level through later patches", () => {
+    const first = World.restore(withoutLevel(new World(draw("...#", "#..."))), { level: draw("..") });
+    const second = onto(first, draw(".#"));
+    expect([drawn(second), drawn(onto(second, draw("#.")))]).toEqual([
+      [".#.#", "#..."],
+      ["#..#", "#..."],
+    ]);
+  });
+
   test("is what version 1 wrote", () => {
     const bytes = readFileSync(new URL("fixtures/v1.save", import.meta.url));
     const plain = World.restore(bytes);

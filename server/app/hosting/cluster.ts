@@ -33,6 +33,11 @@ class WatchedPresence extends RedisPresence {
     return this.pub.status === "ready" && this.sub.status === "ready";
   }
 
+  /** It is how a process reports its load, which it does again once Redis takes writes. */
+  override hset(...args: Parameters<RedisPresence["hset"]>): Promise<boolean> {
+    return super.hset(...args).catch(() => false);
+  }
+
   resubscribe(): void {
     if (this.sub.status === "ready") this.sub.disconnect(true);
   }
@@ -113,8 +118,9 @@ export class Cluster {
     return RedisRooms.open(this.connection, channel);
   }
 
-  /** For a start that failed: an open connection would keep the process alive. */
+  /** For a start that failed: an open connection, or Colyseus's timer, would keep the process alive. */
   disconnect(): void {
+    matchMaker.stats.clearAutoPersistInterval();
     this.presence.disconnect();
   }
 

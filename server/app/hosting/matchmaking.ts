@@ -27,9 +27,10 @@ export function extendMatchmaking(saved: SavedRooms | undefined): void {
       const find = async () =>
         keyDigest ? (saved?.wakeByKey(keyDigest) ?? findListed(keyDigest)) : undefined;
       seat = (await returnToSeat(find, keyDigest, options)) ?? (await seatNewcomer(saved, method, reserve));
-    } else if (target === WORLD_ROOM && method === "create" && saved)
-      seat = await saved.withinLimit(reserve, true);
-    else seat = await reserve();
+    } else {
+      if (target === WORLD_ROOM && method === "create") await saved?.makeWayForNewRoom();
+      seat = await reserve();
+    }
     if (seat.publicAddress?.startsWith("/"))
       seat.publicAddress = context?.headers.get("host") + seat.publicAddress;
     return seat;
@@ -72,5 +73,6 @@ async function seatNewcomer(
       if ((error as ServerError).code !== ErrorCode.MATCHMAKE_INVALID_CRITERIA) throw error;
     }
   }
-  return method === "join" ? reserve() : saved.withinLimit(reserve, false);
+  if (method !== "join") await saved.makeWayForNewRoom();
+  return reserve();
 }

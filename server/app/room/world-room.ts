@@ -56,7 +56,7 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
   /** Clients that read the schema and see everything share this, so that a patch is encoded once for them all. */
   private readonly wholeView = new StateView();
   private closing: Delayed | undefined;
-  private isFull = false;
+  private isLockedAsFull = false;
   private finishRecording: (() => Promise<void>) | undefined;
 
   /** There is no login. Colyseus's default would turn away a browser that holds another game's token. */
@@ -209,6 +209,22 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
     else this.stayOpen();
   }
 
+  protected get isFull(): boolean {
+    const { unitsPerPlayer, maxUnits } = this.setup;
+    return (
+      this.state.players.size >= capacityOf(this.setup) ||
+      this.spawner.expectedUnits() + unitsPerPlayer > maxUnits
+    );
+  }
+
+  /** Matchmaking counts only clients, and would go on sending players to a room without a seat or units for them. */
+  protected lockWhileFull(): void {
+    const { isFull } = this;
+    if (this.isDraining || isFull === this.isLockedAsFull || (!isFull && this.hasReachedMaxClients())) return;
+    this.isLockedAsFull = isFull;
+    (isFull ? this.lock() : this.unlock()).catch((error) => this.reportError(error));
+  }
+
   protected closeWhenEmpty(seconds: number): void {
     this.stayOpen();
     this.closing = this.clock.setTimeout(() => this.closeEmpty(), seconds * 1000);
@@ -271,17 +287,6 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
     });
     this.lockWhileFull();
     if (!(await spawning)) throw new RangeError(`there is no room for ${count} more units`);
-  }
-
-  /** Matchmaking counts only clients, and would go on sending players to a room without a seat or units for them. */
-  private lockWhileFull(): void {
-    const { unitsPerPlayer, maxUnits } = this.setup;
-    const isFull =
-      this.state.players.size >= capacityOf(this.setup) ||
-      this.spawner.expectedUnits() + unitsPerPlayer > maxUnits;
-    if (this.isDraining || isFull === this.isFull || (!isFull && this.hasReachedMaxClients())) return;
-    this.isFull = isFull;
-    (isFull ? this.lock() : this.unlock()).catch((error) => this.reportError(error));
   }
 
   private stayOpen(): void {

@@ -3,7 +3,6 @@
 import { matchMaker } from "@colyseus/core";
 import { WORLD_ROOM } from "../../../shared/protocol.js";
 import { decodeRoom, peekHeader } from "../../room/persist/room-file.js";
-import type { Copy } from "../../room/persist/store.js";
 import { FileError } from "../../world/saves/file.js";
 import { type RoomExtra, roomExtra } from "./room-extra.js";
 import type { RoomStore } from "./room-stores.js";
@@ -14,11 +13,18 @@ const READS_AT_ONCE = 32;
 /** What a file answers that will never be readable, as opposed to a store that is in trouble. */
 const UNREADABLE = ["EACCES", "EPERM", "EISDIR"];
 
-export interface Sleeper extends Pick<RoomExtra, "map" | "unitCount"> {
+/** Finds the keys in a save that is damaged or too new, so that those players are not given second seats. */
+const KEY_DIGEST = /(?<="keyDigest":")[\w-]+/g;
+
+const UNKNOWN = { map: "", unitCount: 0, isCrowded: false, seatCount: 0 };
+
+export interface Sleeper extends Pick<RoomExtra, "map" | "unitCount" | "isCrowded"> {
   roomId: string;
   savedAt: number;
   seatCount: number;
   keyDigests: string[];
+  /** Why neither of its saves can be read. Only its keys are then known, and perhaps not those. */
+  fault?: string;
 }
 
 export interface Census {
@@ -27,15 +33,9 @@ export interface Census {
   asleep: Sleeper[];
 }
 
-interface Entry {
-  savedAt: number;
-  /** Nothing for a save that is another game's, or cannot be read. */
-  sleeper?: Sleeper;
-  fault?: string;
-}
-
 export class Catalogue {
-  private readonly entries = new Map<string, Entry>();
+  /** A save that is another game's has no sleeper. */
+  private readonly entries = new Map<string, { savedAt: number; sleeper: Sleeper | undefined }>();
   private running: Promise<unknown> = Promise.resolve();
   private next: Promise<Census> | undefined;
 
@@ -49,11 +49,6 @@ export class Catalogue {
     });
     this.running = this.next.catch(() => {});
     return this.next;
-  }
-
-  /** By room id: why its save could not be read at the last census. */
-  get faults(): Map<string, string> {
-    return new Map([...this.entries].flatMap(([roomId, { fault }]) => (fault ? [[roomId, fault]] : [])));
   }
 
   readAgain(roomId: string): void {
@@ -70,7 +65,7 @@ export class Catalogue {
     const unread = [...saved].filter(([roomId]) => !entries.has(roomId) && !listed.has(roomId));
     while (unread.length > 0) {
       const reads = unread.splice(-READS_AT_ONCE).map(async ([roomId, savedAt]) => {
-        entries.set(roomId, await this.read(roomId, savedAt));
+        entries.set(roomId, { savedAt, sleeper: await this.read(roomId, savedAt) });
       });
       await Promise.all(reads);
     }
@@ -80,27 +75,32 @@ export class Catalogue {
     return { awake, asleep: asleep.sort((first, second) => second.savedAt - first.savedAt) };
   }
 
-  private async read(roomId: string, savedAt: number): Promise<Entry> {
-    const latest = await this.readExtra(roomId, "latest");
-    const found = "extra" in latest ? latest : await this.readExtra(roomId, "previous");
-    if (!("extra" in found)) return { savedAt, fault: ("fault" in latest && latest.fault) || found.fault };
-    const { data } = roomExtra.safeParse(found.extra);
-    if (!data) return { savedAt };
-    const { map, unitCount, seats } = data;
-    const keyDigests = seats.flatMap(({ keyDigest }) => keyDigest ?? []);
-    return { savedAt, sleeper: { roomId, savedAt, map, unitCount, seatCount: seats.length, keyDigests } };
-  }
-
-  private async readExtra(roomId: string, copy: Copy): Promise<{ extra: unknown } | { fault?: string }> {
-    try {
-      const start = await this.store.readStart(roomId, copy, FIRST_READ_BYTES);
-      if (!start) return {};
-      const header = peekHeader(start) ?? decodeRoom((await this.store.read(roomId, copy)) ?? start);
-      return { extra: header.extra };
-    } catch (error) {
-      const { code = "", message } = error as NodeJS.ErrnoException;
-      if (error instanceof FileError || UNREADABLE.includes(code)) return { fault: message };
-      throw error;
+  private async read(roomId: string, savedAt: number): Promise<Sleeper | undefined> {
+    let unreadable: Sleeper | undefined;
+    for (const copy of ["latest", "previous"] as const) {
+      let bytes: Buffer | undefined;
+      try {
+        bytes = await this.store.readStart(roomId, copy, FIRST_READ_BYTES);
+        if (!bytes) continue;
+        const header = peekHeader(bytes);
+        if (!header) bytes = (await this.store.read(roomId, copy)) ?? bytes;
+        return sleeperOf(roomId, savedAt, (header ?? decodeRoom(bytes)).extra);
+      } catch (error) {
+        const { code = "", message } = error as NodeJS.ErrnoException;
+        if (!(error instanceof FileError) && !UNREADABLE.includes(code)) throw error;
+        const fault = error instanceof FileError ? message : `it cannot be read (${code})`;
+        unreadable ??= { ...UNKNOWN, roomId, savedAt, keyDigests: [], fault };
+        unreadable.keyDigests.push(...(bytes?.toString("latin1").match(KEY_DIGEST) ?? []));
+      }
     }
+    return unreadable;
   }
+}
+
+function sleeperOf(roomId: string, savedAt: number, extra: unknown): Sleeper | undefined {
+  const { data } = roomExtra.safeParse(extra);
+  if (!data) return undefined;
+  const { map, unitCount, isCrowded, seats } = data;
+  const keyDigests = seats.flatMap(({ keyDigest }) => keyDigest ?? []);
+  return { roomId, savedAt, map, unitCount, isCrowded, seatCount: seats.length, keyDigests };
 }

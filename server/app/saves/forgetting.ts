@@ -19,20 +19,22 @@ export async function forgetOldRooms(
   log: Logger,
 ): Promise<void> {
   const lifetimeMs = days * DAY_MS;
-  async function forget({ roomId }: Sleeper): Promise<boolean> {
+  async function forget({ roomId }: Sleeper): Promise<void> {
     try {
       await store.remove(roomId, 0);
       log.info({ roomId }, "room forgotten");
-      return true;
     } catch (err) {
       if (!(err instanceof KeyInUse)) log.warn({ roomId, err }, "room not forgotten");
-      return false;
     }
   }
-  async function pass(): Promise<void> {
+  async function pass(tried = new Set<string>()): Promise<void> {
     const { asleep } = await catalogue.census().catch(() => ({ asleep: [] }));
-    const old = asleep.filter(({ savedAt }) => Date.now() - savedAt > lifetimeMs).slice(0, ROOMS_PER_CENSUS);
-    if ((await Promise.all(old.map(forget))).includes(true)) return pass();
+    const isDue = ({ roomId, savedAt, fault }: Sleeper): boolean =>
+      Date.now() - savedAt > lifetimeMs && !fault && !tried.has(roomId);
+    const due = asleep.filter(isDue).slice(0, ROOMS_PER_CENSUS);
+    for (const { roomId } of due) tried.add(roomId);
+    await Promise.all(due.map(forget));
+    if (due.length > 0) return pass(tried);
     setTimeout(pass, Math.min(Math.max(lifetimeMs / 10, EVERY_MS.least), EVERY_MS.most));
   }
   await Promise.race([pass(), sleep(START_WAIT_MS)]);

@@ -17,6 +17,10 @@ export const roomExtra = z.object({
     }),
   ),
   unitCount: z.int().min(0).default(0),
+  /** Its last newcomer found no ground to stand on. */
+  isCrowded: z.boolean().default(false),
+  /** It has gone on from a previous save, so the damaged one is kept beside it. */
+  hasFallenBack: z.boolean().default(false),
 });
 
 export type RoomExtra = z.infer<typeof roomExtra>;

@@ -25,22 +25,21 @@ export interface RoomStore extends SaveStore {
   close?(): Promise<void>;
 }
 
-/** One server has the whole folder, so it lists that once, and afterwards looks only at the keys that it has held. */
+/** One server has the whole folder, so only a save that is new, or whose key it has held, can have another time. */
 export class FolderRooms extends FileStore implements RoomStore {
   private readonly savedAt = new Map<string, number>();
+  private readonly written = new Set<string>();
 
   static async open(folder: string): Promise<FolderRooms> {
     await prepareFolder("--data", folder);
     const path = resolve(folder);
     const unlock = await poll(() => tryLock(path, "serve"), FOLDER_WAIT_MS);
     if (!unlock) throw new Error(`--data ${folder}: another server is using this folder`);
-    const ids = (await readdir(path)).flatMap((name) => name.match(SAVE_NAME)?.[1] ?? []);
-    return new FolderRooms(path, new Set(ids), unlock);
+    return new FolderRooms(path, unlock);
   }
 
   private constructor(
     folder: string,
-    private readonly toLookAt: Set<string>,
     readonly close: Unlock,
   ) {
     super(folder);
@@ -48,13 +47,18 @@ export class FolderRooms extends FileStore implements RoomStore {
 
   async list(): ReturnType<RoomStore["list"]> {
     const lookAt = async (roomId: string): Promise<void> => {
-      if (!this.held.has(roomId)) this.toLookAt.delete(roomId);
+      if (!this.held.has(roomId)) this.written.delete(roomId);
       const statOf = (copy: Copy) => stat(this.placeOf(roomId, copy)).catch(ignoreMissing);
       const file = (await statOf("latest")) ?? (await statOf("previous"));
       if (file) this.savedAt.set(roomId, file.mtimeMs);
       else this.savedAt.delete(roomId);
     };
-    await Promise.all([...this.toLookAt].map(lookAt));
+    const found = new Set<string>();
+    for (const name of await readdir(this.folder)) found.add(name.match(SAVE_NAME)?.[1] ?? "");
+    found.delete("");
+    const come = [...found].filter((roomId) => !this.savedAt.has(roomId));
+    const gone = [...this.savedAt.keys()].filter((roomId) => !found.has(roomId));
+    await Promise.all([...this.written, ...come, ...gone].map(lookAt));
     return this.savedAt;
   }
 
@@ -67,7 +71,7 @@ export class FolderRooms extends FileStore implements RoomStore {
   }
 
   protected override tryHold(roomId: string): Promise<Hold | undefined> {
-    this.toLookAt.add(roomId);
+    this.written.add(roomId);
     return super.tryHold(roomId);
   }
 }
@@ -79,15 +83,19 @@ export class RedisRooms extends RedisStore implements RoomStore {
   static async open(redis: Redis, holder: string): Promise<RedisRooms> {
     const store = new RedisRooms(redis, holder);
     await store.checkServer().catch(({ message }) => Promise.reject(new Error(`--redis: ${message}`)));
-    // Saves of version 1 have no time, and count from now.
-    const [ids, timed] = await Promise.all([redis.smembers(ALL_SAVES), store.list()]);
-    await Promise.all(ids.map((id) => timed.has(id) || redis.hsetnx(SAVED_AT, id, Date.now())));
     return store;
   }
 
   async list(): ReturnType<RoomStore["list"]> {
     const times = Object.entries(await this.answerTo(this.redis.hgetall(SAVED_AT)));
-    return new Map(times.map(([roomId, time]) => [roomId, Number(time)]));
+    const savedAt = new Map(times.map(([roomId, time]) => [roomId, Number(time)]));
+    if ((await this.answerTo(this.redis.scard(ALL_SAVES))) <= savedAt.size) return savedAt;
+    // Saves of version 1 have no time, and count from now. A Redis that is full will note that later.
+    const now = Date.now();
+    const untimed = (await this.answerTo(this.redis.smembers(ALL_SAVES))).filter((id) => !savedAt.has(id));
+    await Promise.allSettled(untimed.map((roomId) => this.redis.hsetnx(SAVED_AT, roomId, now)));
+    for (const roomId of untimed) savedAt.set(roomId, now);
+    return savedAt;
   }
 
   async readStart(roomId: string, copy: Copy, maxBytes: number): Promise<Buffer | undefined> {

@@ -8,7 +8,7 @@ import type { SaveEvent } from "../../room/persist/keeper.js";
 import type { Cluster } from "../hosting/cluster.js";
 import type { HostedRooms } from "../hosting/hosted-rooms.js";
 import type { HostSettings } from "../hosting/settings.js";
-import { listsKey } from "../room/world-room.js";
+import { listsKey, type WorldRoom } from "../room/world-room.js";
 import { capacityOf, type Setup } from "../room/world-settings.js";
 import { Catalogue, type Sleeper } from "./catalogue.js";
 import { forgetOldRooms } from "./forgetting.js";
@@ -42,7 +42,6 @@ export class SavedRooms {
   private readonly fingerprints: string[];
   /** Why a room could not be opened, or had to be closed. No newcomer is sent there. */
   readonly faults = new Map<string, string>();
-  private roomsOnTheWay = 0;
 
   constructor(readonly parts: SavedRoomsParts) {
     this.waker = new Waker(parts.store, parts.rooms, parts.cluster, ({ roomId, state, plugins }) =>
@@ -61,8 +60,10 @@ export class SavedRooms {
     const { settings, store, cluster, log } = this.parts;
     if (settings.forgetDays) await forgetOldRooms(settings.forgetDays, this.catalogue, store, log);
     const { asleep } = await this.catalogue.census();
-    for (const [roomId, fault] of this.catalogue.faults) this.noteUnopenable(roomId, fault);
-    for (const { roomId, map } of asleep) if (!this.mayOpen(map)) this.noteUnopenable(roomId, MAP_CHANGED);
+    for (const sleeper of asleep) {
+      const objection = this.objectionTo(sleeper);
+      if (objection) this.noteUnopenable(sleeper.roomId, objection);
+    }
     if (cluster) await this.waker.helpOtherProcesses((roomId) => this.wakeById(roomId).catch(() => {}));
   }
 
@@ -81,8 +82,6 @@ export class SavedRooms {
     const listing = await matchMaker.getRoomById(roomId);
     if (listing) return this.confirm(listing);
     const { awake, asleep } = await this.catalogue.census();
-    const fault = this.catalogue.faults.get(roomId);
-    if (fault) throw this.refusal(roomId, fault);
     const isIt = (room: { roomId: string }): boolean => room.roomId === roomId;
     return this.wakeFirst(awake.filter(isIt), asleep.filter(isIt));
   }
@@ -98,8 +97,8 @@ export class SavedRooms {
   /** Says whether there was a sleeping room with space. */
   async wakeForNewcomer(): Promise<boolean> {
     const { setup } = this.parts;
-    const hasSpace = ({ seatCount, unitCount }: Sleeper): boolean =>
-      seatCount < capacityOf(setup) && unitCount + setup.unitsPerPlayer <= setup.maxUnits;
+    const hasSpace = ({ seatCount, unitCount, isCrowded }: Sleeper): boolean =>
+      !isCrowded && seatCount < capacityOf(setup) && unitCount + setup.unitsPerPlayer <= setup.maxUnits;
     if (await matchMaker.findOneRoomAvailable(WORLD_ROOM, {})) return true;
     const { awake, asleep } = await this.catalogue.census();
     if (awake.some(({ locked }) => !locked)) return true;
@@ -111,19 +110,20 @@ export class SavedRooms {
     return false;
   }
 
-  /** Runs `create` unless there are as many rooms as may be kept. With `isCertain`, it counts as a room meanwhile. */
-  async withinLimit<Result>(create: () => Promise<Result>, isCertain: boolean): Promise<Result> {
+  /** Comes before a room is created: it refuses one too many, or else puts an empty one to sleep if need be. */
+  async makeWayForNewRoom(): Promise<void> {
+    await this.requireSpace();
+    await this.parts.rooms.makeSpace();
+  }
+
+  /** Asked again for the new room itself, because in a rush others have been begun before it, and are not yet listed. */
+  async requireSpace(newRoom?: WorldRoom): Promise<void> {
     const { settings, rooms } = this.parts;
-    const place = isCertain ? ++this.roomsOnTheWay : this.roomsOnTheWay + 1;
-    try {
-      const { awake, asleep } = await this.catalogue.census();
-      if (awake.length + asleep.length + place > settings.maxSavedRooms)
-        rooms.refuse(`the server is full: it keeps at most ${settings.maxSavedRooms} saved rooms`);
-      await rooms.makeSpace();
-      return await create();
-    } finally {
-      if (isCertain) this.roomsOnTheWay--;
-    }
+    const open = [...rooms.open];
+    const earlier = newRoom ? open.slice(0, open.indexOf(newRoom)) : [];
+    const { awake, asleep } = await this.catalogue.census();
+    if (new Set([...earlier, ...awake, ...asleep].map(({ roomId }) => roomId)).size >= settings.maxSavedRooms)
+      rooms.refuse(`the server is full: it keeps at most ${settings.maxSavedRooms} saved rooms`);
   }
 
   report(roomId: string, event: SaveEvent, cause?: Error): void {
@@ -137,8 +137,11 @@ export class SavedRooms {
   private async wakeFirst([listing]: Listing[], asleep: Sleeper[]): Promise<Listing | undefined> {
     if (listing) return this.confirm(listing);
     const sleeper = asleep.find((each) => this.isSound(each)) ?? asleep.at(0);
-    if (sleeper && !this.mayOpen(sleeper.map)) throw this.refusal(sleeper.roomId, MAP_CHANGED);
-    return sleeper && this.wake(sleeper.roomId);
+    const objection = sleeper && this.objectionTo(sleeper);
+    if (!sleeper || !objection) return sleeper && this.wake(sleeper.roomId);
+    // The operator may have mended the save by the next try.
+    this.catalogue.readAgain(sleeper.roomId);
+    throw this.refusal(sleeper.roomId, objection);
   }
 
   /** A listed room's process may have died. If the room was never saved, it cannot be opened anywhere else. */
@@ -169,8 +172,13 @@ export class SavedRooms {
     return this.isTodaysMap(map) || patchMap || keepOldMaps;
   }
 
-  private isSound({ roomId, map }: Sleeper): boolean {
-    return this.mayOpen(map) && !this.faults.has(roomId);
+  /** What can be told without opening it. */
+  private objectionTo({ fault, map }: Sleeper): string | undefined {
+    return fault ?? (this.mayOpen(map) ? undefined : MAP_CHANGED);
+  }
+
+  private isSound(sleeper: Sleeper): boolean {
+    return !this.objectionTo(sleeper) && !this.faults.has(sleeper.roomId);
   }
 
   private refusal(roomId: string, reason: string): ServerError {

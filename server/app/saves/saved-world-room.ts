@@ -18,17 +18,34 @@ export function defineSavedWorldRoom(saved: SavedRooms): new () => WorldRoom {
 class SavedWorldRoom extends WorldRoom {
   private fingerprint: string;
   private isSuspended = false;
+  private hasFallenBack = false;
+  /** How things stood when a newcomer found no ground. Else a room that is kept for ever would be offered for ever. */
+  private crowdedAt: { gridVersion: number; seatCount: number } | undefined;
 
   constructor(private readonly saved: SavedRooms) {
     super(saved.parts.setup, (room) => (room as SavedWorldRoom).persistOptions(saved));
     this.fingerprint = saved.fingerprint;
   }
 
-  override onCreate(): void {
+  override async onCreate(): Promise<void> {
     const { restored } = this.plugins.nav;
     if (!restored && this.saved.waker.holds.has(this.roomId)) throw new Error("its save is gone");
+    if (!restored) await this.saved.requireSpace(this);
     super.onCreate();
-    if (restored) this.seatPlayers(roomExtra.parse(restored.extra));
+    if (!restored) return;
+    const extra = roomExtra.parse(restored.extra);
+    this.hasFallenBack ||= extra.hasFallenBack;
+    this.takeMap(extra);
+    this.seatPlayers(extra);
+  }
+
+  override async onJoin(...args: Parameters<WorldRoom["onJoin"]>): Promise<void> {
+    const seatCount = this.seats.all.length;
+    await super.onJoin(...args).catch((error) => {
+      // On the map as it began, the next room would have no more ground.
+      if (seatCount > 0 || this.plugins.nav.world.isEdited) this.noteCrowded(seatCount);
+      throw error;
+    });
   }
 
   /** Open orders are saved, not cancelled. Clients hear nothing of what comes after the save. */
@@ -79,13 +96,29 @@ class SavedWorldRoom extends WorldRoom {
     if (!this.isDraining) this.maxClients = places + Math.max(0, needed);
   }
 
+  protected override get isFull(): boolean {
+    return super.isFull || this.isCrowded;
+  }
+
+  private get isCrowded(): boolean {
+    const { crowdedAt, state, plugins } = this;
+    return (
+      crowdedAt?.gridVersion === plugins.nav.world.grid.version && state.players.size >= crowdedAt.seatCount
+    );
+  }
+
+  private noteCrowded(seatCount: number): void {
+    this.crowdedAt = { gridVersion: this.plugins.nav.world.grid.version, seatCount };
+    this.lockWhileFull();
+  }
+
   private get keeper(): Keeper {
     return this.plugins.nav.keeper as Keeper;
   }
 
   private get isWorthKeeping(): boolean {
     const { world } = this.plugins.nav;
-    return this.seats.all.length > 0 || world.structures().length > 0 || world.isEdited;
+    return this.seats.all.length > 0 || this.hasFallenBack || world.structures().length > 0 || world.isEdited;
   }
 
   /** It must be in the store by the time it leaves the matchmaker's list, or a key could find it in neither. */
@@ -107,17 +140,22 @@ class SavedWorldRoom extends WorldRoom {
         starts: this.starts.map(({ x, y }) => ({ x, y })),
         seats: this.seats.records,
         unitCount: this.plugins.nav.world.unitCount,
+        isCrowded: this.isCrowded,
+        hasFallenBack: this.hasFallenBack,
       }),
       host: {
         hold: () => saved.waker.holds.get(this.roomId),
         isLevelOf: (extra) => saved.goesOnTodaysMap(roomExtra.parse(extra).map),
         isWorthKeeping: () => this.isWorthKeeping,
-        onEvent: (event, cause) => saved.report(this.roomId, event, cause),
+        onEvent: (event, cause) => {
+          this.hasFallenBack ||= event === "fellBack";
+          saved.report(this.roomId, event, cause);
+        },
       },
     };
   }
 
-  private seatPlayers({ map, starts, seats }: RoomExtra): void {
+  private takeMap({ map, starts }: RoomExtra): void {
     const { saved, roomId } = this;
     const { world } = this.plugins.nav;
     if (!saved.goesOnTodaysMap(map)) [this.fingerprint, this.starts] = [map, starts];
@@ -128,6 +166,10 @@ class SavedWorldRoom extends WorldRoom {
         { roomId },
         "the save does not know its map, so it keeps its grid: later patches apply",
       );
+  }
+
+  private seatPlayers({ seats }: RoomExtra): void {
+    const { world } = this.plugins.nav;
     const { graceSeconds, emptySeconds } = this.setup;
     for (const record of seats) {
       const seat = this.seats.add(record);

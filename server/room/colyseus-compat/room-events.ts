@@ -37,7 +37,7 @@ export function whenAttached(plugin: RoomPlugin, attach: (room: Room) => void): 
 }
 
 export function listenToRoom(room: Room, events: RoomEvents): void {
-  let isInException = false;
+  const isInException = watchExceptions(room);
   wrap(room, "onCreate", (original) =>
     events.create().catch(throwForClient).then(original).then(events.created),
   );
@@ -59,21 +59,10 @@ export function listenToRoom(room: Room, events: RoomEvents): void {
   });
   wrap(room, "onDispose", events.dispose);
   wrap(room, "disconnect", (original, code?: number) => {
-    if (isInException || code === CloseCode.WITH_ERROR) events.disconnect("fault");
+    if (isInException() || code === CloseCode.WITH_ERROR) events.disconnect("fault");
     else events.disconnect(isShuttingDown() || code === CloseCode.SERVER_SHUTDOWN ? "shutdown" : "choice");
     return original();
   });
-  // Colyseus treats a room that has this hook differently, so one that lacks it must not gain it.
-  if (room.onUncaughtException) {
-    wrap(room, "onUncaughtException", (original) => {
-      isInException = true;
-      try {
-        original();
-      } finally {
-        isInException = false;
-      }
-    });
-  }
   wrap(room, "broadcastPatch", (original) => {
     let hadChanges: unknown;
     events.patch(() => {
@@ -85,6 +74,32 @@ export function listenToRoom(room: Room, events: RoomEvents): void {
 }
 
 export const isShuttingDown = (): boolean => matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN;
+
+/** How soon after an uncaught exception a shutdown is taken to be Colyseus's answer to it. */
+const CRASH_MS = 10_000;
+let crashedAt = -Infinity;
+// A monitor, unlike a handler, does not change what becomes of the process.
+process.on("uncaughtExceptionMonitor", () => {
+  crashedAt = performance.now();
+});
+
+/** Gives a function that says whether an exception of the room's is being dealt with, or may be. */
+function watchExceptions(room: Room): () => boolean {
+  // Without the hook an exception shuts the server down, and nothing says which room threw it.
+  if (!room.onUncaughtException) return () => isShuttingDown() && performance.now() - crashedAt < CRASH_MS;
+  let running = 0;
+  wrap(room, "onUncaughtException", (original) => {
+    let result: unknown;
+    running++;
+    try {
+      result = original();
+    } finally {
+      if (result instanceof Promise) void result.finally(() => running--);
+      else running--;
+    }
+  });
+  return () => running > 0;
+}
 
 function wrap<Args extends unknown[]>(
   room: Room,

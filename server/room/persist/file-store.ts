@@ -32,7 +32,7 @@ function fileNameOf(key: string): string {
 
 /** @internal */
 export class FileStore extends SaveStore {
-  constructor(private readonly folder: string) {
+  constructor(protected readonly folder: string) {
     super();
   }
 

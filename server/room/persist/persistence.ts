@@ -35,7 +35,7 @@ export async function openKeeper(
     if (event === "overtaken") calls.onOvertaken();
   }
   return Keeper.open({ store, key, hold: host?.hold(), restore: calls.restore, onEvent }).catch((cause) => {
-    throw new Error(`${name} cannot be opened: ${reasonOf(cause)}`, { cause });
+    throw new Error(host ? reasonOf(cause) : `${name} cannot be opened: ${reasonOf(cause)}`, { cause });
   });
 }
 

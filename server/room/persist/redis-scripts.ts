@@ -46,9 +46,11 @@ const FENCE = `${PRELUDE}
 export const SCRIPTS = {
   tenure: `${PRELUDE}
     return tenure()`,
+  // A Redis that is out of memory refuses a script only at its first write, and removing saves is how to cure that.
   claim: `${PRELUDE}
     local found = tenure()
     if found == "held" or found == "silent" then return false end
+    if ARGV[3] == "remove" then redis.call("DEL", lease) end
     takeLease()
     return stored`,
   // A Redis that is out of memory refuses SET, but not PEXPIRE.

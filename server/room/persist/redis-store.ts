@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { keysOf, SCRIPTS } from "./redis-scripts.js";
-import { type Copy, type Hold, Overtaken, SaveStore, type WriteOptions } from "./store.js";
+import { type Copy, type Hold, Overtaken, type Purpose, SaveStore, type WriteOptions } from "./store.js";
 
 const RENEW_MS = 500;
 const ANSWER_MS = 5000;
@@ -96,9 +96,9 @@ export class RedisStore extends SaveStore {
     });
   }
 
-  protected async tryHold(key: string): Promise<Hold | undefined> {
+  protected async tryHold(key: string, purpose: Purpose): Promise<Hold | undefined> {
     if (!this.isChecked) await this.checkServer();
-    const generation = performance.now() < this.doubtsUntil ? null : await this.run("claim", key);
+    const generation = performance.now() < this.doubtsUntil ? null : await this.run("claim", key, purpose);
     return generation === null ? undefined : new RedisHold(this, key, Number(generation));
   }
 }

@@ -1,10 +1,11 @@
 // A saved room: the world's own save, inside an envelope that holds what the room knows.
 //
-//   "GMRM" | SHA-256 of all that follows | version, u16 LE | length of the JSON, u32 LE | JSON | the world's save
+//   "GMRM" | SHA-256 of all that follows | version, u16 | length of the JSON, u32 | JSON | its CRC-32 | the world's save
 //
 // Every later version keeps the first three parts, so that damage is never taken for a newer format.
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { crc32 } from "../../world/base/hash.js";
 import { FileError, isSave, reading } from "../../world/saves/file.js";
 
 const MAGIC = Buffer.from("GMRM");
@@ -12,6 +13,7 @@ const VERSION = 2;
 export const CHECKSUM_END = 36;
 const LENGTH_AT = 38;
 const JSON_AT = 42;
+const CRC_BYTES = 4;
 
 const roomJson = z.object({
   key: z.string().optional(),
@@ -32,14 +34,20 @@ export interface RoomFile extends RoomHeader {
 const sha256 = (...parts: Uint8Array[]): Buffer =>
   parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest();
 
+function crcOf(json: Buffer): Buffer {
+  const crc = Buffer.alloc(CRC_BYTES);
+  crc.writeUInt32LE(crc32(json));
+  return crc;
+}
+
 /** The header is read at once, however long the world's save takes. */
 export async function encodeRoom(header: RoomHeader, saveWorld: () => Promise<Uint8Array>): Promise<Buffer> {
   const json = Buffer.from(JSON.stringify(header));
   const numbers = Buffer.alloc(JSON_AT - CHECKSUM_END);
   numbers.writeUInt16LE(VERSION);
   numbers.writeUInt32LE(json.length, LENGTH_AT - CHECKSUM_END);
-  const world = await saveWorld();
-  return Buffer.concat([MAGIC, sha256(numbers, json, world), numbers, json, world]);
+  const checked = [numbers, json, crcOf(json), await saveWorld()];
+  return Buffer.concat([MAGIC, sha256(...checked), ...checked]);
 }
 
 /** Also takes what `world.save()` gives, so that such a file can be put into a store. */
@@ -48,29 +56,29 @@ export function decodeRoom(file: Buffer): RoomFile {
   const expected = Buffer.concat([MAGIC, sha256(file.subarray(CHECKSUM_END))]);
   if (!expected.equals(file.subarray(0, CHECKSUM_END)))
     throw new FileError("damaged", "it is damaged or cut short");
-  return { ...decodeHeader(file), world: file.subarray(headerLength(file)) };
-}
-
-/** From a file's start alone, unchecked. Nothing if it takes `decodeRoom` to read it, or to say what is wrong. */
-export function peekHeader(start: Buffer): RoomHeader | undefined {
-  try {
-    return decodeHeader(start);
-  } catch {
-    return undefined;
-  }
-}
-
-const headerLength = (file: Buffer): number => JSON_AT + file.readUInt32LE(LENGTH_AT);
-
-function decodeHeader(file: Buffer): RoomHeader {
   return reading("save", () => {
     const version = file.readUInt16LE(CHECKSUM_END);
     if (version > VERSION) {
       const formats = `a newer format (${version}) than this Gridmarch reads (${VERSION})`;
       throw new FileError("newer", `it has ${formats}: upgrade to open it`);
     }
-    const json = JSON.parse(file.toString("utf8", JSON_AT, headerLength(file)));
-    // Version 1 was the ready-made room's alone, and its JSON is what that room now gives as `extra`.
-    return roomJson.parse(version === 1 ? { extra: json } : json);
+    const { json, rest } = splitAfterJson(file);
+    const fields = JSON.parse(json.toString());
+    // Version 1 was the ready-made room's alone. Its JSON, which has no CRC, is what that room now gives as `extra`.
+    if (version === 1) return { ...roomJson.parse({ extra: fields }), world: rest };
+    return { ...roomJson.parse(fields), world: rest.subarray(CRC_BYTES) };
   });
+}
+
+/** From a file's start alone. Nothing if it takes `decodeRoom` to read it, or to say what is wrong. */
+export function peekHeader(start: Buffer): RoomHeader | undefined {
+  if (start.length < JSON_AT || start.readUInt16LE(CHECKSUM_END) !== VERSION) return undefined;
+  const { json, rest } = splitAfterJson(start);
+  if (json.length === 0 || !crcOf(json).equals(rest.subarray(0, CRC_BYTES))) return undefined;
+  return roomJson.safeParse(JSON.parse(json.toString())).data;
+}
+
+function splitAfterJson(file: Buffer): { json: Buffer; rest: Buffer } {
+  const end = JSON_AT + file.readUInt32LE(LENGTH_AT);
+  return { json: file.subarray(JSON_AT, end), rest: file.subarray(end) };
 }

@@ -7,6 +7,8 @@ const POLL_MS = 100;
 /** A store keeps the last two saves of a key. */
 export type Copy = "latest" | "previous";
 
+export type Purpose = "play" | "remove";
+
 export interface WriteOptions {
   /** Earlier saves to keep for good, each under a label. */
   aside?: Record<string, Buffer>;
@@ -30,7 +32,7 @@ export class KeyInUse extends Error {}
 
 export class Overtaken extends Error {
   constructor() {
-    super("another process has taken the room over");
+    super("its key has been taken, or written, by another process");
   }
 }
 
@@ -44,14 +46,14 @@ export abstract class SaveStore {
   /** @internal */
   async remove(key: string, waitMs: number): Promise<void>;
   async remove(key: string, waitMs?: number): Promise<void> {
-    const hold = await this.hold(key, waitMs);
+    const hold = await this.hold(key, waitMs, "remove");
     await hold.erase().finally(() => hold.release());
   }
 
   /** @internal */
-  async hold(key: string, waitMs = KEY_WAIT_MS): Promise<Hold> {
+  async hold(key: string, waitMs = KEY_WAIT_MS, purpose: Purpose = "play"): Promise<Hold> {
     if (typeof key !== "string") throw new TypeError(`a save's key must be a string, not ${typeof key}`);
-    const hold = await poll(() => this.holdIfFree(key), waitMs);
+    const hold = await poll(() => this.holdIfFree(key, purpose), waitMs);
     if (hold) return hold;
     throw new KeyInUse(
       `the key is in use: another room holds it, and did not close within ${waitMs / 1000} s`,
@@ -63,14 +65,14 @@ export abstract class SaveStore {
   /** @internal Where a key's save is, for the log. */
   abstract placeOf(key: string): string;
   /** @internal Nothing while another store holds the key. */
-  protected abstract tryHold(key: string): Promise<Hold | undefined>;
+  protected abstract tryHold(key: string, purpose: Purpose): Promise<Hold | undefined>;
 
-  private async holdIfFree(key: string): Promise<Hold | undefined> {
+  private async holdIfFree(key: string, purpose: Purpose): Promise<Hold | undefined> {
     if (this.held.has(key)) return undefined;
     this.held.add(key);
     let hold: Hold | undefined;
     try {
-      hold = await this.tryHold(key);
+      hold = await this.tryHold(key, purpose);
     } finally {
       if (!hold) this.held.delete(key);
     }

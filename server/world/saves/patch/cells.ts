@@ -1,8 +1,22 @@
-import type { Point } from "../../../../shared/space.js";
+import { MAX_GRID_SIDE, type Point } from "../../../../shared/space.js";
 import type { GridData } from "../../../grid/grid-data.js";
 import { cellsOf, type Size } from "../../../grid/rect.js";
 import type { SavedWorld } from "../format.js";
 import type { Frame } from "./frame.js";
+
+/** A save that adopted a level smaller than its grid owns the ground beyond, so each later level is walled out to that. */
+export function withRoomForOverhang(level: GridData, saved: Size, former: Size, shift: Point): GridData {
+  if (saved.width <= former.width && saved.height <= former.height) return level;
+  const grown = (side: keyof Size, by: number): number =>
+    Math.min(MAX_GRID_SIDE, Math.max(level[side], saved[side] + by));
+  const [width, height] = [grown("width", shift.x), grown("height", shift.y)];
+  const cells = new Uint8Array(3 * width * height).fill(1, 0, width * height);
+  for (let plane = 0, at = 0; plane < 3; plane++) {
+    for (let y = 0; y < level.height; y++, at += level.width)
+      cells.set(level.cells.subarray(at, at + level.width), (plane * height + y) * width);
+  }
+  return { ...level, width, height, cells };
+}
 
 /** A level's cells, with each field in which the saved ground differs from the former level's. */
 export function mergeGround(

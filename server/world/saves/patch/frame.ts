@@ -3,24 +3,18 @@ import type { Size } from "../../../grid/rect.js";
 import { Misfit } from "../file.js";
 import type { SavedOrder, SavedUnit, SavedWorld } from "../format.js";
 
+/** Things keep their places in the editor, so they move against the map file's origin. */
+export function shiftBetween(from: Point | undefined, to: Point | undefined): Point {
+  // `| 0` because rounding may give -0.
+  return from && to ? { x: Math.round(from.x - to.x) | 0, y: Math.round(from.y - to.y) | 0 } : { x: 0, y: 0 };
+}
+
 /** Where the places of a saved world lie on a new level. */
 export class Frame {
-  readonly shift: Point;
-
-  /** Things keep their places in the editor, so they move against the map file's origin. */
   constructor(
-    formerOrigin: Point | undefined,
-    private readonly level: Size & { mapOrigin: Point | undefined },
-  ) {
-    const [from, to] = [formerOrigin, level.mapOrigin];
-    // `| 0` because rounding may give -0.
-    this.shift =
-      from && to ? { x: Math.round(from.x - to.x) | 0, y: Math.round(from.y - to.y) | 0 } : { x: 0, y: 0 };
-  }
-
-  get isShifted(): boolean {
-    return this.shift.x !== 0 || this.shift.y !== 0;
-  }
+    readonly shift: Point,
+    private readonly level: Size,
+  ) {}
 
   move<Place extends Point>(place: Place): Place {
     return { ...place, x: place.x + this.shift.x, y: place.y + this.shift.y };

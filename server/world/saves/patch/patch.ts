@@ -8,8 +8,8 @@ import type { WorldRules } from "../../types.js";
 import { Misfit } from "../file.js";
 import type { SavedWorld } from "../format.js";
 import type { Contents } from "../restore.js";
-import { formerWalls, mergeGround, raiseStructures } from "./cells.js";
-import { Frame } from "./frame.js";
+import { formerWalls, mergeGround, raiseStructures, withRoomForOverhang } from "./cells.js";
+import { Frame, shiftBetween } from "./frame.js";
 import { areSameLinks, mergeLinks, numberAsIn } from "./links.js";
 
 const isSameJson = (first: unknown, second: unknown): boolean =>
@@ -32,27 +32,30 @@ export function onLevel(contents: Contents, grid: Grid): Contents {
     const adopted = baselineFor(saved.grid, numberAsIn(saved.grid.links, level.links));
     return { ...contents, saved, baseline: adopted, levelChange: "adopted" };
   }
-  const frame = new Frame(baseline.mapOrigin, level);
+  const shift = shiftBetween(baseline.mapOrigin, level.mapOrigin);
+  const isShifted = shift.x !== 0 || shift.y !== 0;
   const former = { ...baseline, cells: baselineCells(baseline, saved.grid) };
   const isSameLevel =
-    !frame.isShifted && baselineRows(level, former).size === 0 && areSameLinks(former.links, level.links);
+    !isShifted && baselineRows(level, former).size === 0 && areSameLinks(former.links, level.links);
   if (isSameLevel) {
     const kept = { ...contents, saved, baseline: { ...baseline, mapOrigin: level.mapOrigin } };
     if (isSameJson(saved.grid.shaping, level.shaping)) return kept;
     return onSameWalls({ ...kept, saved: { ...saved, grid: { ...saved.grid, shaping: level.shaping } } });
   }
 
+  const ground = withRoomForOverhang(level, saved.grid, former, shift);
+  const frame = new Frame(shift, ground);
   const moved = frame.moveContents(saved);
   const { levelLinks, ...links } = mergeLinks(saved.grid, former.links, level.links, frame);
-  const cells = mergeGround(saved, former, level, frame);
-  const wallsBeneath = raiseStructures(saved, cells, level, frame);
-  const merged = { ...level, ...links, cells };
+  const cells = mergeGround(saved, former, ground, frame);
+  const wallsBeneath = raiseStructures(saved, cells, ground, frame);
+  const merged = { ...ground, ...links, cells };
   return {
     saved: { ...saved, ...moved, grid: merged, wallsBeneath },
     // It counts in the cells of its own grid.
-    detail: hasSizeOf(saved.grid, level) && !frame.isShifted ? contents.detail : undefined,
+    detail: hasSizeOf(saved.grid, merged) && !isShifted ? contents.detail : undefined,
     baseline: baselineFor(merged, levelLinks),
-    formerWalls: formerWalls(saved, level, frame),
+    formerWalls: formerWalls(saved, merged, frame),
     levelChange: "patched",
   };
 }
