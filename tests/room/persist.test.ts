@@ -147,12 +147,13 @@ describe("saving", () => {
     ],
     ["the room's own", (room) => room.disconnect(CloseCode.WITH_ERROR)],
     ["an exception in its loop", (room) => room.setFixedTimestep(() => JSON.parse("{"), 100)],
-  ])("a room that is closed by a fault, %s, does not save", async (_, fail) => {
+    ["an exception in a timer", (room) => room.clock.setTimeout(() => JSON.parse("{"), 0)],
+  ])("a room that is closed by a fault, %s, does not save", async (kind, fail) => {
     await visit({});
     const files = filesIn(folder);
     class Game extends hostRoomClass(optionsWith()) {
       async onUncaughtException() {
-        await sleep(1);
+        if (kind.includes("loop")) await sleep(1);
         this.disconnect();
       }
     }

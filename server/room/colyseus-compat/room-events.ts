@@ -4,6 +4,8 @@
 // `onUncaughtException` binds its own hooks before those of plugins are installed, so the first room of such
 // a class would skip them. The methods are therefore wrapped on the room object itself.
 import { type Client, ClientState, CloseCode, matchMaker, type Room, type RoomPlugin } from "@colyseus/core";
+import { watchExceptions } from "./exceptions.js";
+import { wrap } from "./wrap.js";
 
 /** Why a room closes its connections, or why one client's was closed. `choice` is the room's or that client's own. */
 export type Cause = "choice" | "shutdown" | "fault";
@@ -37,7 +39,7 @@ export function whenAttached(plugin: RoomPlugin, attach: (room: Room) => void): 
 }
 
 export function listenToRoom(room: Room, events: RoomEvents): void {
-  const isInException = watchExceptions(room);
+  const isInException = watchExceptions(room, isShuttingDown);
   wrap(room, "onCreate", (original) =>
     events.create().catch(throwForClient).then(original).then(events.created),
   );
@@ -74,41 +76,6 @@ export function listenToRoom(room: Room, events: RoomEvents): void {
 }
 
 export const isShuttingDown = (): boolean => matchMaker.state === matchMaker.MatchMakerState.SHUTTING_DOWN;
-
-/** How soon after an uncaught exception a shutdown is taken to be Colyseus's answer to it. */
-const CRASH_MS = 10_000;
-let crashedAt = -Infinity;
-// A monitor, unlike a handler, does not change what becomes of the process.
-process.on("uncaughtExceptionMonitor", () => {
-  crashedAt = performance.now();
-});
-
-/** Gives a function that says whether an exception of the room's is being dealt with, or may be. */
-function watchExceptions(room: Room): () => boolean {
-  // Without the hook an exception shuts the server down, and nothing says which room threw it.
-  if (!room.onUncaughtException) return () => isShuttingDown() && performance.now() - crashedAt < CRASH_MS;
-  let running = 0;
-  wrap(room, "onUncaughtException", (original) => {
-    let result: unknown;
-    running++;
-    try {
-      result = original();
-    } finally {
-      if (result instanceof Promise) void result.finally(() => running--);
-      else running--;
-    }
-  });
-  return () => running > 0;
-}
-
-function wrap<Args extends unknown[]>(
-  room: Room,
-  name: string,
-  around: (original: () => unknown, ...args: Args) => unknown,
-): void {
-  const method = Reflect.get(room, name);
-  Reflect.set(room, name, (...args: Args) => around(() => method?.apply(room, args), ...args));
-}
 
 /** Colyseus sends an error's `code` as an HTTP status. With one such as "ENOENT", the client reads no reason. */
 function throwForClient(error: Error & { code?: unknown }): never {
