@@ -1,6 +1,7 @@
 // A grid as it was when a world began on it, which tells the world's own changes from its level's.
 import type { GridLink, Point } from "../../shared/space.js";
-import type { GridData } from "./grid-data.js";
+import { type GridData, planesOf } from "./grid-data.js";
+import { differingRuns, readPlanes } from "./planes.js";
 import type { Size } from "./rect.js";
 
 /** Saves hold this as it is, so a field keeps its name and sense. */
@@ -18,35 +19,27 @@ export interface Baseline extends Size {
 
 type Cells = Size & Pick<GridData, "cells">;
 
-/** Where each of a row's three planes begins in `cells`. */
-const rowStarts = ({ width, height }: Size, y: number): number[] =>
-  [0, 1, 2].map((plane) => (plane * height + y) * width);
-
 /** All of a baseline's cells, laid out as `GridData` has them. */
 export function baselineCells(baseline: Baseline, grid: Cells): Uint8Array {
   const { width, height, rows } = baseline;
   const cells = hasSizeOf(baseline, grid) ? grid.cells.slice() : new Uint8Array(3 * width * height);
-  for (const [y, row] of rows) {
-    for (const [plane, start] of rowStarts(baseline, y).entries())
-      cells.set(row.subarray(plane * width, (plane + 1) * width), start);
-  }
+  const planes = planesOf(cells);
+  for (const [y, row] of rows)
+    for (const [index, values] of planesOf(row).entries()) planes[index].set(values, y * width);
   return cells;
 }
 
 /** The rows that a baseline of `level` must hold for a grid. */
 export function baselineRows(level: Cells, grid: Cells): Baseline["rows"] {
-  const { width, height, cells } = level;
-  const differs = (start: number): boolean => {
-    for (let at = start; at < start + width; at++) if (cells[at] !== grid.cells[at]) return true;
-    return false;
-  };
+  const { width, height } = level;
+  const planes = planesOf(level.cells);
+  const differing = hasSizeOf(level, grid)
+    ? differingRuns(planes, planesOf(grid.cells), width).map(({ y }) => y)
+    : Array(height).keys();
   const rows: Baseline["rows"] = new Map();
-  for (let y = 0; y < height; y++) {
-    const starts = rowStarts(level, y);
-    if (hasSizeOf(level, grid) && !starts.some(differs)) continue;
+  for (const y of differing) {
     const row = new Uint8Array(3 * width);
-    for (const [plane, start] of starts.entries())
-      row.set(cells.subarray(start, start + width), plane * width);
+    readPlanes(planes, width, { x: 0, y, width, height: 1 }, row);
     rows.set(y, row);
   }
   return rows;

@@ -23,12 +23,18 @@ export type GridCommand =
   | { type: "link"; from: Point; to: Point; options: LinkOptions }
   | { type: "unlink"; id: number };
 
+/** Views of the three planes in a grid's `cells`. */
+export function planesOf(cells: Uint8Array): Uint8Array[] {
+  const count = cells.length / 3;
+  return [0, 1, 2].map((plane) => cells.subarray(plane * count, (plane + 1) * count));
+}
+
 /** Splits saved cells into their three planes. */
 export function checkedPlanes({ width, height, cells, kinds }: GridData): Uint8Array[] {
   const count = width * height;
   if (!(cells instanceof Uint8Array) || cells.length !== 3 * count)
     throw new RangeError(`the grid's cells must be ${3 * count} bytes`);
-  const planes = [0, 1, 2].map((plane) => cells.subarray(plane * count, (plane + 1) * count));
+  const planes = planesOf(cells);
   const [blocked, , terrain] = planes;
   for (let cell = 0; cell < count; cell++) {
     if (blocked[cell] > 1 || terrain[cell] >= kinds.length)

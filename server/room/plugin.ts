@@ -187,9 +187,11 @@ export class NavigationPlugin extends RoomPlugin {
   private created(): void {
     const { keeper, settings } = this;
     const { persist } = settings;
-    // Colyseus would leave the key held by a room that it has given up on already.
-    if (this.isClosed) void keeper?.close();
-    if (this.isClosed) throw new Error("the room was closed while it was being created");
+    if (this.isClosed) {
+      // Colyseus would leave the key held by a room that it has given up on already.
+      void keeper?.close();
+      throw new Error("the room was closed while it was being created");
+    }
     this.isCreated = true;
     if (!keeper || !persist) return;
     keeper.start(

@@ -10,7 +10,7 @@ import type { Logger } from "pino";
 import { processesByListening, spreadRooms } from "../../room/colyseus-compat/placement.js";
 import { isShuttingDown } from "../../room/colyseus-compat/room-events.js";
 import { LISTENING_HOLDER } from "../../room/persist/redis-scripts.js";
-import { REJOIN_MS } from "../../room/persist/redis-store.js";
+import { isFromReplica, REJOIN_MS } from "../../room/persist/redis-store.js";
 import { RedisRooms } from "../saves/room-stores.js";
 import { ForgivingDriver } from "./forgiving-driver.js";
 
@@ -18,8 +18,6 @@ const RECONNECT_MS = 500;
 const SILENCE_MS = 5000;
 const PROBE_INTERVAL_MS = 500;
 const SWEEP_INTERVAL_MS = 2500;
-
-const isFromReplica = ({ message }: Error): boolean => message.includes("READONLY");
 
 /** Colyseus's presence, with word of whether both its connections are up. */
 class WatchedPresence extends RedisPresence {

@@ -1,7 +1,6 @@
+import type { IRoomCache } from "@colyseus/core";
 import { RedisDriver } from "@colyseus/redis-driver";
 import type { Redis } from "ioredis";
-
-type Listing = Parameters<RedisDriver["persist"]>[0];
 
 /**
  * A room awaits its listing's writes before it lets a player go or ends, and gives up if one fails. Here they wait
@@ -9,7 +8,7 @@ type Listing = Parameters<RedisDriver["persist"]>[0];
  */
 export class ForgivingDriver extends RedisDriver {
   /** By room id: its listing, or nothing if that is to be removed. */
-  private readonly refused = new Map<string, Listing | undefined>();
+  private readonly refused = new Map<string, IRoomCache | undefined>();
 
   constructor(private readonly connection: Redis) {
     super(connection);
@@ -19,7 +18,7 @@ export class ForgivingDriver extends RedisDriver {
     return this.forgive(change[0].roomId, change[0], super.update(...change));
   }
 
-  override persist(listing: Listing, isNew?: boolean): Promise<boolean> {
+  override persist(listing: IRoomCache, isNew?: boolean): Promise<boolean> {
     return this.forgive(listing.roomId, listing, super.persist(listing, isNew));
   }
 
@@ -38,7 +37,7 @@ export class ForgivingDriver extends RedisDriver {
 
   private async forgive(
     roomId: string,
-    listing: Listing | undefined,
+    listing: IRoomCache | undefined,
     write: Promise<boolean>,
   ): Promise<boolean> {
     const settled = write.then(

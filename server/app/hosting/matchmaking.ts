@@ -1,11 +1,10 @@
 // What `serve` adds to Colyseus's matchmaking: a player with a known key goes back to the room that holds its seat,
 // even a full one; a sleeping room is woken for whoever needs it; and a public address that is only a path gets a host.
-import { ErrorCode, matchMaker, ServerError } from "@colyseus/core";
+import { ErrorCode, type IRoomCache, matchMaker, ServerError } from "@colyseus/core";
 import { WORLD_ROOM } from "../../../shared/protocol.js";
 import { keyDigestOf } from "../room/seats.js";
 import { listsKey, type WorldRoom } from "../room/world-room.js";
 import type { SavedRooms } from "../saves/saved-rooms.js";
-import type { Listing } from "../saves/waker.js";
 
 type Reservation = matchMaker.ISeatReservation;
 
@@ -37,13 +36,13 @@ export function extendMatchmaking(saved: SavedRooms | undefined): void {
   };
 }
 
-async function findListed(keyDigest: string): Promise<Listing | undefined> {
+async function findListed(keyDigest: string): Promise<IRoomCache | undefined> {
   return (await matchMaker.query({ name: WORLD_ROOM })).find((listing) => listsKey(listing, keyDigest));
 }
 
 /** It looks twice, because the room that it finds may be closing just then. */
 async function returnToSeat(
-  findRoom: () => Promise<Listing | undefined>,
+  findRoom: () => Promise<IRoomCache | undefined>,
   keyDigest: string | undefined,
   options: unknown,
 ): Promise<Reservation | undefined> {

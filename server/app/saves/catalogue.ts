@@ -1,6 +1,6 @@
 // What is known of the rooms that sleep, read from the start of each save and read again when that changes.
 // The saves are the only record, so there is no index that could disagree with them.
-import { matchMaker } from "@colyseus/core";
+import { type IRoomCache, matchMaker } from "@colyseus/core";
 import { WORLD_ROOM } from "../../../shared/protocol.js";
 import { decodeRoom, peekHeader } from "../../room/persist/room-file.js";
 import { FileError } from "../../world/saves/file.js";
@@ -28,7 +28,7 @@ export interface Sleeper extends Pick<RoomExtra, "map" | "unitCount" | "isCrowde
 }
 
 export interface Census {
-  awake: Awaited<ReturnType<typeof matchMaker.query>>;
+  awake: IRoomCache[];
   /** The last to be saved comes first. */
   asleep: Sleeper[];
 }

@@ -1,10 +1,11 @@
 // The rooms of `serve --data`. Each is kept by the plugin's `persist`, under its id. One that stands empty sleeps, as
 // a save and no more, and this decides which to wake for a link, a key or a newcomer. A save that cannot be opened is
 // left exactly as it is.
-import { ErrorCode, matchMaker, ServerError } from "@colyseus/core";
+import { ErrorCode, type IRoomCache, matchMaker, ServerError } from "@colyseus/core";
 import type { Logger } from "pino";
 import { WORLD_ROOM } from "../../../shared/protocol.js";
 import type { SaveEvent } from "../../room/persist/keeper.js";
+import type { Copy } from "../../room/persist/store.js";
 import type { Cluster } from "../hosting/cluster.js";
 import type { HostedRooms } from "../hosting/hosted-rooms.js";
 import type { HostSettings } from "../hosting/settings.js";
@@ -14,7 +15,7 @@ import { Catalogue, type Sleeper } from "./catalogue.js";
 import { forgetOldRooms } from "./forgetting.js";
 import { fingerprintsOf } from "./room-extra.js";
 import type { RoomStore } from "./room-stores.js";
-import { type Listing, Unopenable, Waker } from "./waker.js";
+import { Unopenable, Waker } from "./waker.js";
 
 const MAP_CHANGED =
   "the map has changed since it began: serve the old map, or add --patch-map or --keep-old-maps";
@@ -78,7 +79,7 @@ export class SavedRooms {
   }
 
   /** Nothing if there is no such room. */
-  async wakeById(roomId: string): Promise<Listing | undefined> {
+  async wakeById(roomId: string): Promise<IRoomCache | undefined> {
     const listing = await matchMaker.getRoomById(roomId);
     if (listing) return this.confirm(listing);
     const { awake, asleep } = await this.catalogue.census();
@@ -86,7 +87,7 @@ export class SavedRooms {
     return this.wakeFirst(awake.filter(isIt), asleep.filter(isIt));
   }
 
-  async wakeByKey(keyDigest: string): Promise<Listing | undefined> {
+  async wakeByKey(keyDigest: string): Promise<IRoomCache | undefined> {
     const { awake, asleep } = await this.catalogue.census();
     return this.wakeFirst(
       awake.filter((listing) => listsKey(listing, keyDigest)),
@@ -112,12 +113,12 @@ export class SavedRooms {
 
   /** Comes before a room is created: it refuses one too many, or else puts an empty one to sleep if need be. */
   async makeWayForNewRoom(): Promise<void> {
-    await this.requireSpace();
+    await this.requireUnderLimit();
     await this.parts.rooms.makeSpace();
   }
 
   /** Asked again for the new room itself, because in a rush others have been begun before it, and are not yet listed. */
-  async requireSpace(newRoom?: WorldRoom): Promise<void> {
+  async requireUnderLimit(newRoom?: WorldRoom): Promise<void> {
     const { settings, rooms } = this.parts;
     const open = [...rooms.open];
     const earlier = newRoom ? open.slice(0, open.indexOf(newRoom)) : [];
@@ -134,7 +135,7 @@ export class SavedRooms {
   }
 
   /** An open room comes first, and one that will not open last. */
-  private async wakeFirst([listing]: Listing[], asleep: Sleeper[]): Promise<Listing | undefined> {
+  private async wakeFirst([listing]: IRoomCache[], asleep: Sleeper[]): Promise<IRoomCache | undefined> {
     if (listing) return this.confirm(listing);
     const sleeper = asleep.find((each) => this.isSound(each)) ?? asleep.at(0);
     const objection = sleeper && this.objectionTo(sleeper);
@@ -145,12 +146,12 @@ export class SavedRooms {
   }
 
   /** A listed room's process may have died. If the room was never saved, it cannot be opened anywhere else. */
-  private async confirm(listing: Listing): Promise<Listing | undefined> {
+  private async confirm(listing: IRoomCache): Promise<IRoomCache | undefined> {
     const isHeld = (await this.parts.store.tenureOf(listing.roomId)) === "held";
     return isHeld || !(await this.isSaved(listing.roomId)) ? listing : this.wake(listing.roomId);
   }
 
-  private async wake(roomId: string): Promise<Listing | undefined> {
+  private async wake(roomId: string): Promise<IRoomCache | undefined> {
     try {
       return await this.waker.wake(roomId);
     } catch (error) {
@@ -163,7 +164,7 @@ export class SavedRooms {
 
   private async isSaved(roomId: string): Promise<boolean> {
     const { store } = this.parts;
-    const has = (copy: "latest" | "previous") => store.readStart(roomId, copy, 1).then(Boolean, () => true);
+    const has = (copy: Copy) => store.readStart(roomId, copy, 1).then(Boolean, () => true);
     return (await has("latest")) || has("previous");
   }
 

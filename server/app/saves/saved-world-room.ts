@@ -30,7 +30,7 @@ class SavedWorldRoom extends WorldRoom {
   override async onCreate(): Promise<void> {
     const { restored } = this.plugins.nav;
     if (!restored && this.saved.waker.holds.has(this.roomId)) throw new Error("its save is gone");
-    if (!restored) await this.saved.requireSpace(this);
+    if (!restored) await this.saved.requireUnderLimit(this);
     super.onCreate();
     if (!restored) return;
     const extra = roomExtra.parse(restored.extra);

@@ -1,6 +1,6 @@
 // Opens a saved room under its id, in exactly one process, and takes over the open rooms of a process that has died.
 import { setTimeout as sleep } from "node:timers/promises";
-import { matchMaker, ServerError } from "@colyseus/core";
+import { type IRoomCache, matchMaker, ServerError } from "@colyseus/core";
 import { WORLD_ROOM } from "../../../shared/protocol.js";
 import { reasonOf } from "../../room/persist/persistence.js";
 import { type Hold, KeyInUse } from "../../room/persist/store.js";
@@ -17,15 +17,13 @@ const SWEEP_MS = 1000;
 /** A process that is full asks the others here to wake a room. */
 const WAKE_CHANNEL = "gridmarch:wake";
 
-export type Listing = Awaited<ReturnType<typeof matchMaker.getRoomById>>;
-
 /** The room's save cannot be opened, and trying again will not help. */
 export class Unopenable extends Error {}
 
 export class Waker {
   /** For each room that is being woken here, the hold on its key. */
   readonly holds = new Map<string, Hold>();
-  private readonly waking = new Map<string, Promise<Listing>>();
+  private readonly waking = new Map<string, Promise<IRoomCache>>();
 
   constructor(
     private readonly store: RoomStore,
@@ -35,7 +33,7 @@ export class Waker {
   ) {}
 
   /** Resolves once the room is open somewhere. */
-  wake(roomId: string): Promise<Listing> {
+  wake(roomId: string): Promise<IRoomCache> {
     const waking =
       this.waking.get(roomId) ?? this.waitUntilOpen(roomId).finally(() => this.waking.delete(roomId));
     this.waking.set(roomId, waking);
@@ -50,7 +48,7 @@ export class Waker {
     void this.sweepForEver(adopt);
   }
 
-  private async waitUntilOpen(roomId: string): Promise<Listing> {
+  private async waitUntilOpen(roomId: string): Promise<IRoomCache> {
     const began = performance.now();
     let hasAskedOthers = false;
     for (let waitedMs = 0; waitedMs < HANDOVER_MS; waitedMs = performance.now() - began) {

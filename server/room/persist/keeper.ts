@@ -22,12 +22,9 @@ export interface KeeperSettings {
   onEvent(event: SaveEvent, cause?: Error): void;
 }
 
-/** `held` until the room has been created, and `stopped` from its last save, or a fault, on. */
-type Phase = "held" | "saving" | "stopped";
-
 export class Keeper {
-  private phase: Phase = "held";
-  private snapshot!: () => Promise<Buffer>;
+  /** From the room's creation until its last save, or a fault. */
+  private snapshot: (() => Promise<Buffer>) | undefined;
   private timer: NodeJS.Timeout | undefined;
   private writes: Promise<unknown> = Promise.resolve();
   private openWrites = 0;
@@ -36,7 +33,6 @@ export class Keeper {
   private toKeep: WriteOptions | undefined;
   /** Settles once nothing more will be written, and says whether the last save was. */
   private ending: Promise<boolean> | undefined;
-  private released: Promise<void> | undefined;
   readonly restored: Pick<LastSave, "world" | "header"> | undefined;
 
   /** Writes nothing, and lets the key go again if its save cannot be opened. */
@@ -57,14 +53,13 @@ export class Keeper {
   ) {
     this.restored = last && { world: last.world, header: last.header };
     this.toKeep = last?.toKeep;
-    hold.onOvertaken = () => this.giveWay();
+    hold.onOvertaken = () => this.noteOvertaken();
     if (last?.damage) settings.onEvent("fellBack", new Error(last.damage));
   }
 
   /** `headerNow` is called at the moment when the world is copied. */
   start(world: World, headerNow: () => RoomHeader, everyMs: number): void {
-    if (this.phase !== "held") return;
-    this.phase = "saving";
+    if (this.ending) return;
     const { key } = this.settings;
     this.snapshot = async () => encodeRoom({ key, ...headerNow() }, () => world.saveInBackground());
     this.timer = setInterval(() => this.openWrites === 0 && this.save(), everyMs);
@@ -72,13 +67,12 @@ export class Keeper {
 
   /** Says whether the room, as it is now, has been saved. */
   async save(): Promise<boolean> {
-    return this.phase === "saving" && this.write(this.snapshot());
+    return this.snapshot !== undefined && this.write(this.snapshot());
   }
 
   /** Saves the room as it is now, and never again. Says whether that was written in time. */
   finish(): Promise<boolean> {
-    const last = this.phase === "saving" ? this.snapshot() : undefined;
-    return inTime(this.end(() => (last ? this.writeUntilSaved(last) : this.writes.then(() => false))));
+    return inTime(this.endWithSave());
   }
 
   /** For a room whose world is in doubt: its last save stays. */
@@ -88,20 +82,24 @@ export class Keeper {
 
   /** For a room that is not worth keeping. */
   discard(): void {
-    if (this.phase !== "saving") return;
+    if (!this.snapshot) return;
     const erase = (): Promise<boolean> => this.hold.erase().then(() => true);
     void this.end(() => this.writes.then(erase).catch(() => false));
   }
 
   /** Finishes, and lets the key go once that is done. */
   async close(): Promise<void> {
-    void this.finish();
-    this.released ??= this.ending?.then(() => this.hold.release());
-    await inTime(Promise.resolve(this.released).then(() => true));
+    const released = this.endWithSave().then(() => this.hold.release());
+    await inTime(released.then(() => true));
+  }
+
+  private endWithSave(): Promise<boolean> {
+    const last = this.snapshot?.();
+    return this.end(() => (last ? this.writeUntilSaved(last) : this.writes.then(() => false)));
   }
 
   private end(lastWork: () => Promise<boolean>): Promise<boolean> {
-    this.phase = "stopped";
+    this.snapshot = undefined;
     clearInterval(this.timer);
     this.ending ??= lastWork();
     return this.ending;
@@ -134,14 +132,14 @@ export class Keeper {
       if (this.isFailing) onEvent("recovered");
       this.isFailing = false;
     } catch (error) {
-      if (error instanceof Overtaken) this.giveWay();
+      if (error instanceof Overtaken) this.noteOvertaken();
       else onEvent(this.isFailing ? "failedAgain" : "failed", error as Error);
       this.isFailing = true;
     }
     return !this.isFailing;
   }
 
-  private giveWay(): void {
+  private noteOvertaken(): void {
     if (this.isOvertaken) return;
     this.isOvertaken = true;
     this.stop();

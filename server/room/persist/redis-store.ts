@@ -26,6 +26,8 @@ export function redisStore(client: RedisClient): SaveStore {
   return new RedisStore(client, `gridmarch:store:${randomUUID()}`);
 }
 
+export const isFromReplica = ({ message }: Error): boolean => message.includes("READONLY");
+
 /** Escaped, because UTF-8 would make one key of all that differ only in a lone surrogate. */
 const nameOf = (key: string): string => JSON.stringify(key).slice(1, -1);
 
@@ -89,7 +91,7 @@ export class RedisStore extends SaveStore {
       command
         .then(resolve, (error: Error) => {
           // After a failover, the address leads to the new primary.
-          if (error.message.includes("READONLY")) this.redis.disconnect(true);
+          if (isFromReplica(error)) this.redis.disconnect(true);
           reject(error);
         })
         .finally(() => clearTimeout(timer));

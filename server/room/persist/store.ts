@@ -22,7 +22,7 @@ export interface Hold {
   write(bytes: Buffer, options?: WriteOptions): Promise<void>;
   /** Deletes all that the key holds. */
   erase(): Promise<void>;
-  /** Never fails. */
+  /** Never fails, and does its work only once. */
   release(): Promise<void>;
   /** For a store that can learn between two writes that the key has gone to another. */
   onOvertaken?: () => void;

@@ -2,8 +2,7 @@
 // three-way merge, in which the former level is the common ancestor and the world wins each conflict.
 import { type Baseline, baselineCells, baselineRows, hasSizeOf } from "../../../grid/baseline.js";
 import type { Grid } from "../../../grid/grid.js";
-import { checkedPlanes, type GridData, MAX_TERRAIN_KINDS } from "../../../grid/grid-data.js";
-import { cellsOf } from "../../../grid/rect.js";
+import { checkedPlanes, type GridData, MAX_TERRAIN_KINDS, planesOf } from "../../../grid/grid-data.js";
 import type { WorldRules } from "../../types.js";
 import { Misfit } from "../file.js";
 import type { SavedWorld } from "../format.js";
@@ -82,8 +81,8 @@ function checkClassesInUse({ units, rules }: SavedWorld): void {
 
 /** For a change to what the ground costs, or to who may walk on it. */
 function onSameWalls(contents: Contents): Contents {
-  const { grid } = contents.saved;
-  return { formerWalls: grid.cells.subarray(0, cellsOf(grid)), levelChange: "patched", ...contents };
+  const [walls] = planesOf(contents.saved.grid.cells);
+  return { formerWalls: walls, levelChange: "patched", ...contents };
 }
 
 /** Numbers a level's kinds of terrain as a world does, and adds the new ones after those. */
@@ -92,7 +91,7 @@ function withKinds(level: GridData, known: string[]): GridData {
   if (kinds.length > MAX_TERRAIN_KINDS)
     throw new Misfit(`the level and the world together have more than ${MAX_TERRAIN_KINDS} kinds of terrain`);
   const indexes = level.kinds.map((kind) => kinds.indexOf(kind));
-  const terrain = level.cells.subarray(2 * cellsOf(level));
+  const [, , terrain] = planesOf(level.cells);
   for (let cell = 0; cell < terrain.length; cell++) terrain[cell] = indexes[terrain[cell]];
   return { ...level, kinds };
 }
