@@ -3,10 +3,11 @@ import { checkInteger } from "../../grid/checks.js";
 import type { Parts } from "../parts.js";
 import { isCallName, liveArguments } from "./calls.js";
 import * as is from "./checks.js";
+import { readContents } from "./contents.js";
 import { Decoder } from "./decode.js";
 import { checksumOfPlaces, type Entry, type RecordingHeader } from "./entries.js";
 import { bodyOf, reading } from "./file.js";
-import { build, type Loaded, readContents } from "./restore.js";
+import { build, type Loaded } from "./restore.js";
 import { ScriptedSession } from "./scripted-session.js";
 import { SIMULATION } from "./simulation.js";
 

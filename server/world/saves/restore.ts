@@ -7,46 +7,18 @@ import { LocalSession } from "../routing/local-session.js";
 import { checkRules, MOST_UNITS } from "../rules.js";
 import { checkGait, checkTraits, DEFAULT_GAIT, DEFAULT_TRAITS } from "../unit-options.js";
 import { newUnit, Units } from "../units.js";
-import { checkDetail } from "./check-detail.js";
-import { checkMeaning } from "./check-meaning.js";
 import { demand } from "./checks.js";
-import type { Decoder } from "./decode.js";
-import type { SavedUnit, SavedWorld } from "./format.js";
+import type { Contents, LevelChange } from "./contents.js";
+import type { SavedUnit } from "./format.js";
 import { restart } from "./restart.js";
 import { resume } from "./resume.js";
-import { SIMULATION } from "./simulation.js";
-import { type Detail, UNIT_BLANKS } from "./snapshot.js";
-
-/** `adopted`: the save did not know its level, and kept its grid. `patched`: its level or its classes have changed. */
-export type LevelChange = "adopted" | "patched";
+import { UNIT_BLANKS } from "./snapshot.js";
 
 export interface Loaded {
   parts: Parts;
   units: Units;
   baseline: Baseline | undefined;
   levelChange: LevelChange | undefined;
-}
-
-/** What a file holds, or what a patch has made of that. */
-export interface Contents {
-  saved: SavedWorld;
-  /** Only if this simulation can go on from it. */
-  detail: Detail | undefined;
-  baseline?: Baseline;
-  /** The level that it is being opened on. */
-  level?: Grid;
-  /** If the ground has changed under the units: the walls that they stood among. */
-  formerWalls?: Uint8Array;
-  levelChange?: LevelChange;
-}
-
-export function readContents(decoder: Decoder, simulation: string): Contents {
-  const saved = decoder.next() as SavedWorld;
-  const anyDetail = decoder.next();
-  const detail = simulation === SIMULATION ? (anyDetail as Detail) : undefined;
-  checkMeaning(saved);
-  if (detail) checkDetail(detail, saved);
-  return { saved, detail };
 }
 
 /** The world's searches wait in `session`. */

@@ -7,11 +7,12 @@ import type { Grid } from "../../grid/grid.js";
 import type { Parts } from "../parts.js";
 import type { WorldRules } from "../types.js";
 import { checkBaseline } from "./check-meaning.js";
+import { readContents } from "./contents.js";
 import { Decoder } from "./decode.js";
 import { encode, encodeInSlices } from "./encode.js";
 import { bodyOf, reading, seal, sealInBackground } from "./file.js";
 import { onLevel, underRules } from "./patch/patch.js";
-import { build, type Loaded, readContents } from "./restore.js";
+import { build, type Loaded } from "./restore.js";
 import { SIMULATION } from "./simulation.js";
 import { snapshotInBackground, snapshotOf } from "./snapshot.js";
 

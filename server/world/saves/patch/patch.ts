@@ -4,9 +4,9 @@ import { type Baseline, baselineCells, baselineRows, hasSizeOf } from "../../../
 import type { Grid } from "../../../grid/grid.js";
 import { checkedPlanes, type GridData, MAX_TERRAIN_KINDS, planesOf } from "../../../grid/grid-data.js";
 import type { WorldRules } from "../../types.js";
+import type { Contents } from "../contents.js";
 import { Misfit } from "../file.js";
 import type { SavedWorld } from "../format.js";
-import type { Contents } from "../restore.js";
 import { formerWalls, mergeGround, raiseStructures, withRoomForOverhang } from "./cells.js";
 import { Frame, shiftBetween } from "./frame.js";
 import { areSameLinks, mergeLinks, numberAsIn } from "./links.js";
