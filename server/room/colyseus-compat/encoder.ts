@@ -71,9 +71,12 @@ export function withEmptyUnits(client: Client, state: NavState, sendFullState: (
   if (!hostsView) view.dispose();
 }
 
-/** The encoder keeps a count for every object that it has ever held, which leaks as units come and go. */
+/**
+ * The encoder keeps a count for every object that it has ever held, which leaks as units come and go. From schema
+ * 5.0.41 it does not, and `refCount` is a getter that copies every count, so only a plain field is touched.
+ */
 export function forgetRemoved(state: NavState, removed: Schema): void {
-  const counts = treeOf(state).root?.refCount;
+  const counts = Object.getOwnPropertyDescriptor(treeOf(state).root ?? {}, "refCount")?.value;
   const refId = removed[$refId];
   if (counts && refId !== undefined) delete counts[refId];
 }
