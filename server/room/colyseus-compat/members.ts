@@ -1,6 +1,7 @@
 // Every private member of Colyseus that this folder relies on. A newer version may drop one, and going on without
 // it could corrupt state or end the process, so they are looked for first. Those of `ws` are in connection.ts,
-// which does without any that is missing.
+// which does without any that is missing. A client's `_enqueuedMessages` and `readyState` are its transport's to make,
+// so cannot be looked for here.
 import { Room, SchemaSerializer } from "@colyseus/core";
 import { $changes, $refId, Encoder, StateView } from "@colyseus/schema";
 import { FilteredNavState } from "../sync/state.js";
@@ -19,6 +20,7 @@ function expectMembers(name: string, holder: unknown, members: (string | symbol)
 /** Throws an error that names what the installed packages lack. */
 export function checkPackages(): void {
   expectMembers("Room", Room.prototype, ["_onMessage", "broadcastPatch", "sendFullState"]);
+  expectMembers("Room", Room.prototype, ["_onJoin", "_onLeave", "hasReservedSeat", "checkReconnectionToken"]);
   expectMembers("StateView", new StateView(), ["_bindRoot", "markVisible", "changes", "iterable"]);
   const state = new FilteredNavState();
   // In a CommonJS bundle Colyseus has another copy of the schema package, so its serializer gets nothing of ours.

@@ -5,6 +5,7 @@
 // a class would skip them. The methods are therefore wrapped on the room object itself.
 import { type Client, ClientState, CloseCode, matchMaker, type Room, type RoomPlugin } from "@colyseus/core";
 import { watchExceptions } from "./exceptions.js";
+import { ReconnectionGuard, reconnectionFor } from "./reconnection.js";
 import { wrap } from "./wrap.js";
 
 /** Why a room closes its connections, or why one client's was closed. `choice` is the room's or that client's own. */
@@ -40,6 +41,7 @@ export function whenAttached(plugin: RoomPlugin, attach: (room: Room) => void): 
 
 export function listenToRoom(room: Room, events: RoomEvents): void {
   const isInException = watchExceptions(room, isShuttingDown);
+  const reconnections = new ReconnectionGuard(room);
   wrap(room, "onCreate", (original) =>
     events.create().catch(throwForClient).then(original).then(events.created),
   );
@@ -55,8 +57,10 @@ export function listenToRoom(room: Room, events: RoomEvents): void {
     try {
       await original();
     } finally {
-      if (!(await comesBack(room, client)))
+      if (!(await comesBack(room, client))) {
+        reconnections.forget(client);
         events.leave(client, isShuttingDown() && code !== CloseCode.CONSENTED ? "shutdown" : "choice");
+      }
     }
   });
   wrap(room, "onDispose", events.dispose);
@@ -84,7 +88,6 @@ function throwForClient(error: Error & { code?: unknown }): never {
 
 /** A room may allow reconnection from `onLeave` instead of `onDrop`, and may or may not wait for it there. */
 async function comesBack(room: Room, client: Client): Promise<boolean> {
-  const seats: Record<string, [string, Promise<Client>] | undefined> = Reflect.get(room, "_reconnections");
-  await seats[client.reconnectionToken]?.[1].catch(() => {});
+  await reconnectionFor(room, client.reconnectionToken)?.catch(() => {});
   return client.state === ClientState.RECONNECTED;
 }
