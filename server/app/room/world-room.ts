@@ -157,6 +157,8 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
     if (this.isDraining) throw new Error("the server is draining");
     const seat = this.seats.withKey(keyDigest);
     if (!seat) return false;
+    // The request may be one that the player gave up, so a connected client stays until the new one joins.
+    if (seat.player.connected && !this.hasReachedMaxClients()) return true;
     this.seats.keepFor(seat, Math.max(CONNECT_SECONDS, this.setup.graceSeconds));
     this.seatsChanged();
     return true;
