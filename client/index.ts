@@ -12,6 +12,7 @@ export type {
 export type { GridEdit, GridLink, Point, Rect } from "../shared/space.js";
 export type { NavGrid } from "./grid/nav-grid.js";
 export { NavClient } from "./nav-client.js";
+export { joinOrResume } from "./resume.js";
 export type {
   NavClientOptions,
   NavEvents,

@@ -31,7 +31,7 @@ import { WatchedUnits } from "./watched-units.js";
 const DEFAULT_DELAY_MS = 100;
 const READY_TIMEOUT_MS = 30_000;
 
-/** A room's units, grid and orders, for any renderer. Make one straight after joining. */
+/** A room's units, grid and orders, for any renderer. */
 export class NavClient {
   /** Resolves once `grid`, `owner` and `units` are filled; rejects, saying why, if they never will be. */
   readonly ready: Promise<void>;
@@ -55,7 +55,7 @@ export class NavClient {
     if (!(delayMs >= 0 && delayMs <= 1000)) throw new RangeError("delayMs must be from 0 to 1000");
     if (origin !== "grid" && origin !== "map") throw new RangeError('origin must be "grid" or "map"');
     this.scale = new Scale(options?.scale ?? 1);
-    this.connection = new Connection(room, options?.closeWhenSilent ?? false);
+    this.connection = new Connection(room, options?.closeWhenSilent);
     const { connection, events, scale } = this;
     this.ready = whenReady(connection);
     this.map = new GridSync(connection);

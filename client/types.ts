@@ -71,7 +71,7 @@ export interface NavClientOptions {
   scale?: number;
   /** Whether positions count from the grid's corner (the default), or as the map's editor counts them. */
   origin?: "grid" | "map";
-  /** Close a socket that has stopped answering, so that the SDK reconnects. By default only `status` changes. */
+  /** A socket that has stopped answering is closed after 12 s, so that the SDK reconnects. `true`: 4 s; `false`: never. */
   closeWhenSilent?: boolean;
 }
 
@@ -83,8 +83,13 @@ interface Signal {
 /** The part of a colyseus.js `Room` that the helper uses. */
 export interface NavRoom {
   readonly state: unknown;
-  readonly connection: { readonly isOpen: boolean; close?(code: number): void };
-  readonly reconnection: { readonly isReconnecting: boolean; readonly maxDelay?: number };
+  readonly connection: { readonly isOpen: boolean; readonly transport?: unknown; close?(code: number): void };
+  readonly reconnection: {
+    readonly isReconnecting: boolean;
+    readonly enabled?: boolean;
+    readonly maxDelay?: number;
+    minUptime?: number;
+  };
   readonly onStateChange: Signal;
   readonly onDrop: Signal;
   readonly onReconnect: Signal;

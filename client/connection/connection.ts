@@ -1,7 +1,7 @@
 // The state of the link to the room, as one table. The SDK reconnects by itself, but only once the socket has
 // closed, and a socket whose traffic just stops can stay open for minutes. So a watchdog pings the room: patches
 // prove nothing, as a quiet room sends none and they also flow when only the way up is broken.
-// It cannot tell a dead link from one that is seconds behind, which is why closing the socket is the game's choice.
+// It cannot tell a dead link from one that is seconds behind, so it reports silence well before it acts on it.
 import type { ClientMessages, ServerMessages, WorldRoomClientMessages } from "../../shared/protocol.js";
 import { Emitter } from "../emitter.js";
 import type { NavRoom, NavStatus } from "../types.js";
@@ -24,6 +24,10 @@ const STATES: Record<State, { status: NavStatus } & Partial<Record<Trigger, Stat
 /** The watchdog counts its own beats, not time, so a page that was frozen does not blame the network. */
 const BEAT_MS = 1000;
 const SILENT_BEATS = 4;
+/** Colyseus's default transport has dropped a silent client after 9 s, and its grace is running. */
+const DEAD_BEATS = 12;
+/** By default the SDK does not reconnect in a room's first seconds. */
+const SDK_MIN_UPTIME = 5000;
 /** For messages that an earlier release of the server refuses. No request has it, and a refusal is a pong too. */
 export const OPTIONAL = -1;
 /** Colyseus's close code that makes the SDK reconnect without waiting for the other side. */
@@ -46,9 +50,10 @@ export class Connection extends Emitter<ConnectionEvents> {
 
   constructor(
     private readonly room: NavRoom,
-    private readonly closeWhenSilent: boolean,
+    private readonly closeWhenSilent: boolean | undefined,
   ) {
     super();
+    if (room.reconnection.minUptime === SDK_MIN_UPTIME) room.reconnection.minUptime = 0;
     this.state = room.reconnection.isReconnecting ? "rejoining" : "joining";
     this.onSignal("onStateChange", () => this.emit("patch", undefined));
     this.onSignal("onDrop", () => this.dropped());
@@ -98,8 +103,8 @@ export class Connection extends Emitter<ConnectionEvents> {
 
   private fire(trigger: Trigger): void {
     const { status } = this;
-    // Every trigger is news of the room, or else restarts the wait for some.
-    this.quietBeats = 0;
+    // Every other trigger is news of the room, or else restarts the wait for some.
+    if (trigger !== "silence") this.quietBeats = 0;
     this.state = STATES[this.state][trigger] ?? this.state;
     if (this.status !== status) this.emit("status", this.status);
   }
@@ -122,9 +127,14 @@ export class Connection extends Emitter<ConnectionEvents> {
     // After a drop the SDK waits up to `maxDelay`, and then sets no time limit on its attempt.
     const backoffBeats = reconnection.isReconnecting ? (reconnection.maxDelay ?? 0) / BEAT_MS : 0;
     this.send("nav:ping", { order: OPTIONAL });
-    if (++this.quietBeats < SILENT_BEATS + backoffBeats) return;
+    const beats = ++this.quietBeats - backoffBeats;
+    if (beats < SILENT_BEATS) return;
     this.fire("silence");
-    if (this.closeWhenSilent && this.state !== "closed") connection.close?.(MAY_TRY_RECONNECT);
+    const givesUp = this.closeWhenSilent ?? (beats >= DEAD_BEATS && reconnection.enabled);
+    if (!givesUp || this.state === "closed") return;
+    // Node's `ws` goes on delivering while it closes, and an old patch would spoil the next socket's state.
+    Object(Object(connection.transport).ws).onmessage = null;
+    connection.close?.(MAY_TRY_RECONNECT);
   }
 
   private onSignal(name: "onStateChange" | "onDrop" | "onReconnect" | "onLeave", listener: () => void): void {

@@ -23,7 +23,8 @@ interface Refusal {
  */
 export class Requests {
   // A reloaded page is sent the outcomes that the old page missed, so their numbers must not meet.
-  private lastNumber = Math.floor(Math.random() * 2 ** 30);
+  private readonly baseNumber = Math.floor(Math.random() * 2 ** 30);
+  private lastNumber = this.baseNumber;
   private readonly orders = new Map<number, OpenOrder>();
   private readonly requests = new Map<number, (answer: object) => void>();
   /** What the server is told again after a reconnection, as it may never have arrived. */
@@ -108,15 +109,21 @@ export class Requests {
   }
 
   private record(outcomes: OrderOutcome[]): void {
-    for (const outcome of outcomes) {
-      const open = this.orders.get(outcome.order);
-      if (!open?.waitingFor.delete(outcome.unit)) continue;
-      open.outcomes.push(outcome);
-      if (open.waitingFor.size > 0) continue;
-      this.orders.delete(outcome.order);
+    const news = outcomes.filter((outcome) => this.settle(outcome));
+    if (news.length > 0) this.events.emit("outcomes", news);
+  }
+
+  /** Returns false for a repeat. Of an order that was not numbered here, that cannot be known. */
+  private settle(outcome: OrderOutcome): boolean {
+    const { order, unit } = outcome;
+    const open = this.orders.get(order);
+    if (!open?.waitingFor.delete(unit)) return !(order > this.baseNumber && order <= this.lastNumber);
+    open.outcomes.push(outcome);
+    if (open.waitingFor.size === 0) {
+      this.orders.delete(order);
       open.resolve(open.outcomes);
     }
-    this.events.emit("outcomes", outcomes);
+    return true;
   }
 
   private answer(order: number, answer: object): void {

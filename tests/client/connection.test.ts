@@ -82,7 +82,7 @@ test.each([
 });
 
 test("unanswered pings change the status within 5 s though patches flow, and nothing else", async () => {
-  const { room, nav, statuses, close } = await watchedClient();
+  const { room, nav, statuses, close } = await watchedClient({ closeWhenSilent: false });
   const patch = () => room.patch(room.state.nav.tick + 20);
   pass(3, patch);
   expect(statuses).toEqual([]);
@@ -134,4 +134,48 @@ test("a client that has ended leaves no timer running", async () => {
   expect(vi.getTimerCount()).toBe(1);
   room.onLeave.fire();
   expect(vi.getTimerCount()).toBe(0);
+});
+
+test.each([
+  [5000, 0],
+  [2000, 2000],
+])("a minUptime of %i, where 5000 is the SDK's own, becomes %i", (given, expected) => {
+  const room = new ScriptedRoom();
+  room.reconnection.minUptime = given;
+  new NavClient(room).dispose();
+  expect(room.reconnection.minUptime).toBe(expected);
+});
+
+test("a socket that is given up delivers nothing more", async () => {
+  const { room } = await watchedClient({ closeWhenSilent: true });
+  room.connection.transport = { ws: { onmessage() {} } };
+  pass(4);
+  expect(room.connection.transport.ws.onmessage).toBeNull();
+});
+
+test("by default a socket is closed only when Colyseus's own pings would have ended it", async () => {
+  const { statuses, close } = await watchedClient();
+  pass(11);
+  expect([statuses, close.mock.calls]).toEqual([["reconnecting"], []]);
+  pass(1);
+  expect(close.mock.calls).toEqual([[4010]]);
+});
+
+test("what the server repeats after a reconnection is reported once", async () => {
+  const { room, nav } = await scriptedClient();
+  const heard = [];
+  nav.on("outcomes", (outcomes) => heard.push(outcomes.map(({ unit }) => unit)));
+  const { order } = nav.move([1, 2], GOAL);
+  const arrive = (...units) =>
+    room.receive(
+      "nav:outcomes",
+      units.map((unit) => ({ unit, order, outcome: "arrived" })),
+    );
+  arrive(1);
+  room.drop();
+  await room.reconnect();
+  arrive(1, 2);
+  arrive(2);
+  room.receive("nav:outcomes", [{ unit: 3, order: -7, outcome: "arrived" }]);
+  expect(heard).toEqual([[1], [2], [3]]);
 });

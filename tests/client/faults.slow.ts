@@ -5,9 +5,6 @@ import { NavClient } from "../../client/index.js";
 import { serveOpenMap } from "../support/open-map.js";
 import { startRelay } from "../support/relay.js";
 
-// The SDK needs it to reconnect, and Node 20 has none.
-globalThis.WebSocket ??= WebSocket;
-
 let server;
 beforeAll(async () => {
   server = await serveOpenMap(40, ["--units", "1"]);
@@ -17,7 +14,7 @@ afterAll(() => server.stop());
 async function joinThroughRelay(options = {}, joinOptions = {}) {
   const relay = await startRelay(server.url);
   const room = await new Client(relay.url).create("world", joinOptions);
-  Object.assign(room.reconnection, { minUptime: 0, maxDelay: 1000 });
+  room.reconnection.maxDelay = 1000;
   onTestFinished(() => {
     room.reconnection.enabled = false;
     relay.close();

@@ -1,15 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "colyseus.js";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { WebSocket } from "ws";
 import { NavClient } from "../../client/index.js";
 import { Grid } from "../../server/grid/grid.js";
 import { seededRandom } from "../../shared/random.js";
 import { serveOpenMap } from "../support/open-map.js";
 import { startRelay } from "../support/relay.js";
-
-// The SDK needs it to reconnect, and Node 20 has none.
-globalThis.WebSocket ??= WebSocket;
 
 const SIDE = 160;
 const until = (check) => vi.waitFor(check, { timeout: 30_000 });
@@ -27,7 +23,6 @@ async function join({ url = server.url, roomId = "" } = {}) {
   const client = new Client(url);
   const room = await (roomId ? client.joinById(roomId) : client.create("world"));
   rooms.push(room);
-  room.reconnection.minUptime = 0;
   const nav = new NavClient(room);
   await nav.ready;
   return { room, nav, own: [...nav.units.values()].filter((unit) => unit.owner === nav.owner) };

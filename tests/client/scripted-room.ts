@@ -21,7 +21,7 @@ export function flatPatch(rect, { blocked = 0, penalty = 0, terrain = 0 } = {}) 
 export class ScriptedRoom {
   state = { nav: { tick: 0, tickMs: 50, units: new Map() } };
   connection = { isOpen: true, close: (_code) => this.drop() };
-  reconnection = { isReconnecting: false, maxDelay: 5000 };
+  reconnection = { enabled: true, isReconnecting: false, maxDelay: 5000 };
   onStateChange = signal();
   onDrop = signal();
   onReconnect = signal();

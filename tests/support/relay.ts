@@ -13,6 +13,7 @@ export async function startRelay(serverUrl: string, { delayMs = 0, jitterMs = 0,
   let port = portOf(serverUrl);
   let traffic: "flowing" | "stalled" | "lost" = "flowing";
   let isRefusing = false;
+  const stranded = new WeakSet<Socket>();
 
   function forward(from: Socket, to: Socket) {
     const inFlight: { dueMs: number; bytes?: Buffer }[] = [];
@@ -32,7 +33,7 @@ export async function startRelay(serverUrl: string, { delayMs = 0, jitterMs = 0,
     }
     /** Without bytes, it is the close that travels. */
     function carry(bytes?: Buffer) {
-      if (bytes && traffic === "lost") return;
+      if ((bytes && traffic === "lost") || stranded.has(from)) return;
       inFlight.push({ dueMs: performance.now() + delayMs + (2 * random() - 1) * jitterMs, bytes });
       deliver();
     }
@@ -60,6 +61,10 @@ export async function startRelay(serverUrl: string, { delayMs = 0, jitterMs = 0,
     /** Loses everything in both directions, unknown to either end, until the next `cut`. */
     silence() {
       traffic = "lost";
+    },
+    /** The open connections lose everything for good, even their closes. New ones work. */
+    strand() {
+      for (const socket of sockets.keys()) stranded.add(socket);
     },
     /** Holds everything back, on new connections too, until `resume` delivers it or `cut` loses it. */
     stall() {

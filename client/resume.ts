@@ -1,0 +1,33 @@
+/** Colyseus's codes for a refusal start here. Any other failure says nothing about the seat. */
+const FIRST_REFUSAL = 520;
+
+/**
+ * In a browser, takes back the seat that this tab had before a reload, or else calls `join`. `name` tells apart the
+ * rooms of one page. A server that is out of reach rejects, and the seat is kept for the next call.
+ */
+export async function joinOrResume<Room extends { reconnectionToken: string }>(
+  client: { reconnect(token: string): Promise<unknown> },
+  name: string,
+  join: () => Promise<Room>,
+): Promise<Room> {
+  const item = `gridmarch:token:${name}`;
+  const token = withStorage((storage) => storage.getItem(item));
+  const unlessRefused = (error: { code: number }) =>
+    error.code >= FIRST_REFUSAL ? join() : Promise.reject(error);
+  const room = (await (token ? client.reconnect(token).catch(unlessRefused) : join())) as Room;
+  // Stored only while the page is away: a duplicated tab copies the storage, and would take this one's seat.
+  const clear = (): unknown => withStorage((storage) => storage.removeItem(item));
+  clear();
+  addEventListener("pageshow", clear);
+  addEventListener("pagehide", () => withStorage((storage) => storage.setItem(item, room.reconnectionToken)));
+  return room;
+}
+
+/** A browser that blocks site data throws at any use of its storage. */
+function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
