@@ -14,7 +14,7 @@ import { Game } from "./play/game.js";
 import type { Connection } from "./session/connection.js";
 import { joinInspected } from "./session/inspect.js";
 import { joinWorld } from "./session/join.js";
-import { claimSeat, type Seat } from "./session/seat.js";
+import { Claim, type Seat } from "./session/seat.js";
 import { Session, type SessionState } from "./session/session.js";
 import { type Screen, stage } from "./stage.js";
 import { Onlooker } from "./watch/onlooker.js";
@@ -84,11 +84,11 @@ function run(connect: () => Promise<Connection>, screenOf: (connection: Connecti
 async function main(): Promise<void> {
   mountHeader();
   if (new URLSearchParams(location.search).has("inspect")) return run(joinInspected, inspecting);
-  const { seat, isSecondTab } = await claimSeat();
-  if (isSecondTab) showNotice("Another tab is playing your units, so this tab is a new player.");
+  const claim = await Claim.make();
+  if (claim.isSecondTab) showNotice("Another tab is playing your units, so this tab is another player.");
   run(
-    () => joinWorld(seat),
-    (connection) => playing(connection, seat),
+    () => joinWorld(claim),
+    (connection) => playing(connection, claim.seat),
   );
 }
 

@@ -34,7 +34,12 @@ export async function launchBrowser() {
   async function closePages() {
     await Promise.all(browser.contexts().map((context) => context.close()));
   }
-  return { visit, errors, closePages, close: () => browser.close() };
+  /** For several tabs with one storage. */
+  const newContext = async () =>
+    (await browser.newContext({ viewport: { width: 800, height: 500 } })).on("weberror", (thrown) =>
+      errors.push(String(thrown.error())),
+    );
+  return { visit, newContext, errors, closePages, close: () => browser.close() };
 }
 
 /** Where a point of the map is in the window. */

@@ -3,7 +3,7 @@ import { NavClient, type PlayerInfo } from "../../index.js";
 
 const JOIN_TIMEOUT_MS = 10_000;
 /** The SDK mends a dropped socket for about 15 s, and the page then joins afresh. */
-const RECONNECTION = { minUptime: 0, maxDelay: 2000, maxRetries: 10 };
+const RECONNECTION = { maxDelay: 2000, maxRetries: 10 };
 
 export type Players = ReadonlyMap<string, PlayerInfo & { team?: string }>;
 
@@ -23,6 +23,10 @@ export interface Connection {
   /** Set once the room has been left for good. */
   closeCode?: number;
 }
+
+/** A join that was given up must not go on, since it would take the seat from the next. */
+export const fetchInTime: typeof fetch = (url, options) =>
+  fetch(url, { ...options, signal: AbortSignal.timeout(JOIN_TIMEOUT_MS) });
 
 /** The server answered, and said no. */
 export class Refusal extends Error {}

@@ -1,14 +1,15 @@
 import { Client, CloseCode, type Room } from "colyseus.js";
 import { WORLD_ROOM } from "../../../shared/protocol.js";
-import { attach, type Connection, Refusal } from "./connection.js";
-import { type Seat, saveSeat } from "./seat.js";
+import { attach, type Connection, fetchInTime, Refusal } from "./connection.js";
+import { type Claim, type Seat, saveSeat } from "./seat.js";
 import { keep, recall } from "./storage.js";
 
 const NAME_KEY = "gridmarch:name";
 
 /** Joins the ready-made room: the one in the address, or else the seat's last, or else any. */
-export async function joinWorld(seat: Seat): Promise<Connection> {
-  const client = new Client(new URL(".", location.href).href);
+export async function joinWorld(claim: Claim): Promise<Connection> {
+  const { seat } = claim;
+  const client = new Client(new URL(".", location.href).href, { fetchFn: fetchInTime });
   const address = new URL(location.href);
   const name = address.searchParams.get("name") ?? recall("localStorage", NAME_KEY);
   const options = { name, key: seat.key, sync: "stream" };
@@ -25,10 +26,14 @@ export async function joinWorld(seat: Seat): Promise<Connection> {
   const hasSameUnits =
     last?.roomId === room.roomId &&
     (last.firstUnit === undefined || nav.units.get(last.firstUnit)?.owner === nav.owner);
-  if (!hasSameUnits) {
-    seat.groups = {};
-    connection.notice = whyNewUnits(Boolean(wanted) && wanted !== room.roomId, last !== undefined);
+  if (!hasSameUnits && last && (await claim.tryAnother())) {
+    void room.leave();
+    return await joinWorld(claim);
   }
+  // What a second tab once had is no loss to report.
+  const hadUnits = last !== undefined && (claim.isSettled || !claim.isSecondTab);
+  claim.settle(hasSameUnits);
+  if (!hasSameUnits) connection.notice = whyNewUnits(Boolean(wanted) && wanted !== room.roomId, hadUnits);
   if (invitedTo) {
     // Or a reload would follow a dead invitation again.
     address.searchParams.set("room", room.roomId);
