@@ -1,7 +1,7 @@
 // Attempts to reconnect, in the orders in which a stalled network may deliver them. Each is a bare socket, so that
 // the test decides whether it acknowledges its join.
 import { once } from "node:events";
-import { CloseCode, Protocol } from "@colyseus/core";
+import { CloseCode, matchMaker, Protocol } from "@colyseus/core";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket } from "ws";
 import { hostRoomClass, oneUnit, reconnect, until, useServer } from "./harness.js";
@@ -30,6 +30,9 @@ const ROOMS = {
     },
 };
 
+const tokenIn = (frame: Buffer) =>
+  frame[0] === Protocol.JOIN_ROOM ? frame.toString("utf8", 2, 2 + frame[1]) : undefined;
+
 async function seated(roomClass) {
   const { room, world, player, unit } = await oneUnit({}, roomClass);
   const first = player.room.reconnectionToken.split(":")[1];
@@ -40,9 +43,7 @@ async function seated(roomClass) {
     onTestFinished(() => socket.terminate());
     const closed = once(socket, "close").then(([code]) => code);
     /** The next token, or nothing if it is refused. */
-    const answer = once(socket, "message").then(([frame]) =>
-      frame[0] === Protocol.JOIN_ROOM ? frame.toString("utf8", 2, 2 + frame[1]) : undefined,
-    );
+    const answer = once(socket, "message").then(([frame]) => tokenIn(frame));
     await once(socket, "open");
     return {
       socket,
@@ -192,6 +193,16 @@ test("attempts that die do not lengthen the grace", async () => {
   last.socket.terminate();
   await vi.waitUntil(() => !hasUnit());
   for (const token of [first, second]) await expect(byHttp(token)).rejects.toThrow();
+});
+
+test("a first join whose acknowledgement is lost may reconnect too", async () => {
+  const { room, player, byHttp } = await seated(ROOMS.onDrop());
+  const { sessionId } = await matchMaker.joinById(room.roomId);
+  const socket = new WebSocket(player.room.connection.url.replace(player.id, sessionId));
+  const [frame] = await once(socket, "message");
+  socket.terminate();
+  await until(() => !room.clients.get(sessionId));
+  expect((await byHttp(tokenIn(frame))).id).toBe(sessionId);
 });
 
 test("a wrong token disturbs nobody", async () => {

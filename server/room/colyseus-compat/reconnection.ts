@@ -13,7 +13,11 @@ const POLL_MS = 10;
 /** Bounds what one absence keeps. The SDK makes 15 attempts. */
 const MAX_TOKENS = 1000;
 
-/** From the loss of a client's socket until a new one has acknowledged its join. */
+interface JoinOptions {
+  reconnectionToken?: string;
+}
+
+/** From a first join, or the loss of a socket, until a join is acknowledged. */
 interface Absence {
   /** The last to have had the seat. Colyseus keeps the seat under its token. */
   client: Client;
@@ -30,7 +34,7 @@ export function reconnectionFor(room: Room, token: string): Promise<Client> | un
 }
 
 export class ReconnectionGuard {
-  /** By session id. One that has ended in a return stays until the next replaces it. */
+  /** By session id. One that has ended in an acknowledgement stays until the next replaces it. */
   private readonly absences = new Map<string, Absence>();
 
   constructor(private readonly room: Room) {
@@ -42,11 +46,13 @@ export class ReconnectionGuard {
       "hasReservedSeat",
       (original, id: string, token: string) => this.accepts(id, token) || original(),
     );
-    wrap(room, "_onJoin", (join, client: Client, _auth: unknown, options?: { reconnectionToken?: string }) =>
-      options && this.accepts(client.sessionId, options.reconnectionToken)
-        ? this.admit(client, options, join)
-        : join(),
-    );
+    wrap(room, "_onJoin", async (join, client: Client, _auth: unknown, options: JoinOptions = {}) => {
+      if (this.accepts(client.sessionId, options.reconnectionToken))
+        return await this.admit(client, options, join);
+      await join();
+      // A first join may have taken over an owner's units, and its acknowledgement can be lost as well.
+      if (isOpen(client)) this.absences.set(client.sessionId, { client, tokens: new Set() });
+    });
     wrap(room, "_onLeave", (original, client: Client) => {
       if (room.clients.get(client.sessionId) === client) this.lose(client);
       return original();
@@ -74,11 +80,7 @@ export class ReconnectionGuard {
   }
 
   /** Waits for the seat to be free, and for the room to allow a reconnection, which its hooks may take time to do. */
-  private async admit(
-    client: Client,
-    options: { reconnectionToken?: string },
-    join: () => unknown,
-  ): Promise<unknown> {
+  private async admit(client: Client, options: JoinOptions, join: () => unknown): Promise<void> {
     const { room } = this;
     const { sessionId } = client;
     const token = options.reconnectionToken;
@@ -100,9 +102,9 @@ export class ReconnectionGuard {
         if (client.state === ClientState.RECONNECTING) this.forget(client);
         return leave();
       });
-      return await join();
+      await join();
+      return;
     }
-    return undefined;
   }
 
   /** With a code that makes it try again, should it be alive after all. */
