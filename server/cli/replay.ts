@@ -1,5 +1,6 @@
-import { readFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
 import { Command } from "commander";
+import { bytesToRead, HEADER_BYTES } from "../../shared/file-header.js";
 
 const HASHES_DIFFER = 1;
 
@@ -27,12 +28,26 @@ interface Report {
 
 async function play(file: string): Promise<Report> {
   const { World } = await import("../world/world.js");
-  const replay = World.replay(await readFile(file));
+  const replay = World.replay(await readRecording(file));
   let firstMismatch: number | undefined;
   do if (!replay.matches) firstMismatch ??= replay.played;
   while (replay.step());
   const { ticks, matches, isFromOtherVersion } = replay;
   return { ticks, hash: replay.world.hash(), matches, firstMismatch, isFromOtherVersion };
+}
+
+/** Reads no further than its header says, since it may be anything, or a pipe without an end. */
+async function readRecording(file: string): Promise<Buffer> {
+  const pieces: Buffer[] = [];
+  let [length, wanted] = [0, Infinity];
+  for await (const piece of createReadStream(file, { highWaterMark: 2 ** 20 })) {
+    pieces.push(piece);
+    length += piece.length;
+    if (wanted === Infinity && length >= HEADER_BYTES)
+      wanted = bytesToRead("recording", Buffer.concat(pieces));
+    if (length >= wanted) break;
+  }
+  return Buffer.concat(pieces);
 }
 
 function describe({ ticks, hash, matches, firstMismatch = ticks, isFromOtherVersion }: Report): string {

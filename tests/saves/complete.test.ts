@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
 import { World } from "../../server/browser.js";
-import { bodyOf } from "../../server/world/saves/file.js";
 import { ManualPool } from "../support/manual-pool.js";
-import { documentsOf } from "./documents.js";
+import { bytesOf, documentsOf } from "./documents.js";
 import { Game, seeds } from "./game.js";
 
 /** By class: the fields that may differ in a restored world, because no later tick depends on what they hold. */
@@ -91,7 +90,7 @@ test.each(seeds(4))("a background save is of the tick on which it began, seed %i
     differences(documentsOf("save", now), documentsOf("save", await later), "", found);
   expect(Object.fromEntries(found), "server/world/saves/freeze.ts lets these change").toEqual({});
   for (const { now, later } of saves) {
-    const isSame = isDeepStrictEqual(bodyOf("save", now), bodyOf("save", await later));
+    const isSame = isDeepStrictEqual(bytesOf("save", now), bytesOf("save", await later));
     expect(isSame, "freeze.ts copies some record's fields in another order").toBe(true);
   }
 });

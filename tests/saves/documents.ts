@@ -10,6 +10,13 @@ export function documentsOf(kind: FileKind, file: Uint8Array) {
   return documents;
 }
 
+/** All its documents, inflated. */
+export function bytesOf(kind: FileKind, file: Uint8Array) {
+  const body = bodyOf(kind, file);
+  body.fillTo(body.bytes.length);
+  return body.bytes;
+}
+
 /** With a good checksum, whatever it holds. */
 export const fileOf = (kind: FileKind, documents: unknown[]) => seal(kind, documents.map(encode));
 

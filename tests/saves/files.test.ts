@@ -63,7 +63,9 @@ describe.each([
       index,
       Uint8Array.from(leb128),
     ]);
-    expect(() => open(seal(kind, [encode({ simulation: "", ticks: 0 }), endless]))).toThrow(tooMuch);
+    expect(() => open(seal(kind, [encode({ simulation: "", ticks: 0 }), endless, encode({})]))).toThrow(
+      tooMuch,
+    );
   });
 
   test("opens from the middle of a larger buffer, and shares nothing with it", () => {

@@ -2,10 +2,10 @@
 // its memory can be capped: `node --import tsx tests/saves/fuzz.ts FIRST_SEED COUNT`.
 import { runInNewContext } from "node:vm";
 import { Grid, World } from "../../server/browser.js";
-import { bodyOf, FileError, type FileKind, Misfit, seal } from "../../server/world/saves/file.js";
+import { FileError, type FileKind, Misfit, seal } from "../../server/world/saves/file.js";
 import { seededRandom } from "../../shared/random.js";
 import { ManualPool } from "../support/manual-pool.js";
-import { documentsOf, fileOf } from "./documents.js";
+import { bytesOf, documentsOf, fileOf } from "./documents.js";
 import { Game, misbehave, viewOf } from "./game.js";
 
 const CASE_LIMIT_MS = 10_000;
@@ -64,7 +64,7 @@ function spoilers(kind: FileKind, file: Uint8Array, random: () => number) {
   };
   return [
     () => ["bytes of the file", scramble(file)],
-    () => ["bytes of the body", seal(kind, [scramble(bodyOf(kind, file))])],
+    () => ["bytes of the body", seal(kind, [scramble(bytesOf(kind, file))])],
     () => changeValue("another"),
     ...Array(5).fill(() => changeValue()),
   ];

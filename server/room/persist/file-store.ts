@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { mkdir, open, readdir, readFile, rename, rm } from "node:fs/promises";
+import { mkdir, open, readdir, readFile, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { tryLock, type Unlock } from "./folder-lock.js";
 import { replaceFile } from "./replace-file.js";
-import { CHECKSUM_END } from "./room-file.js";
+import { CHECKSUM_END, mayBeRoom } from "./room-file.js";
 import { type Copy, type Hold, Overtaken, SaveStore, type WriteOptions } from "./store.js";
 
 /** Keeps each key's saves as `KEY.room` and `KEY.room.previous`, in a folder that is made when first needed. */
@@ -30,14 +30,26 @@ function fileNameOf(key: string): string {
   return `${key.slice(0, 64).replace(/[^\w-]/g, "_")}+${digest}.room`;
 }
 
+/** A file that is any longer must begin like a save, to be read on. */
+const START_BYTES = 2 ** 16;
+/** What `read` gave in place of a whole file. To keep one aside, the file itself is moved. */
+const mereStarts = new WeakSet<Buffer>();
+
 /** @internal */
 export class FileStore extends SaveStore {
   constructor(protected readonly folder: string) {
     super();
   }
 
-  read(key: string, copy: Copy): Promise<Buffer | undefined> {
-    return readFile(this.placeOf(key, copy)).catch(ignoreMissing);
+  /** Only the start of a file that cannot be a save, however large it is. */
+  async read(key: string, copy: Copy): Promise<Buffer | undefined> {
+    const file = this.placeOf(key, copy);
+    const stats = await stat(file).catch(ignoreMissing);
+    const start = stats && (await readStart(file, START_BYTES));
+    if (!start || start.length < START_BYTES) return start;
+    if (mayBeRoom(start, stats.size)) return readFile(file).catch(ignoreMissing);
+    mereStarts.add(start);
+    return start;
   }
 
   placeOf(key: string, copy: Copy = "latest"): string {
@@ -69,7 +81,10 @@ class FileHold implements Hold {
     const { file } = this;
     await replaceFile(file, bytes, async () => {
       await this.passFence();
-      for (const [label, save] of Object.entries(aside)) await replaceFile(`${file}.${label}`, save);
+      for (const [label, save] of Object.entries(aside)) {
+        if (mereStarts.has(save)) await rename(file, `${file}.${label}`).catch(ignoreMissing);
+        else await replaceFile(`${file}.${label}`, save);
+      }
       if (!keepPrevious) await rename(file, `${file}.previous`).catch(ignoreMissing);
     });
     this.generation = Buffer.from(bytes.subarray(0, CHECKSUM_END));

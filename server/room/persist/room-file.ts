@@ -3,8 +3,10 @@
 //   "GMRM" | SHA-256 of all that follows | version, u16 | length of the JSON, u32 | JSON | its CRC-32 | the world's save
 //
 // Every later version keeps the first three parts, so that damage is never taken for a newer format.
+import { constants } from "node:buffer";
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { bytesToRead, MAX_FILE_BYTES } from "../../../shared/file-header.js";
 import { crc32 } from "../../world/base/hash.js";
 import { FileError, isSave, reading } from "../../world/saves/file.js";
 
@@ -48,6 +50,15 @@ export async function encodeRoom(header: RoomHeader, saveWorld: () => Promise<Ui
   numbers.writeUInt32LE(json.length, LENGTH_AT - CHECKSUM_END);
   const checked = [numbers, json, crcOf(json), await saveWorld()];
   return Buffer.concat([MAGIC, sha256(...checked), ...checked]);
+}
+
+/** From a file's size and its start. If not, the start is enough for `decodeRoom` to refuse it. */
+export function mayBeRoom(start: Buffer, size: number): boolean {
+  if (isSave(start)) return size < bytesToRead("save", start);
+  if (start.length < JSON_AT || !MAGIC.equals(start.subarray(0, MAGIC.length))) return false;
+  const isNewer = start.readUInt16LE(CHECKSUM_END) > VERSION;
+  const json = isNewer ? 0 : start.readUInt32LE(LENGTH_AT);
+  return json <= constants.MAX_STRING_LENGTH && size <= JSON_AT + json + CRC_BYTES + MAX_FILE_BYTES;
 }
 
 /** Also takes what `world.save()` gives, so that such a file can be put into a store. */

@@ -16,6 +16,7 @@ const radius = number(0.01, 16);
 const zone = record({ ...each("x y", is.coordinate), ...each("width height reach", length) });
 const unitOrders = listOf(record({ order: count }));
 const detourQueue = record({ waiting: ids, credit: finite });
+const patrol = record({ legStart: point });
 const march = record({
   shape: is.oneOf(...FORMATIONS),
   members: listOf(count),
@@ -58,7 +59,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
   const task = record({
     started: boolean,
     status: is.oneOf(undefined, "found", "partial", "unreachable"),
-    ...each("aimedAt shunned post legStart", optional(point)),
+    ...each("aimedAt shunned post", optional(point)),
     range: optional(length),
     waiting: optional(record({ target: point })),
   });
@@ -139,4 +140,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     ),
   });
   is.check("detail", detail, whole);
+  for (const [slot, { order }] of saved.units.entries())
+    if (order !== undefined && saved.orders[order].type === "patrol")
+      is.check("a patrol", detail.units[slot].task, patrol);
 }

@@ -24,10 +24,14 @@ export interface Contents {
 }
 
 export function readContents(decoder: Decoder, simulation: string): Contents {
-  const saved = decoder.next() as SavedWorld;
-  const anyDetail = decoder.next();
-  const detail = simulation === SIMULATION ? (anyDetail as Detail) : undefined;
+  const allowance = decoder.newAllowance();
+  const saved = decoder.next({ allowance, watchers: allowance.fromMeaning() }) as SavedWorld;
   checkMeaning(saved);
-  if (detail) checkDetail(detail, saved);
+  if (simulation !== SIMULATION) {
+    decoder.skipDocument();
+    return { saved, detail: undefined };
+  }
+  const detail = decoder.next({ allowance }) as Detail;
+  checkDetail(detail, saved);
   return { saved, detail };
 }

@@ -1,6 +1,23 @@
+import { MAX_GRID_SIDE } from "../../../shared/space.js";
+import { Allowance, type Watchers } from "./allowance.js";
+import type { Body } from "./body.js";
+import { demand } from "./checks.js";
+import { columnAt, parseIndex } from "./document-index.js";
 import * as Token from "./tokens.js";
 
 const ENDS_EARLY = "its data ends early";
+const TOO_MUCH = "it holds more than any world can";
+/** Nothing in a world is more numerous than the cells of the largest grid, and a `Set` takes no more ids. */
+const MAX_LIST_LENGTH = MAX_GRID_SIDE ** 2;
+/** The longest call of a batch of entries, and those before it. */
+const MAX_IDS = MAX_LIST_LENGTH + 2 ** 17;
+
+export interface Guide {
+  allowance?: Allowance;
+  watchers?: Watchers;
+  /** The path of the lists that may be of ids. Those have no limit but a list's, and lose their adjacent repeats. */
+  ids?: string;
+}
 
 interface Cursor {
   at: number;
@@ -11,11 +28,17 @@ interface Cursor {
   double: number;
   items: number | undefined;
   shapes: { keys: string[]; columns: number[]; blank: Record<string, unknown> }[];
+  watcher: ((value: never) => void) | undefined;
+  mayListIds: boolean;
 }
 
 /** Reads documents that lie one after another. The bytes may be anything: it throws, and never runs away. */
 export class Decoder {
+  /** Where the next document begins. */
+  offset = 0;
+  private readonly bytes: Uint8Array;
   private readonly view: DataView;
+  private allowance = new Allowance(0);
   private cursors: Cursor[] = [];
   private strings: string[] = [];
   private stringsUsed = 0;
@@ -23,29 +46,31 @@ export class Decoder {
   private doublesEnd = 0;
   private lastDouble = 0;
   private words = 0;
+  /** Those of `words` that do not count against the allowance. */
+  private freeWords = 0;
+  private idsLeft = 0;
 
-  constructor(
-    private readonly bytes: Uint8Array,
-    /** Where the next document begins. */
-    public offset = 0,
-  ) {
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  constructor(private readonly body: Body) {
+    this.bytes = body.bytes;
+    this.view = new DataView(body.bytes.buffer);
   }
 
   get isAtEnd(): boolean {
     return this.offset === this.bytes.length;
   }
 
-  next(): unknown {
-    const { view } = this;
-    const start = this.skip(8);
-    this.doubleAt = this.skip(8 * view.getUint32(start, true));
-    this.doublesEnd = this.skip(view.getUint32(start + 4, true));
-    const json = new TextDecoder().decode(this.bytes.subarray(this.doublesEnd, this.offset));
-    const { strings, columns }: Token.Index = JSON.parse(json);
-    this.strings = strings;
-    this.stringsUsed = this.words = 0;
-    this.cursors = columns.map(({ bytes, shapes, fields, items }) => {
+  /** What a document of this file starts with. */
+  newAllowance(): Allowance {
+    return new Allowance(this.body.stream.length);
+  }
+
+  next({ allowance = this.newAllowance(), watchers = {}, ids }: Guide = {}): unknown {
+    const index = this.readIndex();
+    this.allowance = allowance;
+    this.strings = index.strings;
+    this.stringsUsed = this.words = this.freeWords = 0;
+    this.idsLeft = MAX_IDS;
+    this.cursors = index.columns.map(({ bytes, shapes, fields, items }) => {
       const positions = new Map(fields);
       return {
         at: this.skip(bytes),
@@ -61,21 +86,48 @@ export class Decoder {
           // With each key its own already, assigning to `__proto__` sets a field like any other.
           blank: Object.fromEntries(keys.map((key) => [key, undefined])),
         })),
+        watcher: undefined,
+        mayListIds: false,
       };
     });
+    const cursorAt = (path: string): Partial<Cursor> => this.cursors[columnAt(index, path)] ?? {};
+    for (const [path, watcher] of Object.entries(watchers)) cursorAt(path).watcher = watcher;
+    if (ids) cursorAt(ids).mayListIds = true;
     return this.read(0, 0);
+  }
+
+  /** Passes over a document without building it. */
+  skipDocument(): void {
+    for (const { bytes } of this.readIndex().columns) this.skip(bytes);
+  }
+
+  private readIndex(): Token.Index {
+    const start = this.skip(8);
+    const [doubles, length] = [start, start + 4].map((at) => this.view.getUint32(at, true));
+    return parseIndex(length, this.body.stream.length, () => {
+      this.doubleAt = this.skip(8 * doubles);
+      this.doublesEnd = this.skip(length);
+      return this.bytes.subarray(this.doublesEnd, this.offset);
+    });
   }
 
   private skip(length: number): number {
     if (!Number.isInteger(length) || length < 0 || length > this.bytes.length - this.offset)
       throw new RangeError(ENDS_EARLY);
     this.offset += length;
+    this.body.fillTo(this.offset);
     return this.offset - length;
   }
 
   private read(column: number, depth: number): unknown {
     const cursor = this.cursors[column];
     if (!cursor || depth > Token.MAX_DEPTH) throw new RangeError("its columns do not form a tree");
+    const value = this.readValue(cursor, depth);
+    cursor.watcher?.(value as never);
+    return value;
+  }
+
+  private readValue(cursor: Cursor, depth: number): unknown {
     const token = this.nextToken(cursor);
     const payload = token >>> 3;
     switch (token & 7) {
@@ -141,16 +193,39 @@ export class Decoder {
   }
 
   private readList(cursor: Cursor, length: number, type: number, depth: number): object {
-    this.spend(length);
+    const column = cursor.items as number;
+    if (cursor.mayListIds && type === Token.ARRAY) return this.readIds(column, length, depth);
+    demand(length <= MAX_LIST_LENGTH, TOO_MUCH);
+    const isTyped = type === Token.INT32_ARRAY;
+    this.spend(length, isTyped ? Math.min(length, this.allowance.cells) : 0);
+    if (isTyped) {
+      const numbers = new Int32Array(length);
+      for (let index = 0; index < length; index++) numbers[index] = this.read(column, depth + 1) as number;
+      return numbers;
+    }
     const items: unknown[] = [];
-    while (items.length < length) items.push(this.read(cursor.items as number, depth + 1));
-    if (type === Token.INT32_ARRAY) return new Int32Array(items as number[]);
+    while (items.length < length) items.push(this.read(column, depth + 1));
     if (type === Token.MAP) return new Map(items as [unknown, unknown][]);
     return type === Token.SET ? new Set(items) : items;
   }
 
-  private spend(values: number): void {
+  /** A host may name a unit any number of times in a call, to the same effect as once. */
+  private readIds(column: number, length: number, depth: number): unknown[] {
+    this.spend(length, length);
+    const ids: unknown[] = [];
+    for (let index = 0; index < length; index++) {
+      const id = this.read(column, depth + 1);
+      if (index === 0 || id !== ids[ids.length - 1]) ids.push(id);
+      if (ids.length > this.idsLeft) throw new RangeError(TOO_MUCH);
+    }
+    this.idsLeft -= ids.length;
+    return ids;
+  }
+
+  private spend(values: number, free = 0): void {
     this.words += Token.WORDS_PER_OBJECT + values;
-    if (this.words > Token.MAX_WORDS) throw new RangeError("it holds more than any world can");
+    this.freeWords += free;
+    demand(this.words <= Token.MAX_WORDS, TOO_MUCH);
+    demand(this.words - this.freeWords <= this.allowance.words, "it claims more than it holds");
   }
 }

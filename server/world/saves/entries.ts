@@ -29,6 +29,9 @@ export type Entry =
   | { type: "cut"; applied: number }
   | AnswerEntry;
 
+/** Entries are encoded once there are this many of them, and of the ids and routes in them. */
+export const BATCH = 4096;
+
 /** 24 bits over every unit's position: cheap enough for each tick, which the whole hash is not. */
 export function checksumOfPlaces({ roster }: Parts): number {
   const { x, y, end } = roster.bodies;

@@ -1,17 +1,20 @@
 // The envelope of a save or a recording: a header, then the body as a raw DEFLATE stream.
-import { deflateSync, Inflate } from "fflate";
+import { deflateSync } from "fflate";
+import {
+  AT,
+  type FileKind,
+  MAGIC,
+  MAX_BODY_BYTES,
+  MAX_FILE_BYTES,
+  magicOf,
+} from "../../../shared/file-header.js";
 import { crc32 } from "../base/hash.js";
+import { Body } from "./body.js";
 import { joinBytes } from "./encode.js";
 
-export type FileKind = "save" | "recording";
+export type { FileKind };
 
 const FORMAT = 1;
-const MAGIC: Record<FileKind, string> = { save: "GRIDMSAV", recording: "GRIDMREC" };
-/** Where the header's 32-bit fields lie. The checksum is of all that follows it. */
-const AT = { format: 8, checksum: 12, fileLength: 16, bodyLength: 20, stream: 24 };
-export const MAX_BODY_BYTES = 256 * 2 ** 20;
-/** A slice inflates to about a thousand times its size at most. */
-const INFLATED_SLICE = 16_384;
 
 /** Why some bytes cannot be opened. */
 export class FileError extends Error {
@@ -72,15 +75,15 @@ export function reading<Result>(kind: FileKind, read: () => Result): Result {
     return read();
   } catch (cause) {
     if (cause instanceof FileError || cause instanceof Misfit) throw cause;
-    throw new FileError("damaged", `the ${kind} is damaged: ${(cause as Error).message}`, { cause });
+    // The message may quote the file.
+    const problem = (cause as Error).message.slice(0, 200).replace(/\p{Cc}+/gu, " ");
+    throw new FileError("damaged", `the ${kind} is damaged: ${problem}`, { cause });
   }
 }
 
-const magicOf = (file: Uint8Array): string => String.fromCharCode(...file.subarray(0, AT.format));
-
 export const isSave = (file: Uint8Array): boolean => magicOf(file) === MAGIC.save;
 
-export function bodyOf(kind: FileKind, file: Uint8Array): Uint8Array {
+export function bodyOf(kind: FileKind, file: Uint8Array): Body {
   if (!ArrayBuffer.isView(file) || file.BYTES_PER_ELEMENT !== 1)
     throw new TypeError(`a ${kind} must be a Uint8Array`);
   const magic = magicOf(file);
@@ -98,25 +101,14 @@ export function bodyOf(kind: FileKind, file: Uint8Array): Uint8Array {
     const formats = `a newer format (${field("format")}) than this version of Gridmarch reads (${FORMAT})`;
     throw new FileError("newer", `the ${kind} is of ${formats}`);
   }
-  if (file.length < field("fileLength")) throw cutShort(String(field("fileLength")));
   return reading(kind, () => {
+    if (field("fileLength") > MAX_FILE_BYTES || field("bodyLength") > MAX_BODY_BYTES)
+      throw new RangeError("it holds more than any world can");
+    if (file.length < field("fileLength")) throw cutShort(String(field("fileLength")));
+    if (file.length > field("fileLength")) throw new RangeError("it is longer than its header says");
     if (field("format") === 0 || field("checksum") !== crc32(file.subarray(AT.fileLength)))
       throw new Error("its checksum does not match");
-    return inflate(file.subarray(AT.stream), field("bodyLength"));
+    // A copy, since a replay reads on after the caller has its bytes back.
+    return new Body(new Uint8Array(file.subarray(AT.stream)), field("bodyLength"));
   });
-}
-
-function inflate(stream: Uint8Array, length: number): Uint8Array {
-  if (length > MAX_BODY_BYTES) throw new RangeError("it holds more than any world can");
-  const body = new Uint8Array(length);
-  let filled = 0;
-  const inflater = new Inflate((piece) => {
-    if (filled + piece.length > length) throw new RangeError("it holds more than its header says");
-    body.set(piece, filled);
-    filled += piece.length;
-  });
-  for (let at = 0; at < stream.length; at += INFLATED_SLICE)
-    inflater.push(stream.subarray(at, at + INFLATED_SLICE), at + INFLATED_SLICE >= stream.length);
-  if (filled < length) throw new RangeError("it holds less than its header says");
-  return body;
 }

@@ -5,7 +5,7 @@ import type { Parts } from "../parts.js";
 import type { SearchLog, Ticket } from "../routing/requests.js";
 import { type CallName, storedArguments } from "./calls.js";
 import { encode } from "./encode.js";
-import { checksumOfPlaces, type Entry, type RecordingHeader } from "./entries.js";
+import { BATCH, checksumOfPlaces, type Entry, type RecordingHeader } from "./entries.js";
 import { seal, sealInBackground } from "./file.js";
 import { RouteTable } from "./routes.js";
 import { SIMULATION } from "./simulation.js";
@@ -13,8 +13,6 @@ import { hashOfSnapshot, snapshotInBackground, snapshotOf } from "./snapshot.js"
 
 /** Before compression, and not counting the opening snapshot. */
 export const MAX_RECORDING_BYTES = 64 * 2 ** 20;
-/** Entries are encoded once there are this many of them, and of the ids and routes in them. */
-const BATCH = 4096;
 
 /** A world's history from some tick on. */
 export class Recording {

@@ -1,11 +1,12 @@
 import type { OrderOutcome } from "../../../shared/outcomes.js";
 import { checkInteger } from "../../grid/checks.js";
 import type { Parts } from "../parts.js";
+import type { Body } from "./body.js";
 import { isCallName, liveArguments } from "./calls.js";
 import * as is from "./checks.js";
 import { readContents } from "./contents.js";
 import { Decoder } from "./decode.js";
-import { checksumOfPlaces, type Entry, type RecordingHeader } from "./entries.js";
+import { BATCH, checksumOfPlaces, type Entry, type RecordingHeader } from "./entries.js";
 import { bodyOf, reading } from "./file.js";
 import { build, type Loaded } from "./restore.js";
 import { ScriptedSession } from "./scripted-session.js";
@@ -13,6 +14,7 @@ import { SIMULATION } from "./simulation.js";
 
 const { count, listOf, optional, record, string } = is;
 
+const WRONG_TICKS = "it has another number of ticks than its header says";
 const HEADER = record({ simulation: string, ticks: count });
 const ENTRIES = listOf(
   record({
@@ -38,6 +40,7 @@ interface Pass<World> {
   decoder: Decoder;
   /** The next is last. */
   entries: Entry[];
+  shortBatches: number;
   played: number;
   outcomes: OrderOutcome[];
 }
@@ -48,7 +51,7 @@ export class ReplayOf<World extends Playable> {
   readonly ticks: number;
   /** Made by a version that simulates differently. It plays, but may take another course. */
   readonly isFromOtherVersion: boolean;
-  private readonly body: Uint8Array;
+  private readonly body: Body;
   private pass: Pass<World>;
   private hasDiffered = false;
 
@@ -58,7 +61,7 @@ export class ReplayOf<World extends Playable> {
     private readonly worldOf: (loaded: Loaded) => World,
   ) {
     this.body = bodyOf("recording", file);
-    const { simulation, ticks } = reading("recording", () => readHeader(new Decoder(this.body)));
+    const { simulation, ticks } = reading("recording", () => survey(new Decoder(this.body)));
     this.ticks = ticks;
     this.isFromOtherVersion = simulation !== SIMULATION;
     this.pass = this.begin();
@@ -88,10 +91,11 @@ export class ReplayOf<World extends Playable> {
   step(): boolean {
     return reading("recording", () => {
       for (let entry = this.nextEntry(); entry; entry = this.nextEntry()) {
+        is.demand(entry.type !== "step" || this.played < this.ticks, WRONG_TICKS);
         this.play(entry);
         if (entry.type === "step") return true;
       }
-      is.demand(this.played === this.ticks, "it has another number of ticks than its header says");
+      is.demand(this.played === this.ticks, WRONG_TICKS);
       return false;
     });
   }
@@ -115,6 +119,7 @@ export class ReplayOf<World extends Playable> {
         session,
         decoder,
         entries: [],
+        shortBatches: 0,
         played: 0,
         outcomes: [],
       };
@@ -124,9 +129,7 @@ export class ReplayOf<World extends Playable> {
   private nextEntry(): Entry | undefined {
     const { pass } = this;
     while (pass.entries.length === 0 && !pass.decoder.isAtEnd) {
-      const entries = pass.decoder.next();
-      is.check("entries", entries, ENTRIES);
-      pass.entries = (entries as Entry[]).reverse();
+      pass.entries = readEntries(pass).reverse();
     }
     return pass.entries.pop();
   }
@@ -163,6 +166,34 @@ export class ReplayOf<World extends Playable> {
     this.hasDiffered = true;
     this.pass.session.isOnScript = false;
   }
+}
+
+/** Reads the header, and sees that there are documents enough for its ticks. */
+function survey(decoder: Decoder): RecordingHeader {
+  const header = readHeader(decoder);
+  // The meaning and the detail come first.
+  for (let left = 2 + Math.ceil(header.ticks / BATCH); left > 0; left--) {
+    is.demand(!decoder.isAtEnd, WRONG_TICKS);
+    decoder.skipDocument();
+  }
+  return header;
+}
+
+function readEntries(pass: Pass<unknown>): Entry[] {
+  const { decoder, parts } = pass;
+  const allowance = decoder.newAllowance();
+  const watchers = allowance.fromEntries(parts);
+  const entries = decoder.next({ allowance, watchers, ids: "[].args[]" }) as Entry[];
+  is.check("entries", entries, ENTRIES);
+  // Only ids and routes fill a batch early, and only the last two end before they are full.
+  const isLight = ({ args, stale }: { type: string; args?: unknown[]; stale?: unknown }): boolean =>
+    !stale && !Array.isArray(args?.[0]);
+  if (entries.length < BATCH && entries.every(isLight)) pass.shortBatches++;
+  is.demand(entries.length <= BATCH && pass.shortBatches <= 2, "its entries are not in batches");
+  // A hash takes as long as a save, and only one ends a recording.
+  const hash = entries.findIndex(({ type }) => type === "hash");
+  is.demand(hash < 0 || (hash === entries.length - 1 && decoder.isAtEnd), "it goes on past its end");
+  return entries;
 }
 
 function readHeader(decoder: Decoder): RecordingHeader {

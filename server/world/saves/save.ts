@@ -7,6 +7,7 @@ import type { Grid } from "../../grid/grid.js";
 import type { Parts } from "../parts.js";
 import type { WorldRules } from "../types.js";
 import { checkBaseline } from "./check-meaning.js";
+import { demand } from "./checks.js";
 import { readContents } from "./contents.js";
 import { Decoder } from "./decode.js";
 import { encode, encodeInSlices } from "./encode.js";
@@ -15,6 +16,9 @@ import { onLevel, underRules } from "./patch/patch.js";
 import { build, type Loaded } from "./restore.js";
 import { SIMULATION } from "./simulation.js";
 import { snapshotInBackground, snapshotOf } from "./snapshot.js";
+
+/** A later release may add some, as the level was added. */
+const MAX_UNKNOWN_DOCUMENTS = 16;
 
 const header = (): Uint8Array => encode({ simulation: SIMULATION });
 
@@ -36,6 +40,10 @@ export function openSave(file: Uint8Array, level: Grid | undefined, rules: Parti
     if (!decoder.isAtEnd) {
       contents.baseline = decoder.next() as Baseline;
       checkBaseline(contents.baseline, contents.saved.grid);
+    }
+    for (let skipped = 0; !decoder.isAtEnd; skipped++) {
+      demand(skipped < MAX_UNKNOWN_DOCUMENTS, "it goes on past its end");
+      decoder.skipDocument();
     }
     return build(underRules(level ? { ...onLevel(contents, level), level } : contents, rules));
   });
