@@ -1,8 +1,13 @@
+import { isAscii } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { checkHeap, checkJsonBulk } from "./bulk.js";
 
+const NEWLINE = 10;
 const MAX_FILE_MIB = 256;
+/** A spreadsheet may save a million blank rows, and a scenario has as many full ones. */
+const MAX_LINES = 2 ** 21;
 
 /** A system error's cause in words, without its code and the path. */
 export function fileProblem(error: unknown): Error {
@@ -17,7 +22,8 @@ export async function readBytes(file: string): Promise<Buffer> {
     if (!stats.isFile()) throw new Error("this is not a regular file");
     if (stats.size > MAX_FILE_MIB * 2 ** 20)
       throw new Error(`the file is past the limit of ${MAX_FILE_MIB} MiB`);
-    return await readFile(file);
+    // The system's own files, as in /proc, have no size and may have no end.
+    return stats.size === 0 ? Buffer.alloc(0) : await readFile(file);
   } catch (error) {
     throw fileProblem(error);
   }
@@ -28,6 +34,7 @@ export const beside = (referrer: string, path: string): string =>
   resolve(dirname(referrer), path.replaceAll("\\", "/"));
 
 export function decodeText(bytes: Uint8Array): string {
+  checkHeap(isAscii(bytes) ? bytes.length : 2 * bytes.length);
   return new TextDecoder().decode(bytes);
 }
 
@@ -41,18 +48,19 @@ export interface Line {
 export function* filledLines(text: string, spacesCount = false): Generator<Line, void> {
   let number = 0;
   for (const [, line] of text.matchAll(/([^\r\n]*)(?:\r{0,2}\n|\r|$)/g)) {
-    number++;
+    if (++number > MAX_LINES) throw new Error(`the file is past the limit of ${MAX_LINES} lines`);
     if ((spacesCount ? line : line.trim()) !== "") yield { number, text: line };
   }
 }
 
 export function lineAt(text: string, position: number): number {
   let line = 1;
-  for (let at = text.indexOf("\n"); at >= 0 && at < position; at = text.indexOf("\n", at + 1)) line++;
+  for (let at = 0; at < position; at++) if (text.charCodeAt(at) === NEWLINE) line++;
   return line;
 }
 
 export function parseJson(text: string): unknown {
+  checkJsonBulk(text);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -65,8 +73,20 @@ export function parseJson(text: string): unknown {
   }
 }
 
-export const readJson = async (file: string): Promise<unknown> =>
-  parseJson(decodeText(await readBytes(file)));
+/** The text of a file that a level names. It may be any file at all, so nothing of it may be quoted yet. */
+export async function readNamedText(file: string): Promise<string> {
+  const bytes = await readBytes(file);
+  return bytes.includes(0) ? "" : decodeText(bytes);
+}
+
+/** As `parseJson`, for such a text. Anything but a record gives an empty one. */
+export function parseNamedJson(text: string): Record<string, unknown> {
+  try {
+    return /^\s*\{/.test(text) ? (parseJson(text) as Record<string, unknown>) : {};
+  } catch (error) {
+    throw new Error((error as Error).message.replace(/(invalid JSON).*/s, "$1"));
+  }
+}
 
 /** `JSON.parse` gives a position for some faults. For others it quotes the text, from ten characters before. */
 function faultPosition(text: string, message: string): number {

@@ -5,6 +5,8 @@ import { Decompress } from "fzstd";
 const ZSTD_MAGIC = 0xfd2fb528;
 /** What the Zstandard format asks every decoder to allow. */
 const ZSTD_USUAL_WINDOW = 8 * 2 ** 20;
+/** A full block holds 128 KiB, and an encoder seldom splits one far. */
+const SMALL_BLOCK = 1024;
 
 class TooLarge extends Error {
   constructor(mostBytes: number) {
@@ -30,7 +32,7 @@ export function unzstd(bytes: Buffer, mostBytes: number): Buffer {
   const blocks: Uint8Array[] = [];
   let length = 0;
   try {
-    const frame = measureFrame(bytes);
+    const frame = measureFrame(bytes, 16 + mostBytes / SMALL_BLOCK);
     // The decoder allocates whatever window the frame asks for, before it gives any output.
     if (frame.window > Math.max(mostBytes, ZSTD_USUAL_WINDOW)) throw new TooLarge(mostBytes);
     new Decompress((block) => {
@@ -45,7 +47,7 @@ export function unzstd(bytes: Buffer, mostBytes: number): Buffer {
 }
 
 /** The window and the length in bytes of the first Zstandard frame, from its headers alone (RFC 8878). */
-function measureFrame(bytes: Buffer): { window: number; length: number } {
+function measureFrame(bytes: Buffer, mostSmallBlocks: number): { window: number; length: number } {
   const read = (offset: number, size: number): number => {
     if (offset + size > bytes.length) throw new Error("unexpected end of file");
     return bytes.subarray(offset, offset + size).reduceRight((value, byte) => value * 256 + byte, 0);
@@ -59,8 +61,10 @@ function measureFrame(bytes: Buffer): { window: number; length: number } {
     ? read(contentSizeAt, contentSizeBytes)
     : 2 ** (10 + (read(5, 1) >> 3)) * (1 + (read(5, 1) & 7) / 8);
   let length = contentSizeAt + contentSizeBytes;
-  for (let isLast = false; !isLast; ) {
+  for (let isLast = false, small = 0; !isLast; ) {
     const header = read(length, 3);
+    // The decoder moves its whole window for each block, however little that holds.
+    if (header >> 3 < SMALL_BLOCK && ++small > mostSmallBlocks) throw new Error("too many blocks");
     const repeatsOneByte = ((header >> 1) & 3) === 1;
     length += 3 + (repeatsOneByte ? 1 : header >> 3);
     isLast = (header & 1) === 1;

@@ -45,9 +45,10 @@ async function readAnyFormat(request: MapRequest): Promise<LoadedMap> {
   if (PNG_SIGNATURE.equals(bytes.subarray(0, PNG_SIGNATURE.length))) {
     return plain((await import("./png-mask.js")).readPngMask(bytes, request));
   }
+  if (bytes.includes(0)) throw new Error(UNKNOWN_FORMAT);
   const text = decodeText(bytes);
   if (text.trim() === "") throw new Error("the file is empty");
-  if (text.includes("\0") || ending === ".png") throw new Error(UNKNOWN_FORMAT);
+  if (ending === ".png") throw new Error(UNKNOWN_FORMAT);
   if (isMovingAi(text)) return plain(readMovingAi(text, request));
 
   const isJson = JSON_START.test(text) || JSON_ENDINGS.includes(ending);

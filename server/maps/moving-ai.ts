@@ -53,7 +53,7 @@ export function readMovingAi(text: string, { options, newGrid }: MapRequest): Lo
 function readHeader(lines: Iterator<Line, void>): Size {
   const size: Partial<Size> = {};
   let hasBegun = false;
-  for (let next = lines.next(); !next.done; next = lines.next()) {
+  for (let next = lines.next(), left = HEADER_SEARCH_LENGTH; !next.done && left-- > 0; next = lines.next()) {
     const { number, text } = next.value;
     const [key, value = ""] = text.trim().toLowerCase().split(/\s+/, 2);
     hasBegun ||= FIRST_FIELD.test(text);

@@ -15,6 +15,7 @@ const SIGNATURE_BYTES = 8;
 const HEADER_BYTES = 13;
 /** A chunk's length, name and checksum. */
 const CHUNK_FRAME_BYTES = 12;
+const MAX_CHUNKS = 2 ** 18;
 const CHANNELS_BY_COLOUR_TYPE = [1, 0, 3, 1, 2, 0, 4];
 
 /** One cell a pixel. A colour in the legend comes first; any other is dark, light or transparent. */
@@ -81,6 +82,7 @@ function readChunks(bytes: Buffer): Chunk[] {
     if (end > bytes.length) throw new Error(`byte ${bytes.length}: the PNG is cut off`);
     const name = bytes.toString("latin1", offset + 4, offset + 8);
     if (!/^[a-z]{4}$/i.test(name)) throw new Error(`byte ${offset}: the PNG is damaged`);
+    if (chunks.length === MAX_CHUNKS) throw new Error(`the PNG is past the limit of ${MAX_CHUNKS} chunks`);
     chunks.push({ name, body: bytes.subarray(offset + 8, end - 4), end });
     offset = end;
   }

@@ -18,6 +18,7 @@ export interface ScenarioQuery {
 const NUMBER_COLUMNS = ["width", "height", "start x", "start y", "goal x", "goal y", "length"];
 const COLUMNS = 2 + NUMBER_COLUMNS.length;
 const MAX_LINE_LENGTH = 4096;
+const MAX_HEADINGS = 1000;
 const MAX_QUERIES = 1_000_000;
 
 export function loadScenario(file: string): Promise<ScenarioQuery[]> {
@@ -30,13 +31,16 @@ export function matchesLength(cost: number, published: number): boolean {
 }
 
 function readScenario(text: string): ScenarioQuery[] {
-  const queries: ScenarioQuery[] = [];
+  // Counted first, since that is many times quicker than reading them.
+  let [headings, rows] = [0, 0];
   for (const line of filledLines(text)) {
     // The version line, and any title or column names, come before the first row.
-    if (queries.length === 0 && isHeading(line.text)) continue;
-    if (queries.length === MAX_QUERIES) throw new Error(`the file is past the limit of ${MAX_QUERIES} rows`);
-    queries.push(within(`line ${line.number}`, () => readQuery(line)));
+    if (rows === 0 && headings < MAX_HEADINGS && isHeading(line.text)) headings++;
+    else if (++rows > MAX_QUERIES) throw new Error(`the file is past the limit of ${MAX_QUERIES} rows`);
   }
+  const queries: ScenarioQuery[] = [];
+  for (const line of filledLines(text))
+    if (headings-- <= 0) queries.push(within(`line ${line.number}`, () => readQuery(line)));
   if (queries.length > 0) return queries;
   throw new Error('no scenario rows: expected "bucket map width height sx sy gx gy length" on each line');
 }

@@ -127,7 +127,10 @@ export class LayerPainter {
       Math.min(most, Math.max(0, Math.round(start + side / 2 + toward * reach)));
     const { canvas } = draft;
     const [left, right] = [edge(x, -1, canvas.width), edge(x, 1, canvas.width)];
-    for (let cellY = edge(y, -1, canvas.height); cellY < edge(y, 1, canvas.height); cellY++) {
+    const [top, bottom] = [edge(y, -1, canvas.height), edge(y, 1, canvas.height)];
+    // Sixteen cells painted one by one take as long as a run.
+    canvas.spend(((right - left) * (bottom - top)) >> 4);
+    for (let cellY = top; cellY < bottom; cellY++) {
       for (let cellX = left; cellX < right; cellX++) canvas.dot(brush, cellX, cellY);
     }
   }

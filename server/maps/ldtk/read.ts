@@ -1,6 +1,6 @@
 // An LDtk project holds worlds of levels. All become one grid, as fine as the finest layer that says anything.
 import type { Rect } from "../../../shared/space.js";
-import { beside, readJson } from "../files.js";
+import { beside, parseNamedJson, readNamedText } from "../files.js";
 import { Draft } from "../level/draft.js";
 import { chooseLevels, enclose, layOut, overlap } from "../level/layout.js";
 import { parseAs } from "../level/parse.js";
@@ -62,9 +62,9 @@ function namesOf({ identifier, iid, world }: Level): string[] {
 async function readLayers({ externalRelPath: path }: LdtkLevel, projectFile: string): Promise<LdtkLayer[]> {
   if (!path) throw new Error("it has no layers, and names no file that holds them");
   return withinAsync(quotePath(path), async () => {
-    const { layerInstances } = parseAs(levelSchema, await readJson(beside(projectFile, path)));
-    if (!layerInstances) throw new Error("the file has no layers");
-    return layerInstances;
+    const document = parseNamedJson(await readNamedText(beside(projectFile, path)));
+    if (!Array.isArray(document.layerInstances)) throw new Error("the file has no layers");
+    return parseAs(levelSchema, document).layerInstances as LdtkLayer[];
   });
 }
 

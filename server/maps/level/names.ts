@@ -3,9 +3,14 @@
 
 export const fold = (name: string): string => name.trim().toLowerCase();
 
+/** Some of the patterns below take the square of a word's length. */
+const MAX_READ_LENGTH = 1024;
+
 /** Lower-case words with a space between them and no digits. */
 function wordsOf(name: string): string {
-  const spaced = name.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/gu, " ");
+  const spaced = name
+    .slice(0, MAX_READ_LENGTH)
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/gu, " ");
   return (spaced.toLowerCase().match(/\p{L}+/gu) ?? []).join(" ");
 }
 

@@ -3,6 +3,8 @@ import { z } from "zod";
 import { quote } from "../problems.js";
 
 const MAX_MAGNITUDE = 1e9;
+/** Zod would otherwise describe each of a million bad items. Its types leave this option out. */
+const FIRST_PROBLEM_ONLY: object = { abortEarly: true };
 
 /** XML attributes are all text. */
 function numeric(expected: string, accepts: (value: number) => boolean) {
@@ -24,7 +26,7 @@ export const natural = numeric("a whole number from 0 up", (value) => Number.isI
 export const positive = numeric("a number above 0", (value) => value > 0 && value <= MAX_MAGNITUDE);
 
 export function parseAs<Schema extends z.ZodType>(schema: Schema, document: unknown): z.output<Schema> {
-  const result = schema.safeParse(document);
+  const result = schema.safeParse(document, FIRST_PROBLEM_ONLY);
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;
   const places: string[] = [];

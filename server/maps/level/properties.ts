@@ -16,6 +16,9 @@ export type Properties = ReadonlyMap<string, Property>;
 
 export const NO_PROPERTIES: Properties = new Map();
 
+/** Of one owner, with their members. A few classes that hold each other can have billions. */
+const MAX_PROPERTIES = 2 ** 16;
+
 const TRUTH = new Map([
   ["true", true],
   ["yes", true],
@@ -36,7 +39,9 @@ export const inherited = (properties: Properties): Properties =>
 
 export function toProperties(list: Property[]): Properties {
   const properties = new Map<string, Property>();
+  let count = 0;
   const add = (property: Property, owners: string[]): void => {
+    if (++count > MAX_PROPERTIES) throw new Error(`past the limit of ${MAX_PROPERTIES} properties`);
     const path = [...owners, property.name];
     const name = path.join(".");
     const { value, className } = property;

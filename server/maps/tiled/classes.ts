@@ -2,7 +2,7 @@
 import { readdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
-import { readJson } from "../files.js";
+import { parseNamedJson, readNamedText } from "../files.js";
 import { parseAs } from "../level/parse.js";
 import { inherited, merged, type Properties, toProperties } from "../level/properties.js";
 import { quotePath } from "../problems.js";
@@ -31,7 +31,9 @@ export class Classes {
     const classes = new Classes();
     for (const file of await projectFiles(dirname(resolve(mapFile)))) {
       try {
-        const { propertyTypes } = parseAs(projectSchema, await readJson(file));
+        const project = parseNamedJson(await readNamedText(file));
+        if (Object.keys(project).length === 0) throw new Error("this is not a Tiled project");
+        const { propertyTypes } = parseAs(projectSchema, project);
         for (const { name, members } of propertyTypes) classes.members.set(name, members);
       } catch (error) {
         warnings.add(`the classes of ${quotePath(file)} are not used: ${(error as Error).message}`);

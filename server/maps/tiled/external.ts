@@ -1,13 +1,13 @@
 // Reads the files that a map refers to: external tilesets and object templates. Images are never needed.
 import type { Size } from "../../grid/rect.js";
-import { beside, decodeText, parseJson, readBytes } from "../files.js";
+import { beside, parseNamedJson, readNamedText } from "../files.js";
 import { parseAs } from "../level/parse.js";
 import { merged } from "../level/properties.js";
 import { quotePath, withinAsync } from "../problems.js";
 import type { Classes } from "./classes.js";
 import { type TiledObject, type TiledTileset, templateSchema, tilesetSchema } from "./schema.js";
 import { type Tile, Tilesets } from "./tilesets.js";
-import { parseTmx } from "./tmx.js";
+import { parseTmx, rootTagOf } from "./tmx.js";
 
 /** An object with its template's fields filled in, and its tile looked up. */
 export interface WholeObject extends TiledObject {
@@ -85,9 +85,8 @@ export class ExternalFiles {
 }
 
 export async function readDocument(file: string, kind: string): Promise<unknown> {
-  const text = decodeText(await readBytes(file));
-  const start = text.trimStart()[0];
-  const document = start === "<" ? parseTmx(text) : start === "{" ? parseJson(text) : {};
+  const text = await readNamedText(file);
+  const document = rootTagOf(text) === kind ? parseTmx(text) : parseNamedJson(text);
   const { type, tilewidth } = Object(document);
   // Old versions of Tiled wrote no type.
   if (type === kind || (type === undefined && tilewidth !== undefined && kind !== "template"))

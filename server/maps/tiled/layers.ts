@@ -65,11 +65,13 @@ function chunksOf({ type, chunks, data, ...layer }: TiledLayer, map: TiledMap): 
 /** Sixteen layers of the largest map. It bounds the time that a small, highly compressed file can take. */
 const MAX_TILES = 2 ** 28;
 
-export function checkTileCount(layers: FlatLayer[]): void {
+/** Gives the count, with those of a world's earlier maps. */
+export function checkTileCount(layers: FlatLayer[], earlier = 0): number {
   const tiles = layers
     .flatMap((layer) => layer.chunks)
-    .reduce((sum, { width, height }) => sum + width * height, 0);
+    .reduce((sum, { width, height }) => sum + width * height, earlier);
   if (tiles > MAX_TILES) throw new Error(`the layers hold ${tiles} tiles, past the limit of ${MAX_TILES}`);
+  return tiles;
 }
 
 /** The tiles that the grid covers: a finite map's own, or the bounding box of an infinite map's chunks. */

@@ -7,11 +7,14 @@ type Sink = (gid: number) => void;
 
 const MAX_GID = 0xffffffff;
 const GID_BYTES = 4;
+/** Tiles beyond a chunk's size are counted this far, for the message. */
+const MAX_SURPLUS = 2 ** 16;
 
 /** A chunk's global tile ids, flip bits included, row by row. */
 export function decodeTiles(chunk: TiledChunk, { encoding, compression }: TiledLayer): Uint32Array {
   const { data, width, height } = chunk;
   const gids = new Uint32Array(width * height);
+  const mostCounted = gids.length + MAX_SURPLUS;
   let count = 0;
   const refuse = (value: unknown): never => {
     throw new Error(
@@ -20,6 +23,8 @@ export function decodeTiles(chunk: TiledChunk, { encoding, compression }: TiledL
   };
   const add = (gid: unknown): void => {
     if (!Number.isInteger(gid) || (gid as number) < 0 || (gid as number) > MAX_GID) refuse(gid);
+    if (count > mostCounted)
+      throw new Error(`the data holds more tiles than its size of ${width}×${height} needs`);
     gids[count++] = gid as number;
   };
   if (typeof data !== "string") for (const gid of data) add(gid);
@@ -46,7 +51,7 @@ function readBase64(text: string, compression: string | undefined, mostBytes: nu
 }
 
 function readTileElements(xml: string, add: Sink): void {
-  for (const [element] of xml.matchAll(/<tile\b[^>]*>/g)) {
+  for (const [element] of xml.matchAll(/<tile\b[^<>]*>/g)) {
     add(Number(/\bgid\s*=\s*["']([^"']*)/.exec(element)?.[1] ?? 0));
   }
 }

@@ -25,25 +25,27 @@ export interface Tile {
 
 /** Finds tiles by global id among a map's tilesets, or in a template's one. */
 export class Tilesets {
-  private readonly sets;
+  private readonly sets: TiledTileset[];
+  /** By id. A file that the map names many times is indexed once. */
+  private readonly described = new Map<TiledTileset["tiles"], Map<number, TiledTileset["tiles"][number]>>();
 
   constructor(
     tilesets: TiledTileset[],
     private readonly gridSize: Size,
     private readonly classes: Classes,
   ) {
-    this.sets = tilesets
-      .map((tileset) => ({ tileset, described: new Map(tileset.tiles.map((tile) => [tile.id, tile])) }))
-      .sort((a, b) => b.tileset.firstgid - a.tileset.firstgid);
+    this.sets = tilesets.toSorted((a, b) => b.firstgid - a.firstgid);
+    for (const { tiles } of tilesets)
+      if (!this.described.has(tiles))
+        this.described.set(tiles, new Map(tiles.map((tile) => [tile.id, tile])));
   }
 
   /** Undefined if no tileset has it. */
   find(gid: number): Tile | undefined {
-    const found = this.sets.find(({ tileset }) => tileset.firstgid <= (gid & TILE_ID_BITS));
-    if (!found) return undefined;
-    const { tileset, described } = found;
+    const tileset = this.sets.find(({ firstgid }) => firstgid <= (gid & TILE_ID_BITS));
+    if (!tileset) return undefined;
     const id = (gid & TILE_ID_BITS) - tileset.firstgid;
-    const tile = described.get(id);
+    const tile = this.described.get(tileset.tiles)?.get(id);
     // A collection of images may have gaps in its ids, so a described tile counts wherever it lies.
     if (!tile && id >= (tileset.tilecount ?? Number.POSITIVE_INFINITY)) return undefined;
     const className = tile?.class || tile?.type || "";
@@ -67,8 +69,8 @@ export class Tilesets {
   }
 
   propertyNames(): string[] {
-    return this.sets
-      .flatMap(({ tileset }) => [
+    return [...new Map(this.sets.map((tileset) => [tileset.tiles, tileset])).values()]
+      .flatMap((tileset) => [
         tileset.properties,
         ...tileset.tiles.map((tile) => this.classes.resolve(tile.class || tile.type, tile.properties)),
         ...Object.values(tileset.tileproperties),

@@ -1,5 +1,6 @@
 // Rewrites Tiled's XML files (maps, tilesets and templates) in the form of its JSON ones.
 import { XMLParser, XMLValidator } from "fast-xml-parser";
+import { checkPointsBulk, checkXmlBulk, type Span } from "../bulk.js";
 import { lineAt } from "../files.js";
 
 interface XmlElement {
@@ -11,6 +12,8 @@ interface XmlElement {
 
 type Fields = Record<string, unknown>;
 
+const PROLOGUE_LENGTH = 2 ** 20;
+const COMMENTS = /<!--.*?(?:-->|$)/gs;
 const LAYER_TYPES = new Map([
   ["layer", "tilelayer"],
   ["objectgroup", "objectgroup"],
@@ -18,10 +21,19 @@ const LAYER_TYPES = new Map([
   ["group", "group"],
 ]);
 
+/** Found without the parser, whose errors quote the text. */
+export function rootTagOf(text: string): string | undefined {
+  if (!/^\s*</.test(text)) return undefined;
+  return /<(\w[^\s<>/]*)/.exec(text.slice(0, PROLOGUE_LENGTH).replace(COMMENTS, ""))?.[1];
+}
+
 export function parseTmx(xml: string): Fields {
   const text = xml.trimStart();
-  checkWellFormed(text, lineAt(xml, xml.length - text.length) - 1);
-  const root = parseElements(text, "*.data").find(({ tag }) => !tag.startsWith("?"));
+  const data = checkXmlBulk(text, "data");
+  // Tile data is checked as it is decoded, far more quickly. Its line breaks stay, for the messages.
+  const outline = replaceSpans(text, data, (span) => "\n".repeat(lineAt(span, span.length) - 1));
+  checkWellFormed(outline, lineAt(xml, xml.length - text.length) - 1);
+  const root = parseElements(text, "data", data).find(({ tag }) => !tag.startsWith("?"));
   if (root?.tag === "map") {
     const tilesets = childrenOf(root, "tileset").map(toTileset);
     return { ...root.attributes, type: "map", tilesets, layers: toLayers(root) };
@@ -31,6 +43,14 @@ export function parseTmx(xml: string): Fields {
   const [tileset] = childrenOf(root, "tileset").map(toTileset);
   const [object] = childrenOf(root, "object").map(toObject);
   return { type: "template", tileset, object };
+}
+
+function replaceSpans(xml: string, spans: Span[], replace: (span: string, index: number) => string): string {
+  const pieces = spans.map(
+    ([start, end], index) =>
+      xml.slice(spans[index - 1]?.[1] ?? 0, start) + replace(xml.slice(start, end), index),
+  );
+  return pieces.join("") + xml.slice(spans.at(-1)?.[1] ?? 0);
 }
 
 function checkWellFormed(xml: string, linesAbove: number): void {
@@ -45,25 +65,31 @@ function checkWellFormed(xml: string, linesAbove: number): void {
   throw new Error(`line ${linesAbove + verdict.err.line}: invalid XML: ${verdict.err.msg.slice(0, 200)}`);
 }
 
-/** The contents of `rawTag` stay as text: the parser would take many times their size in memory. */
-function parseElements(xml: string, rawTag: string): XmlElement[] {
+/** The contents of `rawTag` stay as text: the parser, which would take many times their size, sees a number. */
+function parseElements(xml: string, rawTag: string, raw: Span[]): XmlElement[] {
   const parser = new XMLParser({
     preserveOrder: true,
     ignoreAttributes: false,
     attributeNamePrefix: "",
     parseTagValue: false,
     htmlEntities: true,
-    stopNodes: [rawTag],
   });
-  return toElements(parser.parse(xml));
+  const textOf = (tag: string, text: string): string =>
+    tag === rawTag && text ? xml.slice(...(raw[Number(text)] ?? [0, 0])) : text;
+  return toElements(parser.parse(replaceSpans(xml, raw, (_, index) => String(index))), textOf);
 }
 
-function toElements(nodes: Fields[]): XmlElement[] {
+function toElements(nodes: Fields[], textOf: (tag: string, text: string) => string): XmlElement[] {
   return nodes.flatMap(({ ":@": attributes = {}, ...node }) => {
     const [tag, content] = Object.entries(node)[0];
     if (!Array.isArray(content)) return [];
-    const text = content.map((child) => child["#text"] ?? "").join("");
-    return { tag, attributes: attributes as XmlElement["attributes"], children: toElements(content), text };
+    const text = textOf(tag, content.map((child) => child["#text"] ?? "").join(""));
+    return {
+      tag,
+      attributes: attributes as XmlElement["attributes"],
+      children: toElements(content, textOf),
+      text,
+    };
   });
 }
 
@@ -99,6 +125,7 @@ function toObject(object: XmlElement): Fields {
   for (const { tag, attributes } of object.children) {
     if (["point", "ellipse", "capsule", "text"].includes(tag)) fields[tag] = true;
     if (tag !== "polygon" && tag !== "polyline") continue;
+    checkPointsBulk(attributes.points ?? "");
     fields[tag] = (attributes.points?.match(/\S+/g) ?? []).map((pair) => {
       const [x, y = ""] = pair.split(",");
       return { x, y };
@@ -122,9 +149,10 @@ function toLayers(parent: XmlElement): Fields[] {
 
 function toTileData({ attributes, text }: XmlElement): Fields {
   const { encoding = "xml", compression } = attributes;
-  const data = text.replace(/<!--.*?-->|<!\[CDATA\[|\]\]>|&#(?:1[03]|x[ad]);/gis, "");
+  const data = text.replace(COMMENTS, "").replace(/<!\[CDATA\[|\]\]>|&#(?:1[03]|x[ad]);/gi, "");
   if (!data.includes("<chunk")) return { encoding, compression, data };
-  const chunks = childrenOf(parseElements(`<data>${data}</data>`, "*.chunk")[0], "chunk");
+  const xml = `<data>${data}</data>`;
+  const chunks = childrenOf(parseElements(xml, "chunk", checkXmlBulk(xml, "chunk"))[0], "chunk");
   return {
     encoding,
     compression,

@@ -1,6 +1,7 @@
 // A Tiled world lists maps with their places in pixels, or finds them by the numbers in their file names.
 import { readdir } from "node:fs/promises";
 import { dirname, parse } from "node:path";
+import { runInNewContext } from "node:vm";
 import { z } from "zod";
 import type { Point } from "../../../shared/space.js";
 import { beside } from "../files.js";
@@ -8,7 +9,7 @@ import { Draft } from "../level/draft.js";
 import { chooseLevels, layOut } from "../level/layout.js";
 import { parseAs, real } from "../level/parse.js";
 import { Rules } from "../level/rules.js";
-import { quotePath, within, withinAsync } from "../problems.js";
+import { quotePath, withinAsync } from "../problems.js";
 import type { LoadedMap, MapRequest } from "../types.js";
 import { Classes } from "./classes.js";
 import { readDocument } from "./external.js";
@@ -27,6 +28,12 @@ const pattern = z.object({
 const worldSchema = z.object({ maps: z.array(entry).default([]), patterns: z.array(pattern).default([]) });
 
 type Entry = z.output<typeof entry>;
+type Pattern = z.output<typeof pattern>;
+
+/** For all of a world's patterns together. A sound one takes a microsecond for a name; another may take years. */
+const MATCHING_MS = 1000;
+/** Compiling one cannot be interrupted. */
+const MAX_PATTERN_LENGTH = 1024;
 
 export async function readWorld(document: unknown, request: MapRequest): Promise<LoadedMap> {
   const { file, options } = request;
@@ -37,16 +44,19 @@ export async function readWorld(document: unknown, request: MapRequest): Promise
   const rules = new Rules(options);
   const classes = await Classes.near(file, rules.warnings);
   const maps: OpenedMap[] = [];
+  const opened = new Map<string, OpenedMap>();
+  let tiles = 0;
   for (const { fileName } of entries) {
     await withinAsync(`map ${quotePath(fileName)}`, async () => {
       const path = beside(file, fileName);
-      const map = new OpenedMap(await readDocument(path, "map"), path, rules, classes);
+      const map = opened.get(path) ?? new OpenedMap(await readDocument(path, "map"), path, rules, classes);
+      opened.set(path, map);
       checkSameTiles(map, maps[0] ?? map);
       maps.push(map);
     });
+    tiles = checkTileCount(maps[maps.length - 1].layers, tiles);
   }
   const layers = maps.flatMap((map) => map.layers);
-  checkTileCount(layers);
   const parts = maps.map((map, index) => ({
     ...map.bounds,
     ...(options.level === undefined && add(map.bounds, placeInTiles(map, entries[index]))),
@@ -63,16 +73,39 @@ export async function readWorld(document: unknown, request: MapRequest): Promise
 
 async function listMaps(document: unknown, file: string): Promise<Entry[]> {
   const { maps, patterns } = parseAs(worldSchema, document);
-  const names = patterns.length > 0 ? (await readdir(dirname(file))).sort() : [];
-  for (const { regexp, multiplierX, multiplierY, offsetX, offsetY } of patterns) {
-    const expression = within(`pattern ${quotePath(regexp)}`, () => new RegExp(regexp));
-    for (const fileName of names) {
-      const [, x, y] = expression.exec(fileName)?.map(Number) ?? [];
-      if (!Number.isInteger(x + y) || maps.some((map) => map.fileName === fileName)) continue;
-      maps.push({ fileName, x: x * multiplierX + offsetX, y: y * multiplierY + offsetY });
-    }
+  if (patterns.length === 0) return maps;
+  const listed = new Set(maps.map(({ fileName }) => fileName));
+  const unlisted = new Set((await readdir(dirname(file))).sort().filter((name) => !listed.has(name)));
+  let present = patterns[0];
+  const matchAll = (): Entry[] =>
+    patterns.flatMap((pattern) => {
+      present = pattern;
+      return takeMatches(pattern, unlisted);
+    });
+  try {
+    return maps.concat(runInNewContext("matchAll()", { matchAll }, { timeout: MATCHING_MS }));
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const isSlow = code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+    const problem = isSlow ? `matching the folder's names takes over ${MATCHING_MS / 1000} s` : message;
+    throw new Error(`pattern ${quotePath(present.regexp)}: ${problem}`);
   }
-  return maps;
+}
+
+/** Removes those that match from `names`. */
+function takeMatches(
+  { regexp, multiplierX, multiplierY, offsetX, offsetY }: Pattern,
+  names: Set<string>,
+): Entry[] {
+  if (regexp.length > MAX_PATTERN_LENGTH)
+    throw new Error(`past the limit of ${MAX_PATTERN_LENGTH} characters`);
+  const expression = new RegExp(regexp);
+  return [...names].flatMap((fileName) => {
+    const [, x, y] = expression.exec(fileName)?.map(Number) ?? [];
+    if (!Number.isInteger(x + y)) return [];
+    names.delete(fileName);
+    return { fileName, x: x * multiplierX + offsetX, y: y * multiplierY + offsetY };
+  });
 }
 
 function checkSameTiles(map: OpenedMap, first: OpenedMap): void {
