@@ -2,18 +2,25 @@
 // a world of identical units really is that small, so a file's size alone cannot tell. A document gets enough for all
 // that has a fixed limit, and earns the rest as it is read, by each plausible item of the lists that have none.
 // Junk earns nothing, and soon runs out.
+//
+// A new field needs nothing here. A new list does, if it can be much longer than the units and orders together.
 import type { OrderOutcome } from "../../../shared/outcomes.js";
-import type { Point } from "../../../shared/space.js";
+import { MAX_GRID_SIDE, type Point } from "../../../shared/space.js";
 import { MAX_PATROL_POINTS } from "../commands.js";
 import type { Parts } from "../parts.js";
-import type { SavedOrder, SavedRoute, SavedUnit } from "./format.js";
+import { BATCH } from "./entries.js";
+import type { SavedOrder, SavedRoute, SavedUnit, SavedWorld } from "./format.js";
 import { WORDS_PER_OBJECT } from "./tokens.js";
 
-/** Covers the most structures and links, a full batch of entries, and much to spare. */
+/** Covers the most structures and links, or a full batch of entries. */
 const BASE_WORDS = 2 ** 23;
 const WORDS_PER_FILE_BYTE = 2;
-/** The most that one takes in the meaning or in the detail, with all that hangs on it and room for new fields. */
-const WORDS = { unit: 1024, order: 512, route: 128, outcome: 128, point: WORDS_PER_OBJECT + 3 };
+/** A point, or any other record or list of two. */
+const PAIR = WORDS_PER_OBJECT + 3;
+/** The most that one takes in a document, with all that hangs on it and room for new fields. */
+const WORDS = { unit: 1024, order: 512, route: 128, outcome: 128, marcher: 3 * PAIR, searcher: 4 };
+/** A unit's own, the one that it has been sent next, and those that these go on to. */
+const ROUTES_PER_UNIT = 4;
 
 /** Each is told the values at one path, such as `units[]`, as soon as they are read. */
 export type Watchers = Record<string, (value: never) => void>;
@@ -38,7 +45,7 @@ export class Allowance {
       lastOrder: (number: number) => (last.order = number),
       "grid.cells": (planes: unknown) => {
         if (!(planes instanceof Uint8Array)) return;
-        this.cells = planes.length / 3;
+        this.cells = Math.min(planes.length / 3, MAX_GRID_SIDE ** 2);
         // For the walls beneath structures.
         this.words += this.cells;
       },
@@ -48,7 +55,7 @@ export class Allowance {
       "orders[]": (order?: SavedOrder) => {
         if (typeof order?.type !== "string" || !isNewOrder(order.number)) return;
         const points = order.type === "patrol" && Array.isArray(order.points) ? order.points.length : 0;
-        this.words += WORDS.order + WORDS.point * Math.min(points, MAX_PATROL_POINTS);
+        this.words += WORDS.order + PAIR * Math.min(points, MAX_PATROL_POINTS);
       },
       "routes[]": this.routeWatcher(() => last.unit),
       "outcomes[]": (outcome?: OrderOutcome) => {
@@ -59,34 +66,54 @@ export class Allowance {
     };
   }
 
-  fromEntries({ grid, counters }: Parts): Watchers {
-    this.cells = grid.width * grid.height;
+  /** Marches and searches list all the units that they began with, and a group outlasts its order for a while. */
+  fromDetail({ lastUnit, lastOrder }: SavedWorld): Watchers {
+    const unitWatcher = (words: number) => {
+      const isNew = numbering(() => lastUnit, lastOrder);
+      return (id: number) => (this.words += isNew(id) ? words : 0);
+    };
+    const isNewGroup = numbering(() => lastOrder);
     return {
-      "[].args[].keepConnected": (points: unknown) => {
-        if (Array.isArray(points) && points.every(isPoint)) this.words += WORDS.point * points.length;
-      },
-      "[].stale.routes[]": this.routeWatcher(() => counters.lastUnit),
+      "groups[].march.members[]": unitWatcher(WORDS.marcher),
+      "tickets[].units[]": unitWatcher(WORDS.searcher),
+      "recentGroups[].group": (position: number) =>
+        (this.words += isNewGroup(position + 1) ? WORDS.order : 0),
     };
   }
 
-  /** A unit has one route, and may have been sent the next. */
+  fromEntries({ grid, counters }: Parts): Watchers {
+    this.cells = grid.width * grid.height;
+    let lastKey: unknown;
+    return {
+      "[].args[].keepConnected": (points: unknown) => {
+        if (Array.isArray(points) && points.every(isPoint)) this.words += PAIR * points.length;
+      },
+      "[].args[].data[]": (pair?: unknown[]) => {
+        if (typeof pair?.[0] === "string" && pair[0] !== lastKey) this.words += PAIR;
+        lastKey = pair?.[0];
+      },
+      // The batch itself may spawn units.
+      "[].stale.routes[]": this.routeWatcher(() => counters.lastUnit + BATCH),
+    };
+  }
+
   private routeWatcher(lastUnit: () => number): (route?: SavedRoute) => void {
     let routes = 0;
     return (route) => {
-      if (!(route?.cells instanceof Int32Array) || !(++routes <= 2 * lastUnit())) return;
+      if (!(route?.cells instanceof Int32Array && ++routes <= ROUTES_PER_UNIT * lastUnit())) return;
       const links = Array.isArray(route.links) ? Math.min(route.links.length, route.cells.length) : 0;
-      this.words += WORDS.route + WORDS.point * links;
+      this.words += WORDS.route + PAIR * links;
     };
   }
 }
 
 const isPoint = (point?: Point): boolean => typeof point?.x === "number" && typeof point.y === "number";
 
-/** Tells whether each number in turn could be another of those that were given out. */
-function numbering(last: () => number): (number: number) => boolean {
+/** Tells whether each number in turn could be another of those given out, if each may come so many times. */
+function numbering(last: () => number, times = 1): (number: number) => boolean {
   let [count, previous] = [0, 0];
   return (number) => {
-    const isNew = number !== previous && number >= 1 && number <= last() && ++count <= last();
+    const isNew = number !== previous && number >= 1 && number <= last() && ++count <= times * last();
     previous = number;
     return isNew;
   };

@@ -31,7 +31,7 @@ export function readContents(decoder: Decoder, simulation: string): Contents {
     decoder.skipDocument();
     return { saved, detail: undefined };
   }
-  const detail = decoder.next({ allowance }) as Detail;
+  const detail = decoder.next({ allowance, watchers: allowance.fromDetail(saved) }) as Detail;
   checkDetail(detail, saved);
   return { saved, detail };
 }

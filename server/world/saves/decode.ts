@@ -1,4 +1,3 @@
-import { MAX_GRID_SIDE } from "../../../shared/space.js";
 import { Allowance, type Watchers } from "./allowance.js";
 import type { Body } from "./body.js";
 import { demand } from "./checks.js";
@@ -7,15 +6,16 @@ import * as Token from "./tokens.js";
 
 const ENDS_EARLY = "its data ends early";
 const TOO_MUCH = "it holds more than any world can";
-/** Nothing in a world is more numerous than the cells of the largest grid, and a `Set` takes no more ids. */
-const MAX_LIST_LENGTH = MAX_GRID_SIDE ** 2;
-/** The longest call of a batch of entries, and those before it. */
-const MAX_IDS = MAX_LIST_LENGTH + 2 ** 17;
+const UNEARNED = "it claims more than it holds";
+/** No document has room for so many units, orders or outcomes. Only the cells of a grid may be more. */
+const MAX_LIST_LENGTH = 2 ** 22;
+/** As many as a `Set` takes, for the last call of a batch of entries, and the few of those before it. */
+const MAX_IDS = 2 ** 24 + 2 ** 17;
 
 export interface Guide {
   allowance?: Allowance;
   watchers?: Watchers;
-  /** The path of the lists that may be of ids. Those have no limit but a list's, and lose their adjacent repeats. */
+  /** The path of the lists that may be of ids. Those are free, and lose their adjacent repeats. */
   ids?: string;
 }
 
@@ -46,7 +46,7 @@ export class Decoder {
   private doublesEnd = 0;
   private lastDouble = 0;
   private words = 0;
-  /** Those of `words` that do not count against the allowance. */
+  /** How many fewer than `words` count against the allowance. */
   private freeWords = 0;
   private idsLeft = 0;
 
@@ -195,9 +195,11 @@ export class Decoder {
   private readList(cursor: Cursor, length: number, type: number, depth: number): object {
     const column = cursor.items as number;
     if (cursor.mayListIds && type === Token.ARRAY) return this.readIds(column, length, depth);
-    demand(length <= MAX_LIST_LENGTH, TOO_MUCH);
     const isTyped = type === Token.INT32_ARRAY;
-    this.spend(length, isTyped ? Math.min(length, this.allowance.cells) : 0);
+    // A set takes several times the room of a list.
+    const free = isTyped ? Math.min(length, this.allowance.cells) : type === Token.SET ? -3 * length : 0;
+    this.spend(length, free);
+    demand(length <= Math.max(MAX_LIST_LENGTH, this.allowance.cells), UNEARNED);
     if (isTyped) {
       const numbers = new Int32Array(length);
       for (let index = 0; index < length; index++) numbers[index] = this.read(column, depth + 1) as number;
@@ -226,6 +228,6 @@ export class Decoder {
     this.words += Token.WORDS_PER_OBJECT + values;
     this.freeWords += free;
     demand(this.words <= Token.MAX_WORDS, TOO_MUCH);
-    demand(this.words - this.freeWords <= this.allowance.words, "it claims more than it holds");
+    demand(this.words - this.freeWords <= this.allowance.words, UNEARNED);
   }
 }
