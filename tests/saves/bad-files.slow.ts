@@ -1,7 +1,8 @@
-import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { openAsBlob, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { recordingIn } from "../../client/app/input/files.js";
 import { Grid, World } from "../../server/browser.js";
 import { fileStore } from "../../server/room/persist/file-store.js";
 import { openLastSave } from "../../server/room/persist/last-save.js";
@@ -35,8 +36,14 @@ test.each(FORGED)("%s, in a %s, is refused", (_, kind, words, forge) => {
 test.each([
   ["not a Gridmarch recording", new Uint8Array()],
   ["longer than its header says", new World(new Grid(2, 2)).record().stop()],
-])("a huge file is not read whole, to say that it is %s", (words, start) => {
-  expectRefusal([BUILT_CLI, "replay", writeSparse(join(newFolder(), "a"), HUGE, start)], words, RESIDENT_MB);
+])("a huge file is not read whole, to say that it is %s", async (words, start) => {
+  const file = writeSparse(join(newFolder(), "a"), HUGE, start);
+  expectRefusal([BUILT_CLI, "replay", file], words, RESIDENT_MB);
+
+  const onPage = await recordingIn((await openAsBlob(file)) as File);
+  expect(onPage.size).toBeLessThan(1e4);
+  const bytes = new Uint8Array(await onPage.arrayBuffer());
+  expect(() => World.replay(bytes)).toThrow(words);
 });
 
 test.each(["", "GMRM", "GRIDMSAV"])(

@@ -2,7 +2,7 @@ import { bytesToRead, HEADER_BYTES } from "../../../shared/file-header.js";
 import { byId } from "../hud/dom.js";
 
 /** As much of a file as it takes to play it, or to say why not. It may be a film. */
-async function recordingIn(file: File): Promise<File> {
+export async function recordingIn(file: File): Promise<File> {
   const start = new Uint8Array(await file.slice(0, HEADER_BYTES).arrayBuffer());
   return new File([file.slice(0, bytesToRead("recording", start))], file.name);
 }
