@@ -83,10 +83,10 @@ export const BAD_MAPS: [string, string, () => Files][] = [
   ],
   ["a scenario without end", "1000000 rows", () => ({ "a.txt": ".", "a.scen": fill("0 a 1 1 0 0 0 0 0\n") })],
   ["a scenario of titles", "1000000 rows", () => ({ "a.txt": ".", "a.scen": fill("a\n") })],
-  ["a pattern that backtracks", "takes over 1 s", () => world(["(\\w+_?)+-(\\d+)-(\\d+)\\.tmj"])],
+  ["a pattern that backtracks", "takes over 0.5 s", () => world(["(\\w+_?)+-(\\d+)-(\\d+)\\.tmj"])],
   [
     "many patterns that are a little slow",
-    "takes over 1 s",
+    "takes over 0.5 s",
     () => world(Array(50_000).fill("\\w*\\w*\\w*\\w*-")),
   ],
 ];

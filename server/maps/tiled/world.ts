@@ -31,7 +31,7 @@ type Entry = z.output<typeof entry>;
 type Pattern = z.output<typeof pattern>;
 
 /** For all of a world's patterns together. A sound one takes a microsecond for a name; another may take years. */
-const MATCHING_MS = 1000;
+const MATCHING_MS = 500;
 /** Compiling one cannot be interrupted. */
 const MAX_PATTERN_LENGTH = 1024;
 
