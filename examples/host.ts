@@ -6,7 +6,6 @@ import { WebSocketTransport } from "@colyseus/ws-transport";
 import { type Room, Server } from "colyseus";
 import { build } from "esbuild";
 import express from "express";
-import { guardHttp, polyfillWebSocket } from "gridmarch/colyseus";
 
 /** `game` is the URL of any file in the game's folder. */
 export async function host(RoomClass: new () => Room, game: string): Promise<void> {
@@ -19,8 +18,6 @@ export async function host(RoomClass: new () => Room, game: string): Promise<voi
   });
 
   const http = createServer();
-  guardHttp(http);
-  polyfillWebSocket();
   const server = new Server({
     transport: new WebSocketTransport({ server: http }),
     greet: false,

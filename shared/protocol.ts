@@ -242,7 +242,10 @@ export interface ServerMessages {
   "nav:stats": RoomStats;
 }
 
-/** What happened in a room since its last report; sent once a second. */
+/**
+ * What happened in a room since its last report; sent once a second. Where units may be hidden, `units` and the
+ * searches are the client's own, and `queueDepth` and `memoryBytes` are 0.
+ */
 export interface RoomStats {
   intervalMs: number;
   /** The length of every tick, from the start of the step to the end of sending. */

@@ -25,6 +25,7 @@ const DEFAULTS: Partial<ServeFlags> = {
   patchMap: false,
   maxSavedRooms: 10_000,
   logLevel: "info",
+  openMetrics: false,
 };
 
 const parseCount = wholeNumber(1, 1_000_000);
@@ -57,6 +58,10 @@ export function serveOptions(): Option[] {
       flag("--port <n>", "0 picks a free one", wholeNumber(0, 65_535)),
       flag("--workers <n>", "search threads (default: cores - 1, at least 1)", wholeNumber(1, 256)),
       flag("--log-level <level>", "debug, info, warn, error or silent", parseLogLevel),
+      toggle(
+        "--open-metrics",
+        "with --fog, give /metrics to other machines too, though it counts hidden units",
+      ),
       flag("--drain-seconds <n>", "how long players may play on after SIGTERM", parseSeconds),
     ],
     "The room:": [

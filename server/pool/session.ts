@@ -85,11 +85,14 @@ export class Session implements RouteSession {
     this.host.dispatcher.cancel(id);
   }
 
+  forget(grid: Grid): void {
+    if (this.grids.delete(grid)) this.host.dispatcher.letGo(grid);
+  }
+
   close(): void {
     this.closed = true;
     for (const job of this.requestIds.keys()) this.cancel(job);
-    for (const grid of this.grids) this.host.dispatcher.letGo(grid);
-    this.grids.clear();
+    for (const grid of this.grids) this.forget(grid);
   }
 
   private useGrid(grid: Grid): void {

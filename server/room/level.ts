@@ -4,9 +4,10 @@ import { type LoadedMap, plainMap } from "../maps/types.js";
 import { PathPool } from "../pool/path-pool.js";
 import { sharedPool } from "../pool/shared-pool.js";
 import { checkRules } from "../world/rules.js";
+import type { WorldRules } from "../world/types.js";
 import { World } from "../world/world.js";
 import { cachedMap } from "./map-cache.js";
-import type { Settings } from "./options.js";
+import { hides, type Settings } from "./options.js";
 import type { RoomFile } from "./persist/room-file.js";
 
 /** A room's world, and what its map file says beside the grid. */
@@ -23,7 +24,7 @@ export async function openLevel(settings: Settings, openStored: OpenStored): Pro
   const saved = await (persist
     ? openStored((file) => restoreStored(file, grid, settings))
     : restoreGiven(settings));
-  const world = saved ?? new World(grid.clone(), { ...checkRules(settings), pool });
+  const world = saved ?? new World(grid.clone(), { ...rulesOf(settings), pool });
   if (tickMs !== undefined && world.tickMs !== tickMs) {
     world.close();
     throw new RangeError(`the saved world has ticks of ${world.tickMs} ms, but options.tickMs is ${tickMs}`);
@@ -36,16 +37,24 @@ export async function openLevel(settings: Settings, openStored: OpenStored): Pro
   return { world, isRestored: saved !== undefined, ...structuredClone({ spawns, tileSize, origin }) };
 }
 
-async function restoreGiven({ restore, pool = sharedPool() }: Settings): Promise<World | undefined> {
+function rulesOf(settings: Settings): WorldRules {
+  const { fog, canSee } = settings;
+  const visibility = hides(settings) ? { fog: !!fog, walls: !!fog?.walls, asksHost: !!canSee } : undefined;
+  return { ...checkRules(settings), visibility };
+}
+
+async function restoreGiven(settings: Settings): Promise<World | undefined> {
+  const { restore, pool = sharedPool() } = settings;
+  const { visibility } = rulesOf(settings);
   const bytes = typeof restore === "function" ? await restore() : restore;
-  return bytes ? World.restore(bytes, { pool }) : undefined;
+  return bytes ? World.restore(bytes, { pool, rules: { visibility } }) : undefined;
 }
 
 function restoreStored(file: RoomFile, grid: Grid, settings: Settings): World {
   const { map, persist, pool = sharedPool() } = settings;
   // A grid may have been generated anew, and be no patch of the saved one.
   const isLevel = persist?.host?.isLevelOf(file.extra) ?? typeof map === "string";
-  const { tickMs: _, ...rules } = checkRules(settings);
+  const { tickMs: _, ...rules } = rulesOf(settings);
   const world = World.restore(file.world, { pool, level: isLevel ? grid : undefined, rules });
   // The clients that held their keys down are gone.
   for (const id of file.steered) if (world.steerState(id)) world.steer(id, { x: 0, y: 0 });

@@ -26,5 +26,5 @@ export const DEFAULT_LIMITS: Required<NavigationLimits> = {
 /** An edit counts against the edit rate once for this many cells. */
 export const CELLS_PER_EDIT = 1024;
 
-/** A `maxPayload` for the transport that fits the largest order. Colyseus's own 4 kB fits about 1,300 units. */
+/** Fits the largest order. It is the limit for the plugin's clients, unless the transport was given a `maxPayload`. */
 export const MAX_MESSAGE_BYTES = 256 * 1024;

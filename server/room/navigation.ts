@@ -11,7 +11,7 @@ import type { HookRunner } from "./hooks.js";
 import { OrderGateway } from "./inbound/order-gateway.js";
 import { Queries } from "./inbound/queries.js";
 import { SteeringInputs } from "./inbound/steering.js";
-import type { Settings } from "./options.js";
+import { hides, type Settings } from "./options.js";
 import type { Session } from "./session.js";
 import { type Seat, Sessions } from "./sessions.js";
 import { GridFeed } from "./sync/grid-feed.js";
@@ -54,16 +54,21 @@ export class Navigation implements WorldObserver {
     this.gridFeed = new GridFeed(world, (session) => this.rulesFor(session), hooks.report);
     const renumber = this.orders.numberFor.bind(this.orders);
     this.orderFeeds = new OrderFeeds(world, this.replication, renumber, settings, hooks);
-    if (settings.stats || settings.onReport) this.stats = new StatsFeed(settings.pool ?? sharedPool());
+    if (settings.stats || settings.onReport)
+      this.stats = new StatsFeed(settings.pool ?? sharedPool(), this.replication.units, hides(settings));
     world.observer = this;
   }
 
-  step(): OrderOutcome[] {
+  step(ticks: number): OrderOutcome[] {
+    return this.world.inOneStep(ticks, () => this.tick());
+  }
+
+  private tick(): void {
     const { world, orders, hooks, settings } = this;
     this.tickBeganAt = performance.now();
     this.sessions.despawnOrphans();
     orders.instalments.beforeStep();
-    orders.dropHiddenTargets();
+    if (settings.canSee) this.askCanSee();
     this.replication.tick++;
     this.steering.beforeStep();
     const outcomes = world.step();
@@ -77,7 +82,6 @@ export class Navigation implements WorldObserver {
         hooks.call(settings.onOutcome, outcome, givers[i]?.client);
     }
     this.stats?.countStep(this.tickBeganAt, outcomes);
-    return outcomes;
   }
 
   flushOrders(ids?: readonly number[]): void {
@@ -90,10 +94,7 @@ export class Navigation implements WorldObserver {
   }
 
   report(): void {
-    this.hooks.call(
-      this.settings.onReport,
-      this.stats?.report(this.sessions.live(), this.world.unitCount) as RoomReport,
-    );
+    this.hooks.call(this.settings.onReport, this.stats?.report(this.sessions.live()) as RoomReport);
   }
 
   join(client: Client, options: unknown): void {
@@ -211,8 +212,8 @@ export class Navigation implements WorldObserver {
     this.orderFeeds.routes.changed(id);
   }
 
-  searchApplied(timing: SearchTiming): void {
-    this.stats?.countSearch(timing);
+  searchApplied(timing: SearchTiming, owner: string): void {
+    this.stats?.countSearch(timing, owner);
     if (this.settings.onSearch) this.searches.push(timing);
   }
 
@@ -226,6 +227,16 @@ export class Navigation implements WorldObserver {
     const activity = unit && this.world.activityOf(unit.id);
     if (unit && (activity === "idle" || activity === "hold")) this.replication.units.halt(unit);
     return this.orders.ended(outcome);
+  }
+
+  /** What a side's orders may know of, one of its clients must be allowed to. With none in the room, that is nothing. */
+  private askCanSee(): void {
+    const byOwner = this.sessions.byOwner();
+    this.world.askHost(({ owner, team }, id) =>
+      (byOwner.get(owner) ?? []).some(
+        (session) => session.team === team && this.replication.sees(session, id),
+      ),
+    );
   }
 
   private askTeam(session: Session): void {

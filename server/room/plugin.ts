@@ -3,9 +3,15 @@
 import { type Client, CloseCode, type Room, RoomPlugin } from "@colyseus/core";
 import type { OrderOutcome } from "../../shared/outcomes.js";
 import type { LoadedMap, Spawn } from "../maps/types.js";
+import type { Site } from "../world/building.js";
+import type { PlaceOptions, PlaceResult } from "../world/types.js";
 import type { World } from "../world/world.js";
 import { listenToDevMode, replaceInState } from "./colyseus-compat/dev-mode.js";
 import { reserveStateBytes, withEmptyUnits } from "./colyseus-compat/encoder.js";
+import { containExceptions, contained } from "./colyseus-compat/exceptions.js";
+import { startLinesAfreshInViews } from "./colyseus-compat/fresh-lines.js";
+import { admitLargeOrders, guardColyseusServer, polyfillWebSocket } from "./colyseus-compat/host.js";
+import { listenToLoop } from "./colyseus-compat/loop.js";
 import { checkPackages, checkRoom, checkSerializer } from "./colyseus-compat/members.js";
 import { listenToMessages } from "./colyseus-compat/messages.js";
 import { type Cause, isShuttingDown, listenToRoom, whenAttached } from "./colyseus-compat/room-events.js";
@@ -13,16 +19,18 @@ import { HookRunner } from "./hooks.js";
 import { handleMessage, MESSAGE_TYPES, refuse } from "./inbound/handlers.js";
 import { type Level, openLevel } from "./level.js";
 import { Navigation } from "./navigation.js";
-import { checkOptions, filters, type NavigationOptions, type Settings } from "./options.js";
+import { checkOptions, filters, hides, type NavigationOptions, type Settings } from "./options.js";
 import type { Keeper } from "./persist/keeper.js";
 import type { Restored } from "./persist/options.js";
 import { headerOf, openKeeper } from "./persist/persistence.js";
 import type { Seat } from "./sessions.js";
 import { declares, FilteredNavState, isFiltered, NavState } from "./sync/state.js";
 import { STATS_INTERVAL_MS } from "./sync/stats-feed.js";
+import { TickTimer } from "./tick-timer.js";
 
 // At import, so that a server with the wrong Colyseus fails as it starts, not when its first player comes.
 checkPackages();
+guardColyseusServer();
 
 /** What outlives a restart in devMode, as JSON. */
 interface Cached {
@@ -39,6 +47,7 @@ export class NavigationPlugin extends RoomPlugin {
 
   private readonly settings: Settings;
   private readonly hooks: HookRunner;
+  private readonly timer = new TickTimer();
   private loaded: Level | undefined;
   private running: Navigation | undefined;
   private isCreated = false;
@@ -58,7 +67,7 @@ export class NavigationPlugin extends RoomPlugin {
     return this.navigation.state;
   }
 
-  /** Use it freely from `onCreate` on, but advance it only through the plugin's `step()`. */
+  /** Use it freely from `onCreate` on. Its `step()` is the plugin's. */
   get world(): World {
     return this.navigation.world;
   }
@@ -90,10 +99,19 @@ export class NavigationPlugin extends RoomPlugin {
     return session !== undefined && replication.sees(session, id);
   }
 
-  /** Advances the world by one tick and gives its outcomes. Clients get theirs after the room's next patch. */
+  /** As `world.place`, for a client. Under fog it must see the whole site, and the reason tells nothing that is hidden. */
+  place(client: Client, rect: Site, options?: PlaceOptions): PlaceResult {
+    const side = this.navigation.sessions.get(client)?.side;
+    return side ? this.world.place(rect, { ...options, side }) : { reason: "the player is not in the room" };
+  }
+
+  /**
+   * Advances the world and gives its outcomes, which clients get after the room's next patch. Inside the room's loop
+   * it takes the ticks that are due, perhaps none. Anywhere else, or if `tickMs` was given, it takes one.
+   */
   step(): OrderOutcome[] {
-    const { navigation } = this;
-    return this.guarded(() => navigation.step()) ?? [];
+    const { navigation, world } = this;
+    return this.guarded(() => navigation.step(this.timer.take(world.tickMs))) ?? [];
   }
 
   /** @internal Answers a request that the room handled itself: with `nav:done` once the grid shows it, or refuses it. */
@@ -128,11 +146,20 @@ export class NavigationPlugin extends RoomPlugin {
 
   private listen(room: Room): void {
     checkRoom(room);
+    polyfillWebSocket();
+    if (!room.onUncaughtException) containExceptions(room, this.fault);
+    listenToLoop(room, (turn, periodMs) => this.takeTurn(turn, periodMs));
     listenToRoom(room, {
       create: () => this.load(),
       created: () => this.created(),
-      join: (client, options) => this.navigation.join(client, options),
-      reconnect: (client) => this.guarded(() => this.navigation.reconnect(client)),
+      join: (client, options) => {
+        admitLargeOrders(client);
+        this.navigation.join(client, options);
+      },
+      reconnect: (client) => {
+        admitLargeOrders(client);
+        this.guarded(() => this.navigation.reconnect(client));
+      },
       leave: (client, cause) =>
         this.guarded(() => this.navigation.leave(client, this.isCuttingOff || cause === "shutdown")),
       dispose: (onDispose) => this.dispose(onDispose),
@@ -148,11 +175,17 @@ export class NavigationPlugin extends RoomPlugin {
     listenToMessages(room, MESSAGE_TYPES, (client, type, message) => this.receive(client, type, message));
   }
 
+  private takeTurn(turn: () => unknown, periodMs: number): unknown {
+    const world = this.settings.tickMs === undefined ? this.loaded?.world : undefined;
+    const timed = world ? () => this.timer.during(turn, periodMs, world.tickMs) : turn;
+    return this.room.onUncaughtException ? timed() : contained(timed, this.fault);
+  }
+
   private patch(send: () => void): void {
     const { running } = this;
     try {
       this.guarded(() => running?.beforePatch());
-      this.reserveBytes();
+      this.prepareEncoder();
       send();
       this.guarded(() => running?.afterPatch());
     } finally {
@@ -163,13 +196,14 @@ export class NavigationPlugin extends RoomPlugin {
   private sendFullState(client: Client, send: () => void): void {
     const session = this.running?.sessions.get(client);
     if (session) this.guarded(() => this.navigation.beforeFullState(session));
-    this.reserveBytes();
+    this.prepareEncoder();
     if (session?.sync === "stream" && isFiltered(this.state)) withEmptyUnits(client, this.state, send);
     else send();
   }
 
-  private reserveBytes(): void {
+  private prepareEncoder(): void {
     reserveStateBytes(this.room, this.running?.replication.encodedBytes ?? 0);
+    if (this.running && hides(this.settings)) startLinesAfreshInViews(this.room, () => this.state);
   }
 
   private async load(): Promise<void> {
@@ -180,6 +214,7 @@ export class NavigationPlugin extends RoomPlugin {
       this.keeper = persist && (await openKeeper(room, persist, hooks, { restore, onOvertaken }));
       return this.keeper?.restored?.world;
     });
+    this.loaded.world.stepper = () => this.step();
     if (stats || onReport)
       room.clock.setInterval(() => this.guarded(() => this.running?.report()), STATS_INTERVAL_MS);
   }
@@ -232,20 +267,21 @@ export class NavigationPlugin extends RoomPlugin {
     if (session && !this.isClosed) handleMessage(this.navigation, session, type, message);
   }
 
-  /**
-   * An exception that escapes a room makes Colyseus shut down every room in the process. A fault of ours
-   * leaves the world in doubt, so it closes this room, and this room alone.
-   */
   private guarded<Result>(work: () => Result): Result | undefined {
     if (this.isClosed) return undefined;
     try {
       return work();
     } catch (error) {
-      this.shut(CloseCode.WITH_ERROR);
-      this.hooks.report(error);
+      this.fault(error);
       return undefined;
     }
   }
+
+  /** A fault leaves the world in doubt, so it closes this room, and this room alone. */
+  private readonly fault = (error: unknown): void => {
+    if (!this.isClosed) this.shut(CloseCode.WITH_ERROR);
+    this.hooks.report(error);
+  };
 
   /** Ends the room without saving it. */
   private shut(code: number): void {

@@ -1,6 +1,7 @@
 import { type Client, ClientState } from "@colyseus/core";
 import type { RoomRules, ServerMessages } from "../../shared/protocol.js";
 import type { Rect } from "../../shared/space.js";
+import type { Side } from "../world/types.js";
 import { Connection } from "./colyseus-compat/connection.js";
 import type { NavigationLimits } from "./limits.js";
 import { Outbox } from "./sync/outbox.js";
@@ -17,6 +18,8 @@ export class Session {
   readonly editBucket: TokenBucket;
   /** Outcomes that the world still owes this client. */
   openOutcomes = 0;
+  /** Where units may be hidden, the number of its last order that came without one. */
+  lastUnnumbered = 0;
   hasLeft = false;
   team: string | undefined;
   watchesUnits = false;
@@ -35,6 +38,10 @@ export class Session {
 
   get client(): Client {
     return this.connection.client;
+  }
+
+  get side(): Side {
+    return { owner: this.owner, team: this.team };
   }
 
   /** Whether the client is connected and has had its full state. */

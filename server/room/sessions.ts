@@ -35,6 +35,13 @@ export class Sessions {
     return [...this.byId.values()].filter((session) => session.isLive);
   }
 
+  byOwner(): Map<string, Session[]> {
+    const byOwner = new Map<string, Session[]>();
+    for (const session of this.byId.values())
+      byOwner.set(session.owner, [...(byOwner.get(session.owner) ?? []), session]);
+    return byOwner;
+  }
+
   expect(seats: Seat[]): void {
     for (const seat of seats) this.expected.set(seat.sessionId, seat);
   }

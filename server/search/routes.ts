@@ -84,6 +84,8 @@ export interface RouteSession {
   /** Returns the reason if the job is refused, which means that a queue is full or the pool is closed. */
   submit(job: SearchJob): string | undefined;
   cancel(job: SearchJob): void;
+  /** No more is to be searched on this grid, so what is kept for it can go. */
+  forget?(grid: Grid): void;
   close(): void;
 }
 

@@ -1,11 +1,12 @@
 import { type GridEdit, MAX_COORDINATE, type Point, type Rect } from "../../shared/space.js";
 import { checkBoolean, checkInteger, checkPoint } from "../grid/checks.js";
+import { clipRect } from "../grid/rect.js";
 import { distance, nearestInRect } from "./base/geometry.js";
 import { TOUCHING } from "./crowd/roster.js";
 import type { Parts } from "./parts.js";
 import { cellsAt, wouldSeparate } from "./terrain/placement.js";
 import type { AgentProfile } from "./terrain/profile.js";
-import type { PlaceOptions, PlaceResult } from "./types.js";
+import type { PlaceOptions, PlaceResult, Side } from "./types.js";
 import { checkTeam } from "./unit-options.js";
 import type { Units } from "./units.js";
 
@@ -34,8 +35,8 @@ export class Building {
     return true;
   }
 
-  place(site: Site, { keepConnected = [], team: named, gate = false }: PlaceOptions = {}): PlaceResult {
-    const { terrain, roster } = this.parts;
+  place(site: Site, { keepConnected = [], team: named, gate = false, side }: PlaceOptions = {}): PlaceResult {
+    const { terrain } = this.parts;
     const { x, y } = checkPoint("rect", site);
     const width = checkInteger("width", site.width ?? 1, 1, MAX_COORDINATE);
     const height = checkInteger("height", site.height ?? 1, 1, MAX_COORDINATE);
@@ -45,34 +46,53 @@ export class Building {
     if (checkBoolean("gate", gate) && team === undefined) throw new TypeError("a gate needs a team");
     const gateTeam = gate ? team : undefined;
     const reason =
+      (side && !this.isInSight(area, side) ? "it is not all in sight" : undefined) ??
       terrain.structures.objectionTo(area) ??
-      (this.coversUnit(area) ? "a unit stands there" : undefined) ??
+      (this.coversUnit(area, side) ? "a unit stands there" : undefined) ??
       (this.separates(area, points, false, gateTeam) ? "it would block the way" : undefined);
     if (reason) return { reason };
 
     const isFirstGate = gateTeam !== undefined && !terrain.structures.state.gateTeams.includes(gateTeam);
     const { id } = terrain.structures.build(area, team, gate);
     if (gateTeam !== undefined) terrain.gatesChanged(gateTeam);
-    if (isFirstGate) this.units.refit(roster.inSlot.filter((unit) => unit.team === team));
+    if (isFirstGate) this.refitTeam(gateTeam);
     return { id };
   }
 
   demolish(id: number): boolean {
     const { terrain } = this.parts;
     const structure = terrain.structures.demolish(id);
-    if (structure?.gate) terrain.gatesChanged(structure.team as string);
-    return structure !== undefined;
+    if (!structure?.gate) return structure !== undefined;
+    terrain.gatesChanged(structure.team as string);
+    const retired = terrain.structures.retireGateTeams();
+    for (const team of retired) this.refitTeam(team);
+    if (retired.length > 0) this.parts.dropIdleGrids();
+    return true;
   }
 
-  private coversUnit(area: Rect): boolean {
-    const { roster } = this.parts;
-    let covers = false;
-    roster.neighbours.forEachAround(area, 0, (slot) => {
+  private refitTeam(team: string): void {
+    this.units.refit(this.parts.roster.inSlot.filter((unit) => unit.team === team));
+  }
+
+  private isInSight(area: Rect, side: Side): boolean {
+    const { grid, knowledge } = this.parts;
+    const { x: left, y: top, width, height } = clipRect(area, grid);
+    for (let y = top + 0.5; knowledge && y < top + height; y++)
+      for (let x = left + 0.5; x < left + width; x++)
+        if (!knowledge.sight.seesGround(side, { x, y })) return false;
+    return true;
+  }
+
+  /** A unit that the builder does not see is built upon, and steps aside. */
+  private coversUnit(area: Rect, side: Side | undefined): boolean {
+    const { roster, knowledge } = this.parts;
+    return roster.neighbours.someAround(area, 0, (slot) => {
       const unit = roster.inSlot[slot];
       const position = roster.positionOf(unit);
-      covers ||= !unit.flies && distance(position, nearestInRect(position, area)) < unit.radius - TOUCHING;
+      const isCovered =
+        !unit.flies && distance(position, nearestInRect(position, area)) < unit.radius - TOUCHING;
+      return isCovered && (!side || !knowledge || knowledge.sight.sees(side, unit));
     });
-    return covers;
   }
 
   /**

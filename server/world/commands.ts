@@ -1,6 +1,7 @@
 import type { Formation } from "../../shared/protocol.js";
 import { MAX_COORDINATE, type Point, type Rect } from "../../shared/space.js";
 import { checkBoolean, checkInteger, checkNumber, checkPoint } from "../grid/checks.js";
+import { copySide } from "./base/by-side.js";
 import { lengthOf } from "./base/geometry.js";
 import { newMarch } from "./formation/leader.js";
 import { FORMATIONS } from "./formation/shapes.js";
@@ -32,11 +33,12 @@ function distinct(ids: Ids): Set<number> {
 export class Commands {
   constructor(private readonly parts: Parts) {}
 
-  move(ids: Ids, point: Point, { partial = true, range = 0, formation, queue }: MoveOptions = {}): number {
+  move(ids: Ids, point: Point, options: MoveOptions = {}): number {
+    const { partial = true, range = 0, formation } = options;
     const goal = { ...copyPoint("goal", point), width: 0, height: 0 };
     return this.send(
       ids,
-      queue,
+      options,
       "move",
       goal,
       checkLength("range", range),
@@ -45,7 +47,8 @@ export class Commands {
     );
   }
 
-  approach(ids: Ids, rect: Partial<Rect> & Point, { range = 0.25, queue }: ApproachOptions = {}): number {
+  approach(ids: Ids, rect: Partial<Rect> & Point, options: ApproachOptions = {}): number {
+    const { range = 0.25 } = options;
     const length = (name: string, value: number, least: number): number =>
       checkNumber(name, value, least, MAX_APPROACH_LENGTH);
     const corner = copyPoint("rect", rect);
@@ -57,41 +60,39 @@ export class Commands {
     // A tile-locked unit gets no nearer than the centre of the next cell.
     const smallest = this.living(ids).reduce((least, { radius }) => Math.min(least, radius), 0.5);
     const least = this.parts.rules.tileLocked ? 0.5 - smallest : 0;
-    return this.send(ids, queue, "approach", goal, Math.max(least, length("range", range, 0)), true);
+    return this.send(ids, options, "approach", goal, Math.max(least, length("range", range, 0)), true);
   }
 
-  follow(
-    ids: Ids,
-    target: number,
-    { range, threshold = 0.5, lineOfSight = false, queue }: FollowOptions = {},
-  ): number {
+  follow(ids: Ids, target: number, options: FollowOptions = {}): number {
+    const { range, threshold = 0.5, lineOfSight = false, side } = options;
+    const { roster, knowledge } = this.parts;
     if (range !== undefined) checkLength("range", range);
     checkLength("threshold", threshold);
     checkBoolean("lineOfSight", lineOfSight);
+    const place = options.lastSeen ?? (roster.byId.has(target) && roster.positionOf(roster.get(target)));
     const objection = ({ id }: Unit): string | undefined => {
-      if (!this.parts.roster.byId.has(target)) return "the target does not exist";
+      if (!place) return "the target does not exist";
       return id === target ? "a unit cannot follow itself" : undefined;
     };
-    return this.give(
-      ids,
-      queue,
-      (number) => ({ type: "follow", number, target, range, threshold, lineOfSight }),
-      objection,
-    );
+    const makeOrder = (number: number): Order => {
+      if (side && place) knowledge?.pursuits.begin(copySide(side), target, place);
+      return { type: "follow", number, target, range, threshold, lineOfSight };
+    };
+    return this.give(ids, options, makeOrder, objection);
   }
 
-  patrol(ids: Ids, beat: readonly Point[], { queue }: QueueOption = {}): number {
+  patrol(ids: Ids, beat: readonly Point[], options: QueueOption = {}): number {
     if (!Array.isArray(beat)) throw new TypeError("points must be an array of points");
     checkInteger("the number of points", beat.length, 1, MAX_PATROL_POINTS);
     const points = Array.from(beat, (point, index) => copyPoint(`points[${index}]`, point));
-    return this.give(ids, queue, (number, units) => {
-      const group = this.parts.groups.enlist(number, JSON.stringify(points), units);
+    return this.give(ids, options, (number, units) => {
+      const group = this.parts.groups.enlist(number, JSON.stringify(points), units, options.side);
       return { type: "patrol", number, points, group };
     });
   }
 
-  hold(ids: Ids, { queue }: QueueOption = {}): number {
-    return this.give(ids, queue, (number) => ({ type: "hold", number }));
+  hold(ids: Ids, options: QueueOption = {}): number {
+    return this.give(ids, options, (number) => ({ type: "hold", number }));
   }
 
   /** Without a direction, the unit stays steered and does not move in the coming tick. */
@@ -139,7 +140,7 @@ export class Commands {
 
   private send(
     ids: Ids,
-    queue: boolean | undefined,
+    options: QueueOption,
     type: MoveOrder["type"],
     goal: Rect,
     range: number,
@@ -147,12 +148,12 @@ export class Commands {
     formation?: Formation,
   ): number {
     const { groups, roster } = this.parts;
-    return this.give(ids, queue, (number, units) => {
+    return this.give(ids, options, (number, units) => {
       const isShared = units.length > 1;
       const destination = formation
         ? `${number}`
         : `${goal.x} ${goal.y} ${goal.width} ${goal.height} ${range}`;
-      const group = groups.enlist(number, destination, units);
+      const group = groups.enlist(number, destination, units, options.side);
       if (formation && isShared) group.march = newMarch(formation, units, roster);
       return { type, number, goal, range, partial, group, isShared };
     });
@@ -169,11 +170,11 @@ export class Commands {
 
   private give(
     ids: Ids,
-    queue = false,
+    { queue = false, side }: QueueOption,
     makeOrder: (number: number, units: Unit[]) => Order,
     objection?: (unit: Unit) => string | undefined,
   ): number {
-    const { roster, terrain, orders, events, counters } = this.parts;
+    const { roster, terrain, orders, events, counters, knowledge } = this.parts;
     const wanted = distinct(ids);
     checkBoolean("queue", queue);
     const number = ++counters.lastOrder;
@@ -189,7 +190,8 @@ export class Commands {
       else units.push(unit as Unit);
     }
     terrain.catchUp();
-    orders.give(makeOrder(number, units), units, queue);
+    const order = makeOrder(number, units);
+    orders.give(side && knowledge ? Object.assign(order, { side: copySide(side) }) : order, units, queue);
     return number;
   }
 }

@@ -6,6 +6,8 @@ import { Roster } from "./crowd/roster.js";
 import { Gatherings } from "./formation/gatherings.js";
 import { Groups } from "./formation/groups.js";
 import { Surround } from "./formation/surround.js";
+import { type IdBlocks, newIdBlocks } from "./id-blocks.js";
+import { Knowledge } from "./knowledge.js";
 import type { WorldObserver } from "./observer.js";
 import { OrderEvents } from "./orders/events.js";
 import { Follow } from "./orders/follow.js";
@@ -43,6 +45,9 @@ export class Parts {
   readonly terrain: Terrain;
   readonly lineOfSight: LineOfSight;
   readonly roster: Roster<Unit>;
+  /** These two only where units may be hidden. */
+  readonly knowledge: Knowledge | undefined;
+  idBlocks: IdBlocks | undefined;
   readonly crowd: Crowd;
   readonly following: PathFollowing;
   readonly requests: PathRequests;
@@ -78,6 +83,13 @@ export class Parts {
 
     this.roster = new Roster<Unit>(clock, grid.width, grid.height);
     const { roster } = this;
+    if (rules.visibility) {
+      this.knowledge = new Knowledge(clock, roster, this.lineOfSight, rules.visibility);
+      this.idBlocks = newIdBlocks(0);
+      roster.bodies.areSecret = true;
+      roster.sight = this.knowledge.sight;
+    }
+    const obstacles = new Obstacles(clock, roster, this.knowledge?.sightings);
     this.crowd = new Crowd(clock, roster, grid.width, grid.height);
 
     const occupancy = tileLocked ? new Occupancy(roster, grid.width) : undefined;
@@ -95,7 +107,7 @@ export class Parts {
     if (occupancy && following instanceof TileFollowing) {
       const givingWay = new GivingWay(clock, roster, occupancy, following);
       const { crossings, driving } = this;
-      this.detours = new TileDetours(clock, roster, changes, following, occupancy, givingWay);
+      this.detours = new TileDetours(clock, roster, changes, following, obstacles, occupancy, givingWay);
       this.tileMotion = new TileMotion({
         clock,
         roster,
@@ -105,7 +117,7 @@ export class Parts {
         crossings,
         driving,
       });
-    } else this.detours = new Detours(clock, roster, changes, following, new Obstacles(clock, roster));
+    } else this.detours = new Detours(clock, roster, changes, following, obstacles);
 
     this.groups = new Groups(clock);
     this.gatherings = new Gatherings({ clock, roster, following, tileLocked });
@@ -129,11 +141,18 @@ export class Parts {
     const reducers = {
       move,
       approach: move,
-      follow: new Follow({ ...travel, surround, lineOfSight }),
+      follow: new Follow({ ...travel, surround, lineOfSight, pursuits: this.knowledge?.pursuits }),
       patrol: new Patrol(travel),
       hold: new Hold(following, events),
     };
     this.orders = new OrderBook(roster, following, requests, events, reducers, outlet);
+  }
+
+  /** A team with a gate has a grid of its own, here and in each worker, for as long as it has units. */
+  dropIdleGrids(): void {
+    const grids = this.terrain.dropIdleViews(this.roster.inSlot);
+    if (grids.length > 0) this.roster.pruneProfiles();
+    for (const grid of grids) this.requests.session.forget?.(grid);
   }
 
   /** Tells the observer of the units that have moved since it was last told. */

@@ -5,7 +5,7 @@ import type { WorldOptions, WorldRules } from "./types.js";
 export const MOST_UNITS = 1_000_000;
 
 /** A world's options with their defaults, as plain data of its own. */
-export function checkRules(options: WorldOptions): WorldRules {
+export function checkRules(options: WorldOptions & Pick<WorldRules, "visibility">): WorldRules {
   const { tickMs = 50, classes = {}, maxUnits = 100_000, transparent = [], tileLocked = false } = options;
   if (!Array.isArray(transparent) || transparent.some((kind) => typeof kind !== "string"))
     throw new TypeError("transparent must be an array of terrain names");
@@ -16,5 +16,6 @@ export function checkRules(options: WorldOptions): WorldRules {
     maxUnits: checkInteger("maxUnits", maxUnits, 1, MOST_UNITS),
     transparent: [...transparent],
     tileLocked: checkBoolean("tileLocked", tileLocked),
+    ...(options.visibility && { visibility: { ...options.visibility } }),
   };
 }

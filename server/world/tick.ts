@@ -4,12 +4,17 @@ import type { StepEvents } from "./orders/events.js";
 import type { Parts } from "./parts.js";
 import type { RoutingFacts } from "./routing/agent.js";
 
+/** What is no longer needed is looked for this often. */
+const TIDYING_SECONDS = 1;
+
 /** One step of a world. Each phase leaves facts, which the orders read before the next. */
 export function tick(parts: Parts): StepEvents {
   const facts: RoutingFacts = { lost: [], slow: [], barred: [] };
   parts.clock.tick++;
+  if (parts.knowledge) parts.roster.putOldestFirst();
   parts.reachability.beginTick();
   parts.groups.expire();
+  if (parts.clock.tick % parts.clock.ticksIn(TIDYING_SECONDS) === 0) tidy(parts);
   for (const phase of [catchUpWithEdits, applyAnswers, updateOrders, followPaths, move]) {
     phase(parts, facts);
     parts.orders.tell("stuck", facts.barred.splice(0));
@@ -20,6 +25,11 @@ export function tick(parts: Parts): StepEvents {
   parts.relocation.forget();
   parts.flushMoves();
   return parts.events.take();
+}
+
+function tidy(parts: Parts): void {
+  parts.dropIdleGrids();
+  parts.knowledge?.tidy();
 }
 
 function catchUpWithEdits({ terrain, evictions, gatherings, pathChecks }: Parts, facts: RoutingFacts): void {
@@ -39,7 +49,8 @@ function applyAnswers({ orders, gatherings }: Parts, facts: RoutingFacts): void 
   gatherings.update(facts.lost);
 }
 
-function updateOrders({ clock, orders, detours }: Parts, facts: RoutingFacts): void {
+function updateOrders({ clock, knowledge, orders, detours }: Parts, facts: RoutingFacts): void {
+  knowledge?.pursuits.lookAtAll();
   orders.updateWatched(clock.tick);
   detours.update(facts.lost);
 }

@@ -37,7 +37,20 @@ export interface RestoreOptions extends Pick<WorldOptions, "pool"> {
   rules?: Partial<Omit<WorldRules, "tickMs">>;
 }
 
-export type WorldRules = Required<Omit<WorldOptions, "pool">>;
+export type WorldRules = Required<Omit<WorldOptions, "pool">> & { visibility?: Visibility };
+
+/** What hides units in a room: `fog` and its `walls`, or the host's own `canSee`. */
+export interface Visibility {
+  fog: boolean;
+  walls: boolean;
+  asksHost: boolean;
+}
+
+/** A client as the world knows it. It sees what the units of its owner and of its team do. */
+export interface Side {
+  readonly owner: string;
+  readonly team: string | undefined;
+}
 
 /** How a unit walks. */
 export interface Gait {
@@ -94,6 +107,8 @@ export interface PushOptions {
 export interface QueueOption {
   /** Do this after the unit's present orders, instead of superseding them. */
   queue?: boolean;
+  /** @internal The client that gave the order, whose sight limits it. */
+  side?: Side;
 }
 
 export interface MoveOptions extends QueueOption {
@@ -117,6 +132,8 @@ export interface FollowOptions extends QueueOption {
   threshold?: number;
   /** Go on until the target is in sight as well as in range. */
   lineOfSight?: boolean;
+  /** @internal For an order that is given again from a save, whose target may be hidden or gone. */
+  lastSeen?: Point;
 }
 
 /** A unit as it is now; the object does not change afterwards. */
@@ -158,6 +175,8 @@ export interface PlaceOptions {
   team?: string;
   /** Units of `team` pass, and all others find a wall. */
   gate?: boolean;
+  /** @internal The client that builds, which must see the site, and is told nothing of hidden units. */
+  side?: Side;
 }
 
 export type PlaceResult = { id: number; reason?: undefined } | { id?: undefined; reason: string };

@@ -2,6 +2,7 @@ import type { Point } from "../../shared/space.js";
 import { checkBoolean, checkNumber, checkPoint } from "../grid/checks.js";
 import { directionOf } from "./base/geometry.js";
 import { AIR, GROUND, NO_LAYER } from "./crowd/bodies.js";
+import { takeId } from "./id-blocks.js";
 import type { Unit } from "./orders/records.js";
 import type { Parts } from "./parts.js";
 import type { AgentProfile } from "./terrain/profile.js";
@@ -73,7 +74,7 @@ export class Units {
   constructor(private readonly parts: Parts) {}
 
   spawn(options: SpawnOptions): number {
-    const { rules, roster, terrain, relocation, counters, outlet } = this.parts;
+    const { rules, roster, terrain, relocation, counters, idBlocks, outlet } = this.parts;
     const { x, y } = checkPoint("spawn", options);
     const largest = LARGEST_RADIUS[rules.tileLocked ? "tileLocked" : "free"];
     const radius = checkNumber("radius", options.radius ?? DEFAULT_RADIUS, LEAST_RADIUS, largest);
@@ -91,7 +92,9 @@ export class Units {
     );
     if (!spot) throw new RangeError(`the map has no clear spot for a unit of radius ${radius}`);
 
-    const unit = newUnit(++counters.lastUnit, profile, { ...traits, radius, flies, gait });
+    const id = idBlocks ? takeId(idBlocks, traits.owner, team) : counters.lastUnit + 1;
+    counters.lastUnit = Math.max(counters.lastUnit, id);
+    const unit = newUnit(id, profile, { ...traits, radius, flies, gait });
     this.add(unit, spot);
     if (heading !== 0) this.face(unit, heading);
     outlet.observer?.spawned(unit.id, roster.bodies.handle[unit.slot]);
@@ -108,12 +111,14 @@ export class Units {
   }
 
   despawn(unit: Unit): void {
-    const { roster, orders, relocation, outlet } = this.parts;
+    const { roster, orders, relocation, knowledge, outlet } = this.parts;
     const handle = roster.bodies.handle[unit.slot];
     orders.cancel(unit);
     this.parts.flushMoves();
     relocation.vacate(unit);
+    knowledge?.pursuits.seeOff(unit.id);
     roster.remove(unit);
+    knowledge?.sight.refile(unit);
     outlet.observer?.despawned(unit.id, handle);
   }
 
@@ -229,6 +234,7 @@ export class Units {
     bodies.mass[slot] = mass;
     bodies.layer[slot] = layerOf(unit);
     bodies.hasRelations ||= team !== undefined || mass !== 1 || bodies.layer[slot] !== GROUND;
+    this.parts.knowledge?.sight.refile(unit);
   }
 }
 

@@ -34,6 +34,8 @@ export class World {
   readonly tickMs: number;
   /** @internal What `restore` did to it, if anything. */
   readonly levelChange: Loaded["levelChange"];
+  /** @internal A room's, which has work of its own round each tick. */
+  declare stepper: (() => OrderOutcome[]) | undefined;
   /** Nothing for a world from a file that does not know its level. */
   private readonly baseline: Baseline | undefined;
   private readonly parts: Parts;
@@ -41,7 +43,13 @@ export class World {
   private readonly commands: Commands;
   private readonly building: Building;
   private readonly queries: Queries;
-  private lastStep: StepEvents = { started: [], noWay: [], outcomes: [] };
+  private lastStep: StepEvents & { crossed: Api.LinkCrossing[] } = {
+    started: [],
+    noWay: [],
+    outcomes: [],
+    crossed: [],
+  };
+  private isStepping = false;
   private readonly pool: RouteService | undefined;
   private recorder: Recorder | undefined = undefined;
 
@@ -103,12 +111,13 @@ export class World {
 
   /** The units that came out of a link in the last step. */
   get crossed(): readonly Api.LinkCrossing[] {
-    return this.parts.crossings.crossed;
+    return this.lastStep.crossed;
   }
 
   /** Advances one tick, and returns the orders that have ended since the last. */
   step(): OrderOutcome[] {
-    this.lastStep = tick(this.parts);
+    if (this.stepper && !this.isStepping) return this.stepper();
+    this.lastStep = { ...tick(this.parts), crossed: this.parts.crossings.crossed };
     this.recorder?.stepped();
     return this.lastStep.outcomes;
   }
@@ -298,9 +307,31 @@ export class World {
     return this.recorder.start();
   }
 
+  /** @internal Calls `round`, which calls `step`, so many times. The outcomes, `started` and `crossed` cover them all. */
+  inOneStep(ticks: number, round: () => void): OrderOutcome[] {
+    this.isStepping = true;
+    const steps = Array.from({ length: ticks }, () => {
+      round();
+      return this.lastStep;
+    });
+    this.isStepping = false;
+    if (ticks !== 1) {
+      this.lastStep = {
+        started: steps.flatMap(({ started }) => started),
+        noWay: steps.flatMap(({ noWay }) => noWay),
+        outcomes: steps.flatMap(({ outcomes }) => outcomes),
+        crossed: steps.flatMap(({ crossed }) => crossed),
+      };
+    }
+    return this.lastStep.outcomes;
+  }
+
   /** @internal Becomes the saved world, with another `grid`. Its orders end untold, and its recordings stop. */
   restoreFrom(bytes: Uint8Array): void {
-    const restored = World.restore(bytes, { pool: this.pool });
+    const restored = World.restore(bytes, {
+      pool: this.pool,
+      rules: { visibility: this.options.visibility },
+    });
     const { outlet, roster, requests } = this.parts;
     this.recorder?.endAll();
     this.queries.close();
@@ -354,9 +385,24 @@ export class World {
     return activityOf(this.parts.roster.get(id));
   }
 
-  /** @internal The number of the unit's present order, or 0. */
-  orderOf(id: number): number {
-    return this.parts.roster.byId.get(id)?.task?.order.number ?? 0;
+  /** @internal The client that gave the unit's present order, if its sight limits that. */
+  sideOf(id: number): Api.Side | undefined {
+    return this.parts.roster.byId.get(id)?.task?.order.side;
+  }
+
+  /** @internal Whether fog lets a side know of a unit. */
+  isOutOfFog(side: Api.Side, id: number): boolean {
+    return this.parts.knowledge?.sight.isOutOfFog(side, this.parts.roster.get(id)) ?? true;
+  }
+
+  /** @internal Puts to the host the questions that orders have about units, and takes its answers. */
+  askHost(isShown: (side: Api.Side, id: number) => boolean): void {
+    for (const change of this.parts.knowledge?.verdicts.changes(isShown) ?? []) this.reveal(...change);
+  }
+
+  /** @internal The host's word on whether a side may know of a unit. */
+  reveal(side: Api.Side, id: number, isShown: boolean): void {
+    this.act("reveal", [side, id, isShown], () => this.parts.knowledge?.verdicts.set(side, id, isShown));
   }
 
   /** @internal The present order, then the queued ones. */

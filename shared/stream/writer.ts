@@ -12,7 +12,7 @@ const WORD = 4;
 export class StreamWriter {
   private bytes = new Uint8Array(256);
   private view = new DataView(this.bytes.buffer);
-  private length = 0;
+  length = 0;
   private slot = 0;
   /** Those of the last unit added, which the next need not repeat. */
   private traits = "";
@@ -93,10 +93,10 @@ export class StreamWriter {
     return this;
   }
 
-  /** Appends what another writer holds, so that a record's body is encoded once for all who get it. */
-  copy({ view, length }: StreamWriter): this {
-    const offset = this.take(length);
-    for (let at = 0; at < length; at += WORD) this.view.setInt32(offset + at, view.getInt32(at, true), true);
+  /** Appends part of what another writer holds, so that a record's body is encoded once for all who get it. */
+  copy({ view }: StreamWriter, start: number, end: number): this {
+    const offset = this.take(end - start) - start;
+    for (let at = start; at < end; at += WORD) this.view.setInt32(offset + at, view.getInt32(at, true), true);
     return this;
   }
 

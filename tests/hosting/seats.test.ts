@@ -47,7 +47,8 @@ test("with teams and fog, a player sees no far enemy, and builds a gate for its 
   expect([...red.room.state.nav.units.values()]).toMatchObject([{ team }]);
   expect([...blue.room.state.nav.units.values()]).toMatchObject([{ team: blue.room.sessionId }]);
 
-  const site = { x: 8, y: 3, width: 2, height: 1 };
+  const [{ x, y }] = red.units();
+  const site = { x: Math.floor(x) - 1, y: Math.floor(y) + (y < 16 ? 2 : -2), width: 2, height: 1 };
   const structures = () => red.messages.findLast(({ type }) => type === "nav:edits")!.body.structures;
   expect(await request(red, "nav:place", { ...site, gate: true })).toBeUndefined();
   const [gate] = structures().added;

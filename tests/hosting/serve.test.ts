@@ -188,3 +188,16 @@ describe("ending", () => {
     await eventually(() => expect(child.exitCode).not.toBeNull());
   });
 });
+
+test("under fog, /metrics is not for players, since it counts hidden units", async () => {
+  const statuses = async (flags: string[]) => {
+    const { url } = await serveField(flags);
+    const ask = async (headers = {}) => (await fetch(`${url}/metrics`, { headers })).status;
+    return [await ask(), await ask({ "x-forwarded-for": "192.0.2.1" })];
+  };
+  const found = await Promise.all([["--fog"], ["--fog", "--open-metrics"]].map(statuses));
+  expect(found).toEqual([
+    [200, 403],
+    [200, 200],
+  ]);
+});

@@ -229,3 +229,19 @@ describe("the room's life", () => {
     expect(player.outcomes.map(({ outcome }) => outcome)).toEqual(Array(12).fill("cancelled"));
   });
 });
+
+test("under fog, building on unseen ground is refused for one reason, whatever is there", async () => {
+  const grid = new Grid(64, 64);
+  grid.edit({ x: 40, y: 40, blocked: true });
+  const spawns = [10.5, 50.5].map((x) => ({ x, y: 10.5 }));
+  const name = world({ map: { grid, spawns }, fog: true, teams: true, unitsPerPlayer: 1 });
+  const [ada] = [await joinOrCreate(name), await joinOrCreate(name)];
+  const { world: real } = roomOf(ada).plugins.nav;
+  const place = (x, y, width = 1) => request(ada, "nav:place", { x, y, width });
+  const unseen = [await place(50, 10), await place(50, 30), await place(40, 40), await place(12, 12, 9)];
+  expect(unseen).toEqual(Array(4).fill("it is not all in sight"));
+  expect(await place(10, 10)).toBe("a unit stands there");
+  // Its centre is out of sight, and its rim is on a cell that is in sight.
+  real.spawn({ x: 19.2, y: 10.5, owner: "other" });
+  expect(await place(18, 10)).toBeUndefined();
+});

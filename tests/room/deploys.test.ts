@@ -62,7 +62,7 @@ test("the room that docs/saves.md begins with survives a deploy and a patch of i
 });
 
 test("a room whose exception ends the server does not save what it left half done", async () => {
-  const spoiling = `messages = { spoil: () => { this.plugins.nav.world.despawn(1); throw new Error("a bug"); } }; onCreate()`;
+  const spoiling = `messages = { spoil: () => { this.plugins.nav.world.despawn(1); setImmediate(() => JSON.parse("{")); } }; onCreate()`;
   const { deploy } = projectWith(ZONE.replace("onCreate()", spoiling));
   expect(await (await deploy()).server.stop("SIGTERM")).toBe(0);
   const { server, room } = await deploy();

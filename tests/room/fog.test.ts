@@ -1,8 +1,9 @@
 import { describe, expect, test, vi } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
 import { Pathfinder } from "../../server/search/pathfinder.js";
+import { World } from "../../server/world/world.js";
 import { seededRandom } from "../../shared/random.js";
-import { hostRoom, join, joinStream, useServer, worstError } from "./harness.js";
+import { hostRoom, join, joinStream, sorted, useServer, worstError } from "./harness.js";
 
 useServer();
 
@@ -30,8 +31,10 @@ describe("fog", () => {
         for (const player of players) {
           const eyes = units.filter(({ owner }) => owner === player.id);
           const seen = units.filter((unit) => eyes.some((eye) => sees(eye, unit)));
-          expect(player.seenIds).toEqual(seen.map(({ id }) => id));
+          expect(player.seenIds).toEqual(sorted(seen.map(({ id }) => id)));
           expect(worstError(player, world, player.seenIds)).toBeLessThanOrEqual(0.1);
+          const side = { owner: player.id, team: undefined };
+          expect(sorted(world.unitIds().filter((id) => world.isOutOfFog(side, id)))).toEqual(player.seenIds);
         }
       }
     },
@@ -61,7 +64,12 @@ describe.each([
     const expectSeen = async (red, blue) => {
       expect([sees(1), sees(2)]).toEqual([red, blue]);
       await tick();
-      expect([ada.seenIds, bob.seenIds, eve.seenIds, sees(1)]).toEqual([red, red, blue, red]);
+      expect([ada.seenIds, bob.seenIds, eve.seenIds, sees(1)]).toEqual([
+        sorted(red),
+        sorted(red),
+        sorted(blue),
+        red,
+      ]);
     };
     await expectSeen([tower, near], [near, far]);
     world.setUnit(tower, { sight: 0 });
@@ -80,7 +88,7 @@ describe.each([
     ]) {
       world.grid.edit({ x: 4, y: 0, height: 9, blocked: true, terrain });
       await tick();
-      expect(ada.seenIds).toEqual(seen);
+      expect(ada.seenIds).toEqual(sorted(seen));
     }
   });
 
@@ -160,4 +168,34 @@ describe.each([
       "follow",
     ]);
   });
+});
+
+test.each([
+  ["fog", { fog: true }],
+  ["canSee", { canSee: (_, { x }) => x < 15 }],
+])("under %s, a client's chase is limited by sight after a restore, and in a replay", async (_, hiding) => {
+  const options = { ...hiding, ownerOf: () => "ada" };
+  const before = await hostRoom(options);
+  const hunter = before.world.spawn({ x: 2.5, y: 2.5, owner: "ada", speed: 2 });
+  const prey = before.world.spawn({ x: 8.5, y: 2.5, owner: "eve" });
+  await (await join(before)).send("nav:follow", { units: [hunter], target: prey });
+  await before.tick();
+
+  const outcomes = [];
+  const room = await hostRoom({
+    ...options,
+    restore: before.world.save(),
+    onOutcome: (each) => outcomes.push(each),
+  });
+  const ada = await join(room);
+  const recording = room.world.record();
+  for (let tick = 0; tick < 5; tick++) await room.tick(ada);
+  room.world.teleport(prey, { x: 35.5, y: 35.5 });
+  await room.tickUntil(() => outcomes.length, ada);
+  expect(outcomes).toMatchObject([{ outcome: "cancelled", reason: "the target is out of sight" }]);
+  expect(room.world.unit(hunter)).toMatchObject({ x: 8.5, y: 2.5 });
+
+  const replay = World.replay(recording.stop());
+  while (replay.step());
+  expect([replay.matches, replay.world.hash()]).toEqual([true, room.world.hash()]);
 });

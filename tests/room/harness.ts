@@ -5,13 +5,7 @@ import { WebSocketTransport } from "@colyseus/ws-transport";
 import { Client } from "colyseus.js";
 import { afterAll, afterEach, beforeAll, vi } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
-import {
-  FilteredNavState,
-  MAX_MESSAGE_BYTES,
-  NavigationPlugin,
-  NavState,
-  polyfillWebSocket,
-} from "../../server/room/index.js";
+import { FilteredNavState, NavigationPlugin, NavState } from "../../server/room/index.js";
 import { Pathfinder } from "../../server/search/pathfinder.js";
 import { StreamDecoder } from "../../shared/stream/decoder.js";
 
@@ -20,15 +14,17 @@ vi.hoisted(() => Reflect.deleteProperty(globalThis, "WebSocket"));
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 2 });
 
+/** Under fog, ids do not rise with age. */
+export const sorted = (ids) => ids.toSorted((a, b) => a - b);
+
 let sdk: Client;
 let roomTypes = 0;
 
 /** Runs a Colyseus server in the test's own process, so that tests can look at both ends. */
 export function useServer() {
-  const transport = new WebSocketTransport({ maxPayload: MAX_MESSAGE_BYTES });
+  const transport = new WebSocketTransport();
   const server = new Server({ transport, greet: false, gracefullyShutdown: false });
   beforeAll(async () => {
-    polyfillWebSocket();
     await server.listen(0, "127.0.0.1");
     sdk = new Client(`http://127.0.0.1:${(transport.server!.address() as AddressInfo).port}`);
   });
@@ -86,7 +82,7 @@ export class Player {
     return this.got("nav:error");
   }
   get seenIds() {
-    return [...this.nav.units.keys()].map(Number).sort((a, b) => a - b);
+    return sorted([...this.nav.units.keys()].map(Number));
   }
   get ownIds() {
     return this.seenIds.filter((id) => this.unit(id).owner === this.id);
@@ -142,7 +138,7 @@ export class Streamer extends Player {
   }
 
   get seenIds() {
-    return [...this.decoder.units.keys()].sort((a, b) => a - b);
+    return sorted([...this.decoder.units.keys()]);
   }
 
   unit(id) {

@@ -69,22 +69,6 @@ describe("in a host's room", () => {
     });
   });
 
-  test("the room's own loop and the world both advance 100 ticks", async () => {
-    class Looping extends exampleRoom(new Grid(8, 6)) {
-      onCreate() {
-        this.state.nav = this.plugins.nav.state;
-        this.setFixedTimestep(() => {
-          if (this.state.gold === 100) return;
-          this.state.gold++;
-          this.plugins.nav.step();
-        }, 200);
-      }
-    }
-    const player = await joinOrCreate(define(Looping));
-    await until(() => player.room.state.gold === 100);
-    expect(player.nav.tick).toBe(100);
-  });
-
   test("each room edits its own copy of a map that is read once", async () => {
     const file = mapFile("once.map");
     const name = define(hostRoomClass({ map: file }));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { hostRoomClass, oneUnit, reconnect, until, useServer } from "./harness.js";
+import { hostRoomClass, oneUnit, reconnect, sorted, until, useServer } from "./harness.js";
 
 useServer();
 
@@ -103,7 +103,7 @@ test("a unit that went into hiding meanwhile is not in the state that a returnin
   const { room, world, player, unit } = await oneUnit({}, patient({ canSee: (_, { x }) => x < 20 }));
   const other = world.spawn({ x: 9.5, y: 9.5, owner: "other" });
   await room.tick(player);
-  expect(player.seenIds).toEqual([unit, other]);
+  expect(player.seenIds).toEqual(sorted([unit, other]));
   const token = await drop(room, player);
   world.teleport(other, { x: 30.5, y: 9.5 });
   expect((await reconnect(token)).seenIds).toEqual([unit]);
@@ -123,7 +123,7 @@ test("the SDK's own retry brings the same client's state up to date", async () =
   await player.roundTrip();
   world.teleport(newcomer, { x: 7.5, y: 7.5 });
   await room.tick(player);
-  expect([player.seenIds, player.position(newcomer)]).toEqual([[unit, newcomer], { x: 7.5, y: 7.5 }]);
+  expect([player.seenIds, player.position(newcomer)]).toEqual([sorted([unit, newcomer]), { x: 7.5, y: 7.5 }]);
 });
 
 test("the units go once the grace time is over", async () => {

@@ -8,6 +8,7 @@ import {
   hostRoomClass,
   join,
   joinStream,
+  sorted,
   until,
   useServer,
   worstError,
@@ -87,7 +88,10 @@ test.each([
   await until(() => room.clients.length && !player.room.reconnection.isReconnecting);
   await room.tickUntil(() => player.got("nav:grid").length, player);
   await room.tickUntil(() => player.unit(unit).activity === "idle", player);
-  expect([player.seenIds, player.position(unit)]).toEqual([[1, unit], { x: 8.5, y: 2.5 }]);
+  expect([player.seenIds, player.position(unit)]).toEqual([
+    sorted([old.world.unitIds()[0], unit]),
+    { x: 8.5, y: 2.5 },
+  ]);
 
   await player.send("nav:move", { units: [unit], x: 6.5, y: 2.5 });
   await room.tickUntil(() => player.outcomes.length, player);

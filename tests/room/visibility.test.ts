@@ -66,8 +66,9 @@ describe("by the host's rule", () => {
     expect(player.outcomes.map(({ outcome, reason }) => reason ?? outcome)).toEqual([
       "no such target",
       "no such target",
-      "cancelled",
+      "the target is out of sight",
     ]);
+    expect(world.unit(unit).x).toBeCloseTo(19.9, 0);
   });
 
   test("a rule that throws hides the unit, and the room plays on", async () => {

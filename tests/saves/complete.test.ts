@@ -12,7 +12,9 @@ const NOT_STATE: Record<string, string> = {
   Detours: "spent",
   TileDetours: "spent",
   GivingWay: "credit",
+  Depenetration: "point",
   Motion: "point",
+  Packs: "full",
   PathChecks: "budget",
   Surround: "work",
   // Caches, and numberings of the world's own.
@@ -29,6 +31,8 @@ const NOT_STATE: Record<string, string> = {
   Reachability: "budget ends",
   Relocation: "searches",
   Roster: "freeHandles profiles",
+  Sight: "widest farSighted lastLookouts",
+  Sightings: "finds",
   Structures: "idsByCell",
   Terrain: "gridVersion profiles views sky",
   Units: "teamNumbers",
@@ -38,6 +42,8 @@ const NOT_STATE: Record<string, string> = {
   // What the last step reported.
   Crossings: "crossed",
   World: "lastStep",
+  // Only what the host is asked.
+  Verdicts: "questions",
 };
 
 const byKey = ([a], [b]) => String(a).localeCompare(String(b));

@@ -6,6 +6,7 @@ const WIDTH = 30;
 const HEIGHT = 24;
 const classes = { wader: { water: { cost: 12, speed: 0.5 } }, walker: { water: "forbidden" as const } };
 const TEAMS = [undefined, "red", "blue"];
+const SIDES = [undefined, { owner: "ann", team: "red" }, { owner: "bo", team: undefined }];
 
 export type Call = (world: World) => unknown;
 
@@ -23,7 +24,12 @@ export class Game {
   readonly world: World;
   readonly random: () => number;
 
-  constructor(seed: number, pool?: WorldOptions["pool"]) {
+  /** With `hides`, most orders are a client's, in a room with fog or `canSee`. */
+  constructor(
+    seed: number,
+    pool?: WorldOptions["pool"],
+    private readonly hides = seed % 3 === 2,
+  ) {
     this.random = seededRandom(seed);
     const density = this.random() * 0.2;
     const directions = seed % 5 === 3 ? 4 : 8;
@@ -35,7 +41,8 @@ export class Game {
       tickMs,
       transparent: ["water"],
       tileLocked: seed % 4 === 3,
-    });
+      visibility: hides ? { fog: seed % 7 !== 0, walls: seed % 2 === 0, asksHost: seed % 7 < 2 } : undefined,
+    } as WorldOptions);
     for (let count = 0; count < 25; count++) attempt(this.spawn(), this.world);
   }
 
@@ -45,6 +52,12 @@ export class Game {
     while (this.chance(0.45)) {
       const call = this.pick(this.calls)();
       for (const [index, world] of worlds.entries()) results[index].push(attempt(call, world));
+    }
+    if (this.hides && this.world.options.visibility?.asksHost) {
+      const isShown = (_: unknown, id: number) => (id + (this.world.tick >> 4)) % 3 !== 0;
+      // As a recording would: the questions are the first world's, and the others are told its answers.
+      for (const change of Reflect.get(this.world, "parts").knowledge.verdicts.changes(isShown))
+        for (const world of worlds) world.reveal(...(change as [never, number, boolean]));
     }
     return results;
   }
@@ -117,7 +130,8 @@ export class Game {
   }
 
   private order(name: string, goal: unknown, options: object) {
-    return this.call(name, this.units(), goal, { ...options, queue: this.chance(0.25) });
+    const side = this.hides ? this.pick(SIDES) : undefined;
+    return this.call(name, this.units(), goal, { ...options, queue: this.chance(0.25), side });
   }
 
   private spawn() {

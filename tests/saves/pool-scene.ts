@@ -5,7 +5,7 @@ import { Game, misbehave } from "./game.js";
 /** A game with every kind of order open when `midway` is called, which then goes on with an unreliable pool. */
 export function playOnPool(midway = (_world: World) => {}) {
   const pool = new ManualPool();
-  const game = new Game(2, pool as never);
+  const game = new Game(2, pool as never, false);
   const { world } = game;
   const play = (ticks: number, before: () => unknown) => {
     for (let tick = 0; tick < ticks; tick++) {

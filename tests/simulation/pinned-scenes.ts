@@ -29,7 +29,7 @@ function stage(seed: number, options?: WorldOptions) {
 }
 
 function playGame(seed: number) {
-  const game = new Game(seed);
+  const game = new Game(seed, undefined, false);
   for (let tick = 0; tick < TICKS; tick++) {
     game.tell();
     game.world.step();

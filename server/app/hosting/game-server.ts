@@ -5,7 +5,6 @@ import type { Logger } from "pino";
 import type { Registry } from "prom-client";
 import { WORLD_ROOM } from "../../../shared/protocol.js";
 import { PathPool } from "../../pool/path-pool.js";
-import { polyfillWebSocket } from "../../room/colyseus-compat/host.js";
 import { defineWorldRoom } from "../room/world-room.js";
 import { completeSettings, type WorldRoomSettings } from "../room/world-settings.js";
 import { openRecorder } from "../saves/recorder.js";
@@ -25,6 +24,9 @@ const CLOSE_TIMEOUT_MS = 3000;
 
 /** For an HTTP server that is listening already. */
 class AttachedTransport extends WebSocketTransport {
+  /** Even if it is Colyseus's default, which the plugin would raise. */
+  readonly hasChosenLimit = true;
+
   override listen(_port: number, _host?: string, _backlog?: number, onListening?: () => void): this {
     onListening?.();
     return this;
@@ -64,7 +66,6 @@ export class GameServer {
     private readonly cluster: Cluster | undefined,
     private readonly log: Logger,
   ) {
-    polyfillWebSocket();
     this.rooms = new HostedRooms(settings.maxRooms, (reason) => log.info({ reason }, "join refused"));
     this.pool = new PathPool({
       workers: settings.workers,

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import express, { type Express, type Handler } from "express";
+import express, { type Express, type Handler, type Request } from "express";
 import type { Registry } from "prom-client";
 import type { Status } from "./settings.js";
 
@@ -11,8 +11,20 @@ export const createApp = (): Express => express().set("env", "production").disab
 
 export const servePage = (): Handler => express.static(join(PACKAGE_FOLDER, "dist/public"));
 
+/** A proxy on this machine passes others' requests on, and says so. */
+function isFromThisMachine({ socket, headers }: Request): boolean {
+  const isPassedOn = Object.keys(headers).some((name) =>
+    /^(forwarded|via|x-forwarded-.+|x-real-ip)$/.test(name),
+  );
+  return !isPassedOn && socket.remoteAddress === socket.localAddress;
+}
+
 /** Everything on the port but matchmaking and WebSockets, which Colyseus adds once it has started. */
-export function createRoutes(currentStatus: () => Status, metrics: Registry): Express {
+export function createRoutes(
+  currentStatus: () => Status,
+  metrics: Registry,
+  areMetricsSecret: boolean,
+): Express {
   const app = createApp();
   app.get("/healthz", (_, response) => {
     const status = currentStatus();
@@ -22,8 +34,12 @@ export function createRoutes(currentStatus: () => Status, metrics: Registry): Ex
   app.get("/livez", (_, response) => {
     response.set("cache-control", "no-store").json({ status: currentStatus() });
   });
-  app.get("/metrics", async (_, response) => {
-    response.set("content-type", metrics.contentType).end(await metrics.metrics());
+  app.get("/metrics", async (request, response) => {
+    if (areMetricsSecret && !isFromThisMachine(request))
+      response
+        .status(403)
+        .json({ error: "under fog, /metrics is for this machine alone: see --open-metrics" });
+    else response.set("content-type", metrics.contentType).end(await metrics.metrics());
   });
   app.use("/matchmake", (_, response, next) => {
     if (currentStatus() === "starting")

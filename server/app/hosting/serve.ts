@@ -14,7 +14,8 @@ export async function serve(settings: HostSettings): Promise<string> {
   const log = openLog(settings.logLevel);
   const metrics = new Registry();
   let game: GameServer | undefined;
-  const routes = createRoutes(() => game?.status ?? "starting", metrics);
+  const areMetricsSecret = Boolean(settings.room.fog) && !settings.openMetrics;
+  const routes = createRoutes(() => game?.status ?? "starting", metrics, areMetricsSecret);
   const listener = await listen(routes, settings.host, settings.port);
   try {
     const { GameServer } = await import("./game-server.js");

@@ -21,6 +21,8 @@ export interface HostSettings {
   maxMessageBytes: number;
   drainSeconds: number;
   logLevel: string;
+  /** Under fog too, anyone may read `/metrics`. */
+  openMetrics: boolean;
   room: WorldRoomSettings;
 }
 

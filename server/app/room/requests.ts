@@ -24,6 +24,7 @@ export interface RequestContext {
   setup: Setup;
   spawner: Spawner;
   spawn(count: number, near?: Point): Promise<void>;
+  place: World["place"];
 }
 
 type Handler = (body: Body, context: RequestContext) => void | Promise<void>;
@@ -63,7 +64,7 @@ export const REQUESTS: Record<keyof WorldRoomClientMessages, Handler> = {
     const team = seat.player.team || (checkBoolean("gate", gate) ? seat.owner : undefined);
     if (world.structures().length >= MAX_STRUCTURES)
       throw new RangeError(`a room holds at most ${MAX_STRUCTURES} structures`);
-    const { reason } = world.place({ x, y, width, height }, { gate, team });
+    const { reason } = context.place({ x, y, width, height }, { gate, team });
     if (reason) throw new Error(reason);
     if (!team || seat.player.team) return;
     // Only a team passes a gate, so a player who has none becomes one.

@@ -105,7 +105,6 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
     this.spawner = new Spawner(this.plugins.nav.world);
     this.finishRecording = this.setup.record?.(this.roomId, this.plugins.nav.world);
     this.setFixedTimestep(() => this.tick(), TICKS_PER_SECOND);
-    // Only after the timestep: before it, Colyseus starts a second clock, which slows the game to a crawl.
     this.patchRate = null;
     this.seatsChanged(CONNECT_SECONDS);
     for (const type of Object.keys(REQUESTS) as (keyof typeof REQUESTS)[])
@@ -254,6 +253,7 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
         setup: this.setup,
         spawner: this.spawner,
         spawn,
+        place: (rect, options) => nav.place(client, rect, options),
       });
       nav.answer(client, orderNumberOf(message));
     } catch (error) {

@@ -64,7 +64,7 @@ export class Recorder implements AnswerListener {
     }
     this.workers = stats.workers;
     this.queueDepth = stats.queueDepth;
-    this.memoryBytes = stats.memoryBytes;
+    this.memoryBytes = stats.memoryBytes || null;
   }
 
   /** Closes a point of the timeline. Both arguments count from the start of the run. */

@@ -8,6 +8,8 @@ const MAX_MATCHMAKING_BYTES = 64 * 1024;
 
 const HOST_AND_PORT = /^[\w.~:[\]-]+$/;
 
+const guarded = new WeakSet<Server>();
+
 interface Refusal {
   status: number;
   reason: string;
@@ -15,9 +17,11 @@ interface Refusal {
 
 /**
  * Makes an HTTP server answer the odd requests that would end a Colyseus process, and caps matchmaking
- * bodies at 64 kB. Call it once, before or after `listen`. Bodies sent to other routes are left alone.
+ * bodies at 64 kB. Bodies sent to other routes are left alone. The plugin does this for Colyseus's own server.
  */
 export function guardHttp(server: Server): void {
+  if (guarded.has(server)) return;
+  guarded.add(server);
   // Colyseus puts its own listener ahead of all others, so a listener would come too late.
   const emit: (event: string, ...details: unknown[]) => boolean = server.emit.bind(server);
   server.emit = (event: string, ...details: unknown[]): boolean => {

@@ -1,5 +1,6 @@
 import type { OrderOutcome, UnitOrder } from "../../../shared/outcomes.js";
 import type { ClientMessages } from "../../../shared/protocol.js";
+import type { Side } from "../../world/types.js";
 import type { World } from "../../world/world.js";
 import type { HookRunner } from "../hooks.js";
 import { type ClientOrder, hides, type Settings } from "../options.js";
@@ -29,18 +30,10 @@ interface OpenOrder {
   remaining: number;
 }
 
-interface Pursuit {
-  session: Session;
-  target: number;
-  /** The units that have set off and not yet had their outcome. */
-  followers: Set<number>;
-}
-
 /** Checks clients' orders, gives them to the world, and routes each answer back to the client that asked. */
 export class OrderGateway {
-  /** By the world's order number, like `pursuits`. */
+  /** By the world's order number. */
   private readonly open = new Map<number, OpenOrder>();
-  private readonly pursuits = new Map<number, Pursuit>();
   readonly instalments: Instalments;
 
   constructor(
@@ -81,7 +74,6 @@ export class OrderGateway {
   started({ unit, order }: UnitOrder): void {
     const open = this.open.get(order);
     if (open && !open.session.hasLeft) open.session.outbox.started.push({ unit, order: open.order });
-    this.pursuits.get(order)?.followers.add(unit);
   }
 
   foundNoWay({ unit, order }: UnitOrder): void {
@@ -103,11 +95,7 @@ export class OrderGateway {
     const { session, order } = open;
     session.openOutcomes--;
     if (!session.hasLeft) session.outbox.outcomes.push(renumbered(outcome, order));
-    this.pursuits.get(outcome.order)?.followers.delete(outcome.unit);
-    if (--open.remaining === 0) {
-      this.open.delete(outcome.order);
-      this.pursuits.delete(outcome.order);
-    }
+    if (--open.remaining === 0) this.open.delete(outcome.order);
     return session;
   }
 
@@ -121,16 +109,6 @@ export class OrderGateway {
     for (const open of this.open.values()) if (open.session === session) numbers.add(open.order);
     const owed = this.instalments.orderOwedTo(session);
     return [...(owed === undefined ? numbers : numbers.add(owed))];
-  }
-
-  /** A follower would give away a target that its owner can no longer see, so the target counts as gone. */
-  dropHiddenTargets(): void {
-    for (const [order, { session, target, followers }] of this.pursuits) {
-      if (followers.size === 0 || !this.world.has(target) || this.replication.sees(session, target)) continue;
-      // One that has been given another order since the last step is no longer following.
-      this.instalments.payOffFor([...followers]);
-      this.world.stop([...followers].filter((id) => this.world.orderOf(id) === order));
-    }
   }
 
   /** Gives the units that may take the order, and notes a reason for each of the others. */
@@ -165,8 +143,9 @@ export class OrderGateway {
   whyNotCommand(session: Session, id: number): string | undefined {
     const unit = this.replication.units.byId.get(id);
     const { canCommand } = this.settings;
-    if (unit && canCommand) return this.hooks.refusal(canCommand, session.client, unit, NOT_YOURS);
-    return unit?.owner === session.owner ? undefined : NOT_YOURS;
+    if (!unit || !canCommand) return unit?.owner === session.owner ? undefined : NOT_YOURS;
+    const reason = this.hooks.refusal(canCommand, session.client, unit, NOT_YOURS);
+    return reason && hides(this.settings) && !this.replication.sees(session, id) ? NOT_YOURS : reason;
   }
 
   private objection(session: Session, order: ClientOrder, units: number[]): string | undefined {
@@ -193,8 +172,11 @@ export class OrderGateway {
     // A formation's shape is made of all its members.
     const isWhole = order.type === "move" && order.formation !== undefined;
     const [first, ...shares] = isWhole ? [order.units] : this.instalments.split(order.units);
-    const worldNumber = this.give(session, { ...order, units: first }, number);
-    const known = number ?? worldNumber;
+    // The world's numbers count the orders of hidden units too.
+    const own = number ?? (hides(this.settings) ? ++session.lastUnnumbered : undefined);
+    if (order.type === "follow" && this.settings.canSee) this.world.reveal(session.side, order.target, true);
+    const worldNumber = this.give(session, { ...order, units: first }, own);
+    const known = own ?? worldNumber;
     const give = (units: number[]): number => this.give(session, { ...order, units }, known);
     this.instalments.owe(session, {
       order: known,
@@ -208,12 +190,9 @@ export class OrderGateway {
   }
 
   private give(session: Session, order: UnitsOrder, number: number | undefined): number {
-    const worldNumber = giveOrder(this.world, order);
+    const worldNumber = giveOrder(this.world, order, hides(this.settings) ? session.side : undefined);
     this.open.set(worldNumber, { session, order: number ?? worldNumber, remaining: order.units.length });
     session.openOutcomes += order.units.length;
-    if (order.type === "follow" && hides(this.settings)) {
-      this.pursuits.set(worldNumber, { session, target: order.target, followers: new Set() });
-    }
     return worldNumber;
   }
 }
@@ -226,24 +205,19 @@ function renumbered({ unit, outcome, reason }: OrderOutcome, order: number): Ord
   return reason === undefined ? { unit, order, outcome } : { unit, order, outcome, reason };
 }
 
-function giveOrder(world: World, order: UnitsOrder): number {
-  const { units, queue } = order;
+function giveOrder(world: World, order: UnitsOrder, side: Side | undefined): number {
+  const { units } = order;
+  const options = { ...order, side };
   switch (order.type) {
     case "move":
-      return world.move(
-        units,
-        { x: order.x, y: order.y },
-        { partial: order.partial, range: order.range, formation: order.formation, queue },
-      );
+      return world.move(units, order, options);
     case "follow":
-      return world.follow(units, order.target, { range: order.range, lineOfSight: order.lineOfSight, queue });
-    case "approach": {
-      const { x, y, width, height, range } = order;
-      return world.approach(units, { x, y, width, height }, { range, queue });
-    }
+      return world.follow(units, order.target, options);
+    case "approach":
+      return world.approach(units, order, options);
     case "patrol":
-      return world.patrol(units, order.points, { queue });
+      return world.patrol(units, order.points, options);
     case "hold":
-      return world.hold(units, { queue });
+      return world.hold(units, options);
   }
 }

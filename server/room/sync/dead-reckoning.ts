@@ -25,6 +25,8 @@ export class DeadReckoning {
     private readonly units: UnitTable,
     private readonly entries: readonly (UnitState | undefined)[],
     private readonly tolerance: number,
+    /** Where units may be hidden, clients hold one line by different origins, so it is only ever replaced whole. */
+    private readonly hides: boolean,
   ) {}
 
   makeRoom(): void {
@@ -44,7 +46,7 @@ export class DeadReckoning {
         lines[row + Y] === Math.fround(units.rows[row + Y]);
       if (isInPlace && lines[row + VX] === 0 && lines[row + VY] === 0) return false;
     } else if (!this.misses(handle, lines[row + VX], lines[row + VY], tick)) return false;
-    if (!this.pivot(handle, tick)) this.restart(handle, tick);
+    if (this.hides || !this.pivot(handle, tick)) this.restart(handle, tick);
     return true;
   }
 
@@ -59,6 +61,7 @@ export class DeadReckoning {
     entry.tick = this.ticks[handle] = tick;
     entry.vx = lines[row + VX] = roundVelocity(rows[row + VX]);
     entry.vy = lines[row + VY] = roundVelocity(rows[row + VY]);
+    if (this.hides) for (const axis of ["x", "y"] as const) entry.setDirty(axis);
   }
 
   /** Whether a line from the present origin, at this velocity, is further than the tolerance from the unit. */

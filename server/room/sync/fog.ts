@@ -5,15 +5,16 @@
 // other's sight, or parted by a wall, whose every pair of near units is tested in every patch.
 import type { Point } from "../../../shared/space.js";
 import type { World } from "../../world/world.js";
+import type { Session } from "../session.js";
 import { Lookouts, laneOf, NONE } from "./lookouts.js";
-import { grown, ROW, type UnitTable, X, Y } from "./unit-table.js";
-import { lowestIndex, NO_SIDE, type Viewer, type Viewers } from "./viewers.js";
+import { grown, ROW, type TrackedUnit, type UnitTable, X, Y } from "./unit-table.js";
+import { lowestIndex, type Viewer, type Viewers } from "./viewers.js";
 
 /** The narrowest buckets fit the default sight of 8, and the widest the largest map. */
 const LEAST_SHIFT = 3;
 const MOST_SHIFT = 13;
 /** Working out the fog costs about as much as asking this often about single units. */
-const QUESTIONS_PER_UPDATE = 20;
+const QUESTIONS_PER_UPDATE = 500;
 
 /** Pairs of handles: a unit, and one of another side that sees it. */
 interface Sightings {
@@ -46,22 +47,12 @@ export class Fog {
   ) {}
 
   /** Whether a viewer sees a unit at this moment. */
-  shows({ word, bit }: Viewer, handle: number): boolean {
-    const { viewers } = this;
-    if (this.updatedFor === this.version || ++this.questions > QUESTIONS_PER_UPDATE) {
-      this.update();
-      return (this.seen[handle * viewers.words + word] & bit) !== 0;
-    }
+  shows({ word, bit, session }: Viewer, { id, handle }: TrackedUnit): boolean {
     // A game that changes the world between its questions would otherwise pay for the whole fog with each.
-    viewers.catchUp();
-    const { sides, sideOf } = viewers;
-    return this.units.byHandle.some(
-      (unit, seer) =>
-        unit &&
-        sideOf[seer] !== NO_SIDE &&
-        sides[sideOf[seer]][word] & bit &&
-        (seer === handle || this.isInSight(handle, seer)),
-    );
+    if (this.updatedFor !== this.version && ++this.questions <= QUESTIONS_PER_UPDATE)
+      return this.world.isOutOfFog((session as Session).side, id);
+    this.update();
+    return (this.seen[handle * this.viewers.words + word] & bit) !== 0;
   }
 
   update(): void {

@@ -5,7 +5,7 @@
 // units for which one of them may have changed. `canSee` is the exception: it is asked for each client and unit.
 import type { World } from "../../world/world.js";
 import type { HookRunner } from "../hooks.js";
-import { filters, type Settings } from "../options.js";
+import { filters, hides, type Settings } from "../options.js";
 import type { Session } from "../session.js";
 import { Fog } from "./fog.js";
 import { NEW_TRAITS, ROW, type TrackedUnit, type UnitTable, VACATED, X, Y } from "./unit-table.js";
@@ -67,7 +67,7 @@ export class Interest {
   allows(session: Session, unit: TrackedUnit): boolean {
     if (unit.owner === session.owner) return true;
     const viewer = this.bySession.get(session);
-    if (this.fog && !(viewer && this.fog.shows(viewer, unit.handle))) return false;
+    if (this.fog && !(viewer && this.fog.shows(viewer, unit))) return false;
     return this.hostAllows(session, unit);
   }
 
@@ -84,6 +84,12 @@ export class Interest {
 
   keeps({ word, bit }: Viewer, handle: number): boolean {
     return (this.kept[handle * this.words + word] & bit) !== 0;
+  }
+
+  /** Sorts units for sending. The order of their handles would depend on hidden units. */
+  inOrder(handles: number[]): number[] {
+    const idOf = (handle: number): number => (this.units.byHandle[handle] as TrackedUnit).id;
+    return hides(this.settings) ? handles.sort((a, b) => idOf(a) - idOf(b)) : handles;
   }
 
   /** Decides what each connected viewer has from this patch on, and fills its `entered` and `left`. */
@@ -111,6 +117,7 @@ export class Interest {
         if (stale & (1 << word) || (fog && fog.seen[at] !== lastSeen[at])) this.decide(handle, word);
     }
     if (fog) lastSeen.set(fog.seen);
+    for (const { entered } of this.present) this.inOrder(entered);
   }
 
   /** Gives a bit for each word with a viewer for whom any unit may have come or gone, wherever it is. */

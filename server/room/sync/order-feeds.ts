@@ -2,7 +2,7 @@ import type { PlannedOrder, RouteUpdate, UnitPlan } from "../../../shared/protoc
 import type { Point } from "../../../shared/space.js";
 import type { World } from "../../world/world.js";
 import type { HookRunner } from "../hooks.js";
-import type { Settings } from "../options.js";
+import { hides, type Settings } from "../options.js";
 import type { Session } from "../session.js";
 import type { Replication } from "./replication.js";
 import { WatchList } from "./watch-list.js";
@@ -68,6 +68,9 @@ export class OrderFeeds {
   send(ready: ReadonlySet<Session>): void {
     this.continueCutRoutes();
     this.noticeWaits(ready);
+    // Or the client would hear of the next thing that a unit does in hiding.
+    if (this.settings.canInspect && hides(this.settings))
+      for (const list of [this.routes, this.plans]) list.recheck();
     this.routes.send(ready);
     this.plans.send(ready);
   }
@@ -84,8 +87,10 @@ export class OrderFeeds {
   private routeOf(session: Session, unit: number): { update: RouteUpdate; work: number } {
     const { world } = this;
     const { turnDistance, activity, speed } = world.unit(unit);
-    // The server may have told it to follow a unit that the client must not find.
-    if (activity === "follow" && !this.replication.sees(session, world.ordersOf(unit)[0].target as number))
+    // The server may have told it to follow a unit that the client must not find. Its own order leads only to
+    // what it has seen.
+    const mayTell = activity === "follow" && world.sideOf(unit)?.owner !== session.owner;
+    if (mayTell && !this.replication.sees(session, world.ordersOf(unit)[0].target as number))
       return { update: { unit, points: [], turnDistance }, work: WORK_PER_UPDATE };
     const { points, more, work } = world.routeAhead(unit, MAX_ROUTE_CORNERS);
     const update: RouteUpdate = { unit, points: points.flatMap((point) => [point.x, point.y]), turnDistance };

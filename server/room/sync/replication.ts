@@ -141,8 +141,8 @@ export class Replication {
 
   private startSchema(): void {
     const { state, settings } = this;
-    this.schema = new SchemaUnits(state, this.units, settings.tolerance);
-    if (isFiltered(state)) this.views = new StateViews(state, this.schema, this.interest, hides(settings));
+    this.schema = new SchemaUnits(state, this.units, settings.tolerance, hides(settings));
+    if (isFiltered(state)) this.views = new StateViews(state, this.schema, this.interest);
   }
 
   /** Only to clients that had the unit before, since a crossing tells where it was. */

@@ -15,6 +15,8 @@ import {
 
 /** An upper bound on a unit's encoded size, apart from its texts. */
 const UNIT_BYTES = 128;
+/** What moving a line's origin may add to its error, as 32-bit floats on the largest map. */
+const ORIGIN_ROUNDING = 2 ** -11;
 /** A UTF-16 code unit takes at most three bytes. */
 const encodedBytesOf = ({ traitsJson, dataJson = "" }: TrackedUnit): number =>
   UNIT_BYTES + 3 * (traitsJson.length + dataJson.length);
@@ -33,8 +35,14 @@ export class SchemaUnits {
     private readonly state: NavState,
     private readonly units: UnitTable,
     tolerance: number,
+    hides: boolean,
   ) {
-    this.lines = new DeadReckoning(units, this.entries, tolerance);
+    this.lines = new DeadReckoning(
+      units,
+      this.entries,
+      hides ? tolerance - ORIGIN_ROUNDING : tolerance,
+      hides,
+    );
     for (const unit of units.byHandle) if (unit) this.add(unit);
   }
 
@@ -75,13 +83,6 @@ export class SchemaUnits {
       if (lines.follow(handle, tick) || (change & TURNED && (isSliding[handle] || units.isAtRest(handle))))
         this.face(handle);
     }
-  }
-
-  /** Makes a unit's line start where it is now, so that it tells nothing of the past. */
-  forgetPast(handle: number): void {
-    if (this.units.isAtRest(handle)) return;
-    this.lines.restart(handle, this.state.tick);
-    this.face(handle);
   }
 
   private describe(unit: TrackedUnit, change: number): void {

@@ -14,7 +14,6 @@ export class StateViews {
     private readonly state: NavState,
     private readonly schema: SchemaUnits,
     private readonly interest: Interest,
-    private readonly hides: boolean,
   ) {}
 
   update(live: Session[]): void {
@@ -33,7 +32,7 @@ export class StateViews {
         last.every((session, i) => session === sharers[i]);
       const handles = isAsLeft
         ? viewers.flatMap(({ entered, left }) => entered.concat(left))
-        : this.schema.entries.keys();
+        : this.allHandles();
       this.choose(view, handles, (handle) => viewers.some((viewer) => interest.shows(viewer, handle)));
     }
     this.lastSharers = sharersOf;
@@ -47,13 +46,17 @@ export class StateViews {
     const view = viewOf(session);
     showEmptyUnits(view, this.state);
     const sharers = live.filter(({ client }) => client.view === view);
-    this.choose(view, this.schema.entries.keys(), (handle) =>
-      sharers.some((sharer) => wants(sharer, handle)),
-    );
+    this.choose(view, this.allHandles(), (handle) => sharers.some((sharer) => wants(sharer, handle)));
     // The full state covers these, and the next patch would send every unit again.
     if (sharers.length === 1) view.changes.clear();
     // What enters and leaves counts from the last patch, not from now, so the next patch must look at every unit.
     this.lastSharers.delete(view);
+  }
+
+  private allHandles(): number[] {
+    return this.interest.inOrder(
+      [...this.schema.entries.keys()].filter((handle) => this.schema.entries[handle]),
+    );
   }
 
   private choose(view: StateView, handles: Iterable<number>, isShown: (handle: number) => boolean): void {
@@ -61,13 +64,8 @@ export class StateViews {
     for (const handle of handles) {
       const entry = entries[handle];
       if (!entry || isShown(handle) === view.has(entry)) continue;
-      if (view.has(entry)) {
-        view.remove(entry);
-        continue;
-      }
-      // An older line would give away where the unit was while it was hidden.
-      if (this.hides) this.schema.forgetPast(handle);
-      view.add(entry);
+      if (view.has(entry)) view.remove(entry);
+      else view.add(entry);
     }
   }
 }

@@ -18,7 +18,20 @@ export interface RoomReport extends Omit<RoomStats, "bytesSent" | "memoryBytes">
   bytesSent: number;
 }
 
+type Search = SearchTiming & { tickWaitMs: number; owner: string };
+
 const rounded = (value: number): number => Math.round(value * 1000) / 1000;
+
+function figuresOf(searches: Search[]): Pick<RoomStats, "paths" | "waitMs" | "searchMs" | "tickWaitMs"> {
+  const stride = Math.ceil(searches.length / MAX_SAMPLES);
+  const sample = searches.filter((_, i) => i % stride === 0);
+  return {
+    paths: searches.length,
+    waitMs: sample.map(({ waitMs }) => rounded(waitMs)),
+    searchMs: sample.map(({ searchMs }) => rounded(searchMs)),
+    tickWaitMs: sample.map(({ tickWaitMs }) => rounded(tickWaitMs)),
+  };
+}
 
 /** Gathers a room's figures between one report and the next, and sends them to the clients that watch. */
 export class StatsFeed {
@@ -31,9 +44,14 @@ export class StatsFeed {
   private longestGapMs = 0;
   private tickMs: number[] = [];
   private outcomes: RoomReport["outcomes"] = {};
-  private searches: (SearchTiming & { tickWaitMs: number })[] = [];
+  private searches: Search[] = [];
 
-  constructor(private readonly pool: RouteService) {}
+  constructor(
+    private readonly pool: RouteService,
+    private readonly units: { byId: { size: number }; countOf(owner: string): number },
+    /** Then a client's counts are of its own units, since the room's would count hidden ones. */
+    private readonly hides: boolean,
+  ) {}
 
   watch(session: Session, isWatching: boolean): void {
     if (isWatching) this.watchers.add(session);
@@ -53,14 +71,22 @@ export class StatsFeed {
     if (this.tickMs.length > 0) this.tickMs[this.tickMs.length - 1] += performance.now() - beganAt;
   }
 
-  countSearch(timing: SearchTiming): void {
-    this.searches.push({ ...timing, tickWaitMs: performance.now() - timing.answeredAt });
+  countSearch(timing: SearchTiming, owner: string): void {
+    this.searches.push({ ...timing, owner, tickWaitMs: performance.now() - timing.answeredAt });
   }
 
-  report(sessions: Session[], units: number): RoomReport {
-    const { outcomes, refusals } = this;
+  report(sessions: Session[]): RoomReport {
+    const { outcomes, refusals, searches } = this;
+    const units = this.units.byId.size;
     const { queueDepth = 0, workers = 0 } = this.pool instanceof PathPool ? this.pool.stats : {};
-    const figures = { ...this.take(), queueDepth, workers, units, clients: sessions.length };
+    const figures = {
+      ...this.take(),
+      ...figuresOf(searches),
+      queueDepth,
+      workers,
+      units,
+      clients: sessions.length,
+    };
     let bytesToAll = 0;
     let memoryBytes: number | undefined;
     for (const session of sessions) {
@@ -68,7 +94,13 @@ export class StatsFeed {
       bytesToAll += bytesSent;
       if (!this.watchers.has(session)) continue;
       memoryBytes ??= process.memoryUsage.rss();
-      session.send("nav:stats", { ...figures, bytesSent, memoryBytes });
+      const own = this.hides && {
+        ...figuresOf(searches.filter(({ owner }) => owner === session.owner)),
+        units: this.units.countOf(session.owner),
+        queueDepth: 0,
+        memoryBytes: 0,
+      };
+      session.send("nav:stats", { ...figures, bytesSent, memoryBytes, ...own });
     }
     return { ...figures, outcomes, refusals, bytesSent: bytesToAll };
   }
@@ -80,13 +112,8 @@ export class StatsFeed {
     return total - before;
   }
 
-  private take(): Omit<
-    RoomStats,
-    "queueDepth" | "workers" | "units" | "clients" | "bytesSent" | "memoryBytes"
-  > {
-    const { tickMs, searches, since, busySince, longestGapMs } = this;
-    const stride = Math.ceil(searches.length / MAX_SAMPLES);
-    const sample = searches.filter((_, i) => i % stride === 0);
+  private take(): Pick<RoomStats, "intervalMs" | "tickMs" | "longestGapMs" | "busyShare"> {
+    const { tickMs, since, busySince, longestGapMs } = this;
     this.since = performance.now();
     this.busySince = performance.eventLoopUtilization();
     this.tickMs = [];
@@ -98,10 +125,6 @@ export class StatsFeed {
       tickMs: tickMs.map(rounded),
       longestGapMs: rounded(longestGapMs),
       busyShare: rounded(performance.eventLoopUtilization(this.busySince, busySince).utilization),
-      paths: searches.length,
-      waitMs: sample.map(({ waitMs }) => rounded(waitMs)),
-      searchMs: sample.map(({ searchMs }) => rounded(searchMs)),
-      tickWaitMs: sample.map(({ tickWaitMs }) => rounded(tickWaitMs)),
     };
   }
 }

@@ -4,8 +4,17 @@ import { StreamWriter } from "../../../shared/stream/writer.js";
 import type { Session } from "../session.js";
 import type { Interest } from "./interest.js";
 import { StreamLines } from "./stream-lines.js";
-import { MOVED, NEW_ACTIVITY, NEW_DATA, NEW_TRAITS, type TrackedUnit, type UnitTable } from "./unit-table.js";
-import { lowestIndex, type Viewer } from "./viewers.js";
+import { StreamSlots } from "./stream-slots.js";
+import {
+  MOVED,
+  NEW_ACTIVITY,
+  NEW_DATA,
+  NEW_TRAITS,
+  type TrackedUnit,
+  type UnitTable,
+  VACATED,
+} from "./unit-table.js";
+import type { Viewer } from "./viewers.js";
 
 /** A snapshot is large, so a client that keeps asking gets one this often. */
 const SNAPSHOT_INTERVAL_MS = 500;
@@ -21,10 +30,15 @@ export class UnitStream {
   private readonly lines: StreamLines;
   /** By viewer. They are kept for their buffers. */
   private readonly writers: StreamWriter[] = [];
-  private readonly body = new StreamWriter();
+  /** Of the viewers that have had a snapshot, and every patch since. */
+  private readonly slots = new Map<Viewer, StreamSlots>();
+  /** This patch's records: their bodies, and for each its kind and where its body starts. */
+  private readonly bodies = new StreamWriter();
+  private readonly kinds: number[] = [];
+  private readonly starts: number[] = [];
+  /** By handle: its first record. Its last is just before the next handle's first. */
+  private firstRecords = new Int32Array(0);
   private readonly snapshot = new StreamWriter();
-  /** The viewers that get this patch's changes. */
-  private readers: Int32Array = new Int32Array(0);
   private tick = 0;
   private hasBegun = false;
 
@@ -51,15 +65,12 @@ export class UnitStream {
     this.tick = tick;
     const following = live.filter((session) => this.watchers.get(session)?.needsSnapshot === false);
     const viewers = new Set(following.map((session) => interest.viewerOf(session)));
-    this.readers = interest.viewers.maskOf((viewer) => viewers.has(viewer));
-    for (const { index, left } of viewers) {
-      writers[index] ??= new StreamWriter();
-      writers[index].clear().whole(0).whole(tick);
-      for (const handle of left) writers[index].record(REMOVE, handle);
-    }
     this.encodeChanges();
-    for (const { index, entered } of viewers)
-      for (const handle of entered) this.writeUnit(writers[index], handle);
+    for (const [viewer, slots] of this.slots) {
+      writers[viewer.index] ??= new StreamWriter();
+      if (viewers.has(viewer)) this.writePatch(writers[viewer.index], viewer, slots);
+      else this.slots.delete(viewer);
+    }
   }
 
   /** Returns false if the client has to wait for its snapshot, and so has not been shown this tick. */
@@ -78,11 +89,19 @@ export class UnitStream {
   }
 
   private encodeChanges(): void {
-    const { lines, body, tick } = this;
-    const { changes, byHandle } = this.units;
+    const { lines, bodies, kinds, starts, tick } = this;
+    const { changes, byHandle, capacity } = this.units;
     const isFirst = !this.hasBegun;
     this.hasBegun = true;
     lines.makeRoom();
+    if (this.firstRecords.length <= capacity) this.firstRecords = new Int32Array(capacity + 1);
+    const { firstRecords } = this;
+    let count = 0;
+    const note = (kind: number): void => {
+      kinds[count++] = kind;
+      starts[count] = bodies.length;
+    };
+    starts[0] = bodies.clear().length;
     for (let handle = 0; handle < byHandle.length; handle++) {
       const change = changes[handle];
       if (
@@ -90,42 +109,73 @@ export class UnitStream {
         (isFirst && byHandle[handle]) ||
         (change & MOVED && lines.misses(handle, tick))
       ) {
-        lines.restart(handle, tick, body.clear());
-        this.share(lines.kindOf(handle), handle);
+        lines.restart(handle, tick, bodies);
+        note(lines.kindOf(handle));
       }
       if (change & NEW_ACTIVITY) {
-        body.clear().whole(ACTIVITIES.indexOf((byHandle[handle] as TrackedUnit).activity));
-        this.share(ACTIVITY, handle);
+        bodies.whole(ACTIVITIES.indexOf((byHandle[handle] as TrackedUnit).activity));
+        note(ACTIVITY);
       }
       if (change & NEW_DATA) {
-        body.clear().text((byHandle[handle] as TrackedUnit).dataJson ?? "");
-        this.share(DATA, handle);
+        bodies.text((byHandle[handle] as TrackedUnit).dataJson ?? "");
+        note(DATA);
       }
+      firstRecords[handle + 1] = count;
     }
   }
 
-  /** Gives the record in `body` to every reader that has the unit already. */
-  private share(kind: number, handle: number): void {
-    const { kept, words } = this.interest;
-    for (let word = 0; word < words; word++) {
-      for (let bits = kept[handle * words + word] & this.readers[word]; bits !== 0; bits &= bits - 1)
-        this.writers[lowestIndex(word, bits)].record(kind, handle).copy(this.body);
+  private writePatch(writer: StreamWriter, viewer: Viewer, slots: StreamSlots): void {
+    const { interest, bodies, kinds, starts, firstRecords } = this;
+    const { handles } = slots;
+    const { kept, words } = interest;
+    const { word, bit } = viewer;
+    // A unit with new traits enters again, and keeps its slot.
+    const renewed = new Set<number>();
+    writer.clear().whole(0).whole(this.tick);
+    for (let slot = 0; slot < handles.length; slot++) {
+      const handle = handles[slot];
+      if (handle < 0) continue;
+      if (kept[handle * words + word] & bit) {
+        for (let record = firstRecords[handle]; record < firstRecords[handle + 1]; record++)
+          writer.record(kinds[record], slot).copy(bodies, starts[record], starts[record + 1]);
+      } else if (interest.shows(viewer, handle) && !(this.units.changes[handle] & VACATED)) {
+        renewed.add(handle);
+        this.writeUnit(writer, slot, handle);
+      } else {
+        writer.record(REMOVE, slot);
+        slots.free(slot);
+      }
     }
+    for (const handle of viewer.entered)
+      if (!renewed.has(handle)) this.writeUnit(writer, slots.take(handle), handle);
   }
 
   private snapshotFor(viewer: Viewer): Uint8Array {
     const { snapshot } = this;
     snapshot.clear().whole(STREAM_VERSION).whole(this.tick).float64(this.tickMs).whole(this.lines.scale);
-    for (let handle = 0; handle < this.units.byHandle.length; handle++)
-      if (this.interest.shows(viewer, handle)) this.writeUnit(snapshot, handle);
+    for (const [slot, handle] of this.slotsOf(viewer).handles.entries())
+      if (handle >= 0) this.writeUnit(snapshot, slot, handle);
     return snapshot.message;
   }
 
-  private writeUnit(writer: StreamWriter, handle: number): void {
+  /** A viewer that stands for several clients may have them already. */
+  private slotsOf(viewer: Viewer): StreamSlots {
+    const { interest } = this;
+    let slots = this.slots.get(viewer);
+    if (!slots) {
+      slots = new StreamSlots();
+      const shown = [...this.units.byHandle.keys()].filter((handle) => interest.shows(viewer, handle));
+      for (const handle of interest.inOrder(shown)) slots.take(handle);
+      this.slots.set(viewer, slots);
+    }
+    return slots;
+  }
+
+  private writeUnit(writer: StreamWriter, slot: number, handle: number): void {
     const { id, traitsJson, activity, dataJson } = this.units.byHandle[handle] as TrackedUnit;
-    writer.add(handle, id, traitsJson);
-    this.lines.writeWhole(handle, this.tick, writer.record(this.lines.kindOf(handle), handle));
-    if (activity !== "idle") writer.record(ACTIVITY, handle).whole(ACTIVITIES.indexOf(activity));
-    if (dataJson) writer.record(DATA, handle).text(dataJson);
+    writer.add(slot, id, traitsJson);
+    this.lines.writeWhole(handle, this.tick, writer.record(this.lines.kindOf(handle), slot));
+    if (activity !== "idle") writer.record(ACTIVITY, slot).whole(ACTIVITIES.indexOf(activity));
+    if (dataJson) writer.record(DATA, slot).text(dataJson);
   }
 }

@@ -6,7 +6,7 @@ export class Viewer {
   /** Its place in a mask. */
   readonly word: number;
   readonly bit: number;
-  /** The handles that came into and went out of its sight in this patch, in rising order. */
+  /** The handles that came into and went out of its sight in this patch. */
   readonly entered: number[] = [];
   readonly left: number[] = [];
 

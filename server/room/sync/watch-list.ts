@@ -19,7 +19,7 @@ interface Watcher {
 }
 
 /** Tells clients about the units that they chose, whenever one changes. */
-export class WatchList<Update> {
+export class WatchList<Update extends { unit: number }> {
   /** In the order in which they will be served. */
   private readonly watchers = new Map<Session, Watcher>();
   /** How many watch each unit, since most changes concern nobody. */
@@ -56,6 +56,12 @@ export class WatchList<Update> {
     for (const { units, unsent } of this.watchers.values()) if (units.has(id)) unsent.add(id);
   }
 
+  /** Has those that a client may no longer watch sent their last word. */
+  recheck(): void {
+    for (const [session, { units, unsent }] of this.watchers)
+      for (const id of units) if (!this.topic.allows(session, id)) unsent.add(id);
+  }
+
   send(ready: ReadonlySet<Session>): void {
     const { topic, watchers } = this;
     let { budget } = topic;
@@ -76,7 +82,11 @@ export class WatchList<Update> {
           this.release(id);
         }
       }
-      topic.send(session, updates);
+      // The order in which they changed may depend on other units.
+      topic.send(
+        session,
+        updates.sort((a, b) => a.unit - b.unit),
+      );
       watchers.delete(session);
       watchers.set(session, watcher);
     }

@@ -5,7 +5,7 @@
 import { slide } from "../../../shared/walls.js";
 import type { Clock } from "../base/clock.js";
 import { lengthOf } from "../base/geometry.js";
-import { DRIVEN, FIRM, FIXED, TIE_BREAK, WALKING } from "./bodies.js";
+import { DRIVEN, FIRM, FIXED, WALKING } from "./bodies.js";
 import type { BroadPhase } from "./broad-phase.js";
 import { Contacts } from "./contacts.js";
 import type { CrowdFacts } from "./facts.js";
@@ -162,7 +162,7 @@ export class Avoidance {
     const queueLean = bodies.stalledTicks[slot] > this.queuePatienceTicks ? impatience[slot] : 0;
     for (let index = first[slot]; index < first[slot + 1]; index++) {
       const other = others[index];
-      const dx = x[other] - x[slot] + (other - slot) * TIE_BREAK;
+      const dx = x[other] - x[slot] + bodies.tieBreak(slot, other);
       const dy = y[other] - y[slot];
       const apart = Math.sqrt(dx * dx + dy * dy);
       const towardsX = dx / apart;

@@ -17,6 +17,7 @@ export const NO_LAYER = 0;
 export const GROUND = 1;
 export const AIR = 2;
 
+const TIE_BREAK = 1e-12;
 const FIRST_CAPACITY = 64;
 const floats = (): Float64Array => new Float64Array(FIRST_CAPACITY);
 const integers = (): Int32Array => new Int32Array(FIRST_CAPACITY);
@@ -39,6 +40,8 @@ export class Bodies {
   end = 0;
   /** Until some unit has a team, a mass, a target or another layer, no tick looks at those. */
   hasRelations = false;
+  /** Whether some may be hidden from others. A slot's number, which counts them all, must then decide nothing. */
+  areSecret = false;
 
   mode = bytes();
   id = floats();
@@ -150,6 +153,11 @@ export class Bodies {
     return this.areEnemies(slot, other) || this.target[slot] === this.id[other];
   }
 
+  /** Added to their offset, so that two units on the very same spot still have a line to part along. */
+  tieBreak(slot: number, other: number): number {
+    return (this.areSecret ? Math.sign(other - slot) : other - slot) * TIE_BREAK;
+  }
+
   /** From 0 to 2, and 1 between equals: how much of the giving way falls to a unit. */
   lightness(slot: number, other: number): number {
     return (2 * this.mass[other]) / (this.mass[slot] + this.mass[other]);
@@ -170,9 +178,6 @@ export class Bodies {
 }
 
 export const isStanding = (mode: number): boolean => mode === FIXED || mode === FIRM;
-
-/** Added for each slot between two units, so that a pair on the very same spot still has a line to part along. */
-export const TIE_BREAK = 1e-12;
 
 /** As `lightness`, for an idle unit. It never gives way to an enemy or to its own follower, and always to its target. */
 export function shareOfYielding(bodies: Bodies, slot: number, other: number): number {

@@ -6,13 +6,11 @@ import { Avoidance } from "./avoidance.js";
 import { BroadPhase } from "./broad-phase.js";
 import type { CrowdFacts } from "./facts.js";
 import { Motion } from "./motion.js";
-import type { Member, Roster } from "./roster.js";
+import { type Member, REARRANGE_FROM, type Roster } from "./roster.js";
 import { Yielding } from "./yielding.js";
 
 /** Units drift out of their order in memory; restoring it costs about half a tick. */
 const REARRANGE_TICKS = 50;
-/** Fewer units than this fit in a processor's cache in any order. */
-const REARRANGE_FROM = 1000;
 
 export class Crowd {
   private readonly broadPhase: BroadPhase;

@@ -2,7 +2,7 @@ import type { Point } from "../../../shared/space.js";
 import { slide } from "../../../shared/walls.js";
 import type { Clock } from "../base/clock.js";
 import { lengthOf } from "../base/geometry.js";
-import { isStanding, shareOfYielding, TIE_BREAK, YIELDING } from "./bodies.js";
+import { isStanding, shareOfYielding, YIELDING } from "./bodies.js";
 import type { BroadPhase } from "./broad-phase.js";
 import { FASTEST_PUSH } from "./motion.js";
 import type { Member, Roster } from "./roster.js";
@@ -50,7 +50,7 @@ export class Depenetration {
       if (!moves && !isStanding(mode[other])) continue;
       const share =
         (moves ? CORRECTION : 1) * (bodies.hasRelations ? shareOfYielding(bodies, slot, other) : 1);
-      const dx = x[other] + moves * stepX[other] - x[slot] - stepX[slot] + (other - slot) * TIE_BREAK;
+      const dx = x[other] + moves * stepX[other] - x[slot] - stepX[slot] + bodies.tieBreak(slot, other);
       const dy = y[other] + moves * stepY[other] - y[slot] - stepY[slot];
       const apart = lengthOf(dx, dy);
       const push = (Math.max(0, radius[slot] + radius[other] - apart) * share) / apart;

@@ -109,7 +109,8 @@ export class Motion {
       break;
     }
     const heldUp = Math.abs(vx[slot] - stepX) + Math.abs(vy[slot] - stepY) > ARRIVED;
-    if (heldUp && (this.clock.tick + slot) % this.wallLookTicks === 0) boundary[slot] = Infinity;
+    const turn = this.roster.bodies.areSecret ? this.roster.bodies.id[slot] : slot;
+    if (heldUp && (this.clock.tick + turn) % this.wallLookTicks === 0) boundary[slot] = Infinity;
   }
 
   private stopAtEnemies(slot: number, profile: AgentProfile, facts: CrowdFacts): void {

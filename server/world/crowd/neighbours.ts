@@ -114,8 +114,8 @@ export class Neighbours {
     return this.found.slice(0, this.near(x, y, reach)).sort();
   }
 
-  /** Visits at least the units whose discs come within `margin` of a rectangle, in no fixed order. */
-  forEachAround({ x, y, width, height }: Rect, margin: number, visit: (slot: number) => void): void {
+  /** Tries at least the units whose discs come within `margin` of a rectangle, in no fixed order, until one passes. */
+  someAround({ x, y, width, height }: Rect, margin: number, passes: (slot: number) => boolean): boolean {
     for (const { heads, columns, rows, shift, widest } of [this.small, this.large]) {
       const span = margin + widest;
       const right = Math.min(columns - 1, (x + width + span) >> shift);
@@ -123,10 +123,11 @@ export class Neighbours {
       for (let row = Math.max(0, (y - span) >> shift); row <= bottom; row++) {
         for (let column = Math.max(0, (x - span) >> shift); column <= right; column++) {
           for (let slot = heads[row * columns + column] - 1; slot >= 0; slot = this.next[slot] - 1)
-            visit(slot);
+            if (passes(slot)) return true;
         }
       }
     }
+    return false;
   }
 
   private bucketsFor(slot: number): Buckets {

@@ -1,12 +1,15 @@
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import type { AgentProfile } from "../terrain/profile.js";
+import type { Side } from "../types.js";
 import { ASLEEP, Bodies, isStanding, WALKING, YIELDING } from "./bodies.js";
 import { MoveLog } from "./move-log.js";
 import { Neighbours } from "./neighbours.js";
 
 /** Jostling dies out this long after its cause, so a crowd comes to rest even where it has no room. */
 const SETTLING_SECONDS = 2.5;
+/** Fewer units than this fit in a processor's cache in any order. */
+export const REARRANGE_FROM = 1000;
 /** Discs that only touch do not count as overlapping. */
 export const TOUCHING = 1e-6;
 
@@ -16,6 +19,7 @@ export interface Member {
   readonly radius: number;
   slot: number;
   profile: AgentProfile;
+  task: { readonly order: { readonly side?: Side } } | undefined;
 }
 
 /** The living units: their records by id and by slot, their bodies, and the index of who is where. */
@@ -32,6 +36,8 @@ export class Roster<Unit extends Member> {
   readonly settlingTicks: number;
   /** How often a unit that nothing could push has come free, been moved or gone. */
   releases = 0;
+  /** Only where units may be hidden. */
+  sight: { knows(walker: Member, slot: number): boolean } | undefined;
   private readonly freeHandles: number[] = [];
 
   constructor(
@@ -89,10 +95,15 @@ export class Roster<Unit extends Member> {
   }
 
   setProfile(unit: Unit, profile: AgentProfile): void {
-    if (!this.profiles.includes(profile)) this.profiles.push(profile);
     unit.profile = profile;
-    this.bodies.profile[unit.slot] = this.profiles.indexOf(profile);
+    this.numberProfile(unit);
     this.refreshGround(unit.slot);
+  }
+
+  /** Lets go of the profiles that no unit has. */
+  pruneProfiles(): void {
+    this.profiles.length = 0;
+    for (const unit of this.inSlot) this.numberProfile(unit);
   }
 
   setMode(slot: number, mode: number): void {
@@ -136,6 +147,11 @@ export class Roster<Unit extends Member> {
     stride[slot] = profile.speedAt ? topStride[slot] * profile.speedAt(cell[slot]) : topStride[slot];
   }
 
+  /** Whether a walker may take the unit in a slot into account. Whatever looks further than its touch must ask. */
+  knows(walker: Member, slot: number): boolean {
+    return !this.sight || this.sight.knows(walker, slot);
+  }
+
   /** Whether a disc at a spot would overlap a unit of the layer, of those that `counts` picks. */
   isTaken(spot: Point, radius: number, layer: number, counts: (slot: number) => boolean): boolean {
     const { neighbours, bodies } = this;
@@ -156,6 +172,19 @@ export class Roster<Unit extends Member> {
       this.inSlot[slot].slot = slot;
       this.neighbours.add(slot);
     }
+  }
+
+  /** Units move in the order of their slots, which the removal of a hidden one must not change. */
+  putOldestFirst(): void {
+    // A larger crowd is kept in map order, for speed.
+    if (this.bodies.end >= REARRANGE_FROM) return;
+    const order = Int32Array.from(this.byId.values(), ({ slot }) => slot);
+    if (order.some((slot, index) => slot !== index)) this.rearrange(order);
+  }
+
+  private numberProfile({ slot, profile }: Unit): void {
+    if (!this.profiles.includes(profile)) this.profiles.push(profile);
+    this.bodies.profile[slot] = this.profiles.indexOf(profile);
   }
 
   private vacate(slot: number): void {

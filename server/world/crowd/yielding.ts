@@ -1,6 +1,6 @@
 import type { Clock } from "../base/clock.js";
 import { lengthOf } from "../base/geometry.js";
-import { ASLEEP, type Bodies, isStanding, shareOfYielding, TIE_BREAK, WALKING, YIELDING } from "./bodies.js";
+import { ASLEEP, type Bodies, isStanding, shareOfYielding, WALKING, YIELDING } from "./bodies.js";
 import type { BroadPhase } from "./broad-phase.js";
 import { Contacts } from "./contacts.js";
 import { Depenetration } from "./depenetration.js";
@@ -65,7 +65,7 @@ export class Yielding {
     this.solid.count = 0;
     for (let index = first[slot]; index < first[slot + 1]; index++) {
       const other = others[index];
-      const dx = x[other] - x[slot] + (other - slot) * TIE_BREAK;
+      const dx = x[other] - x[slot] + bodies.tieBreak(slot, other);
       const dy = y[other] - y[slot];
       const apart = lengthOf(dx, dy);
       const towardsX = dx / apart;

@@ -1,12 +1,19 @@
 import type { Point } from "../../../shared/space.js";
 import { distance } from "../base/geometry.js";
-import { TOUCHING } from "../crowd/roster.js";
+import { type Member, TOUCHING } from "../crowd/roster.js";
 
 const BUCKET_ROW = 0x8000;
 
+interface Claim {
+  spot: Point;
+  radius: number;
+  layer: number;
+  holder: Member | undefined;
+}
+
 /** The spots that units are on their way to, so that no two are given the same ground. */
 export class Claims {
-  private readonly buckets = new Map<number, { spot: Point; radius: number; layer: number }[]>();
+  private readonly buckets = new Map<number, Claim[]>();
   private widest = 0;
 
   constructor(
@@ -15,11 +22,11 @@ export class Claims {
     private readonly elbowRoom: number,
   ) {}
 
-  add(spot: Point, radius: number, layer: number): void {
+  add(spot: Point, radius: number, layer: number, holder?: Member): void {
     const key = this.keyOf(spot);
+    const claim = { spot, radius, layer, holder };
     this.widest = Math.max(this.widest, radius);
-    if (!this.buckets.get(key)?.push({ spot, radius, layer }))
-      this.buckets.set(key, [{ spot, radius, layer }]);
+    if (!this.buckets.get(key)?.push(claim)) this.buckets.set(key, [claim]);
   }
 
   remove(spot: Point): void {
@@ -29,7 +36,7 @@ export class Claims {
     else this.buckets.delete(key);
   }
 
-  isFree(spot: Point, radius: number, layer: number): boolean {
+  isFree(spot: Point, radius: number, layer: number, counts?: (holder: Member) => boolean): boolean {
     const span = (radius + this.widest) * this.elbowRoom;
     const left = this.indexOf(spot.x - span);
     const right = this.indexOf(spot.x + span);
@@ -40,7 +47,8 @@ export class Claims {
           const reach = radius + claims[index].radius;
           // Units that exactly fill their cells would otherwise leave every other cell empty.
           const least = Math.min(reach * this.elbowRoom, Math.ceil(reach)) - TOUCHING;
-          if (claims[index].layer === layer && distance(spot, claims[index].spot) < least) return false;
+          if (claims[index].layer !== layer || distance(spot, claims[index].spot) >= least) continue;
+          if (!counts || counts(claims[index].holder as Member)) return false;
         }
       }
     }

@@ -118,7 +118,10 @@ export class Gathering {
     let work = this.grow(budget);
     state.areaSize = this.area.size;
     const isNear = nearest <= 2 * this.area.radius + DEAL_DISTANCE;
-    if (state.hand < 0 && isNear && clock.tick >= state.dealAt) state.hand = 0;
+    if (state.hand < 0 && isNear && clock.tick >= state.dealAt) {
+      this.giveUpTakenSlots(members);
+      state.hand = 0;
+    }
     if (state.hand >= 0) work += this.dealHand(members, lost);
     for (const member of isNear ? members : []) {
       const isInside =
@@ -167,17 +170,31 @@ export class Gathering {
       : latticeSpots(this.profile, cell, tileLocked);
   }
 
-  /** The group's own units are in nobody's way, since they are about to leave. */
-  private isFree({ slot }: Member, spot: Point): boolean {
-    const { radius, group } = this.state;
-    const { roster } = this.parts;
-    const { mode, layer } = roster.bodies;
-    const stays = (other: number): boolean => mode[other] !== WALKING && roster.inSlot[other].group !== group;
+  private isFree(member: Member, spot: Point): boolean {
+    const { radius } = this.state;
     return (
       this.claims.isFree(spot, radius, Number(this.profile.flies)) &&
       fitsAt(this.profile, radius, spot) &&
-      !roster.isTaken(spot, radius, layer[slot], stays)
+      !this.isStoodOn(member, spot)
     );
+  }
+
+  /** The group's own units are in nobody's way, since they are about to leave. */
+  private isStoodOn(member: Member, spot: Point): boolean {
+    const { radius, group } = this.state;
+    const { roster } = this.parts;
+    const { mode, layer } = roster.bodies;
+    const stays = (other: number): boolean =>
+      mode[other] !== WALKING && roster.inSlot[other].group !== group && roster.knows(member, other);
+    return roster.isTaken(spot, radius, layer[member.slot], stays);
+  }
+
+  /** A slot that was given out in the fog may turn out to have somebody on it. */
+  private giveUpTakenSlots(members: Member[]): void {
+    for (const member of members) {
+      const slot = member.task?.order.side && member.berth?.slot;
+      if (slot && this.isStoodOn(member, slot)) this.unseat(member);
+    }
   }
 
   private seat(member: Member, slot: Point): void {

@@ -1,4 +1,5 @@
 import type { Clock } from "../base/clock.js";
+import type { Side } from "../types.js";
 import type { March } from "./march.js";
 
 /** Orders to the very same place within this time are one command, however many messages it took. */
@@ -28,10 +29,11 @@ export class Groups {
     }
   }
 
-  /** Adds an order's units to the group that has just been sent to `destination`, or to a new one. */
-  enlist(order: number, destination: string, units: readonly { radius: number }[]): Group {
-    const group = this.recent.get(destination) ?? { id: order, givenAt: this.clock.tick, size: 0, radii: {} };
-    this.recent.set(destination, group);
+  /** Adds an order's units to the group that its side has just sent to `destination`, or to a new one. */
+  enlist(order: number, destination: string, units: readonly { radius: number }[], side?: Side): Group {
+    const key = side ? `${destination}\n${side.owner}` : destination;
+    const group = this.recent.get(key) ?? { id: order, givenAt: this.clock.tick, size: 0, radii: {} };
+    this.recent.set(key, group);
     group.size += units.length;
     for (const { radius } of units) {
       const size = Math.ceil(2 * radius);

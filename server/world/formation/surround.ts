@@ -53,7 +53,7 @@ export class Surround {
   claim(member: Member, post: Point): void {
     this.release(member);
     member.post = post;
-    this.claims.add(post, member.radius * (1 - CROWDED), this.roster.bodies.layer[member.slot]);
+    this.claims.add(post, member.radius * (1 - CROWDED), this.roster.bodies.layer[member.slot], member);
   }
 
   release(member: Member): void {
@@ -91,14 +91,19 @@ export class Surround {
       );
   }
 
-  private isFree({ slot }: Member, spot: Point, radius: number): boolean {
-    const { bodies } = this.roster;
+  private isFree(member: Member, spot: Point, radius: number): boolean {
+    const { roster } = this;
+    const { bodies } = roster;
+    const { slot } = member;
     const layer = bodies.layer[slot];
     const stays = (other: number): boolean =>
-      other !== slot && (isStanding(bodies.mode[other]) || bodies.isSolidTo(slot, other));
+      other !== slot &&
+      (isStanding(bodies.mode[other]) || bodies.isSolidTo(slot, other)) &&
+      roster.knows(member, other);
     return (
       layer === 0 ||
-      (!this.roster.isTaken(spot, radius, layer, stays) && this.claims.isFree(spot, radius, layer))
+      (!roster.isTaken(spot, radius, layer, stays) &&
+        this.claims.isFree(spot, radius, layer, (holder) => roster.knows(member, holder.slot)))
     );
   }
 }

@@ -81,12 +81,13 @@ export class Arrival {
     return isPiled && !zoneOf(order, unit) ? "resting" : undefined;
   }
 
-  private anyAt({ slot }: Unit, point: Point, reach: number, counts: (other: number) => boolean): boolean {
-    return this.roster.isTaken(
+  private anyAt(unit: Unit, point: Point, reach: number, counts: (other: number) => boolean): boolean {
+    const { roster } = this;
+    return roster.isTaken(
       point,
       reach,
-      this.roster.bodies.layer[slot],
-      (other) => other !== slot && counts(other),
+      roster.bodies.layer[unit.slot],
+      (other) => other !== unit.slot && counts(other) && roster.knows(unit, other),
     );
   }
 }

@@ -1,6 +1,7 @@
 // A follower is in one of three states. While its target runs it chases, at the target's pace once in range.
 // When the target stands it walks to a post of its own and stands firm there. With no post to be had it waits,
 // out of the way of those that have one, and the nearest that waits is dealt the next post to come free.
+// Under fog there is a fourth: it searches for a target that its side has lost, where that was last seen.
 import type { Outcome } from "../../../shared/outcomes.js";
 import type { Point } from "../../../shared/space.js";
 import type { Route } from "../../search/routes.js";
@@ -11,6 +12,7 @@ import type { PathGoal } from "../routing/path-goal.js";
 import type { Ticket } from "../routing/requests.js";
 import { standingSpot } from "../terrain/fit.js";
 import { DEAL_SECONDS, type PackParts, Packs } from "./packs.js";
+import type { Pursuit } from "./pursuits.js";
 import type { Ending, FollowOrder, FollowTask, Unit } from "./records.js";
 import { Traveller, type TravelParts } from "./travel.js";
 
@@ -36,6 +38,9 @@ const DOZE = { fromOrders: 1000, mostDeals: 3 };
 const POST_PATIENCE_SECONDS = 1.5;
 /** After this many that got it no nearer, it presses on or gives up: each detour starts its patience afresh. */
 const DETOURS_PER_POST = 3;
+/** One that is held up this many of its radii from where its target was last seen has got there. */
+const NEAR_ENOUGH = 5;
+const LOST = { outcome: "cancelled", reason: "the target is out of sight" } as const;
 
 export class Follow extends Traveller<FollowTask, TravelParts & PackParts> {
   private readonly packs = new Packs(this.parts, (unit, task) => this.walkToPost(unit, task));
@@ -73,7 +78,7 @@ export class Follow extends Traveller<FollowTask, TravelParts & PackParts> {
 
   needsPath(unit: Unit, task: FollowTask): boolean {
     const { roster } = this.parts;
-    const target = roster.byId.get(task.order.target);
+    const target = this.packs.targetOf(task);
     if (!target) return false;
     const here = roster.positionOf(unit);
     const there = roster.positionOf(target);
@@ -87,15 +92,16 @@ export class Follow extends Traveller<FollowTask, TravelParts & PackParts> {
   }
 
   goalOf(unit: Unit, task: FollowTask): PathGoal {
-    const { roster, clock } = this.parts;
-    const { number, target, lineOfSight } = task.order;
+    const { roster, clock, pursuits } = this.parts;
+    const { number, lineOfSight } = task.order;
     // The target may be gone, which the next update sees to.
-    task.aimedAt = roster.positionOf(roster.byId.get(target) ?? unit);
+    const target = this.packs.targetOf(task) ?? unit;
+    task.aimedAt = pursuits?.of(task.order)?.lastSeen ?? roster.positionOf(target);
     task.searchAt = clock.after(SEARCH_INTERVAL_SECONDS);
     task.mustSearch = false;
     const { x, y } = unit.post ?? task.aimedAt;
     // A search measures between cell centres, which may put it out by a cell's diagonal.
-    const range = unit.post || lineOfSight ? 0 : Math.max(0, task.range - Math.SQRT2);
+    const range = unit.post || lineOfSight || task.isSearching ? 0 : Math.max(0, task.range - Math.SQRT2);
     return { order: number, x, y, range, partial: true, beside: undefined };
   }
 
@@ -108,9 +114,12 @@ export class Follow extends Traveller<FollowTask, TravelParts & PackParts> {
 
   update(unit: Unit, task: FollowTask): Ending {
     const { roster, events } = this.parts;
-    const target = roster.byId.get(task.order.target);
-    if (!target) return "cancelled";
+    const target = this.packs.targetOf(task);
+    const pursuit = target ? undefined : this.parts.pursuits?.of(task.order);
+    if (!target && pursuit?.status !== "lost") return "cancelled";
     if (unit.paused || unit.crossing || unit.knockback || (unit.step && !unit.path)) return undefined;
+    if (!target) return this.search(unit, task, pursuit as Pursuit);
+    if (task.isSearching) Object.assign(task, { isSearching: false, mustSearch: true });
     const [here, there] = [roster.positionOf(unit), roster.positionOf(target)];
     if (task.order.lineOfSight && !this.hasTurn(unit, Math.min(task.range, distance(here, there))))
       return undefined;
@@ -127,7 +136,7 @@ export class Follow extends Traveller<FollowTask, TravelParts & PackParts> {
   override answered(unit: Unit, task: FollowTask, route: Route, ticket: Ticket): Ending {
     const ending = super.answered(unit, task, route, ticket);
     const { roster, detours } = this.parts;
-    const target = roster.byId.get(task.order.target);
+    const target = this.packs.targetOf(task);
     if (!target || !unit.post || !unit.path) return ending;
     if (task.isCrowdedOut || !this.packs.sees(unit, roster.positionOf(target)))
       detours.planAhead(unit, unit.post);
@@ -158,8 +167,10 @@ export class Follow extends Traveller<FollowTask, TravelParts & PackParts> {
 
   override slow(unit: Unit, task: FollowTask): Ending {
     const { roster, headway, following } = this.parts;
-    const target = roster.byId.get(task.order.target);
-    if (!target) return undefined;
+    const target = this.packs.targetOf(task);
+    if (task.isSearching && roster.bodies.remaining[unit.slot] < NEAR_ENOUGH * unit.radius) this.stand(unit);
+    else if (task.isSearching) return super.slow(unit, task);
+    if (!target || task.isSearching) return undefined;
     unit.charge = undefined;
     const isInRange = this.packs.isInRange(task, roster.positionOf(unit), roster.positionOf(target));
     if (!unit.post) {
@@ -194,6 +205,31 @@ export class Follow extends Traveller<FollowTask, TravelParts & PackParts> {
     if (unit.path) return undefined;
     if (task.waiting) return "waiting for room";
     return task.status && task.status !== "found" && !unit.post ? "no way" : "in range";
+  }
+
+  /** It ends only in an update, so that a last look from the spot comes first. */
+  private search(unit: Unit, task: FollowTask, pursuit: Pursuit): Ending {
+    const { roster, following, requests, events } = this.parts;
+    const { lastSeen } = pursuit;
+    if (!task.isSearching || task.mustSearch || distance(task.aimedAt ?? lastSeen, lastSeen) > 0) {
+      this.packs.leavePost(unit, task);
+      this.packs.startAfresh(task);
+      Object.assign(task, { isSearching: true, mustSearch: false, aimedAt: lastSeen });
+      unit.charge = undefined;
+      roster.bodies.paceLimit[unit.slot] = Infinity;
+      roster.bodies.brakes[unit.slot] = 1;
+      requests.withdraw(unit);
+      const spot = this.spotOn(unit, lastSeen);
+      const isNear = spot && distance(roster.positionOf(unit), spot) <= DIRECT_DISTANCE;
+      if (isNear && following.walkStraight(unit, spot)) task.status = "found";
+      else requests.askAgain(unit);
+      events.announce(unit, task);
+    }
+    const crowd = 2 * unit.radius * Math.sqrt(pursuit.searchers);
+    const isWalking = unit.path ? roster.bodies.remaining[unit.slot] >= crowd : unit.step;
+    if (unit.ticket !== 0 || isWalking) return undefined;
+    pursuit.searchers++;
+    return LOST;
   }
 
   private pursue(unit: Unit, task: FollowTask, target: Unit, isInRange: boolean): void {

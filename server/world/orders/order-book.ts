@@ -102,7 +102,7 @@ export class OrderBook {
         for (const unit of batch.agents) {
           const task = unit.task as Task;
           if (typeof ticket === "number") unit.ticket = ticket;
-          else this.settle(unit, task, task.started ? "failed" : "rejected", ticket);
+          else this.settle(unit, task, { outcome: task.started ? "failed" : "rejected", reason: ticket });
         }
       }
     } while (kind === "fresh" && this.requests.state.fresh.size > 0);
@@ -112,9 +112,10 @@ export class OrderBook {
     this.requests.applyAnswers((agent, answer, ticket) => {
       const unit = agent as Unit;
       const task = unit.task as Task;
-      if ("failure" in answer)
-        this.settle(unit, task, answer.isRefusal && !task.started ? "rejected" : "failed", answer.failure);
-      else this.settle(unit, task, this.reducers[task.order.type].answered?.(unit, task, answer, ticket));
+      if ("failure" in answer) {
+        const outcome = answer.isRefusal && !task.started ? "rejected" : "failed";
+        this.settle(unit, task, { outcome, reason: answer.failure });
+      } else this.settle(unit, task, this.reducers[task.order.type].answered?.(unit, task, answer, ticket));
     });
   }
 
@@ -167,9 +168,10 @@ export class OrderBook {
   }
 
   /** If the task has ended: closes it, and begins the unit's next. */
-  private settle(unit: Unit, task: Task, ending: Ending, reason?: string): void {
+  private settle(unit: Unit, task: Task, ending: Ending): void {
     if (!ending) return;
-    this.close(unit, task, ending, reason);
+    if (typeof ending === "string") this.close(unit, task, ending);
+    else this.close(unit, task, ending.outcome, ending.reason);
     this.following.halt(unit);
     const order = unit.queue.shift();
     if (!order) return;

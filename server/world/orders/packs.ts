@@ -6,7 +6,8 @@ import type { Roster } from "../crowd/roster.js";
 import type { Surround } from "../formation/surround.js";
 import type { PathFollowing } from "../routing/path-following.js";
 import type { LineOfSight } from "../terrain/line-of-sight.js";
-import type { FollowTask, Unit } from "./records.js";
+import type { Pursuits } from "./pursuits.js";
+import type { FollowTask, Pack, Unit } from "./records.js";
 
 /** A pack's posts are dealt this often, to followers this near to its queue. */
 export const DEAL_SECONDS = 0.15;
@@ -34,6 +35,7 @@ export interface PackParts {
   following: PathFollowing;
   surround: Surround;
   lineOfSight: LineOfSight;
+  pursuits: Pursuits | undefined;
 }
 
 type Waiting = NonNullable<FollowTask["waiting"]>;
@@ -69,23 +71,27 @@ export class Packs {
     return { tries, formerPost, isCrowdedOut: tries >= MAX_TRIES };
   }
 
+  /** Nothing if it is gone, or hidden from the side that gave the order. */
+  targetOf({ order }: FollowTask): Unit | undefined {
+    return order.side ? this.parts.pursuits?.sighted(order) : this.parts.roster.byId.get(order.target);
+  }
+
   join(unit: Unit, task: FollowTask): void {
-    const { bodies, byId } = this.parts.roster;
-    const target = byId.get(task.order.target);
+    const { bodies } = this.parts.roster;
+    const keeper = this.keeperOf(task);
     bodies.target[unit.slot] = task.order.target;
     bodies.hasRelations = true;
-    if (!target) return;
-    target.pack ??= { size: 0, waiting: 0, posted: 0, anchor: undefined };
-    target.pack.size++;
+    if (!keeper) return;
+    keeper.pack ??= { size: 0, waiting: 0, posted: 0, anchor: undefined };
+    keeper.pack.size++;
   }
 
   leave(unit: Unit, task: FollowTask): void {
-    const { bodies, byId } = this.parts.roster;
-    const target = byId.get(task.order.target);
+    const keeper = this.keeperOf(task);
     this.leavePost(unit, task);
     this.stopWaiting(task);
-    bodies.target[unit.slot] = 0;
-    if (target?.pack && --target.pack.size === 0) target.pack = undefined;
+    this.parts.roster.bodies.target[unit.slot] = 0;
+    if (keeper?.pack && --keeper.pack.size === 0) keeper.pack = undefined;
   }
 
   isInRange({ range, order }: FollowTask, from: Point, target: Point): boolean {
@@ -105,7 +111,7 @@ export class Packs {
     const { roster } = this.parts;
     const post = unit.post as Point;
     const host = task.host === 0 ? target : roster.byId.get(task.host);
-    if (!host) return false;
+    if (!host || (host !== target && !roster.knows(unit, host.slot))) return false;
     const there = roster.positionOf(host);
     const meets = roster.bodies.layer[unit.slot] & roster.bodies.layer[host.slot];
     const isTooNear = meets && distance(post, there) < unit.radius + host.radius - LEAST_GAP;
@@ -138,11 +144,11 @@ export class Packs {
   /** Has a follower stop short of its target, giving up the post that it could not get to. */
   wait(unit: Unit, task: FollowTask): void {
     const { roster, clock } = this.parts;
-    const target = roster.byId.get(task.order.target);
+    const [target, pack] = [this.targetOf(task), this.packOf(task)];
     if (unit.post) Object.assign(task, { shunned: unit.post, tries: task.tries + 1 });
     this.leavePost(unit, task);
-    if (!target?.pack) return;
-    if (!task.waiting) target.pack.waiting++;
+    if (!target || !pack) return;
+    if (!task.waiting) pack.waiting++;
     const there = roster.positionOf(target);
     const apart = distance(roster.positionOf(unit), there);
     const company = this.companyOf(unit, there);
@@ -155,8 +161,10 @@ export class Packs {
     if (!waiting) return false;
     const there = roster.positionOf(target);
     const isShoved = distance(roster.positionOf(unit), there) > waiting.apart + NEW_START.shoved;
+    // Under fog, the count of releases would tell of hidden units.
+    const mayHaveRoom = task.order.side || waiting.releases !== roster.releases;
     if (isShoved || distance(there, waiting.target) > NEW_START.moved) this.startAfresh(task);
-    else if (waiting.releases !== roster.releases && this.isWorthALook(unit, waiting)) {
+    else if (mayHaveRoom && this.isWorthALook(unit, waiting)) {
       const company = this.companyOf(unit, waiting.target);
       task.waiting = { ...waiting, releases: roster.releases, since: clock.tick, company };
       Object.assign(task, { tries: 0, shunned: undefined });
@@ -176,7 +184,8 @@ export class Packs {
     const { roster } = this.parts;
     return (
       task.isCrowdedOut &&
-      distance(roster.positionOf(unit), roster.positionOf(target)) <= queueReach(unit, task, target)
+      distance(roster.positionOf(unit), roster.positionOf(target)) <=
+        queueReach(unit, task, this.packOf(task))
     );
   }
 
@@ -185,7 +194,7 @@ export class Packs {
     const { clock, roster } = this.parts;
     if (task.started && (clock.tick + target.id) % clock.ticksIn(DEAL_SECONDS) !== 0) return false;
     const apart = distance(roster.positionOf(unit), roster.positionOf(target));
-    if (apart > queueReach(unit, task, target) + SEEKING_DISTANCE) {
+    if (apart > queueReach(unit, task, this.packOf(task)) + SEEKING_DISTANCE) {
       task.isCrowdedOut = false;
       if (!task.started) task.tries = 0;
       return false;
@@ -229,8 +238,8 @@ export class Packs {
     for (let index = neighbours.near(x, y, apart / 2 + CLOSE_BY.margin) - 1; index >= 0; index--) {
       const other = neighbours.found[index];
       const isIdleEnemy = bodies.mode[other] < WALKING && bodies.areEnemies(unit.slot, other);
-      if (isStanding(bodies.mode[other]) || (isIdleEnemy && bodies.target[other] === 0))
-        sum += bodies.id[other];
+      const isInTheWay = isStanding(bodies.mode[other]) || (isIdleEnemy && bodies.target[other] === 0);
+      if (isInTheWay && roster.knows(unit, other)) sum += bodies.id[other];
     }
     return sum;
   }
@@ -259,7 +268,7 @@ export class Packs {
   }
 
   private dealPost(unit: Unit, task: FollowTask, host: Unit, seesHost: boolean): boolean {
-    const key = `${host.id} ${task.range}`;
+    const key = `${host.id} ${task.range} ${task.order.side?.owner}`;
     const post = this.full.has(key) ? undefined : this.findPost(unit, task, host, seesHost);
     if (!post && seesHost && !task.shunned) this.full.add(key);
     if (!post) return false;
@@ -289,7 +298,10 @@ export class Packs {
     const slots = neighbours.list(centre.x, centre.y, FRONT.reach);
     surround.work += slots.length;
     return Array.from(
-      slots.filter((slot) => bodies.areEnemies(unit.slot, slot) && bodies.mode[slot] < WALKING),
+      slots.filter(
+        (slot) =>
+          bodies.areEnemies(unit.slot, slot) && bodies.mode[slot] < WALKING && roster.knows(unit, slot),
+      ),
     )
       .map((slot) => ({ enemy: inSlot[slot], away: distance(here, roster.positionOf(inSlot[slot])) }))
       .sort((a, b) => a.away - b.away)
@@ -299,13 +311,14 @@ export class Packs {
 
   private findPost(unit: Unit, task: FollowTask, target: Unit, seesTarget: boolean): Point | undefined {
     const centre = this.parts.roster.positionOf(target);
-    const { shunned } = task;
+    const { shunned, order } = task;
+    const pack = target.id === order.target ? this.packOf(task) : order.side ? undefined : target.pack;
     const ring = {
       centre,
       inner: unit.radius + target.radius + LEAST_GAP,
       outer: task.range,
-      anchor: target.pack?.anchor,
-      packSize: target.pack?.size ?? 1,
+      anchor: pack?.anchor,
+      packSize: pack?.size ?? 1,
       accepts: (spot: Point) =>
         this.isInRange(task, spot, centre) &&
         !(shunned && distance(spot, shunned) < unit.radius) &&
@@ -316,12 +329,12 @@ export class Packs {
 
   private countPost({ post }: Unit, task: FollowTask): void {
     const { roster } = this.parts;
-    const target = roster.byId.get(task.order.target);
+    const [target, pack] = [roster.byId.get(task.order.target), this.packOf(task)];
     this.stopWaiting(task);
-    if (!target?.pack || !post || target.pack.posted++ > 0) return;
+    if (!target || !pack || !post || pack.posted++ > 0) return;
     const { x, y } = roster.positionOf(target);
     if (post.x !== x || post.y !== y)
-      target.pack.anchor = pointTowards({ x: 0, y: 0 }, { x: post.x - x, y: post.y - y }, 1);
+      pack.anchor = pointTowards({ x: 0, y: 0 }, { x: post.x - x, y: post.y - y }, 1);
   }
 
   private stopWaiting(task: FollowTask): void {
@@ -330,12 +343,17 @@ export class Packs {
     task.waiting = undefined;
   }
 
-  private packOf(task: FollowTask): Unit["pack"] {
-    return this.parts.roster.byId.get(task.order.target)?.pack;
+  private packOf(task: FollowTask): Pack | undefined {
+    return this.keeperOf(task)?.pack;
+  }
+
+  /** A side's followers are a pack of their own, which hidden ones do not swell. */
+  private keeperOf({ order }: FollowTask): { pack: Pack | undefined } | undefined {
+    return order.side ? this.parts.pursuits?.of(order) : this.parts.roster.byId.get(order.target);
   }
 }
 
 /** How far from the target those without a post wait: clear of a lane round the ring, and behind each other. */
-function queueReach({ radius }: Unit, { range }: FollowTask, { pack }: Unit): number {
+function queueReach({ radius }: Unit, { range }: FollowTask, pack: Pack | undefined): number {
   return range + 4 * radius + QUEUE_SPREAD * radius * Math.sqrt(pack?.waiting ?? 0);
 }

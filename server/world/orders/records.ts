@@ -7,13 +7,18 @@ import type { Group } from "../formation/groups.js";
 import type { Gear } from "../formation/marching.js";
 import type { Member } from "../formation/member.js";
 import type { Zone } from "../terrain/zone.js";
-import type { UnitData } from "../types.js";
+import type { Side, UnitData } from "../types.js";
 
 // An order is shared by all its units, and never changes.
 
-export interface MoveOrder {
-  readonly type: "move" | "approach";
+interface AnyOrder {
   readonly number: number;
+  /** The client that gave it, where units may be hidden. The order then acts only on what that client knows. */
+  readonly side?: Side;
+}
+
+export interface MoveOrder extends AnyOrder {
+  readonly type: "move" | "approach";
   /** A point has no width or height. */
   readonly goal: Rect;
   /** From a point to the unit's centre, or from a rectangle to its edge. */
@@ -24,25 +29,22 @@ export interface MoveOrder {
   readonly isShared: boolean;
 }
 
-export interface FollowOrder {
+export interface FollowOrder extends AnyOrder {
   readonly type: "follow";
-  readonly number: number;
   readonly target: number;
   readonly range: number | undefined;
   readonly threshold: number;
   readonly lineOfSight: boolean;
 }
 
-export interface PatrolOrder {
+export interface PatrolOrder extends AnyOrder {
   readonly type: "patrol";
-  readonly number: number;
   readonly points: Point[];
   readonly group: Group;
 }
 
-export interface HoldOrder {
+export interface HoldOrder extends AnyOrder {
   readonly type: "hold";
-  readonly number: number;
 }
 
 export type Order = MoveOrder | FollowOrder | PatrolOrder | HoldOrder;
@@ -92,6 +94,8 @@ export interface FollowTask extends Travel<FollowOrder> {
   shunned: Point | undefined;
   /** The post that it was walking to under its last order, until it is dealt one. */
   formerPost: Point | undefined;
+  /** Its side has lost sight of the target, and it is making for where that was last seen. */
+  isSearching?: boolean;
   /** How things stood when it stopped short of the target. */
   waiting:
     | { target: Point; apart: number; releases: number; since: number; company: number | undefined }
@@ -129,9 +133,16 @@ export interface Unit extends Member {
   task: Task | undefined;
   queue: Order[];
   rest: Rest | undefined;
-  /** Its followers: how many there are, how many wait for a post or have one, and where the first post lay. */
-  pack: { size: number; waiting: number; posted: number; anchor: Point | undefined } | undefined;
+  pack: Pack | undefined;
+}
+
+/** A unit's followers: how many there are, how many wait for a post or have one, and where the first post lay. */
+export interface Pack {
+  size: number;
+  waiting: number;
+  posted: number;
+  anchor: Point | undefined;
 }
 
 /** What a reducer returns: the task's outcome if the event has ended it. */
-export type Ending = Outcome | undefined;
+export type Ending = Outcome | { outcome: Outcome; reason: string } | undefined;

@@ -76,7 +76,7 @@ export class Detours {
     protected readonly roster: Roster<Agent>,
     private readonly changes: MapChanges,
     private readonly following: PathFollowing,
-    private readonly obstacles: Obstacles,
+    protected readonly obstacles: Obstacles,
   ) {}
 
   ask(agent: Agent, cause: Cause): void {
@@ -96,9 +96,11 @@ export class Detours {
 
   /** For a short walk to a spot among units: if any is in the way, the walker waits until the search has been made. */
   planAhead(agent: Agent, spot: Point): void {
-    if (this.obstacles.isClear(agent, this.roster.positionOf(agent), spot)) return;
-    this.roster.bodies.waits[agent.slot] = 1;
-    this.ask(agent, "barred");
+    this.obstacles.survey(() => {
+      if (this.obstacles.isClear(agent, this.roster.positionOf(agent), spot)) return;
+      this.roster.bodies.waits[agent.slot] = 1;
+      this.ask(agent, "barred");
+    });
   }
 
   update(lost: number[]): void {
@@ -115,7 +117,9 @@ export class Detours {
         if (!isDue || !agent.path || this.roster.bodies.mode[agent.slot] !== WALKING) continue;
         this.spent = 1;
         this.noteProgress(agent, agent.holdUp as HoldUp);
-        this.plan(agent, agent.path, cause);
+        // To learn of more units in the way is progress too: the next detour will be a better one.
+        if (this.obstacles.survey(() => this.plan(agent, agent.path as Path, cause)))
+          holdUpOf(agent).detours = 0;
         if (!agent.path) lost.push(id);
         queue.credit -= this.spent;
       }
@@ -128,7 +132,7 @@ export class Detours {
     if (cause === "jammed" && !holdUp.barred && !this.isObstructed(holdUp) && this.avoidJam(agent, path))
       return;
     // Until a unit has come free or a cell has opened, the answer is the same.
-    if (holdUp.barred?.openings === this.openings) return;
+    if (holdUp.barred?.openings === this.openingsFor(agent)) return;
     if (holdUp.detours >= FRUITLESS_DETOURS && !holdUp.barred) {
       this.noteBarred(agent);
       return;
@@ -161,7 +165,12 @@ export class Detours {
       stalledAt,
       this.isObstructed(holdUp) ? (holdUp.obstructed?.since as number) : stalledAt,
     );
-    holdUp.barred = { since, remaining: remaining[agent.slot], ...holdUp.barred, openings: this.openings };
+    holdUp.barred = {
+      since,
+      remaining: remaining[agent.slot],
+      ...holdUp.barred,
+      openings: this.openingsFor(agent),
+    };
     holdUp.detourAt = this.clock.after(RETRY_SECONDS.failed);
   }
 
@@ -172,8 +181,9 @@ export class Detours {
     holdUp.detours = 0;
   }
 
-  private get openings(): number {
-    return this.roster.releases + this.changes.state.openedAt;
+  /** Under fog, the count would tell of hidden units, and any tick may show a new way. */
+  private openingsFor({ task }: Agent): number {
+    return task?.order.side ? this.clock.tick : this.roster.releases + this.changes.state.openedAt;
   }
 
   private isObstructed({ obstructed }: HoldUp): boolean {

@@ -37,7 +37,11 @@ export class Evictions {
   afterEdits(changes: MapChange[], lost: number[]): void {
     const { roster, state } = this;
     const isNear = new Uint8Array(roster.bodies.end);
-    for (const change of changes) roster.neighbours.forEachAround(change, 2, (slot) => (isNear[slot] = 1));
+    const mark = (slot: number): boolean => {
+      isNear[slot] = 1;
+      return false;
+    };
+    for (const change of changes) roster.neighbours.someAround(change, 2, mark);
     if (changes.some(({ effects }) => effects & OPENED)) {
       for (const id of state.buried) if (roster.byId.has(id)) isNear[roster.get(id).slot] = 1;
       state.buried.clear();

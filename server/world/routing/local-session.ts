@@ -15,6 +15,10 @@ export class LocalSession implements RouteSession {
     this.jobs.delete(job);
   }
 
+  forget(grid: Grid): void {
+    this.finders.delete(grid);
+  }
+
   close(): void {
     this.jobs.clear();
     this.finders.clear();

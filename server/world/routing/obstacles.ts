@@ -6,6 +6,7 @@ import type { Roster } from "../crowd/roster.js";
 import { Raycast } from "../terrain/raycast.js";
 import type { Agent } from "./agent.js";
 import { BARRED, CLOSE_BY, type LocalQuery } from "./local-search.js";
+import type { Sightings } from "./sightings.js";
 
 /** A way may graze a unit by this share of the walker's radius, since the walker slides round. */
 const GRAZE = 0.1;
@@ -31,21 +32,43 @@ export function isCrawling({ mode, vx, vy, headingX, headingY, stride }: Bodies,
 export class Obstacles {
   private readonly raycast = new Raycast();
   private readonly stalledTicks: number;
+  /** By slot: whether the walker knows of a unit. A search meets each several times. */
+  private readonly known = new Map<number, boolean>();
 
   constructor(
     clock: Clock,
     private readonly roster: Roster<Agent>,
+    private readonly sightings: Sightings | undefined,
   ) {
     this.stalledTicks = clock.ticksIn(STALLED_SECONDS);
   }
 
-  /** Whether `other` stands in the way for good: it holds, or is solid to the walker and going nowhere. */
-  bars({ slot }: Agent, other: number): boolean {
-    const { bodies } = this.roster;
-    if (other === slot || !(bodies.layer[slot] & bodies.layer[other])) return false;
-    if (isStanding(bodies.mode[other])) return true;
-    const isStill = bodies.mode[other] !== WALKING || bodies.stalledTicks[other] > this.stalledTicks;
-    return bodies.hasRelations && isStill && bodies.isSolidTo(slot, other);
+  /** Runs one walker's searches, during which no unit moves. Returns whether its side found any unit anew. */
+  survey(search: () => void): boolean {
+    const finds = this.sightings?.finds;
+    search();
+    if (this.known.size > 0) this.known.clear();
+    return finds !== this.sightings?.finds;
+  }
+
+  /** Whether a walker may take a unit into account. One that stands in its way for good is then remembered. */
+  heeds(agent: Agent, other: number): boolean {
+    const side = agent.task?.order.side;
+    if (!side) return true;
+    let isKnown = this.known.get(other);
+    if (isKnown === undefined) {
+      isKnown = this.roster.knows(agent, other);
+      this.known.set(other, isKnown);
+      if (isKnown && this.isLasting(other) && this.bars(agent, other))
+        this.sightings?.note(agent, side, other);
+    }
+    return isKnown;
+  }
+
+  /** How far a point is from the nearest unit that a walker remembers, if that is less than `reach`. */
+  gapToRemembered(agent: Agent, point: Point, reach: number): number {
+    const side = agent.task?.order.side;
+    return (side && this.sightings?.gapAt(agent, side, point, reach)) ?? Infinity;
   }
 
   /** The part of a local search's query that is about units. */
@@ -58,11 +81,14 @@ export class Obstacles {
     };
   }
 
-  isBarred(agent: Agent, { x, y }: Point): boolean {
+  isBarred(agent: Agent, point: Point): boolean {
     const { neighbours } = this.roster;
-    for (let index = neighbours.near(x, y, agent.radius * (1 - GRAZE)) - 1; index >= 0; index--)
-      if (this.bars(agent, neighbours.found[index])) return true;
-    return false;
+    const core = agent.radius * (1 - GRAZE);
+    for (let index = this.near(agent, point, core) - 1; index >= 0; index--) {
+      const other = neighbours.found[index];
+      if (this.bars(agent, other) && this.heeds(agent, other)) return true;
+    }
+    return this.gapToRemembered(agent, point, core) < core;
   }
 
   /** Whether a walker could go straight from one point to another, past both walls and units. */
@@ -77,19 +103,53 @@ export class Obstacles {
     return true;
   }
 
-  private tollAt(agent: Agent, { x, y }: Point, countsJams: boolean): number {
+  /** Whether `other` stands in the way for good: it holds, or is solid to the walker and going nowhere. */
+  private bars({ slot }: Agent, other: number): boolean {
+    const { bodies } = this.roster;
+    if (other === slot || !(bodies.layer[slot] & bodies.layer[other])) return false;
+    if (isStanding(bodies.mode[other])) return true;
+    const isStill = bodies.mode[other] !== WALKING || bodies.stalledTicks[other] > this.stalledTicks;
+    return bodies.hasRelations && isStill && bodies.isSolidTo(slot, other);
+  }
+
+  /** As `Neighbours.near`. What a side remembers must not depend on the order in which the index lists units. */
+  private near({ task }: Agent, { x, y }: Point, reach: number): number {
+    const { neighbours } = this.roster;
+    const count = neighbours.near(x, y, reach);
+    const { found } = neighbours;
+    // There are a handful, which `sort` would take longer to set about.
+    for (let next = 1; task?.order.side && next < count; next++) {
+      const slot = found[next];
+      let index = next;
+      for (; index > 0 && found[index - 1] > slot; index--) found[index] = found[index - 1];
+      found[index] = slot;
+    }
+    return count;
+  }
+
+  private tollAt(agent: Agent, point: Point, countsJams: boolean): number {
     const { bodies, neighbours } = this.roster;
+    const { x, y } = point;
     const core = agent.radius * (1 - GRAZE);
     let toll = 0;
-    for (let index = neighbours.near(x, y, core + HALF_STEP) - 1; index >= 0; index--) {
+    for (let index = this.near(agent, point, core + HALF_STEP) - 1; index >= 0; index--) {
       const other = neighbours.found[index];
+      if (!this.heeds(agent, other)) continue;
       if (this.bars(agent, other)) {
         const overlaps = lengthOf(bodies.x[other] - x, bodies.y[other] - y) < core + bodies.radius[other];
         if (overlaps && !this.yields(agent, other)) return BARRED;
         toll = (toll + (overlaps ? SQUEEZE_TOLL : 0)) | CLOSE_BY;
       } else if (countsJams && this.isJammed(agent, other)) toll += JAM_TOLL;
     }
-    return toll;
+    const gap = this.gapToRemembered(agent, point, core + HALF_STEP);
+    if (gap < core) return BARRED;
+    return gap < Infinity ? toll | CLOSE_BY : toll;
+  }
+
+  /** Walkers and followers will have moved on before they are met again. */
+  private isLasting(slot: number): boolean {
+    const { mode, target } = this.roster.bodies;
+    return mode[slot] < WALKING && target[slot] === 0;
   }
 
   private yields({ slot }: Agent, other: number): boolean {

@@ -62,7 +62,7 @@ export interface RequestsState {
 }
 
 export interface RequestListener {
-  searchApplied(timing: SearchTiming): void;
+  searchApplied(timing: SearchTiming, owner: string): void;
   /** Whether the routes still waiting are better left to the next tick. A world has no clock of its own. */
   isTickLate(): boolean;
 }
@@ -249,7 +249,8 @@ export class PathRequests {
       if (isFresh) ticket.revision = this.changes.state.revision;
       backlogs.set(ticket.owner, (backlogs.get(ticket.owner) ?? new Set<number>()).add(ticket.serial));
       this.log?.filed(ticket, isFresh);
-      if ("routes" in answer && answer.timing) this.outlet.observer?.searchApplied(answer.timing);
+      if ("routes" in answer && answer.timing)
+        this.outlet.observer?.searchApplied(answer.timing, ticket.owner);
     }
   }
 

@@ -36,7 +36,9 @@ const traits = {
   ...{ owner: plain, team: plain, mass: plain, collides: plain },
   ...{ movementClass: plain, heading: plain, sight: plain, data },
 };
-const queue = fields<Api.QueueOption>({ queue: plain });
+const side = fields<Api.Side>({ owner: plain, team: plain });
+const anyOrder = { queue: plain, side };
+const queue = fields<Api.QueueOption>(anyOrder);
 
 const CALLS = {
   spawn: [fields<Api.SpawnOptions>({ x: plain, y: plain, radius: plain, flies: plain, ...gait, ...traits })],
@@ -51,25 +53,32 @@ const CALLS = {
     ids,
     point,
     fields<Api.MoveOptions & { formation: unknown }>({
-      queue: plain,
+      ...anyOrder,
       partial: plain,
       range: plain,
       formation: plain,
     }),
   ],
-  approach: [ids, rect, fields<Api.ApproachOptions>({ queue: plain, range: plain })],
+  approach: [ids, rect, fields<Api.ApproachOptions>({ ...anyOrder, range: plain })],
   follow: [
     ids,
     plain,
-    fields<Api.FollowOptions>({ queue: plain, range: plain, threshold: plain, lineOfSight: plain }),
+    fields<Api.FollowOptions>({
+      ...anyOrder,
+      range: plain,
+      threshold: plain,
+      lineOfSight: plain,
+      lastSeen: point,
+    }),
   ],
   patrol: [ids, points, queue],
   hold: [ids, queue],
   steer: [plain, point],
   stop: [ids],
-  place: [rect, fields<Api.PlaceOptions>({ keepConnected: points, team: plain, gate: plain })],
+  place: [rect, fields<Api.PlaceOptions>({ keepConnected: points, team: plain, gate: plain, side })],
   demolish: [plain],
   tryPlace: [rect, fields({ keepConnected: points })],
+  reveal: [side, plain, plain],
   close: [],
 } satisfies Record<string, Copy[]>;
 

@@ -3,6 +3,7 @@ import { type Baseline, hasSizeOf } from "../../grid/baseline.js";
 import type { GridData } from "../../grid/grid-data.js";
 import { MAX_APPROACH_LENGTH, MAX_PATROL_POINTS } from "../commands.js";
 import { MAX_QUEUED_ORDERS } from "../orders/order-book.js";
+import { MAX_STRUCTURES } from "../terrain/structures.js";
 import * as is from "./checks.js";
 import type { SavedOrder, SavedWorld } from "./format.js";
 
@@ -19,6 +20,7 @@ const ORDERS = new Map<unknown, is.Check>([
   ["patrol", record({ points: (points) => listOf(point)(points) ?? patrolLength(points) })],
   ["hold", record({})],
 ]);
+export const side = record({ owner: string, team: optional(string) });
 const patrolLength = record({ length: integer(1, MAX_PATROL_POINTS) });
 
 /** A rectangle of whole cells on a grid. */
@@ -37,7 +39,16 @@ export function checkMeaning(saved: SavedWorld): void {
     rules: record({}),
     grid: record(each("width height", integer(1, MAX_GRID_SIDE))),
     isClosed: boolean,
-    orders: listOf(record({ type: is.oneOf(...ORDERS.keys()), number: integer(1, saved?.lastOrder) })),
+    orders: listOf(
+      record({
+        type: is.oneOf(...ORDERS.keys()),
+        number: integer(1, saved?.lastOrder),
+        side: optional(side),
+        lastSeen: optional(point),
+      }),
+    ),
+    idBlocks: optional(record({ floor: count, last: is.mapOf(string, count), taken: listOf(count, Set) })),
+    oldestFirst: optional(listOf(count)),
     outcomes: listOf(record({ order: count, outcome: is.outcome, reason: optional(string) })),
   });
   is.check("world", saved, outline);
@@ -49,8 +60,13 @@ export function checkMeaning(saved: SavedWorld): void {
 
   const structure = record({ id: integer(1, saved.lastStructure), team: optional(string), gate: boolean });
   is.check("structures", saved.structures, listOf(structure));
+  is.demand(saved.structures.length <= MAX_STRUCTURES, "it has more structures than any world may hold");
   is.check("structures", saved.structures, listOf(areaOn(saved.grid)));
-  is.check("wallsBeneath", saved.wallsBeneath, optional(listOf(count)));
+  is.check(
+    "wallsBeneath",
+    saved.wallsBeneath,
+    optional(listOf(integer(0, saved.grid.width * saved.grid.height - 1))),
+  );
 
   const order = integer(0, saved.orders.length - 1);
   const unit = record({

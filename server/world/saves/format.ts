@@ -4,7 +4,8 @@ import type { OrderOutcome } from "../../../shared/outcomes.js";
 import type { Point, Rect } from "../../../shared/space.js";
 import type { GridData } from "../../grid/grid-data.js";
 import type { PathLink, PathStatus } from "../../search/routes.js";
-import type { Gait, Structure, WorldRules } from "../types.js";
+import type { IdBlocks } from "../id-blocks.js";
+import type { Gait, Side, Structure, WorldRules } from "../types.js";
 
 export interface SavedWorld {
   rules: WorldRules;
@@ -15,6 +16,10 @@ export interface SavedWorld {
   lastUnit: number;
   lastOrder: number;
   lastStructure: number;
+  /** Where units may be hidden, what each side has had of the ids. */
+  idBlocks?: IdBlocks;
+  /** The units' ids, if that is not their rising order. */
+  oldestFirst?: number[];
   isClosed: boolean;
   structures: Structure[];
   /** The cells, each as `y * width + x`, that stay blocked when the structure on them goes. Left out if none. */
@@ -56,7 +61,8 @@ export interface SavedUnit extends Point {
   corner: number | undefined;
 }
 
-export type SavedOrder = { number: number } & (
+/** `side` is the client that gave it, where units may be hidden. `lastSeen` is then where that last saw the target. */
+export type SavedOrder = { number: number; side?: Side; lastSeen?: Point } & (
   | { type: "move" | "approach"; goal: Rect; range: number; partial: boolean; formation: string | undefined }
   | { type: "follow"; target: number; range: number | undefined; threshold: number; lineOfSight: boolean }
   | { type: "patrol"; points: Point[] }

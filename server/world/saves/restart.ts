@@ -14,15 +14,17 @@ export function restart(parts: Parts, saved: SavedWorld): void {
   evictions.setClear(roster.inSlot);
   if (parts.rules.tileLocked) for (const unit of roster.inSlot) stepToCentre(parts, unit);
 
-  const given = saved.orders.map((order) => ({ order, ids: [] as number[] }));
+  const shares = saved.orders.map((order) => ({ order, ids: [] as number[] }));
   for (const { id, order, queue, steering } of saved.units) {
     if (steering) commands.steer(id, steering);
-    for (const index of order === undefined ? [] : [order, ...queue]) given[index].ids.push(id);
+    for (const index of order === undefined ? [] : [order, ...queue]) shares[index].ids.push(id);
   }
   // Numbers rise along every queue.
-  for (const { order, ids } of given.sort((a, b) => a.order.number - b.order.number)) {
+  for (const { order, ids } of shares.sort((a, b) => a.order.number - b.order.number)) {
     counters.lastOrder = order.number - 1;
-    if (order.type !== "follow" || roster.byId.has(order.target)) give(commands, order, ids);
+    const given = parts.knowledge ? order : { ...order, side: undefined, lastSeen: undefined };
+    if (given.type !== "follow" || given.lastSeen || roster.byId.has(given.target))
+      give(commands, given, ids);
     else for (const id of ids) events.record(id, order.number, "cancelled");
   }
 
@@ -46,10 +48,11 @@ function stepToCentre({ roster }: Parts, unit: Unit): void {
 }
 
 function give(commands: Commands, order: SavedOrder, ids: number[]): void {
-  if (order.type === "hold") commands.hold(ids, { queue: true });
-  else if (order.type === "patrol") commands.patrol(ids, order.points, { queue: true });
-  else if (order.type === "follow") commands.follow(ids, order.target, { ...order, queue: true });
-  else commands[order.type](ids, order.goal, { ...order, queue: true } as MoveOptions);
+  const options = { ...order, queue: true };
+  if (order.type === "hold") commands.hold(ids, options);
+  else if (order.type === "patrol") commands.patrol(ids, order.points, options);
+  else if (order.type === "follow") commands.follow(ids, order.target, options);
+  else commands[order.type](ids, order.goal, options as MoveOptions);
 }
 
 function carryOn({ requests }: Parts, unit: Unit, { next, post }: Pick<PatrolTask, "next" | "post">): void {

@@ -1,6 +1,7 @@
 import type { Baseline } from "../../grid/baseline.js";
 import { Grid } from "../../grid/grid.js";
 import { wholeRect } from "../../grid/rect.js";
+import { newIdBlocks } from "../id-blocks.js";
 import type { Unit } from "../orders/records.js";
 import { Parts } from "../parts.js";
 import { LocalSession } from "../routing/local-session.js";
@@ -47,9 +48,12 @@ export function build(contents: Contents, session = new LocalSession()): Loaded 
   };
   for (const [slot, unit] of saved.units.entries()) addUnit(loaded, unit, detail?.units[slot]);
   const { byId, inSlot } = parts.roster;
+  const oldestFirst =
+    saved.oldestFirst?.map((id) => parts.roster.get(id)) ?? inSlot.toSorted((a, b) => a.id - b.id);
   byId.clear();
-  for (const unit of inSlot.toSorted((a, b) => a.id - b.id)) byId.set(unit.id, unit);
+  for (const unit of oldestFirst) byId.set(unit.id, unit);
   demand(byId.size === inSlot.length, "two units have one id");
+  parts.idBlocks &&= saved.idBlocks ?? newIdBlocks(lastUnit);
 
   if (detail) resume(parts, saved, detail);
   if (formerWalls) fitToNewGround(parts, formerWalls);

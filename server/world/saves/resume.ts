@@ -5,6 +5,7 @@ import { WALKING } from "../crowd/bodies.js";
 import type { Order, Unit } from "../orders/records.js";
 import type { Parts } from "../parts.js";
 import { modeOf } from "../routing/agent.js";
+import { checkKnowledge } from "./check-knowledge.js";
 import { at, demand } from "./checks.js";
 import type { SavedUnit, SavedWorld } from "./format.js";
 import { areInLine, readRoutes } from "./routes.js";
@@ -38,7 +39,9 @@ export function resume(parts: Parts, saved: SavedWorld, detail: Detail): void {
   const { area, cells } = detail.oldWalls ?? {};
   if (cells) paste(terrain.changes.oldWalls, grid.width, area as Rect, cells, 0, 0);
   for (const id of detail.atLinks) parts.following.atLinks.push(id);
-  for (const [name, part] of Object.entries(plainParts(parts))) part.state = detail.parts[name];
+  checkKnowledge(detail.parts);
+  // A save from a room without fog has no knowledge to put back.
+  for (const [name, part] of Object.entries(plainParts(parts))) part.state = detail.parts[name] ?? part.state;
   parts.groups.recent = new Map(detail.recentGroups.map(({ key, group }) => [key, at(detail.groups, group)]));
   parts.gatherings.restore(detail.lastGathering, detail.gatherings);
   events.state = {

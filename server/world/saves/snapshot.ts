@@ -3,6 +3,7 @@ import { inBackground } from "../../../shared/background.js";
 import { finish, type Task } from "../../search/task.js";
 import { hashOf } from "../base/hash.js";
 import type { Group } from "../formation/groups.js";
+import { type Pursuits, pursuitOf } from "../orders/pursuits.js";
 import type { Order, PatrolTask, Unit } from "../orders/records.js";
 import type { Parts } from "../parts.js";
 import type { UnitData } from "../types.js";
@@ -20,7 +21,7 @@ const UNIT_FIELDS = [
   "paused",
 ] as const;
 export const ORDER_FIELDS = [
-  ...["type", "number", "goal", "range", "partial", "target", "threshold", "lineOfSight", "points"],
+  ...["type", "number", "goal", "range", "partial", "target", "threshold", "lineOfSight", "points", "side"],
 ] as const;
 export const DETAIL_COLUMNS = COLUMNS.filter((name) => !["x", "y", "headingX", "headingY"].includes(name));
 
@@ -82,7 +83,7 @@ class Snapshot {
     return {
       ...outline,
       units: yield* mapInSlices(units, (unit) => this.savedUnit(unit)),
-      orders: yield* mapInSlices(this.orders.items, (order) => this.savedOrder(order)),
+      orders: yield* mapInSlices(this.orders.items, (order) => this.withSide(order, this.savedOrder(order))),
       routes: yield* this.routes.rows(),
       outcomes: plain.events.outcomes.concat(untold),
     };
@@ -99,6 +100,16 @@ class Snapshot {
     if (order.type === "patrol") return { number, type: order.type, points: order.points };
     const { type, goal, range, partial, group } = order;
     return { number, type, goal, range, partial, formation: this.asItWas(group).march?.shape };
+  }
+
+  private withSide(order: Order, saved: SavedOrder): SavedOrder {
+    if (!order.side) return saved;
+    const pursuit = pursuitOf((this.state.plain.parts.pursuits as Pursuits["state"]).byTarget, order);
+    return {
+      ...saved,
+      side: order.side,
+      lastSeen: pursuit?.status === "gone" ? undefined : pursuit?.lastSeen,
+    };
   }
 
   private savedUnit(unit: Unit): SavedUnit {

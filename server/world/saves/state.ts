@@ -15,7 +15,16 @@ import type { Group } from "../formation/groups.js";
 import type { Parts } from "../parts.js";
 
 /** The parts whose `state` is stored, and put back, just as it is. */
-export const plainParts = ({ pathChecks, detours, evictions }: Parts) => ({ pathChecks, detours, evictions });
+export const plainParts = ({ pathChecks, detours, evictions, knowledge }: Parts) => ({
+  pathChecks,
+  detours,
+  evictions,
+  ...(knowledge && {
+    verdicts: knowledge.verdicts,
+    sightings: knowledge.sightings,
+    pursuits: knowledge.pursuits,
+  }),
+});
 
 export const COLUMNS = [...MOTION_COLUMNS, "target" as const];
 type Columns = Record<(typeof COLUMNS)[number], Float64Array | Int32Array | Uint8Array>;
@@ -27,6 +36,7 @@ export function stateOf(parts: Parts) {
   const { terrain, roster, requests, events, gatherings } = parts;
   const { bodies } = roster;
   const { wallsBeneath } = terrain.structures.state;
+  const ids = [...roster.byId.keys()];
   terrain.catchUp();
   return {
     outline: {
@@ -37,6 +47,8 @@ export function stateOf(parts: Parts) {
       lastStructure: terrain.structures.state.lastId,
       structures: terrain.structures.list(),
       ...(wallsBeneath.size > 0 && { wallsBeneath: [...wallsBeneath] }),
+      ...(parts.idBlocks && { idBlocks: structuredClone(parts.idBlocks) }),
+      ...(ids.some((id, index) => id < ids[index - 1]) && { oldestFirst: ids }),
     },
     units: roster.inSlot,
     motion: Object.fromEntries(

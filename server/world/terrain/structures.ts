@@ -4,10 +4,13 @@ import type { Structure } from "../types.js";
 
 export const MAX_STRUCTURES = 100_000;
 
+/** So many teams keep their grids after their last gate has gone, since a game may use one as a door. */
+const TEAMS_BETWEEN_GATES = 4;
+
 export interface StructuresState {
   lastId: number;
   standing: Map<number, Structure>;
-  /** The teams that have ever had a gate. Only their units need a grid of their own. */
+  /** The teams that have a gate, or lately had one. Only their units need a grid of their own. */
   gateTeams: string[];
   /** The cells where a patched level has a wall under a structure. All other ground under one is open. */
   wallsBeneath: Set<number>;
@@ -72,6 +75,15 @@ export class Structures {
     this.state.standing.delete(id);
     for (const area of this.takeOpenGround(structure)) this.grid.edit({ ...area, blocked: false });
     return structure;
+  }
+
+  /** Takes the teams that have long been without a gate off `gateTeams`, and returns them. */
+  retireGateTeams(): string[] {
+    const { state } = this;
+    const withGates = new Set(this.list().map(({ gate, team }) => gate && team));
+    const retired = state.gateTeams.filter((team) => !withGates.has(team)).slice(0, -TEAMS_BETWEEN_GATES);
+    state.gateTeams = state.gateTeams.filter((team) => !retired.includes(team));
+    return retired;
   }
 
   /** The parts of a site with no wall beneath. Its walls are plain ones from now on. */

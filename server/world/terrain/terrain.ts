@@ -72,6 +72,17 @@ export class Terrain {
     this.refit();
   }
 
+  /** Drops the grids of teams' gates on which no unit walks, and returns them. They are made again if needed. */
+  dropIdleViews(walkers: readonly { profile: AgentProfile }[]): Grid[] {
+    const idle = new Map<Grid, string>();
+    for (const [key, { grid, team }] of this.views) if (team !== undefined) idle.set(grid.grid, key);
+    for (let index = 0; index < walkers.length && idle.size > 0; index++)
+      idle.delete(walkers[index].profile.searchGrid);
+    for (const key of idle.values()) this.views.delete(key);
+    for (const [key, { searchGrid }] of this.profiles) if (idle.has(searchGrid)) this.profiles.delete(key);
+    return [...idle.keys()];
+  }
+
   private refit(): void {
     for (const { searchGrid, size } of this.profiles.values()) fittingGrid(searchGrid, size);
   }

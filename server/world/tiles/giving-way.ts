@@ -43,14 +43,18 @@ export class GivingWay {
     const { occupancy, following } = this;
     const way = new Set(following.cellsAhead(walker, WAY_LENGTH));
     const start = following.anchorOf(agent);
+    const knownAt = (cell: number): Agent | undefined => {
+      const other = occupancy.blockerAt(agent, cell);
+      return other && this.roster.knows(walker, other.slot) ? other : undefined;
+    };
     return localSearch().find({
       ...ESCAPE,
       profile: agent.profile,
       start,
       towards: start,
-      isGoal: (cell) => cell !== start && !way.has(cell) && !occupancy.blockerAt(agent, cell),
+      isGoal: (cell) => cell !== start && !way.has(cell) && !knownAt(cell),
       tollAt: (cell) => {
-        const other = occupancy.blockerAt(agent, cell);
+        const other = knownAt(cell);
         if (!other) return CLOSE_BY;
         return other !== walker && this.mayYield(other, walker)
           ? (SHIFT_STEPS * STEP_COST) | CLOSE_BY
@@ -88,6 +92,8 @@ export class GivingWay {
     for (let index = cells.length - 2; !mover.step; index--) {
       const [from, to] = [cells[index + 1], cells[index]];
       const other = this.occupancy.blockerAt(agent, to);
+      // It may be one that the search knew nothing of.
+      if (other && !this.mayYield(other, walker)) return false;
       if (other) mover = other;
       else if (!isLegalStep(mover.profile.grid, from, to) || this.occupancy.blockerAt(mover, to))
         return false;

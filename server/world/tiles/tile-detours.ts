@@ -4,7 +4,7 @@ import type { Roster } from "../crowd/roster.js";
 import type { Agent } from "../routing/agent.js";
 import { type Cause, Detours, holdUpOf, RETRY_SECONDS, SCOPES } from "../routing/detours.js";
 import { BARRED, CLOSE_BY, localSearch, STEP_COST } from "../routing/local-search.js";
-import { Obstacles } from "../routing/obstacles.js";
+import type { Obstacles } from "../routing/obstacles.js";
 import type { Path } from "../routing/path.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { GivingWay } from "./giving-way.js";
@@ -23,10 +23,11 @@ export class TileDetours extends Detours {
     roster: Roster<Agent>,
     changes: MapChanges,
     private readonly tiles: TileFollowing,
+    obstacles: Obstacles,
     private readonly occupancy: Occupancy,
     private readonly givingWay: GivingWay,
   ) {
-    super(clock, roster, changes, tiles, new Obstacles(clock, roster));
+    super(clock, roster, changes, tiles, obstacles);
   }
 
   protected override plan(agent: Agent, path: Path, cause: Cause): void {
@@ -83,15 +84,22 @@ export class TileDetours extends Detours {
   }
 
   private tollsFor(agent: Agent): Tolls {
-    const { occupancy, givingWay } = this;
-    const tollAt = (cell: number): number => {
+    const { occupancy, givingWay, obstacles } = this;
+    const knownAt = (cell: number): Agent | undefined => {
       const other = occupancy.blockerAt(agent, cell);
+      return other && obstacles.heeds(agent, other.slot) ? other : undefined;
+    };
+    const isRemembered = (cell: number): boolean =>
+      obstacles.gapToRemembered(agent, agent.profile.centreOf(cell), 0) < 0;
+    const tollAt = (cell: number): number => {
+      const other = knownAt(cell);
+      if (!other && isRemembered(cell)) return BARRED;
       if (!other || (other.step && !other.givingWay)) return CLOSE_BY;
       const willMove = givingWay.mayYield(other, agent) || (this.walks(other) && !this.blockerOf(other));
       return willMove ? (WAITING_STEPS * STEP_COST) | CLOSE_BY : BARRED;
     };
     const stepToll = (from: number, to: number): number =>
-      occupancy.sidesOf(from, to).some((side) => occupancy.blockerAt(agent, side)) ? BARRED : 0;
+      occupancy.sidesOf(from, to).some((side) => knownAt(side) || isRemembered(side)) ? BARRED : 0;
     return { tollAt, stepToll };
   }
 

@@ -65,6 +65,8 @@ export function underRules(contents: Contents, rules: Partial<WorldRules>): Cont
   if (rules.tileLocked === !tileLocked)
     throw new Misfit(`the saved world has tileLocked: ${tileLocked}, which cannot change`);
   const ruled = { ...contents, saved: { ...saved, rules: { ...saved.rules, ...rules } } };
+  // The detail of a chase rests on knowledge that a world without fog does not keep.
+  if (saved.rules.visibility && !ruled.saved.rules.visibility) ruled.detail = undefined;
   if (!rules.classes || isSameJson(rules.classes, saved.rules.classes)) return ruled;
   checkClassesInUse(ruled.saved);
   return onSameWalls(ruled);

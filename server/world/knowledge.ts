@@ -1,0 +1,30 @@
+import type { Clock } from "./base/clock.js";
+import type { Roster } from "./crowd/roster.js";
+import { Sight } from "./crowd/sight.js";
+import { Verdicts } from "./crowd/verdicts.js";
+import { Pursuits } from "./orders/pursuits.js";
+import type { Unit } from "./orders/records.js";
+import { Sightings } from "./routing/sightings.js";
+import type { LineOfSight } from "./terrain/line-of-sight.js";
+import type { Visibility } from "./types.js";
+
+/** What each side sees and remembers. Only a world in which units may be hidden has it. */
+export class Knowledge {
+  readonly verdicts: Verdicts;
+  readonly sight: Sight;
+  readonly sightings: Sightings;
+  readonly pursuits: Pursuits;
+
+  constructor(clock: Clock, roster: Roster<Unit>, lineOfSight: LineOfSight, rules: Visibility) {
+    this.verdicts = new Verdicts(clock);
+    this.sight = new Sight(roster, lineOfSight, rules, this.verdicts);
+    this.sightings = new Sightings(clock, roster, this.sight);
+    this.pursuits = new Pursuits(roster, this.sight);
+  }
+
+  tidy(): void {
+    this.verdicts.dropOldQuestions();
+    this.sightings.forgetOld();
+    this.pursuits.dropIdle();
+  }
+}

@@ -1,0 +1,126 @@
+// The units that a side has found in its way, where it found them. Without this, a walker that feels along a blockade
+// would turn back for the stretch that it has just left behind.
+import type { Point } from "../../../shared/space.js";
+import type { Clock } from "../base/clock.js";
+import { distance, lengthOf } from "../base/geometry.js";
+import type { Roster } from "../crowd/roster.js";
+import type { Seer, Sight } from "../crowd/sight.js";
+import type { Side } from "../types.js";
+import type { Agent } from "./agent.js";
+
+const MEMORY_SECONDS = 60;
+/** Past either, nothing more is remembered until some are forgotten. */
+const MAX_SIGHTINGS = { ofOwner: 4096, inAll: 65_536 };
+const BUCKET_SHIFT = 1;
+const BUCKET_ROW = 0x8000;
+
+export interface Sighting extends Point {
+  radius: number;
+  layer: number;
+  /** It was only felt, so a look from afar says nothing of it. */
+  isHidden: boolean;
+  foundAt: number;
+  lookedAt: number;
+}
+
+export interface Memory {
+  count: number;
+  widest: number;
+  buckets: Map<number, Sighting[]>;
+}
+
+const NONE: Sighting[] = [];
+
+const bucketOf = (column: number, row: number): number => row * BUCKET_ROW + column;
+
+export class Sightings {
+  state = { count: 0, byOwner: new Map<string, Memory>() };
+  /** Counts the units that have been found anew. Only a difference within one search means anything. */
+  finds = 0;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly roster: Roster<Seer>,
+    private readonly sight: Sight,
+  ) {}
+
+  /** For a unit that a walker knows to be in its way. */
+  note(walker: Agent, side: Side, slot: number): void {
+    const { roster, clock } = this;
+    const unit = roster.inSlot[slot];
+    if (unit.owner === side.owner) return;
+    const memory = this.state.byOwner.get(side.owner) ?? { count: 0, widest: 0, buckets: new Map() };
+    const { x, y } = roster.positionOf(unit);
+    const bucket = bucketOf(x >> BUCKET_SHIFT, y >> BUCKET_SHIFT);
+    const others = memory.buckets.get(bucket) ?? [];
+    const rest = others.filter((other: Sighting) => distance(other, { x, y }) > unit.radius / 2);
+    if (rest.length === others.length) {
+      if (memory.count >= MAX_SIGHTINGS.ofOwner || this.state.count >= MAX_SIGHTINGS.inAll) return;
+      this.finds++;
+    }
+    const { radius } = unit;
+    const isHidden = !this.sight.sees(side, unit, walker);
+    const layer = roster.bodies.layer[slot];
+    rest.push({ x, y, radius, layer, isHidden, foundAt: clock.tick, lookedAt: clock.tick });
+    memory.widest = Math.max(memory.widest, radius);
+    this.replace(memory, bucket, rest);
+    this.state.byOwner.set(side.owner, memory);
+  }
+
+  /** How far a point is from the edge of the nearest that a walker remembers, if that is less than `reach`. */
+  gapAt(walker: Agent, side: Side, { x, y }: Point, reach: number): number {
+    const memory = this.state.byOwner.get(side.owner);
+    if (!memory) return Infinity;
+    const span = reach + memory.widest;
+    const layer = this.roster.bodies.layer[walker.slot];
+    let least = Infinity;
+    for (let row = (y - span) >> BUCKET_SHIFT; row <= (y + span) >> BUCKET_SHIFT; row++) {
+      for (let column = (x - span) >> BUCKET_SHIFT; column <= (x + span) >> BUCKET_SHIFT; column++) {
+        const bucket = bucketOf(column, row);
+        for (const sighting of memory.buckets.get(bucket) ?? NONE) {
+          const dx = sighting.x - x;
+          const dy = sighting.y - y;
+          if (
+            dx * dx + dy * dy >= (reach + sighting.radius) * (reach + sighting.radius) ||
+            !(sighting.layer & layer)
+          )
+            continue;
+          if (this.stands(sighting, walker, side))
+            least = Math.min(least, lengthOf(dx, dy) - sighting.radius);
+          else this.keep(memory, bucket, (other) => other !== sighting);
+        }
+      }
+    }
+    return least;
+  }
+
+  forgetOld(): void {
+    for (const [owner, memory] of this.state.byOwner) {
+      for (const bucket of memory.buckets.keys())
+        this.keep(memory, bucket, ({ foundAt }) => this.clock.secondsSince(foundAt) < MEMORY_SECONDS);
+      if (memory.count === 0) this.state.byOwner.delete(owner);
+    }
+  }
+
+  /** One that is still there, and known to be, has just been noted again. */
+  private stands(sighting: Sighting, walker: Agent, side: Side): boolean {
+    const { sight, clock } = this;
+    if (sighting.foundAt === clock.tick) return true;
+    if (sight.feels(walker, sighting, sighting.radius)) return false;
+    if (sighting.isHidden || sighting.lookedAt === clock.tick) return true;
+    sighting.lookedAt = clock.tick;
+    return !sight.seesGround(side, sighting, walker);
+  }
+
+  private keep(memory: Memory, bucket: number, isKept: (sighting: Sighting) => boolean): void {
+    this.replace(memory, bucket, memory.buckets.get(bucket)?.filter(isKept) ?? []);
+  }
+
+  private replace(memory: Memory, bucket: number, sightings: Sighting[]): void {
+    const more = sightings.length - (memory.buckets.get(bucket)?.length ?? 0);
+    memory.count += more;
+    this.state.count += more;
+    if (sightings.length > 0) memory.buckets.set(bucket, sightings);
+    else memory.buckets.delete(bucket);
+  }
+}

@@ -1,0 +1,25 @@
+import { side } from "./check-meaning.js";
+import * as is from "./checks.js";
+
+const { count, each, finite, listOf, mapOf, number, optional, point, record, string } = is;
+
+const radius = number(0, 16);
+const sighting = record({ ...each("x y", is.coordinate), radius, ...each("layer foundAt lookedAt", count) });
+const memory = record({ count, widest: radius, buckets: mapOf(finite, listOf(sighting)) });
+const pursuit = record({
+  side,
+  status: is.oneOf("seen", "lost", "gone"),
+  lastSeen: point,
+  pack: optional(record({ ...each("size waiting posted", finite), anchor: optional(point) })),
+  searchers: count,
+});
+
+/** The parts of a detail that only a world with hidden units has. */
+export function checkKnowledge(parts: unknown): void {
+  const knowledge = record({
+    verdicts: optional(record({ shown: mapOf(count, listOf(record({ side }))) })),
+    sightings: optional(record({ count, byOwner: mapOf(string, memory) })),
+    pursuits: optional(record({ byTarget: mapOf(count, listOf(pursuit)) })),
+  });
+  is.check("detail.parts", parts, knowledge);
+}
