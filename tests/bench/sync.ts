@@ -1,6 +1,6 @@
 // What each way of sending units costs the main thread and the wire. The rooms take their ticks in turn, on the same
 // orders, so that a slow moment of the machine falls on all alike.
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { seededRandom } from "../../shared/random.js";
@@ -17,7 +17,7 @@ const ORDERS_PER_TICK = 100;
 const WARM_UP_TICKS = 110;
 const TICKS = 90;
 
-const present = { name: "present", load: built };
+export const present = { name: "present", load: built };
 const SETUPS = [
   { name: `Schema (${baseline().name})`, build: baseline(), options: {} },
   { name: "Schema", build: present, options: {} },
@@ -33,15 +33,26 @@ const SETUPS = [
 
 const server = await openServer();
 
-async function openRoom({ name, build, options }: (typeof SETUPS)[number]) {
+interface Setup {
+  name: string;
+  build: { load(path: string): Promise<never> };
+  options: object;
+  /** Each order is then to follow an enemy in sight, if there is one. All set out from one camp. */
+  chases?: boolean;
+  unitsEach?: number;
+}
+
+async function openRoom({ name, build, options, chases, unitsEach = UNITS_EACH }: Setup) {
   const { PathPool, loadMap, generateMap } = await build.load("server/index.js");
-  const { NavigationPlugin, NavState } = await build.load("server/room/index.js");
+  const { NavigationPlugin, NavState, FilteredNavState } = await build.load("server/room/index.js");
   const { grid } = hasData
     ? await loadMap(dataPath("movingai/Aftershock.map"))
     : generateMap({ width: 512, height: 512 });
   const pool = new PathPool({ workers: 1 });
   await pool.prepare(grid);
-  const State = schema({ nav: t.ref(NavState) });
+  const State = schema({
+    nav: t.ref("fog" in options && !("sync" in options) ? FilteredNavState : NavState),
+  });
   let joined = 0;
   const teamOf = "fog" in options ? { teamOf: () => `team ${joined++ % TEAMS}` } : {};
   const room = await server.create(
@@ -69,20 +80,33 @@ async function openRoom({ name, build, options }: (typeof SETUPS)[number]) {
   while (bots.length < CLIENTS) bots.push(await server.join(room));
   if ("sync" in options) for (const bot of bots) bot.send("nav:watch-units", { version: 1 });
   // Each client's units set out from a camp, as in the load test, so they jostle at first and mix later.
+  const camp = chases && anywhere();
   const armies = bots.map(({ id }, seat) => {
-    const unit = { ...anywhere(), owner: id, team: "fog" in options ? `team ${seat % TEAMS}` : undefined };
-    return Array.from({ length: UNITS_EACH }, () => nav.world.spawn(unit));
+    const unit = {
+      ...(camp || anywhere()),
+      owner: id,
+      team: "fog" in options ? `team ${seat % TEAMS}` : undefined,
+    };
+    return Array.from({ length: unitsEach }, () => nav.world.spawn(unit));
   });
   const units = Array.from(
-    { length: CLIENTS * UNITS_EACH },
+    { length: CLIENTS * unitsEach },
     (_, index) => armies[index % CLIENTS][Math.floor(index / CLIENTS)],
   );
   const cost = { stepMs: 0, patchMs: 0 };
   let next = 0;
   async function tick() {
-    for (let order = 0; order < ORDERS_PER_TICK; order++, next = (next + 1) % units.length)
-      bots[next % CLIENTS].send("nav:move", { units: [units[next]], ...anywhere(), order: 2 ** 29 + next });
-    do await sleep(1);
+    for (let order = 0; order < ORDERS_PER_TICK; order++, next = (next + 1) % units.length) {
+      const unit = units[next];
+      const target =
+        chases &&
+        next % 4 !== 0 &&
+        nav.world.unitsWithin(nav.world.unit(unit), 8, { enemiesOf: unit }).at(-1);
+      const body = { units: [unit], order: 2 ** 29 + next, ...(target ? { target } : anywhere()) };
+      bots[next % CLIENTS].send(target ? "nav:follow" : "nav:move", body);
+    }
+    // Timers alone can follow each other without the sockets getting a turn.
+    do await sleep(1).then(() => setImmediate());
     while (pool.stats.queueDepth > ORDERS_PER_TICK);
     const began = busyMs();
     nav.step();
@@ -98,10 +122,10 @@ async function openRoom({ name, build, options }: (typeof SETUPS)[number]) {
   return { name, tick, take, close: () => room.disconnect().then(() => pool.close()) };
 }
 
-export async function run(): Promise<string> {
+/** Each setup's mean cost of a tick, and bytes a second. */
+export async function measure(setups: Setup[]) {
   const rooms = [];
-  for (const setup of SETUPS.filter(({ name }) => new RegExp(process.env.SYNC ?? "").test(name)))
-    rooms.push(await openRoom(setup));
+  for (const setup of setups) rooms.push(await openRoom(setup));
   const play = async (ticks: number) => {
     for (let tick = 0; tick < ticks; tick++) for (const room of rooms) await room.tick();
     return rooms.map((room) => room.take());
@@ -112,18 +136,31 @@ export async function run(): Promise<string> {
       (stepMs - before[index].stepMs) / TICKS,
       (patchMs - before[index].patchMs) / TICKS,
     ];
-    return { step, patch, tick: step + patch, kB: ((bytes - before[index].bytes) / TICKS / 1000) * 20 };
+    return {
+      name: rooms[index].name,
+      step,
+      patch,
+      tick: step + patch,
+      kB: ((bytes - before[index].bytes) / TICKS / 1000) * 20,
+    };
   });
   for (const room of rooms) await room.close();
-  await server.close();
+  return results;
+}
+
+export const closeServer = () => server.close();
+
+export async function run(): Promise<string> {
+  const results = await measure(SETUPS.filter(({ name }) => new RegExp(process.env.SYNC ?? "").test(name)));
+  await closeServer();
   const [first] = results;
   return section(
     "Ways of sending units",
     `${figure(CLIENTS * UNITS_EACH)} units of ${CLIENTS} clients in ${TEAMS} teams on ${hasData ? "Aftershock" : "a generated 512² map"}, with \
 ${figure(20 * ORDERS_PER_TICK)} orders a second. Mean main-thread time. Fog's target is at most 1.2× the tick with teams alone.`,
     ["Sync", "Step, ms", "Patch, ms", "Tick", "kB/s a client", "Bytes"],
-    results.map(({ step, patch, tick, kB }, index) => [
-      rooms[index].name,
+    results.map(({ name, step, patch, tick, kB }) => [
+      name,
       step,
       patch,
       times(tick / first.tick),

@@ -1,0 +1,40 @@
+// What keeping secrets costs, beside a release that leaked them. Each pair of rooms takes its ticks in turn.
+import { buildOf } from "./release.js";
+import { section, times } from "./search-kit.js";
+import { closeServer, measure, present } from "./sync.js";
+
+const LOADS = [
+  { name: "Stream, no fog", options: { sync: "stream", fog: false } },
+  { name: "Stream, fog", options: { sync: "stream", fog: true } },
+  { name: "Stream, fog with walls", options: { sync: "stream", fog: { walls: true } } },
+  {
+    name: "Stream, fog, 4,000 in a chase",
+    options: { sync: "stream", fog: true },
+    chases: true,
+    unitsEach: 200,
+  },
+  { name: "Schema, fog, 800 units", options: { fog: true }, unitsEach: 40 },
+];
+
+export async function run(): Promise<string> {
+  const earlier = buildOf(process.env.GRIDMARCH_BENCH_AGAINST || "1b20955");
+  const rows = [];
+  for (const load of LOADS.filter(({ name }) => new RegExp(process.env.SYNC ?? "").test(name))) {
+    const [before, now] = await measure([earlier, present].map((build) => ({ ...load, build })) as never);
+    rows.push([
+      load.name,
+      now.step,
+      now.patch,
+      times(now.tick / before.tick),
+      now.kB,
+      times(now.kB / before.kB),
+    ]);
+  }
+  await closeServer();
+  return section(
+    "Fog",
+    `The load of the table above, unless stated. The ratios are to ${earlier.name}, whose clients' orders knew of hidden units.`,
+    ["Load", "Step, ms", "Patch, ms", "Tick", "kB/s a client", "Bytes"],
+    rows,
+  );
+}
