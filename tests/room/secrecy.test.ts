@@ -84,6 +84,7 @@ async function open(options, sync) {
     });
   }
   const ada = await (sync === "stream" ? joinStream(room) : join(room));
+  ada.room.onMessage("nav:stream", (bytes) => ada.messages.push({ type: "nav:stream", body: [...bytes] }));
   const eve = await join(room);
   for (const type of ["nav:watch-grid", "nav:watch-units", "nav:watch-stats"])
     await ada.send(type, { version: 1, enabled: true });
@@ -125,7 +126,7 @@ function messageFor(random, ada, world, secrets) {
     ["nav:rename", { name: "Ada" }],
     ["nav:link", { from: cell(near()), to: cell(near()) }],
     ["nav:unlink", { link: 1 }],
-    ["nav:place", { ...cell(far()), width: 6, height: 6 }],
+    ["nav:place", { x: 25 + (world.tick % 10), y: world.tick % 15, width: 2, height: 2 }],
     ["nav:place", { ...cell({ x: beside.x + 2, y: beside.y }), gate: random() < 0.5 }],
     ["nav:demolish", { structure: pick([1, 2]) }],
   ]);
@@ -219,7 +220,7 @@ const asJson = ([id, unit]) => [id, unit.toJSON()];
 
 /** `bytesSent` counts Colyseus's reference ids. */
 function withoutTimings({ type, body }) {
-  if (type !== "nav:stats") return { type, body: body instanceof Uint8Array ? [...body] : body };
+  if (type !== "nav:stats") return { type, body };
   const { busyShare: _, bytesSent: __, ...counts } = body;
   return { type, body: counts };
 }

@@ -29,7 +29,7 @@ const FIGURES: Figure[] = [
   {
     label: "Paths",
     unit: "/s",
-    help: "Searches finished for this room",
+    help: "Searches finished for this room; under fog, for you",
     leastTop: 10,
     read: (stats) => perSecond(stats.paths, stats),
   },
@@ -64,8 +64,10 @@ export function mountFigures(
 ): void {
   byId("no-figures").hidden = nav.rules.stats === true;
   if (!nav.rules.stats) return;
-  // An onlooker gives no orders to time.
-  const figures = FIGURES.filter(({ label }) => latenciesMs || label !== "Latency");
+  // An onlooker gives no orders to time, and under fog the queue is a secret.
+  const figures = FIGURES.filter(({ label }) =>
+    label === "Latency" ? latenciesMs : label !== "Queue" || !nav.rules.fog,
+  );
   const plots = figures.map((figure) => mountPlot(figure, signal));
   const stopListening = room.onMessage("nav:stats", (stats: RoomStats) => {
     const latest = latenciesMs?.splice(0) ?? [];

@@ -141,14 +141,14 @@ export class Orders {
   }
 
   private forget(outcomes: OrderOutcome[]): void {
-    let hasLostTarget = false;
-    for (const { unit, order, outcome } of outcomes) {
+    let fate: string | undefined;
+    for (const { unit, order, outcome, reason } of outcomes) {
       const last = this.lastOrders.get(unit);
       if (last?.order !== order) continue;
       this.lastOrders.delete(unit);
-      hasLostTarget ||= last.type === "follow" && outcome === "cancelled";
+      if (last.type === "follow" && outcome === "cancelled") fate = reason ? "out of sight" : "gone";
     }
-    if (hasLostTarget) this.view.tell("The unit that was being followed is gone");
+    if (fate) this.view.tell(`The unit that was being followed is ${fate}`);
   }
 
   /** Orders from before a reload or a restart are known only to the server. */
