@@ -2,7 +2,7 @@
 const FIRST_REFUSAL = 520;
 
 /**
- * In a browser, takes back the seat that this tab had before a reload, or else calls `join`. `name` tells apart the
+ * Takes back the seat that this tab had before a reload, or else, as in Node, calls `join`. `name` tells apart the
  * rooms of one page. A server that is out of reach rejects, and the seat is kept for the next call.
  */
 export async function joinOrResume<Room extends { reconnectionToken: string }>(
@@ -18,8 +18,10 @@ export async function joinOrResume<Room extends { reconnectionToken: string }>(
   // Stored only while the page is away: a duplicated tab copies the storage, and would take this one's seat.
   const clear = (): unknown => withStorage((storage) => storage.removeItem(item));
   clear();
-  addEventListener("pageshow", clear);
-  addEventListener("pagehide", () => withStorage((storage) => storage.setItem(item, room.reconnectionToken)));
+  globalThis.addEventListener?.("pageshow", clear);
+  globalThis.addEventListener?.("pagehide", () =>
+    withStorage((storage) => storage.setItem(item, room.reconnectionToken)),
+  );
   return room;
 }
 

@@ -232,9 +232,9 @@ export class Navigation implements WorldObserver {
   /** What a side's orders may know of, one of its clients must be allowed to. With none in the room, that is nothing. */
   private askCanSee(): void {
     const byOwner = this.sessions.byOwner();
-    this.world.askHost(({ owner, team }, id) =>
-      (byOwner.get(owner) ?? []).some(
-        (session) => session.team === team && this.replication.sees(session, id),
+    this.world.askHost((side, id) =>
+      (byOwner.get(side.owner) ?? []).some(
+        (session) => session.isOn(side) && this.replication.sees(session, id),
       ),
     );
   }

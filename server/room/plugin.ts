@@ -101,8 +101,12 @@ export class NavigationPlugin extends RoomPlugin {
 
   /** As `world.place`, for a client. Under fog it must see the whole site, and the reason tells nothing that is hidden. */
   place(client: Client, rect: Site, options?: PlaceOptions): PlaceResult {
+    const { world } = this;
     const side = this.navigation.sessions.get(client)?.side;
-    return side ? this.world.place(rect, { ...options, side }) : { reason: "the player is not in the room" };
+    if (!side) return { reason: "the player is not in the room" };
+    if (this.settings.canSee)
+      for (const id of world.unitsUnder(rect)) world.reveal(side, id, this.sees(client, id));
+    return world.place(rect, { ...options, side });
   }
 
   /**

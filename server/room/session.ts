@@ -44,6 +44,11 @@ export class Session {
     return { owner: this.owner, team: this.team };
   }
 
+  /** It may have got its team since it gave an order. */
+  isOn({ owner, team }: Side): boolean {
+    return owner === this.owner && (team === undefined || team === this.team);
+  }
+
   /** Whether the client is connected and has had its full state. */
   get isLive(): boolean {
     return this.client.state === ClientState.JOINED;

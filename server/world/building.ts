@@ -3,6 +3,7 @@ import { checkBoolean, checkInteger, checkPoint } from "../grid/checks.js";
 import { clipRect } from "../grid/rect.js";
 import { distance, nearestInRect } from "./base/geometry.js";
 import { TOUCHING } from "./crowd/roster.js";
+import type { Unit } from "./orders/records.js";
 import type { Parts } from "./parts.js";
 import { cellsAt, wouldSeparate } from "./terrain/placement.js";
 import type { AgentProfile } from "./terrain/profile.js";
@@ -18,6 +19,13 @@ function checkPoints(points: readonly Point[]): Point[] {
   if (!Array.isArray(points)) throw new TypeError("keepConnected must be an array of points");
   checkInteger("the number of keepConnected points", points.length, 0, MAX_KEPT_POINTS);
   return Array.from(points, (point, index) => checkPoint(`keepConnected[${index}]`, point));
+}
+
+function areaOf(site: Site): Rect {
+  const { x, y } = checkPoint("rect", site);
+  const width = checkInteger("width", site.width ?? 1, 1, MAX_COORDINATE);
+  const height = checkInteger("height", site.height ?? 1, 1, MAX_COORDINATE);
+  return { x: Math.floor(x), y: Math.floor(y), width, height };
 }
 
 /** Decides whether something may be built, and builds it. */
@@ -37,10 +45,7 @@ export class Building {
 
   place(site: Site, { keepConnected = [], team: named, gate = false, side }: PlaceOptions = {}): PlaceResult {
     const { terrain } = this.parts;
-    const { x, y } = checkPoint("rect", site);
-    const width = checkInteger("width", site.width ?? 1, 1, MAX_COORDINATE);
-    const height = checkInteger("height", site.height ?? 1, 1, MAX_COORDINATE);
-    const area = { x: Math.floor(x), y: Math.floor(y), width, height };
+    const area = areaOf(site);
     const points = checkPoints(keepConnected);
     const team = checkTeam(named);
     if (checkBoolean("gate", gate) && team === undefined) throw new TypeError("a gate needs a team");
@@ -70,6 +75,20 @@ export class Building {
     return true;
   }
 
+  unitsUnder(site: Site): Unit[] {
+    const { roster } = this.parts;
+    const area = areaOf(site);
+    const units: Unit[] = [];
+    roster.neighbours.someAround(area, 0, (slot) => {
+      const unit = roster.inSlot[slot];
+      const position = roster.positionOf(unit);
+      if (!unit.flies && distance(position, nearestInRect(position, area)) < unit.radius - TOUCHING)
+        units.push(unit);
+      return false;
+    });
+    return units;
+  }
+
   private refitTeam(team: string): void {
     this.units.refit(this.parts.roster.inSlot.filter((unit) => unit.team === team));
   }
@@ -85,14 +104,8 @@ export class Building {
 
   /** A unit that the builder does not see is built upon, and steps aside. */
   private coversUnit(area: Rect, side: Side | undefined): boolean {
-    const { roster, knowledge } = this.parts;
-    return roster.neighbours.someAround(area, 0, (slot) => {
-      const unit = roster.inSlot[slot];
-      const position = roster.positionOf(unit);
-      const isCovered =
-        !unit.flies && distance(position, nearestInRect(position, area)) < unit.radius - TOUCHING;
-      return isCovered && (!side || !knowledge || knowledge.sight.sees(side, unit));
-    });
+    const sight = side && this.parts.knowledge?.sight;
+    return this.unitsUnder(area).some((unit) => !sight || sight.sees(side, unit));
   }
 
   /**

@@ -6,7 +6,7 @@ const IDS_PER_BLOCK = 1024;
 /** Together they stay far enough below 2³¹ for any engine's integers, and two sides seldom meet. */
 const FIRST_BLOCKS = 2 ** 20;
 /** Past this many, the side that has gone longest without a spawn is forgotten, and will begin another block. */
-const MOST_SIDES = 2 ** 16;
+const MOST_SIDES = 4096;
 
 export interface IdBlocks {
   /** The ids up to here were given out before there were blocks. */
@@ -17,6 +17,12 @@ export interface IdBlocks {
 }
 
 export const newIdBlocks = (floor: number): IdBlocks => ({ floor, last: new Map(), taken: new Set() });
+
+export const copyIdBlocks = ({ floor, last, taken }: IdBlocks): IdBlocks => ({
+  floor,
+  last: new Map(last),
+  taken: new Set(taken),
+});
 
 export function takeId({ floor, last, taken }: IdBlocks, owner: string, team: string | undefined): number {
   const name = JSON.stringify([owner, team]);

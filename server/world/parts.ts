@@ -45,8 +45,9 @@ export class Parts {
   readonly terrain: Terrain;
   readonly lineOfSight: LineOfSight;
   readonly roster: Roster<Unit>;
-  /** These two only where units may be hidden. */
+  /** Only where units may be hidden. */
   readonly knowledge: Knowledge | undefined;
+  /** Only where they may be, or once could. */
   idBlocks: IdBlocks | undefined;
   readonly crowd: Crowd;
   readonly following: PathFollowing;
@@ -89,7 +90,8 @@ export class Parts {
       roster.bodies.areSecret = true;
       roster.sight = this.knowledge.sight;
     }
-    const obstacles = new Obstacles(clock, roster, this.knowledge?.sightings);
+    const { sightings, reserves, pursuits } = this.knowledge ?? {};
+    const obstacles = new Obstacles(clock, roster, sightings);
     this.crowd = new Crowd(clock, roster, grid.width, grid.height);
 
     const occupancy = tileLocked ? new Occupancy(roster, grid.width) : undefined;
@@ -107,7 +109,16 @@ export class Parts {
     if (occupancy && following instanceof TileFollowing) {
       const givingWay = new GivingWay(clock, roster, occupancy, following);
       const { crossings, driving } = this;
-      this.detours = new TileDetours(clock, roster, changes, following, obstacles, occupancy, givingWay);
+      this.detours = new TileDetours(
+        clock,
+        roster,
+        changes,
+        following,
+        obstacles,
+        reserves,
+        occupancy,
+        givingWay,
+      );
       this.tileMotion = new TileMotion({
         clock,
         roster,
@@ -117,7 +128,7 @@ export class Parts {
         crossings,
         driving,
       });
-    } else this.detours = new Detours(clock, roster, changes, following, obstacles);
+    } else this.detours = new Detours(clock, roster, changes, following, obstacles, reserves);
 
     this.groups = new Groups(clock);
     this.gatherings = new Gatherings({ clock, roster, following, tileLocked });
@@ -141,7 +152,7 @@ export class Parts {
     const reducers = {
       move,
       approach: move,
-      follow: new Follow({ ...travel, surround, lineOfSight, pursuits: this.knowledge?.pursuits }),
+      follow: new Follow({ ...travel, surround, lineOfSight, pursuits }),
       patrol: new Patrol(travel),
       hold: new Hold(following, events),
     };

@@ -130,6 +130,13 @@ export class Units {
     if (changes.heading !== undefined) this.face(unit, checkHeading(changes.heading));
     const meetsOthers = traits.team !== unit.team || traits.collides !== unit.collides;
     const startsToCollide = traits.collides && !unit.collides;
+    const changesSide = traits.owner !== unit.owner || (traits.team !== unit.team && unit.team !== undefined);
+    // A client's chase would go on by the sight of a side that the unit has left.
+    if (
+      changesSide &&
+      [unit.task?.order, ...unit.queue].some((order) => order?.type === "follow" && order.side)
+    )
+      this.parts.orders.cancel(unit);
     Object.assign(unit, traits);
     this.applyTraits(unit);
     if (meetsOthers) {

@@ -390,6 +390,11 @@ export class World {
     return this.parts.roster.byId.get(id)?.task?.order.side;
   }
 
+  /** @internal */
+  unitsUnder(site: Site): number[] {
+    return this.building.unitsUnder(site).map(({ id }) => id);
+  }
+
   /** @internal Whether fog lets a side know of a unit. */
   isOutOfFog(side: Api.Side, id: number): boolean {
     return this.parts.knowledge?.sight.isOutOfFog(side, this.parts.roster.get(id)) ?? true;

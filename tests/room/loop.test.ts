@@ -20,7 +20,7 @@ async function walkingRoom(options = {}) {
 test.each([
   ["setFixedTimestep", undefined],
   ...[1, 7, 10, 20, 30, 60, 144].map((rate) => ["setFixedTimestep", rate]),
-  ...[5, 16, 50, 125].map((delayMs) => ["setTimestep", delayMs]),
+  ...[5, 1000 / 144, 16, 50, 125].map((delayMs) => ["setTimestep", delayMs]),
   ["setSimulationInterval", 20],
 ])("speed 5 walks at 5 under %s(step, %s)", async (start, pace) => {
   const { room, nav, walked } = await walkingRoom();

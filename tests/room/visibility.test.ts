@@ -188,3 +188,32 @@ describe("by viewport", () => {
     expect(complaints.flatMap((spy) => spy.mock.calls)).toEqual([]);
   });
 });
+
+describe("with a rule that shows everything", () => {
+  test("a client's walker finds its way round a long blockade", async () => {
+    const { room, world, player, unit } = await oneUnit({ map: new Grid(80, 70), canSee: () => true });
+    world.teleport(unit, { x: 10.5, y: 35.5 });
+    world.hold(Array.from({ length: 65 }, (_, y) => world.spawn({ x: 20.5, y: 2.5 + y, owner: "other" })));
+    await player.send("nav:move", { units: [unit], x: 30.5, y: 35.5 });
+    for (let tick = 0; tick < 1200 && world.unit(unit).activity !== "idle"; tick++) await room.tick();
+    expect(world.unit(unit)).toMatchObject({ x: 30.5, y: 35.5 });
+  });
+
+  test("a client cannot build on another's unit", async () => {
+    const { room, world } = await oneUnit({ canSee: () => true });
+    world.spawn({ x: 8.5, y: 5.5, owner: "other" });
+    expect(room.plugins.nav.place(room.clients[0], { x: 8, y: 5 })).toEqual({
+      reason: "a unit stands there",
+    });
+  });
+
+  test("a chase goes on when its client is given a team", async () => {
+    let team;
+    const { room, world, player, unit } = await oneUnit({ canSee: () => true, teamOf: () => team });
+    const prey = world.spawn({ x: 5.5, y: 2.5, owner: "other" });
+    await player.send("nav:follow", { units: [unit], target: prey });
+    team = "red";
+    for (let tick = 0; tick < 40; tick++) await room.tick();
+    expect(world.unit(unit).activity).toBe("follow");
+  });
+});

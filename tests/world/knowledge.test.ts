@@ -97,15 +97,16 @@ describe.each(KINDS)("with %s", (_, options, directions) => {
   });
 
   /** A line of holders from wall to wall, with one gap. Gives what the scout was shown of its route, tick by tick. */
-  function scoutAlongLine(gap: number, order: object) {
+  function scoutAlongLine(gap: number, order: object, speed = 5) {
     const game = foggy(gridOf(40, 81), options, false);
     const { world } = game;
-    const scout = world.spawn({ x: 10.5, y: 40.5, ...ours });
+    const scout = world.spawn({ x: 10.5, y: 40.5, speed, ...ours });
     const rows = Array.from({ length: 81 }, (_, y) => y).filter((y) => Math.abs(y - gap) > 1);
     world.hold(rows.map((y) => world.spawn({ x: 20.5, y: y + 0.5, ...theirs })));
     world.move([scout], { x: 30.5, y: 40.5 }, order);
     const shown = [];
-    game.run(120, () => shown.push({ y: world.unit(scout).y, route: world.route(scout).points }));
+    for (let seconds = 0; seconds < 600 / speed && game.outcomes.length === 0; seconds++)
+      game.run(1, () => shown.push({ y: world.unit(scout).y, route: world.route(scout).points }));
     return { shown, outcomes: game.outcomes.map(({ outcome }) => outcome) };
   }
 
@@ -122,8 +123,12 @@ describe.each(KINDS)("with %s", (_, options, directions) => {
     expect(shown.slice(0, 60).some(({ route }) => route.some(({ y }) => y < 10))).toBe(true);
   });
 
-  test("a scout that finds no gap gives up", () => {
-    expect(scoutAlongLine(-9, { side }).outcomes).toEqual(["stuck"]);
+  test("a slow scout does not forget what it has passed", () => {
+    expect(scoutAlongLine(73, { side }, 0.7).outcomes).toEqual(["arrived"]);
+  });
+
+  test.each([5, 1])("a scout of speed %i that finds no gap gives up", (speed) => {
+    expect(scoutAlongLine(-9, { side }, speed).outcomes).toEqual(["stuck"]);
   });
 
   test("a group whose goal turns out to be full of enemies settles round them", () => {
@@ -147,6 +152,49 @@ test("a prey that is seen to go ends its chase at once, a queued one too", () =>
   for (const prey of preys) world.despawn(prey);
   game.run(0.1);
   expect(game.outcomes).toEqual(orders.map((order) => ({ unit: hunter, order, outcome: "cancelled" })));
+});
+
+test.each([
+  ["has no speed to search with", (world, hunter) => world.setGait(hunter, { speed: 0 }), LOST],
+  ["is captured", (world, hunter) => world.setUnit(hunter, theirs), { outcome: "cancelled" }],
+])("a chase ends at once if its unit %s", (_, change, ending) => {
+  const game = foggy(new Grid(40, 10));
+  const { world } = game;
+  const [hunter, prey] = [
+    world.spawn({ x: 2.5, y: 5.5, ...ours }),
+    world.spawn({ x: 9.5, y: 5.5, owner: "bob" }),
+  ];
+  const order = world.follow([hunter], prey, { side });
+  change(world, hunter);
+  world.teleport(prey, { x: 35.5, y: 5.5 });
+  game.run(0.1);
+  expect(game.outcomes).toEqual([{ unit: hunter, order, ...ending }]);
+});
+
+test("a hidden army's jam does not hold up a scout", () => {
+  const walkBeside = (armySize: number) => {
+    const game = foggy(
+      Grid.from(120, 60, (x) => x >= 40 && x < 60),
+      {},
+      false,
+    );
+    const { world } = game;
+    const line = (x, from, to) =>
+      world.hold(
+        Array.from({ length: to - from }, (_, y) => world.spawn({ x, y: from + y + 0.5, team: "grey" })),
+      );
+    const scout = world.spawn({ x: 12.5, y: 30.5, ...ours });
+    line(20.5, 21, 40);
+    line(90.5, 0, 60);
+    const army = Array.from({ length: armySize }, () => world.spawn({ x: 85, y: 30, ...theirs }));
+    world.move(army, { x: 110, y: 30 }, { side: theirs });
+    game.run(4);
+    world.move([scout], { x: 30, y: 30.5 }, { side });
+    const places = [];
+    game.run(8, () => places.push(world.unit(scout).y));
+    return places;
+  };
+  expect(walkBeside(100)).toEqual(walkBeside(0));
 });
 
 test("the server's own chase follows a hidden prey", () => {
@@ -207,7 +255,7 @@ describe("ids", () => {
       world = World.restore(world.save(), { rules });
       expect(world.unitIds()).toEqual(all);
     }
-    expect(new Set(all).size).toBe(24);
+    expect([new Set(all).size, Math.max(...all) < 1.1 * 2 ** 30]).toEqual([24, true]);
   });
 
   test("stay apart for two names that pick the same block", () => {

@@ -9,7 +9,8 @@ const DEFAULT_RATE = 60;
 /** Has `around` make each turn of whichever loop the room starts. `setSimulationInterval` calls `setTimestep`. */
 export function listenToLoop(room: Room, around: (turn: () => unknown, periodMs: number) => unknown): void {
   const periodsMs = {
-    setTimestep: (delayMs = 1000 / DEFAULT_RATE) => delayMs,
+    // Node's timers count in whole milliseconds, from 1.
+    setTimestep: (delayMs = 1000 / DEFAULT_RATE) => Math.max(1, Math.trunc(delayMs)),
     setFixedTimestep: (rate = DEFAULT_RATE) => 1000 / rate,
   };
   for (const [name, periodOf] of Object.entries(periodsMs)) {

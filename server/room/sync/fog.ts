@@ -17,12 +17,12 @@ const MOST_SHIFT = 13;
 const QUESTIONS_PER_UPDATE = 500;
 
 /** Pairs of handles: a unit, and one of another side that sees it. */
-interface Sightings {
+interface SeenPairs {
   pairs: Int32Array;
   length: number;
 }
 
-const noSightings = (): Sightings => ({ pairs: new Int32Array(64), length: 0 });
+const noPairs = (): SeenPairs => ({ pairs: new Int32Array(64), length: 0 });
 
 export class Fog {
   /** For each handle, the mask of the viewers that see it. */
@@ -35,7 +35,7 @@ export class Fog {
   /** By the width of their buckets. */
   private readonly lookouts = new Map<number, Lookouts>();
   /** For each 32 sides. */
-  private readonly sightings: Sightings[] = [];
+  private readonly sightings: SeenPairs[] = [];
   private updatedFor = -1;
   private questions = 0;
 
@@ -69,7 +69,7 @@ export class Fog {
     }
     this.seen.fill(0);
     for (let word = 0; 32 * word < viewers.sides.length; word++) {
-      this.sightings[word] ??= noSightings();
+      this.sightings[word] ??= noPairs();
       this.postLookouts(word);
       this.keepSightings(this.sightings[word]);
       for (const lookouts of this.lookouts.values()) this.lookAtAll(lookouts, this.sightings[word]);
@@ -112,7 +112,7 @@ export class Fog {
     return lookouts;
   }
 
-  private keepSightings(sightings: Sightings): void {
+  private keepSightings(sightings: SeenPairs): void {
     const { sideBits, seenBy } = this;
     const { pairs, length } = sightings;
     let kept = 0;
@@ -128,7 +128,7 @@ export class Fog {
     sightings.length = kept;
   }
 
-  private lookAtAll(lookouts: Lookouts, sightings: Sightings): void {
+  private lookAtAll(lookouts: Lookouts, sightings: SeenPairs): void {
     const { seenBy } = this;
     const { byHandle, rows } = this.units;
     for (let handle = 0; handle < byHandle.length; handle++) {
@@ -147,7 +147,7 @@ export class Fog {
     handle: number,
     { sides, first, columns }: Lookouts,
     centre: number,
-    found: Sightings,
+    found: SeenPairs,
   ): void {
     const { sideBits, seenBy, nextInBucket } = this;
     let lacking = ~seenBy[handle];

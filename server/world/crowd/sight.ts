@@ -62,6 +62,10 @@ export class Sight {
     return this.isOutOfFog(side, unit, asker) && (!this.rules.asksHost || this.verdicts.shows(side, unit.id));
   }
 
+  keepInMind(side: Side, id: number): void {
+    if (this.rules.asksHost) this.verdicts.shows(side, id);
+  }
+
   /** As `sees`, without asking the host. */
   isOutOfFog(side: Side, unit: Seer, asker: object = unit): boolean {
     return belongsTo(side, unit) || this.seesGround(side, this.roster.positionOf(unit), asker);

@@ -227,7 +227,7 @@ export class Follow extends Traveller<FollowTask, TravelParts & PackParts> {
     }
     const crowd = 2 * unit.radius * Math.sqrt(pursuit.searchers);
     const isWalking = unit.path ? roster.bodies.remaining[unit.slot] >= crowd : unit.step;
-    if (unit.ticket !== 0 || isWalking) return undefined;
+    if (unit.gait.speed > 0 && (unit.ticket !== 0 || isWalking)) return undefined;
     pursuit.searchers++;
     return LOST;
   }

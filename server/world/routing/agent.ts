@@ -43,6 +43,8 @@ export interface HoldUp {
   /** The least that it had left to go when it looked for a detour, and how many it has taken since. */
   nearest: number;
   detours: number;
+  /** Under fog: how many of its searches have found units anew. */
+  discoveries?: number;
   /** The first and the latest tick of its present run-in with units that it cannot push. */
   obstructed: { since: number; last: number } | undefined;
   /** Since when units have barred every way, how far it then had to go, and the count of openings when last seen. */

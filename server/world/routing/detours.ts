@@ -8,6 +8,7 @@ import { WALKING } from "../crowd/bodies.js";
 import type { Roster } from "../crowd/roster.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { Agent, HoldUp } from "./agent.js";
+import { type Account, BUDGET, type Cause, type Reserves } from "./detour-budget.js";
 import { localSearch, WIDEST_WINDOW } from "./local-search.js";
 import type { Obstacles } from "./obstacles.js";
 import { Cursor, copyMark, type Mark, newPath, type Path, routeThrough } from "./path.js";
@@ -26,21 +27,14 @@ const ENCLOSURE_CELLS = 48;
 const LAST_LINE = 2;
 /** After this many detours that got it no whole cell nearer, a unit is being led in circles, and counts as barred. */
 const FRUITLESS_DETOURS = 12;
-/**
- * Cells to search with: earned in a tick, saved up, and spent in a tick at most. So a new hold-up is dealt with at
- * once, while a world that is jammed all over pays little. A search that overdraws is paid off afterwards.
- */
-const BUDGET = {
-  barred: { income: 1000, savings: 100_000, spending: 4000 },
-  jammed: { income: 50, savings: 60_000, spending: 3000 },
-};
+/** Under fog, to find more units in the way counts as progress, but no more often than this. */
+const MOST_DISCOVERIES = 200;
 /** Meeting a standing unit again within this time is the same obstruction. */
 const OBSTRUCTION_SECONDS = 2;
 /** A jam this near to the end of a path is the goal's own crowd. */
 const NEAR_THE_END = 6;
 export const RETRY_SECONDS = { barred: 0.4, jammed: 1.5, failed: 0.5 };
 
-export type Cause = "barred" | "jammed";
 export type Scope = (typeof SCOPES)[number];
 
 /** Where a detour rejoins a path. */
@@ -77,6 +71,7 @@ export class Detours {
     private readonly changes: MapChanges,
     private readonly following: PathFollowing,
     protected readonly obstacles: Obstacles,
+    private readonly reserves: Reserves | undefined,
   ) {}
 
   ask(agent: Agent, cause: Cause): void {
@@ -106,23 +101,28 @@ export class Detours {
   update(lost: number[]): void {
     for (const cause of ["barred", "jammed"] as const) {
       const queue = this.state[cause];
-      const { income, savings, spending } = BUDGET[cause];
+      const { income, savings } = BUDGET[cause];
       queue.credit = Math.min(savings, queue.credit + income);
-      const floor = Math.max(0, queue.credit - spending);
-      for (const id of queue.waiting) {
-        if (queue.credit <= floor) break;
-        queue.waiting.delete(id);
-        const agent = this.roster.byId.get(id);
-        const isDue = agent?.holdUp && this.clock.tick >= agent.holdUp.detourAt;
-        if (!isDue || !agent.path || this.roster.bodies.mode[agent.slot] !== WALKING) continue;
-        this.spent = 1;
-        this.noteProgress(agent, agent.holdUp as HoldUp);
-        // To learn of more units in the way is progress too: the next detour will be a better one.
-        if (this.obstacles.survey(() => this.plan(agent, agent.path as Path, cause)))
-          holdUpOf(agent).detours = 0;
-        if (!agent.path) lost.push(id);
-        queue.credit -= this.spent;
-      }
+      const serve = (ids: Iterable<number>, account: Account): void => this.serve(ids, account, cause, lost);
+      serve(this.reserves?.serveFirst(cause, queue.waiting, serve) ?? queue.waiting, queue);
+    }
+  }
+
+  /** Searches for each unit in turn, until the account has paid out what it may in a tick. */
+  private serve(ids: Iterable<number>, account: Account, cause: Cause, lost: number[]): void {
+    const floor = Math.max(0, account.credit - BUDGET[cause].spending);
+    for (const id of ids) {
+      if (account.credit <= floor) break;
+      this.state[cause].waiting.delete(id);
+      const agent = this.roster.byId.get(id);
+      const { holdUp, path } = agent ?? {};
+      if (!agent || !holdUp || !path || this.clock.tick < holdUp.detourAt) continue;
+      if (this.roster.bodies.mode[agent.slot] !== WALKING) continue;
+      this.spent = 1;
+      this.noteProgress(agent, holdUp);
+      if (this.obstacles.survey(() => this.plan(agent, path, cause))) noteDiscovery(holdUp);
+      if (!agent.path) lost.push(id);
+      account.credit -= this.spent;
     }
   }
 
@@ -330,6 +330,11 @@ export class Detours {
     }
     return points;
   }
+}
+
+function noteDiscovery(holdUp: HoldUp): void {
+  holdUp.discoveries = (holdUp.discoveries ?? 0) + 1;
+  if (holdUp.discoveries <= MOST_DISCOVERIES) holdUp.detours = 0;
 }
 
 function cornersOf(way: number[]): number[] {

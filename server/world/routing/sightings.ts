@@ -8,6 +8,7 @@ import type { Seer, Sight } from "../crowd/sight.js";
 import type { Side } from "../types.js";
 import type { Agent } from "./agent.js";
 
+/** After the last walker that it turned aside has got past, or given up. */
 const MEMORY_SECONDS = 60;
 /** Past either, nothing more is remembered until some are forgotten. */
 const MAX_SIGHTINGS = { ofOwner: 4096, inAll: 65_536 };
@@ -15,15 +16,20 @@ const BUCKET_SHIFT = 1;
 const BUCKET_ROW = 0x8000;
 
 export interface Sighting extends Point {
+  id: number;
   radius: number;
   layer: number;
   /** It was only felt, so a look from afar says nothing of it. */
   isHidden: boolean;
   foundAt: number;
   lookedAt: number;
+  /** The last walker whose search met it, and the last tick on which that was known to be held up. */
+  walker: number;
+  neededAt: number;
 }
 
 export interface Memory {
+  side: Side;
   count: number;
   widest: number;
   buckets: Map<number, Sighting[]>;
@@ -40,7 +46,7 @@ export class Sightings {
 
   constructor(
     private readonly clock: Clock,
-    private readonly roster: Roster<Seer>,
+    private readonly roster: Roster<Agent & Seer>,
     private readonly sight: Sight,
   ) {}
 
@@ -49,7 +55,7 @@ export class Sightings {
     const { roster, clock } = this;
     const unit = roster.inSlot[slot];
     if (unit.owner === side.owner) return;
-    const memory = this.state.byOwner.get(side.owner) ?? { count: 0, widest: 0, buckets: new Map() };
+    const memory = this.state.byOwner.get(side.owner) ?? { side, count: 0, widest: 0, buckets: new Map() };
     const { x, y } = roster.positionOf(unit);
     const bucket = bucketOf(x >> BUCKET_SHIFT, y >> BUCKET_SHIFT);
     const others = memory.buckets.get(bucket) ?? [];
@@ -58,10 +64,23 @@ export class Sightings {
       if (memory.count >= MAX_SIGHTINGS.ofOwner || this.state.count >= MAX_SIGHTINGS.inAll) return;
       this.finds++;
     }
-    const { radius } = unit;
+    const { id, radius } = unit;
+    const { tick } = clock;
     const isHidden = !this.sight.sees(side, unit, walker);
     const layer = roster.bodies.layer[slot];
-    rest.push({ x, y, radius, layer, isHidden, foundAt: clock.tick, lookedAt: clock.tick });
+    rest.push({
+      x,
+      y,
+      id,
+      radius,
+      layer,
+      isHidden,
+      foundAt: tick,
+      lookedAt: tick,
+      walker: walker.id,
+      neededAt: tick,
+    });
+    memory.side = side;
     memory.widest = Math.max(memory.widest, radius);
     this.replace(memory, bucket, rest);
     this.state.byOwner.set(side.owner, memory);
@@ -78,15 +97,10 @@ export class Sightings {
       for (let column = (x - span) >> BUCKET_SHIFT; column <= (x + span) >> BUCKET_SHIFT; column++) {
         const bucket = bucketOf(column, row);
         for (const sighting of memory.buckets.get(bucket) ?? NONE) {
-          const dx = sighting.x - x;
-          const dy = sighting.y - y;
-          if (
-            dx * dx + dy * dy >= (reach + sighting.radius) * (reach + sighting.radius) ||
-            !(sighting.layer & layer)
-          )
-            continue;
-          if (this.stands(sighting, walker, side))
-            least = Math.min(least, lengthOf(dx, dy) - sighting.radius);
+          const gap = lengthOf(sighting.x - x, sighting.y - y) - sighting.radius;
+          if (gap >= reach || !(sighting.layer & layer)) continue;
+          sighting.walker = walker.id;
+          if (this.stands(sighting, walker, side)) least = Math.min(least, gap);
           else this.keep(memory, bucket, (other) => other !== sighting);
         }
       }
@@ -97,9 +111,17 @@ export class Sightings {
   forgetOld(): void {
     for (const [owner, memory] of this.state.byOwner) {
       for (const bucket of memory.buckets.keys())
-        this.keep(memory, bucket, ({ foundAt }) => this.clock.secondsSince(foundAt) < MEMORY_SECONDS);
+        this.keep(memory, bucket, (sighting) => this.isNeeded(sighting, memory.side));
       if (memory.count === 0) this.state.byOwner.delete(owner);
     }
+  }
+
+  private isNeeded(sighting: Sighting, side: Side): boolean {
+    const walker = this.roster.byId.get(sighting.walker);
+    if (walker?.path && walker.holdUp) sighting.neededAt = this.clock.tick;
+    // Or a unit about which the host is no longer asked would seem to have gone.
+    this.sight.keepInMind(side, sighting.id);
+    return this.clock.secondsSince(sighting.neededAt) < MEMORY_SECONDS;
   }
 
   /** One that is still there, and known to be, has just been noted again. */

@@ -4,8 +4,12 @@ import * as is from "./checks.js";
 const { count, each, finite, listOf, mapOf, number, optional, point, record, string } = is;
 
 const radius = number(0, 16);
-const sighting = record({ ...each("x y", is.coordinate), radius, ...each("layer foundAt lookedAt", count) });
-const memory = record({ count, widest: radius, buckets: mapOf(finite, listOf(sighting)) });
+const sighting = record({
+  ...each("x y", is.coordinate),
+  radius,
+  ...each("id layer foundAt lookedAt walker neededAt", count),
+});
+const memory = record({ side, count, widest: radius, buckets: mapOf(finite, listOf(sighting)) });
 const pursuit = record({
   side,
   status: is.oneOf("seen", "lost", "gone"),
@@ -19,6 +23,7 @@ export function checkKnowledge(parts: unknown): void {
   const knowledge = record({
     verdicts: optional(record({ shown: mapOf(count, listOf(record({ side }))) })),
     sightings: optional(record({ count, byOwner: mapOf(string, memory) })),
+    reserves: optional(record(each("barred jammed", mapOf(string, record({ credit: finite }))))),
     pursuits: optional(record({ byTarget: mapOf(count, listOf(pursuit)) })),
   });
   is.check("detail.parts", parts, knowledge);

@@ -16,7 +16,7 @@ export interface SavedWorld {
   lastUnit: number;
   lastOrder: number;
   lastStructure: number;
-  /** Where units may be hidden, what each side has had of the ids. */
+  /** If units may be hidden, or ever could, what each side has had of the ids. */
   idBlocks?: IdBlocks;
   /** The units' ids, if that is not their rising order. */
   oldestFirst?: number[];

@@ -53,7 +53,7 @@ export function build(contents: Contents, session = new LocalSession()): Loaded 
   byId.clear();
   for (const unit of oldestFirst) byId.set(unit.id, unit);
   demand(byId.size === inSlot.length, "two units have one id");
-  parts.idBlocks &&= saved.idBlocks ?? newIdBlocks(lastUnit);
+  parts.idBlocks = saved.idBlocks ?? (parts.idBlocks && newIdBlocks(lastUnit));
 
   if (detail) resume(parts, saved, detail);
   if (formerWalls) fitToNewGround(parts, formerWalls);

@@ -12,6 +12,7 @@ import type { Rect } from "../../../shared/space.js";
 import { CLOSED, OPENED } from "../../grid/change-log.js";
 import { MOTION_COLUMNS } from "../crowd/bodies.js";
 import type { Group } from "../formation/groups.js";
+import { copyIdBlocks } from "../id-blocks.js";
 import type { Parts } from "../parts.js";
 
 /** The parts whose `state` is stored, and put back, just as it is. */
@@ -23,6 +24,7 @@ export const plainParts = ({ pathChecks, detours, evictions, knowledge }: Parts)
     verdicts: knowledge.verdicts,
     sightings: knowledge.sightings,
     pursuits: knowledge.pursuits,
+    reserves: knowledge.reserves,
   }),
 });
 
@@ -47,7 +49,7 @@ export function stateOf(parts: Parts) {
       lastStructure: terrain.structures.state.lastId,
       structures: terrain.structures.list(),
       ...(wallsBeneath.size > 0 && { wallsBeneath: [...wallsBeneath] }),
-      ...(parts.idBlocks && { idBlocks: structuredClone(parts.idBlocks) }),
+      ...(parts.idBlocks && { idBlocks: copyIdBlocks(parts.idBlocks) }),
       ...(ids.some((id, index) => id < ids[index - 1]) && { oldestFirst: ids }),
     },
     units: roster.inSlot,

@@ -2,7 +2,8 @@ import type { Clock } from "../base/clock.js";
 import { WALKING } from "../crowd/bodies.js";
 import type { Roster } from "../crowd/roster.js";
 import type { Agent } from "../routing/agent.js";
-import { type Cause, Detours, holdUpOf, RETRY_SECONDS, SCOPES } from "../routing/detours.js";
+import type { Cause, Reserves } from "../routing/detour-budget.js";
+import { Detours, holdUpOf, RETRY_SECONDS, SCOPES } from "../routing/detours.js";
 import { BARRED, CLOSE_BY, localSearch, STEP_COST } from "../routing/local-search.js";
 import type { Obstacles } from "../routing/obstacles.js";
 import type { Path } from "../routing/path.js";
@@ -24,10 +25,11 @@ export class TileDetours extends Detours {
     changes: MapChanges,
     private readonly tiles: TileFollowing,
     obstacles: Obstacles,
+    reserves: Reserves | undefined,
     private readonly occupancy: Occupancy,
     private readonly givingWay: GivingWay,
   ) {
-    super(clock, roster, changes, tiles, obstacles);
+    super(clock, roster, changes, tiles, obstacles, reserves);
   }
 
   protected override plan(agent: Agent, path: Path, cause: Cause): void {
