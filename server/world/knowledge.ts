@@ -4,7 +4,7 @@ import { Sight } from "./crowd/sight.js";
 import { Verdicts } from "./crowd/verdicts.js";
 import { Pursuits } from "./orders/pursuits.js";
 import type { Unit } from "./orders/records.js";
-import { Reserves } from "./routing/detour-budget.js";
+import { TeamAccounts } from "./routing/detour-budget.js";
 import { Sightings } from "./routing/sightings.js";
 import type { LineOfSight } from "./terrain/line-of-sight.js";
 import type { Visibility } from "./types.js";
@@ -15,14 +15,14 @@ export class Knowledge {
   readonly sight: Sight;
   readonly sightings: Sightings;
   readonly pursuits: Pursuits;
-  readonly reserves: Reserves;
+  readonly accounts: TeamAccounts;
 
   constructor(clock: Clock, roster: Roster<Unit>, lineOfSight: LineOfSight, rules: Visibility) {
     this.verdicts = new Verdicts(clock);
     this.sight = new Sight(roster, lineOfSight, rules, this.verdicts);
     this.sightings = new Sightings(clock, roster, this.sight);
     this.pursuits = new Pursuits(roster, this.sight);
-    this.reserves = new Reserves(roster);
+    this.accounts = new TeamAccounts();
   }
 
   tidy(): void {

@@ -90,7 +90,7 @@ export class Parts {
       roster.bodies.areSecret = true;
       roster.sight = this.knowledge.sight;
     }
-    const { sightings, reserves, pursuits } = this.knowledge ?? {};
+    const { sightings, accounts, pursuits } = this.knowledge ?? {};
     const obstacles = new Obstacles(clock, roster, sightings);
     this.crowd = new Crowd(clock, roster, grid.width, grid.height);
 
@@ -115,7 +115,7 @@ export class Parts {
         changes,
         following,
         obstacles,
-        reserves,
+        accounts,
         occupancy,
         givingWay,
       );
@@ -128,7 +128,7 @@ export class Parts {
         crossings,
         driving,
       });
-    } else this.detours = new Detours(clock, roster, changes, following, obstacles, reserves);
+    } else this.detours = new Detours(clock, roster, changes, following, obstacles, accounts);
 
     this.groups = new Groups(clock);
     this.gatherings = new Gatherings({ clock, roster, following, tileLocked });

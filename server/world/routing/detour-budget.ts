@@ -1,5 +1,4 @@
-import type { Roster } from "../crowd/roster.js";
-import type { Agent } from "./agent.js";
+import type { Side } from "../types.js";
 
 /**
  * Cells to search with: earned in a tick, saved up, and spent in a tick at most. So a new hold-up is dealt with at
@@ -9,53 +8,45 @@ export const BUDGET = {
   barred: { income: 1000, savings: 100_000, spending: 4000 },
   jammed: { income: 50, savings: 60_000, spending: 3000 },
 };
-/** A side's reserve earns this share of that income. */
-const RESERVE_INCOME = 0.1;
+/** A team's account is this many times smaller, and this many are served in a tick. */
+const SHARES = 2;
 
 export type Cause = keyof typeof BUDGET;
 
+/** The ids of the units that wait for a search, and the cells that may still be spent on them. */
 export interface Account {
+  waiting: Set<number>;
   credit: number;
 }
 
-/** Under fog each team has savings of its own, so that a hidden army's jam does not hold up its scout. */
-export class Reserves {
-  /** Those that are not full. */
+/**
+ * Under fog, clients' orders search on their team's account, so that a hidden army's jam does not change a scout's
+ * walk. Two teams never affect each other. More share the same income, so that a long jam costs no more.
+ */
+export class TeamAccounts {
+  /** Those that are in use, or not yet full again. */
   state = { barred: new Map<string, Account>(), jammed: new Map<string, Account>() };
 
-  constructor(private readonly roster: Roster<Agent>) {}
-
-  /** Serves the teams that have anything left, richest first. Returns the units that are left to the common budget. */
-  serveFirst(cause: Cause, waiting: Set<number>, serve: (ids: number[], account: Account) => void): number[] {
-    const { savings, spending } = BUDGET[cause];
-    const accounts = this.state[cause];
-    const others: number[] = [];
-    const queues = new Map<Account, number[]>();
-    this.earn(cause);
-    for (const id of waiting) {
-      const side = this.roster.byId.get(id)?.task?.order.side;
-      const name = side && (side.team ?? side.owner);
-      if (name !== undefined && !accounts.has(name)) accounts.set(name, { credit: savings });
-      const account = accounts.get(name as string);
-      if (!account || account.credit <= 0) others.push(id);
-      else if (!queues.get(account)?.push(id)) queues.set(account, [id]);
+  of({ owner, team = owner }: Side, cause: Cause): Account {
+    let account = this.state[cause].get(team);
+    if (!account) {
+      account = { waiting: new Set(), credit: BUDGET[cause].savings / SHARES };
+      this.state[cause].set(team, account);
     }
-    let spent = 0;
-    for (const [account, ids] of [...queues].sort(([a], [b]) => b.credit - a.credit)) {
-      // However many teams there are, a tick pays for about two.
-      if (spent > spending + spending / 2) break;
-      const { credit } = account;
-      serve(ids, account);
-      spent += credit - account.credit;
-    }
-    return others;
+    return account;
   }
 
-  private earn(cause: Cause): void {
-    const { income, savings } = BUDGET[cause];
-    for (const [name, account] of this.state[cause]) {
-      account.credit += RESERVE_INCOME * income;
-      if (account.credit >= savings) this.state[cause].delete(name);
+  /** Pays in a tick's income, and has the richest that wait served. */
+  update(cause: Cause, serve: (account: Account, spending: number) => void): void {
+    const { income, savings, spending } = BUDGET[cause];
+    const accounts = this.state[cause];
+    const share = income / Math.max(SHARES, accounts.size);
+    for (const [team, account] of accounts) {
+      account.credit = Math.min(savings / SHARES, account.credit + share);
+      if (account.credit === savings / SHARES && account.waiting.size === 0) accounts.delete(team);
     }
+    const due = [...accounts.values()].filter(({ waiting }) => waiting.size > 0);
+    for (const account of due.sort((a, b) => b.credit - a.credit).slice(0, SHARES))
+      serve(account, spending / SHARES);
   }
 }

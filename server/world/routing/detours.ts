@@ -8,7 +8,7 @@ import { WALKING } from "../crowd/bodies.js";
 import type { Roster } from "../crowd/roster.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { Agent, HoldUp } from "./agent.js";
-import { type Account, BUDGET, type Cause, type Reserves } from "./detour-budget.js";
+import { type Account, BUDGET, type Cause, type TeamAccounts } from "./detour-budget.js";
 import { localSearch, WIDEST_WINDOW } from "./local-search.js";
 import type { Obstacles } from "./obstacles.js";
 import { Cursor, copyMark, type Mark, newPath, type Path, routeThrough } from "./path.js";
@@ -57,8 +57,7 @@ export function holdUpOf(agent: Agent): HoldUp {
 }
 
 export class Detours {
-  /** For each cause: the ids of the units that wait for a search, and the cells that may still be spent. */
-  state = {
+  state: Record<Cause, Account> = {
     barred: { waiting: new Set<number>(), credit: BUDGET.barred.savings },
     jammed: { waiting: new Set<number>(), credit: BUDGET.jammed.savings },
   };
@@ -71,7 +70,7 @@ export class Detours {
     private readonly changes: MapChanges,
     private readonly following: PathFollowing,
     protected readonly obstacles: Obstacles,
-    private readonly reserves: Reserves | undefined,
+    private readonly accounts: TeamAccounts | undefined,
   ) {}
 
   ask(agent: Agent, cause: Cause): void {
@@ -81,12 +80,14 @@ export class Detours {
       if (holdUp.obstructed && this.isObstructed(holdUp)) holdUp.obstructed.last = tick;
       else holdUp.obstructed = { since: tick, last: tick };
     }
-    if (agent.path && this.mayAsk(agent, cause)) this.state[cause].waiting.add(agent.id);
+    if (agent.path && this.mayAsk(agent, cause)) this.accountOf(agent, cause).waiting.add(agent.id);
   }
 
   /** Whether a unit is due for a search, and does not wait for one already. */
-  mayAsk({ id, holdUp }: Agent, cause: Cause): boolean {
-    return this.clock.tick >= (holdUp?.detourAt ?? 0) && !this.state[cause].waiting.has(id);
+  mayAsk(agent: Agent, cause: Cause): boolean {
+    return (
+      this.clock.tick >= (agent.holdUp?.detourAt ?? 0) && !this.accountOf(agent, cause).waiting.has(agent.id)
+    );
   }
 
   /** For a short walk to a spot among units: if any is in the way, the walker waits until the search has been made. */
@@ -101,19 +102,22 @@ export class Detours {
   update(lost: number[]): void {
     for (const cause of ["barred", "jammed"] as const) {
       const queue = this.state[cause];
-      const { income, savings } = BUDGET[cause];
+      const { income, savings, spending } = BUDGET[cause];
       queue.credit = Math.min(savings, queue.credit + income);
-      const serve = (ids: Iterable<number>, account: Account): void => this.serve(ids, account, cause, lost);
-      serve(this.reserves?.serveFirst(cause, queue.waiting, serve) ?? queue.waiting, queue);
+      this.serve(queue, spending, cause, lost);
+      this.accounts?.update(cause, (account, share) => this.serve(account, share, cause, lost));
     }
   }
 
-  /** Searches for each unit in turn, until the account has paid out what it may in a tick. */
-  private serve(ids: Iterable<number>, account: Account, cause: Cause, lost: number[]): void {
-    const floor = Math.max(0, account.credit - BUDGET[cause].spending);
-    for (const id of ids) {
+  private accountOf({ task }: Agent, cause: Cause): Account {
+    return (task?.order.side && this.accounts?.of(task.order.side, cause)) ?? this.state[cause];
+  }
+
+  private serve(account: Account, spending: number, cause: Cause, lost: number[]): void {
+    const floor = Math.max(0, account.credit - spending);
+    for (const id of account.waiting) {
       if (account.credit <= floor) break;
-      this.state[cause].waiting.delete(id);
+      account.waiting.delete(id);
       const agent = this.roster.byId.get(id);
       const { holdUp, path } = agent ?? {};
       if (!agent || !holdUp || !path || this.clock.tick < holdUp.detourAt) continue;

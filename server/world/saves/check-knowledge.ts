@@ -23,7 +23,9 @@ export function checkKnowledge(parts: unknown): void {
   const knowledge = record({
     verdicts: optional(record({ shown: mapOf(count, listOf(record({ side }))) })),
     sightings: optional(record({ count, byOwner: mapOf(string, memory) })),
-    reserves: optional(record(each("barred jammed", mapOf(string, record({ credit: finite }))))),
+    accounts: optional(
+      record(each("barred jammed", mapOf(string, record({ waiting: listOf(count, Set), credit: finite })))),
+    ),
     pursuits: optional(record({ byTarget: mapOf(count, listOf(pursuit)) })),
   });
   is.check("detail.parts", parts, knowledge);

@@ -24,7 +24,7 @@ export const plainParts = ({ pathChecks, detours, evictions, knowledge }: Parts)
     verdicts: knowledge.verdicts,
     sightings: knowledge.sightings,
     pursuits: knowledge.pursuits,
-    reserves: knowledge.reserves,
+    accounts: knowledge.accounts,
   }),
 });
 

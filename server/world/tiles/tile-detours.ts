@@ -2,7 +2,7 @@ import type { Clock } from "../base/clock.js";
 import { WALKING } from "../crowd/bodies.js";
 import type { Roster } from "../crowd/roster.js";
 import type { Agent } from "../routing/agent.js";
-import type { Cause, Reserves } from "../routing/detour-budget.js";
+import type { Cause, TeamAccounts } from "../routing/detour-budget.js";
 import { Detours, holdUpOf, RETRY_SECONDS, SCOPES } from "../routing/detours.js";
 import { BARRED, CLOSE_BY, localSearch, STEP_COST } from "../routing/local-search.js";
 import type { Obstacles } from "../routing/obstacles.js";
@@ -25,11 +25,11 @@ export class TileDetours extends Detours {
     changes: MapChanges,
     private readonly tiles: TileFollowing,
     obstacles: Obstacles,
-    reserves: Reserves | undefined,
+    accounts: TeamAccounts | undefined,
     private readonly occupancy: Occupancy,
     private readonly givingWay: GivingWay,
   ) {
-    super(clock, roster, changes, tiles, obstacles, reserves);
+    super(clock, roster, changes, tiles, obstacles, accounts);
   }
 
   protected override plan(agent: Agent, path: Path, cause: Cause): void {
