@@ -28,6 +28,8 @@ describe.each(["schema", "stream"])("with the %s, a NavClient that is made late"
 
     const nav = await ready();
     expect([[...nav.units.keys()], nav.units.get(unit).x]).toEqual([[unit, other], expect.closeTo(4.5, 1)]);
+    // The snapshot may be an earlier one, with the edits close behind it.
+    await until(() => nav.grid.version === world.grid.version);
     expect([nav.owner, nav.grid.isBlocked(5, 5), warned.mock.calls]).toEqual([player.id, true, []]);
     nav.dispose();
   });

@@ -11,6 +11,7 @@ import {
   hostRoomClass,
   join,
   oneUnit,
+  sorted,
   useServer,
   worstError,
 } from "./harness.js";
@@ -135,7 +136,7 @@ describe("by the host's rule", () => {
     const room = await create(define(Team));
     const team = [await join(room), await join(room)];
     await room.tick(...team);
-    for (const member of team) expect(member.seenIds).toEqual(room.world.unitIds());
+    for (const member of team) expect(member.seenIds).toEqual(sorted(room.world.unitIds()));
   });
 });
 

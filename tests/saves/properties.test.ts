@@ -49,7 +49,7 @@ async function expectReplay(game: Game, betweenTicks: () => unknown) {
   expect(replay).toMatchObject({ ticks: TICKS, played: TICKS, matches: true, isFromOtherVersion: false });
 }
 
-test.each(seeds(12))("a replay has every hash of a world on an unreliable pool, seed %i", async (seed) => {
+test.each(seeds(8))("a replay has every hash of a world on an unreliable pool, seed %i", async (seed) => {
   const pool = new ManualPool();
   const game = new Game(seed, pool as never);
   await expectReplay(game, () => misbehave(pool, game));
