@@ -43,7 +43,8 @@ export class Building {
     return true;
   }
 
-  place(site: Site, { keepConnected = [], team: named, gate = false, side }: PlaceOptions = {}): PlaceResult {
+  place(site: Site, options: PlaceOptions = {}): PlaceResult {
+    const { keepConnected = [], team: named, gate = false, side } = options;
     const { terrain } = this.parts;
     const area = areaOf(site);
     const points = checkPoints(keepConnected);

@@ -1,10 +1,11 @@
 // The guide's server, in each kind of project that people have.
-import { cpSync, symlinkSync } from "node:fs";
+import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { request } from "node:http";
 import { join as joinPath } from "node:path";
 import { expect, test } from "vitest";
 import { eventually, join } from "../hosting/players.js";
 import { freePort } from "../support/server.js";
-import { GUIDE, guideBlocks, type Project, writeGuideFiles } from "./project.js";
+import { guideBlocks, type Project, writeGuideFiles } from "./project.js";
 import { installed, startIn } from "./support.js";
 
 const [, , bundleWithoutPackages, bundleWithGridmarch] = guideBlocks("sh");
@@ -21,6 +22,8 @@ async function expectUnitToArrive(project: Project & { url: string }, command: s
   await startIn(project, command, /Listening/);
   // Two rooms, as what one leaves in a second copy of a package shows only in the next.
   await join(project.url, "create", "game");
+  const trace = new Promise((resolve) => request(project.url, { method: "TRACE" }, resolve).end());
+  expect(await trace).toMatchObject({ statusCode: 405 });
   await (await join(project.url, "create", "game")).walk();
 }
 
@@ -129,6 +132,8 @@ test("loadtest logs in to one's own room, plays its messages, and shows its figu
 });
 
 // The transport itself comes from GitHub, not from the registry, so it cannot be installed here.
-test("the guide says what the uWebSockets transport needs", () => {
-  expect(GUIDE).toMatch(/maxPayloadLength: MAX_MESSAGE_BYTES, maxBackpressure/);
+test("the manual says what the uWebSockets transport needs", () => {
+  expect(readFileSync(joinPath(PACKAGES, "gridmarch/docs/plugin.md"), "utf8")).toMatch(
+    /maxPayloadLength: MAX_MESSAGE_BYTES, maxBackpressure/,
+  );
 });
