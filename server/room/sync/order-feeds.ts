@@ -90,8 +90,8 @@ export class OrderFeeds {
     // The server may have told it to follow a unit that the client must not find. Its own order leads only to
     // what it has seen.
     const side = world.sideOf(unit);
-    const mayTell = activity === "follow" && !(side && session.isOn(side));
-    if (mayTell && !this.replication.sees(session, world.ordersOf(unit)[0].target as number))
+    const mayRevealTarget = activity === "follow" && !(side && session.isOn(side));
+    if (mayRevealTarget && !this.replication.sees(session, world.ordersOf(unit)[0].target as number))
       return { update: { unit, points: [], turnDistance }, work: WORK_PER_UPDATE };
     const { points, more, work } = world.routeAhead(unit, MAX_ROUTE_CORNERS);
     const update: RouteUpdate = { unit, points: points.flatMap((point) => [point.x, point.y]), turnDistance };

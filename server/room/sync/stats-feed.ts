@@ -93,12 +93,11 @@ export class StatsFeed {
       const bytesSent = this.takeBytes(session);
       bytesToAll += bytesSent;
       if (!this.watchers.has(session)) continue;
-      memoryBytes ??= process.memoryUsage.rss();
+      memoryBytes ??= this.hides ? 0 : process.memoryUsage.rss();
       const own = this.hides && {
         ...figuresOf(searches.filter(({ owner }) => owner === session.owner)),
         units: this.units.countOf(session.owner),
         queueDepth: 0,
-        memoryBytes: 0,
       };
       session.send("nav:stats", { ...figures, bytesSent, memoryBytes, ...own });
     }
