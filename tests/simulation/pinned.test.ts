@@ -1,21 +1,23 @@
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { chromium } from "playwright-core";
 import { expect, test } from "vitest";
 import { hashOf } from "../../server/world/base/hash.js";
+import { SIMULATION } from "../../server/world/saves/simulation.js";
 import { chromiumPath } from "../support/browser.js";
 import { testNeeding } from "../support/needs.js";
 import { playPinnedScenes } from "./pinned-scenes.js";
 
-// A change that only moves code leaves these alone. One that means to change behaviour records them with `vitest -u`.
+const pinned = readFileSync(new URL("pinned-hashes.json", import.meta.url));
+
+// Moving code changes no hash, and renaming a stored field only `state`. `vitest -u` records a change that is meant.
 test("seeded scenes end with their recorded hashes", async () => {
-  const hashes = `${JSON.stringify(playPinnedScenes(), null, 2)}\n`;
-  await expect(hashes).toMatchFileSnapshot("pinned-hashes.json");
-  const source = [
-    "// Tells versions that simulate differently apart. `vitest -u tests/simulation/pinned` writes it from the pinned hashes.",
-    `export const SIMULATION: string = "${hashOf(new TextEncoder().encode(hashes))}";\n`,
-  ];
-  await expect(source.join("\n")).toMatchFileSnapshot("../../server/world/saves/simulation.ts");
+  await expect(`${JSON.stringify(playPinnedScenes(), null, 2)}\n`).toMatchFileSnapshot("pinned-hashes.json");
+});
+
+test("the simulation's stamp is that of the recorded hashes", () => {
+  expect(SIMULATION, "change server/world/saves/simulation.ts").toBe(hashOf(pinned));
 });
 
 testNeeding("Chromium", chromiumPath)("they end with the same hashes in Chromium", async () => {
@@ -33,7 +35,7 @@ testNeeding("Chromium", chromiumPath)("they end with the same hashes in Chromium
   try {
     const page = await browser.newPage();
     await page.addScriptTag({ content: outputFiles[0].text });
-    expect(await page.evaluate("pinned.playPinnedScenes()")).toEqual(playPinnedScenes());
+    expect(await page.evaluate("pinned.playPinnedScenes()")).toEqual(JSON.parse(pinned.toString()));
   } finally {
     await browser.close();
   }

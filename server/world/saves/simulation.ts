@@ -1,2 +1,2 @@
-// Tells versions that simulate differently apart. `vitest -u tests/simulation/pinned` writes it from the pinned hashes.
-export const SIMULATION: string = "e0f75d599dcfc264";
+/** Tells versions that simulate differently apart. It is the hash of tests/simulation/pinned-hashes.json. */
+export const SIMULATION: string = "6152ec689ffa12e4";
