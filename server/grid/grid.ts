@@ -2,6 +2,8 @@
 // catches up from its change log when next asked: regions, and the grids that a size or a class finds. A clone
 // starts from its origin's, so a room on a cached map computes nothing again. That fails once the origin itself
 // is edited or collected, and then each clone works them out from its own cells.
+
+import { checkBoolean, checkCoordinate, checkDirections, checkInteger } from "../../shared/checks.js";
 import {
   type Directions,
   type GridEdit,
@@ -24,7 +26,6 @@ import {
   OPENED,
   REPAINTED,
 } from "./change-log.js";
-import { checkBoolean, checkCoordinate, checkDirections, checkInteger } from "./checks.js";
 import { checkedPlanes, type GridCommand, type GridData, MAX_TERRAIN_KINDS } from "./grid-data.js";
 import { checkLink, copyLink, LinkSet } from "./links.js";
 import { differingRuns, paste, readPlanes } from "./planes.js";

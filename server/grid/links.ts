@@ -1,5 +1,5 @@
+import { checkBoolean, checkNumber, checkPoint } from "../../shared/checks.js";
 import type { GridLink, LinkOptions, Point } from "../../shared/space.js";
-import { checkBoolean, checkNumber, checkPoint } from "./checks.js";
 import type { Size } from "./rect.js";
 
 export const MAX_LINKS = 16_384;

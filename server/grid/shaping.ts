@@ -1,5 +1,5 @@
+import { checkInteger } from "../../shared/checks.js";
 import { MAX_PENALTY, type Rect } from "../../shared/space.js";
-import { checkInteger } from "./checks.js";
 import { clipRect } from "./rect.js";
 
 /** Penalties worked out from the map, on top of each cell's own, to keep units on roads and off walls. */

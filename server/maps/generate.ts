@@ -1,6 +1,6 @@
+import { checkInteger } from "../../shared/checks.js";
 import { seededRandom } from "../../shared/random.js";
 import { type Directions, MAX_GRID_SIDE } from "../../shared/space.js";
-import { checkInteger } from "../grid/checks.js";
 import { Grid } from "../grid/grid.js";
 import type { Shaping } from "../grid/shaping.js";
 import { buildOnLand } from "./generator/buildings.js";

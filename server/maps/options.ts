@@ -1,5 +1,5 @@
+import { checkBoolean, checkInteger } from "../../shared/checks.js";
 import { MAX_PENALTY } from "../../shared/space.js";
-import { checkBoolean, checkInteger } from "../grid/checks.js";
 import { checkShaping } from "../grid/shaping.js";
 import { quote } from "./problems.js";
 import type { LegendEntry, MapOptions } from "./types.js";

@@ -4,8 +4,8 @@
 // a few very long searches can leave one worker busy while another idles.
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
+import { checkInteger, checkNumber } from "../../shared/checks.js";
 import type { Point } from "../../shared/space.js";
-import { checkInteger, checkNumber } from "../grid/checks.js";
 import { Grid } from "../grid/grid.js";
 import type { DistanceField } from "../search/distance-field.js";
 import {

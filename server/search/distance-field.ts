@@ -1,5 +1,5 @@
+import { checkCoordinate, checkPoint } from "../../shared/checks.js";
 import type { Point } from "../../shared/space.js";
-import { checkCoordinate, checkPoint } from "../grid/checks.js";
 import type { Grid } from "../grid/grid.js";
 import { type Crossing, openCrossings } from "../grid/link-graph.js";
 import { PENALTY_COST, STRAIGHT_COST, stepMask } from "../grid/steps.js";

@@ -1,6 +1,7 @@
 // Every question that a search answers, checked and reduced to plain data that can cross threads.
+
+import { checkBoolean, checkInteger, checkNumber, checkPoint, isPoint } from "../../shared/checks.js";
 import type { Point } from "../../shared/space.js";
-import { checkBoolean, checkInteger, checkNumber, checkPoint, isPoint } from "../grid/checks.js";
 import { MAX_SIZE } from "../grid/clearance.js";
 import type { Grid } from "../grid/grid.js";
 import type { ReachableQuery, RouteQuery } from "./routes.js";

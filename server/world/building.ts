@@ -1,8 +1,8 @@
+import { checkBoolean, checkInteger, checkPoint } from "../../shared/checks.js";
 import { type GridEdit, MAX_COORDINATE, type Point, type Rect } from "../../shared/space.js";
-import { checkBoolean, checkInteger, checkPoint } from "../grid/checks.js";
 import { clipRect } from "../grid/rect.js";
 import { distance, nearestInRect } from "./base/geometry.js";
-import { TOUCHING } from "./crowd/roster.js";
+import { TOUCHING } from "./bodies/roster.js";
 import type { Unit } from "./orders/records.js";
 import type { Parts } from "./parts.js";
 import { cellsAt, wouldSeparate } from "./terrain/placement.js";

@@ -1,6 +1,6 @@
+import { checkBoolean, checkInteger, checkNumber, checkPoint } from "../../shared/checks.js";
 import type { Formation } from "../../shared/protocol.js";
 import { MAX_COORDINATE, type Point, type Rect } from "../../shared/space.js";
-import { checkBoolean, checkInteger, checkNumber, checkPoint } from "../grid/checks.js";
 import { copySide } from "./base/by-side.js";
 import { lengthOf } from "./base/geometry.js";
 import { newMarch } from "./formation/leader.js";
@@ -97,7 +97,7 @@ export class Commands {
 
   /** Without a direction, the unit stays steered and does not move in the coming tick. */
   steer(id: number, direction: Point | undefined): void {
-    const { roster, orders, following, outlet, counters } = this.parts;
+    const { roster, orders, navigator, outlet, counters } = this.parts;
     const unit = roster.get(id);
     const { x, y } = direction === undefined ? { x: 0, y: 0 } : checkPoint("direction", direction);
     if (counters.isClosed) return;
@@ -106,8 +106,8 @@ export class Commands {
     unit.steering = { x, y, waits: direction === undefined };
     if (!isNew) return;
     unit.rest = undefined;
-    following.halt(unit);
-    following.refreshMode(unit);
+    navigator.halt(unit);
+    navigator.refreshMode(unit);
     outlet.observer?.ordersChanged(id);
   }
 

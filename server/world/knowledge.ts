@@ -1,8 +1,8 @@
 import type { Clock } from "./base/clock.js";
-import type { Roster } from "./crowd/roster.js";
-import { Sight } from "./crowd/sight.js";
-import { Verdicts } from "./crowd/verdicts.js";
-import { Pursuits } from "./orders/pursuits.js";
+import type { Roster } from "./bodies/roster.js";
+import { Sight } from "./bodies/sight.js";
+import { Verdicts } from "./bodies/verdicts.js";
+import { Pursuits } from "./orders/follow/pursuits.js";
 import type { Unit } from "./orders/records.js";
 import { TeamAccounts } from "./routing/detour-budget.js";
 import { Sightings } from "./routing/sightings.js";

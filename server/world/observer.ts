@@ -1,7 +1,7 @@
-import type { MoveLog } from "./crowd/move-log.js";
+import type { MoveLog } from "./bodies/move-log.js";
 import type { OrderListener } from "./orders/order-book.js";
 import type { CrossingListener } from "./routing/crossings.js";
-import type { PathListener } from "./routing/path-following.js";
+import type { PathListener } from "./routing/navigator.js";
 import type { RequestListener } from "./routing/requests.js";
 
 export type { MoveLog };

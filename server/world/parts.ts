@@ -1,40 +1,40 @@
 import type { Grid } from "../grid/grid.js";
 import type { RouteSession } from "../search/routes.js";
 import { Clock } from "./base/clock.js";
-import { Crowd } from "./crowd/crowd.js";
-import { Roster } from "./crowd/roster.js";
+import { Roster } from "./bodies/roster.js";
 import { Gatherings } from "./formation/gatherings.js";
 import { Groups } from "./formation/groups.js";
-import { Surround } from "./formation/surround.js";
 import { type IdBlocks, newIdBlocks } from "./id-blocks.js";
 import { Knowledge } from "./knowledge.js";
+import { Crowd } from "./motion/discs/crowd.js";
+import { DesiredVelocity } from "./motion/discs/desired-velocity.js";
+import { GivingWay } from "./motion/tiles/giving-way.js";
+import { Occupancy } from "./motion/tiles/occupancy.js";
+import { Stepping } from "./motion/tiles/stepping.js";
+import { TileDetours } from "./motion/tiles/tile-detours.js";
+import { TileNavigator } from "./motion/tiles/tile-navigator.js";
 import type { WorldObserver } from "./observer.js";
 import { OrderEvents } from "./orders/events.js";
-import { Follow } from "./orders/follow.js";
+import { Follow } from "./orders/follow/follow.js";
 import { Hold } from "./orders/hold.js";
 import { Move } from "./orders/move.js";
 import { OrderBook } from "./orders/order-book.js";
 import { Patrol } from "./orders/patrol.js";
 import type { Unit } from "./orders/records.js";
+import { Posts } from "./places/posts.js";
 import { Crossings } from "./routing/crossings.js";
-import { DesiredVelocity } from "./routing/desired-velocity.js";
 import { Detours } from "./routing/detours.js";
 import { Driving } from "./routing/driving.js";
 import { Evictions } from "./routing/evictions.js";
 import { Headway } from "./routing/headway.js";
+import { Navigator } from "./routing/navigator.js";
 import { Obstacles } from "./routing/obstacles.js";
 import { PathChecks } from "./routing/path-checks.js";
-import { PathFollowing } from "./routing/path-following.js";
 import { Reachability } from "./routing/reachability.js";
 import { Relocation } from "./routing/relocation.js";
 import { PathRequests } from "./routing/requests.js";
 import { LineOfSight } from "./terrain/line-of-sight.js";
 import { Terrain } from "./terrain/terrain.js";
-import { GivingWay } from "./tiles/giving-way.js";
-import { Occupancy } from "./tiles/occupancy.js";
-import { TileDetours } from "./tiles/tile-detours.js";
-import { TileFollowing } from "./tiles/tile-following.js";
-import { TileMotion } from "./tiles/tile-motion.js";
 import type { WorldRules } from "./types.js";
 
 /** The parts of a world, built from the bottom up. Each is handed the ones that it uses. */
@@ -50,7 +50,7 @@ export class Parts {
   /** Only where they may be, or once could. */
   idBlocks: IdBlocks | undefined;
   readonly crowd: Crowd;
-  readonly following: PathFollowing;
+  readonly navigator: Navigator;
   readonly requests: PathRequests;
   readonly pathChecks: PathChecks;
   readonly reachability: Reachability;
@@ -60,12 +60,12 @@ export class Parts {
   readonly driving: Driving;
   readonly desiredVelocity: DesiredVelocity;
   /** In a tile-locked world, it moves the units in place of the crowd. */
-  readonly tileMotion: TileMotion | undefined;
+  readonly tileMotion: Stepping | undefined;
   readonly relocation: Relocation;
   readonly evictions: Evictions;
   readonly groups: Groups;
   readonly gatherings: Gatherings;
-  readonly surround: Surround;
+  readonly posts: Posts;
   readonly events = new OrderEvents();
   readonly orders: OrderBook;
 
@@ -95,51 +95,51 @@ export class Parts {
     this.crowd = new Crowd(clock, roster, grid.width, grid.height);
 
     const occupancy = tileLocked ? new Occupancy(roster, grid.width) : undefined;
-    this.following = new (tileLocked ? TileFollowing : PathFollowing)(clock, roster, changes, outlet);
-    const { following } = this;
+    this.navigator = new (tileLocked ? TileNavigator : Navigator)(clock, roster, changes, outlet);
+    const { navigator } = this;
     this.requests = new PathRequests(roster, changes, session, outlet);
     this.pathChecks = new PathChecks(roster, changes);
     this.reachability = new Reachability(roster);
     this.headway = new Headway(clock, roster);
-    this.crossings = new Crossings(clock, roster, following, occupancy, outlet);
-    this.driving = new Driving(roster, following, this.crossings);
+    this.crossings = new Crossings(clock, roster, navigator, occupancy, outlet);
+    this.driving = new Driving(roster, navigator, this.crossings);
     this.desiredVelocity = new DesiredVelocity(roster);
-    this.relocation = new Relocation(roster, changes, following, occupancy);
+    this.relocation = new Relocation(roster, changes, navigator, occupancy);
     this.evictions = new Evictions(roster, changes, this.relocation, tileLocked);
-    if (occupancy && following instanceof TileFollowing) {
-      const givingWay = new GivingWay(clock, roster, occupancy, following);
+    if (occupancy && navigator instanceof TileNavigator) {
+      const givingWay = new GivingWay(clock, roster, occupancy, navigator);
       const { crossings, driving } = this;
       this.detours = new TileDetours(
         clock,
         roster,
         changes,
-        following,
+        navigator,
         obstacles,
         accounts,
         occupancy,
         givingWay,
       );
-      this.tileMotion = new TileMotion({
+      this.tileMotion = new Stepping({
         clock,
         roster,
         occupancy,
-        following,
+        navigator,
         givingWay,
         crossings,
         driving,
       });
-    } else this.detours = new Detours(clock, roster, changes, following, obstacles, accounts);
+    } else this.detours = new Detours(clock, roster, changes, navigator, obstacles, accounts);
 
     this.groups = new Groups(clock);
-    this.gatherings = new Gatherings({ clock, roster, following, tileLocked });
-    this.surround = new Surround(roster, tileLocked);
+    this.gatherings = new Gatherings({ clock, roster, navigator, tileLocked });
+    this.posts = new Posts(roster, tileLocked);
 
-    const { requests, pathChecks, reachability, detours, headway, gatherings, surround, lineOfSight } = this;
+    const { requests, pathChecks, reachability, detours, headway, gatherings, posts, lineOfSight } = this;
     const travel = {
       clock,
       roster,
       changes,
-      following,
+      navigator,
       requests,
       pathChecks,
       reachability,
@@ -149,14 +149,14 @@ export class Parts {
       tileLocked,
     };
     const move = new Move({ ...travel, gatherings });
-    const reducers = {
+    const kinds = {
       move,
       approach: move,
-      follow: new Follow({ ...travel, surround, lineOfSight, pursuits }),
+      follow: new Follow({ ...travel, posts, lineOfSight, pursuits }),
       patrol: new Patrol(travel),
-      hold: new Hold(following, events),
+      hold: new Hold(navigator, events),
     };
-    this.orders = new OrderBook(roster, following, requests, events, reducers, outlet);
+    this.orders = new OrderBook(roster, navigator, requests, events, kinds, outlet);
   }
 
   /** A team with a gate has a grid of its own, here and in each worker, for as long as it has units. */

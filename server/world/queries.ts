@@ -1,9 +1,10 @@
+import { checkNumber, checkPoint } from "../../shared/checks.js";
 import type { UnitOrderView } from "../../shared/outcomes.js";
 import type { Point } from "../../shared/space.js";
-import { checkNumber, checkPoint } from "../grid/checks.js";
 import type { PathStatus, ReachableCell, Route, SearchJob } from "../search/routes.js";
 import { distance } from "./base/geometry.js";
 import { checkLength, copyPoint } from "./commands.js";
+import { tileRouteAhead } from "./motion/tiles/tile-route.js";
 import type { Parts } from "./parts.js";
 import type { Agent } from "./routing/agent.js";
 import { LocalSession } from "./routing/local-session.js";
@@ -11,7 +12,6 @@ import { newPath } from "./routing/path.js";
 import { flightRoutes, queryFor } from "./routing/path-goal.js";
 import { type RouteAhead, routeAhead } from "./routing/route-ahead.js";
 import { stoppingSpot } from "./terrain/fit.js";
-import { tileRouteAhead } from "./tiles/tile-route.js";
 import type { UnitFilter } from "./types.js";
 
 /** A preview whose route is walled up during its search is asked again, but a map may never stop changing. */
@@ -55,7 +55,7 @@ export class Queries {
     return (task ? [task.order, ...queue] : []).map((order, index) => ({
       order: order.number,
       type: order.type,
-      points: this.parts.orders.reducers[order.type].pointsOf?.(order, index === 0 ? task : undefined) ?? [],
+      points: this.parts.orders.kinds[order.type].pointsOf?.(order, index === 0 ? task : undefined) ?? [],
       target: order.type === "follow" ? order.target : undefined,
     }));
   }
@@ -68,7 +68,7 @@ export class Queries {
     if (unit.crossing) return "in a link";
     if (!task) return undefined;
     if (!unit.path && unit.ticket !== 0) return "waiting for a path";
-    if (!unit.path) return orders.reducers[task.order.type].waitOf?.(unit, task);
+    if (!unit.path) return orders.kinds[task.order.type].waitOf?.(unit, task);
     if (unit.holdUp?.barred) return "barred by units";
     return headway.secondsStalled(unit) >= 1 ? "held up by units" : undefined;
   }

@@ -1,4 +1,4 @@
-import { checkBoolean, checkInteger, checkNumber } from "../grid/checks.js";
+import { checkBoolean, checkInteger, checkNumber } from "../../shared/checks.js";
 import { checkMovementClass } from "./terrain/movement-class.js";
 import type { WorldOptions, WorldRules } from "./types.js";
 

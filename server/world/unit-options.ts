@@ -1,4 +1,4 @@
-import { checkBoolean, checkNumber } from "../grid/checks.js";
+import { checkBoolean, checkNumber } from "../../shared/checks.js";
 import type { Gait, UnitChanges, UnitData } from "./types.js";
 
 /** Every client that sees a unit is sent its data, whole, with each change. */

@@ -1,7 +1,7 @@
+import { checkBoolean, checkNumber, checkPoint } from "../../shared/checks.js";
 import type { Point } from "../../shared/space.js";
-import { checkBoolean, checkNumber, checkPoint } from "../grid/checks.js";
 import { directionOf } from "./base/geometry.js";
-import { AIR, GROUND, NO_LAYER } from "./crowd/bodies.js";
+import { AIR, GROUND, NO_LAYER } from "./bodies/bodies.js";
 import { takeId } from "./id-blocks.js";
 import type { Unit } from "./orders/records.js";
 import type { Parts } from "./parts.js";
@@ -103,11 +103,11 @@ export class Units {
 
   /** Gives a unit its body, from its record. */
   add(unit: Unit, spot: Point): void {
-    const { roster, following } = this.parts;
+    const { roster, navigator } = this.parts;
     roster.add(unit, spot);
     roster.setProfile(unit, unit.profile);
     this.applyTraits(unit);
-    following.setGait(unit, unit.gait);
+    navigator.setGait(unit, unit.gait);
   }
 
   despawn(unit: Unit): void {
@@ -123,7 +123,7 @@ export class Units {
   }
 
   change(unit: Unit, changes: UnitChanges): void {
-    const { terrain, relocation, following, surround, roster, outlet } = this.parts;
+    const { terrain, relocation, navigator, posts, roster, outlet } = this.parts;
     checkChanges(changes, { ...unit.gait, radius: unit.radius, flies: unit.flies });
     const traits = checkTraits(changes, unit);
     const profile = terrain.profileFor({ ...traits, radius: unit.radius, flies: unit.flies });
@@ -140,10 +140,10 @@ export class Units {
     Object.assign(unit, traits);
     this.applyTraits(unit);
     if (meetsOthers) {
-      if (unit.post) surround.claim(unit, unit.post);
+      if (unit.post) posts.claim(unit, unit.post);
       roster.releases++;
       relocation.forget();
-      following.refreshMode(unit);
+      navigator.refreshMode(unit);
     }
     if (profile !== unit.profile) this.refit([unit]);
     // Tile-locked units are never pushed apart, so it needs a cell of its own at once.
@@ -168,14 +168,14 @@ export class Units {
   }
 
   setGait(unit: Unit, gait: Gait): void {
-    this.parts.following.setGait(unit, checkGait(gait, unit.gait));
+    this.parts.navigator.setGait(unit, checkGait(gait, unit.gait));
     this.parts.outlet.observer?.changed(unit.id);
   }
 
   setPaused(units: Unit[], paused: boolean): void {
     for (const unit of units) {
       unit.paused = paused;
-      this.parts.following.refreshMode(unit);
+      this.parts.navigator.refreshMode(unit);
       this.parts.outlet.observer?.changed(unit.id);
     }
   }

@@ -1,9 +1,10 @@
 // The public face of the simulation. Each method checks nothing and decides nothing itself: it hands on to the part
 // whose job it is. `tick.ts` lists the phases of a step, and `parts.ts` shows what depends on what.
+
+import { checkPoint } from "../../shared/checks.js";
 import type { OrderOutcome, UnitOrder, UnitOrderView } from "../../shared/outcomes.js";
 import type { Point } from "../../shared/space.js";
 import { type Baseline, hasStrayed } from "../grid/baseline.js";
-import { checkPoint } from "../grid/checks.js";
 import { Grid } from "../grid/grid.js";
 import type { ReachableCell, RouteService } from "../search/routes.js";
 import { Building, type Site } from "./building.js";
@@ -21,7 +22,7 @@ import { ReplayOf } from "./saves/replay.js";
 import type { Loaded } from "./saves/restore.js";
 import { openSave, save, saveInBackground } from "./saves/save.js";
 import { hashOfSnapshot, snapshotOf } from "./saves/snapshot.js";
-import { tick } from "./tick.js";
+import { tick } from "./step/phases.js";
 import type * as Api from "./types.js";
 import { activityOf, Units } from "./units.js";
 

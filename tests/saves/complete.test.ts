@@ -13,10 +13,10 @@ const NOT_STATE: Record<string, string> = {
   TileDetours: "spent",
   GivingWay: "credit",
   Depenetration: "point",
-  Motion: "point",
+  Integration: "point",
   Packs: "full",
   PathChecks: "budget",
-  Surround: "work",
+  Posts: "work",
   // Caches, and numberings of the world's own.
   AgentProfile: "hasPenalties",
   AssemblyArea: "*",

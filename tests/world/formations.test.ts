@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { Grid, type Point, World } from "../../server/index.js";
-import { PathFollowing } from "../../server/world/routing/path-following.js";
+import { Navigator } from "../../server/world/routing/navigator.js";
 import { block } from "../simulation/scenes.js";
 import { ManualPool } from "../support/manual-pool.js";
 import { all } from "../support/scene.js";
@@ -91,7 +91,7 @@ test("a large formation aims a bounded number of its members in a tick, and marc
   world.move(ids, { x: 160, y: 37 }, { formation: "keep" });
   for (let tick = 0; tick < 20; tick++) world.step();
   const before = ids.map((id) => world.unit(id).x);
-  const walk = vi.spyOn(PathFollowing.prototype, "walk");
+  const walk = vi.spyOn(Navigator.prototype, "walk");
   for (let tick = 0; tick < 10; tick++) world.step();
   expect(walk.mock.calls.length).toBeLessThanOrEqual(6000);
   walk.mockRestore();

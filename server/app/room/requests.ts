@@ -1,7 +1,8 @@
 // What players may ask of the ready-made room, beside what the plugin takes. A handler throws to refuse.
+
+import { checkBoolean, checkInteger } from "../../../shared/checks.js";
 import type { WorldRoomClientMessages } from "../../../shared/protocol.js";
 import { MAX_GRID_SIDE, type Point } from "../../../shared/space.js";
-import { checkBoolean, checkInteger } from "../../grid/checks.js";
 import { type Body, readPoint } from "../../room/inbound/requests.js";
 import { CELLS_PER_EDIT } from "../../room/limits.js";
 import type { World } from "../../world/world.js";

@@ -1,6 +1,6 @@
+import { checkBoolean, checkInteger, checkNumber } from "../../../shared/checks.js";
 import type { ClientMessages } from "../../../shared/protocol.js";
 import { STREAM_VERSION } from "../../../shared/stream/format.js";
-import { checkBoolean, checkInteger, checkNumber } from "../../grid/checks.js";
 import { UNREADABLE } from "../colyseus-compat/messages.js";
 import { CELLS_PER_EDIT } from "../limits.js";
 import type { Navigation } from "../navigation.js";

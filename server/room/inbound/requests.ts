@@ -1,8 +1,15 @@
 // The shape of what clients send. Colyseus's own validators disconnect on failure; these throw an error
 // whose message becomes the answer.
+
+import {
+  checkBoolean,
+  checkCoordinate,
+  checkInteger,
+  checkNumber,
+  checkPoint,
+} from "../../../shared/checks.js";
 import type { Formation } from "../../../shared/protocol.js";
 import { MAX_COORDINATE, MAX_PENALTY, type Point, type Rect } from "../../../shared/space.js";
-import { checkBoolean, checkCoordinate, checkInteger, checkNumber, checkPoint } from "../../grid/checks.js";
 import type { Grid } from "../../grid/grid.js";
 import { FORMATIONS } from "../../world/formation/shapes.js";
 import { MAX_APPROACH_LENGTH, MAX_PATROL_POINTS } from "../../world/world.js";

@@ -1,9 +1,9 @@
 import type { Point, Rect } from "../../../shared/space.js";
 import { distance, isNearlyStraight, pointTowards } from "../base/geometry.js";
+import { beyondZone, type Zone } from "../places/zone.js";
 import { finalRoute, type Path } from "../routing/path.js";
 import { Flood } from "../terrain/flood.js";
 import type { AgentProfile } from "../terrain/profile.js";
-import { beyondZone, type Zone } from "../terrain/zone.js";
 
 /** An area follows a zone this far outside it, since the way to a slot may lead along the outside. */
 const ZONE_MARGIN = 0.75;

@@ -3,7 +3,7 @@
 // afterwards only the ends of the front have room, and they fill one pair at a time.
 import type { Point } from "../../../shared/space.js";
 import { directionOf, distance, rotate } from "../base/geometry.js";
-import type { Roster } from "../crowd/roster.js";
+import type { Roster } from "../bodies/roster.js";
 import type { Member } from "./member.js";
 
 /** A lane is taken if a friend stands one of these many diameters ahead. */

@@ -3,16 +3,16 @@
 // several ticks. A member that is held up among its fellows gives its slot up and stops where it is.
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
-import { WALKING } from "../crowd/bodies.js";
-import type { Roster } from "../crowd/roster.js";
+import { WALKING } from "../bodies/bodies.js";
+import type { Roster } from "../bodies/roster.js";
+import type { Claims } from "../places/claims.js";
+import { latticeSpots } from "../places/free-spots.js";
+import { spotsWithin, type Zone } from "../places/zone.js";
+import type { Navigator } from "../routing/navigator.js";
 import { routeThrough } from "../routing/path.js";
-import type { PathFollowing } from "../routing/path-following.js";
 import { fitsAt } from "../terrain/fit.js";
-import { latticeSpots } from "../terrain/free-spots.js";
 import type { AgentProfile } from "../terrain/profile.js";
-import { spotsWithin, type Zone } from "../terrain/zone.js";
 import { AssemblyArea } from "./assembly-area.js";
-import type { Claims } from "./claims.js";
 import { matchInOrder } from "./matching.js";
 import type { Berth, Member } from "./member.js";
 
@@ -52,7 +52,7 @@ export interface GatheringState {
 export interface GatheringParts {
   clock: Clock;
   roster: Roster<Member>;
-  following: PathFollowing;
+  navigator: Navigator;
   tileLocked: boolean;
 }
 
@@ -211,15 +211,15 @@ export class Gathering {
 
   /** With no room left, a member walks to the end of its route, or stays where it is if that is in the area. */
   private seatNowhere(member: Member): void {
-    const { roster, following } = this.parts;
+    const { roster, navigator } = this.parts;
     this.state.newcomers.delete(member.id);
     if (!this.state.zone && this.area.has(roster.cellOf(member)))
-      following.changeEnd(member, roster.positionOf(member));
+      navigator.changeEnd(member, roster.positionOf(member));
   }
 
   private dealHand(members: Member[], lost: number[]): number {
     const { state, area } = this;
-    const { clock, roster, following } = this.parts;
+    const { clock, roster, navigator } = this.parts;
     const hands = Math.ceil(members.length / HAND);
     const hand = members.filter((member, index) => {
       const { berth, path } = member;
@@ -238,7 +238,7 @@ export class Gathering {
     );
     for (const [index, member] of hand.entries()) {
       member.berth = { gathering: state.id, slot: slots[matches[index]], stage: "approaching" };
-      if (!following.changeEnd(member, slots[matches[index]])) lost.push(member.id);
+      if (!navigator.changeEnd(member, slots[matches[index]])) lost.push(member.id);
     }
     return WORK.deal * hand.length;
   }
@@ -255,7 +255,7 @@ export class Gathering {
 
   /** Leaves the searched route for the way through the area to the member's slot. */
   private enter(member: Member, lost: number[]): number {
-    const { roster, following } = this.parts;
+    const { roster, navigator } = this.parts;
     const berth = member.berth as Berth;
     const slot = berth.slot as Point;
     const slotCell = this.profile.cellAt(slot.x, slot.y);
@@ -266,7 +266,7 @@ export class Gathering {
     }
     berth.stage = "entering";
     const way = this.area.wayBetween(roster.cellOf(member), slotCell);
-    if (!following.walk(member, routeThrough(way, this.profile.grid.width), slot)) lost.push(member.id);
+    if (!navigator.walk(member, routeThrough(way, this.profile.grid.width), slot)) lost.push(member.id);
     return WORK.enter + way.length / 4;
   }
 }

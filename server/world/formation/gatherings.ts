@@ -1,10 +1,10 @@
 import { MAX_PENALTY } from "../../../shared/space.js";
 import { CLOSED, OPENED } from "../../grid/change-log.js";
 import { distance } from "../base/geometry.js";
+import { Claims } from "../places/claims.js";
+import type { Zone } from "../places/zone.js";
 import type { MapChange } from "../terrain/map-changes.js";
 import { Raycast } from "../terrain/raycast.js";
-import type { Zone } from "../terrain/zone.js";
-import { Claims } from "./claims.js";
 import { Gathering, type GatheringParts, type GatheringState } from "./gathering.js";
 import type { Group } from "./groups.js";
 import type { Member } from "./member.js";

@@ -3,7 +3,7 @@ import type { Point } from "../../../shared/space.js";
 import { regionsOf } from "../../grid/regions.js";
 import type { Clock } from "../base/clock.js";
 import { centroid, clamp, distance, pointTowards } from "../base/geometry.js";
-import type { Roster } from "../crowd/roster.js";
+import type { Roster } from "../bodies/roster.js";
 import type { Path } from "../routing/path.js";
 import { Smoothing } from "../routing/smoothing.js";
 import { stoppingSpot } from "../terrain/fit.js";

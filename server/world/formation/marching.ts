@@ -1,9 +1,9 @@
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { clamp, distance } from "../base/geometry.js";
-import type { Roster } from "../crowd/roster.js";
+import type { Roster } from "../bodies/roster.js";
+import type { Navigator } from "../routing/navigator.js";
 import { routeThrough } from "../routing/path.js";
-import type { PathFollowing } from "../routing/path-following.js";
 import { Leader, LOOK_SECONDS } from "./leader.js";
 import { finalSlot, isOpenWay, lengthOfLine, type March, pointOnLine, slotAt, stationOf } from "./march.js";
 import type { Member } from "./member.js";
@@ -31,7 +31,7 @@ export class Marching {
   constructor(
     private readonly clock: Clock,
     private readonly roster: Roster<Member>,
-    private readonly following: PathFollowing,
+    private readonly navigator: Navigator,
   ) {
     this.leader = new Leader(clock, roster);
   }
@@ -92,7 +92,7 @@ export class Marching {
     roster.bodies.paceLimit[member.slot] = seesAim ? pace : Infinity;
     // Those that look seldom lag more between looks, and a leader that heeded all of it would stop and start.
     march.round.lag = Math.max(march.round.lag, (lag * clock.ticksIn(LOOK_SECONDS)) / lookTicks);
-    if (seesAim && lag < IN_PLACE) this.following.forgetStall(member);
+    if (seesAim && lag < IN_PLACE) this.navigator.forgetStall(member);
     return "formed";
   }
 
@@ -111,7 +111,7 @@ export class Marching {
     const { remaining, bestRemaining } = this.roster.bodies;
     const shortfall = member.path ? remaining[slot] - bestRemaining[slot] : 0;
     if (
-      !this.following.walk(
+      !this.navigator.walk(
         member,
         routeThrough([profile.cellAt(point.x, point.y)], profile.grid.width),
         point,

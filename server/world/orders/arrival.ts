@@ -1,8 +1,8 @@
 import type { Point } from "../../../shared/space.js";
 import { distance, pointTowards } from "../base/geometry.js";
-import { isStanding, WALKING } from "../crowd/bodies.js";
-import type { Roster } from "../crowd/roster.js";
-import { beyondZone, type Zone } from "../terrain/zone.js";
+import { isStanding, WALKING } from "../bodies/bodies.js";
+import type { Roster } from "../bodies/roster.js";
+import { beyondZone, type Zone } from "../places/zone.js";
 import type { MoveOrder, Unit } from "./records.js";
 
 /** A unit that has been shoved less than this since it arrived is still there. */

@@ -1,11 +1,11 @@
-import type { PathFollowing } from "../routing/path-following.js";
+import type { Navigator } from "../routing/navigator.js";
 import type { OrderEvents } from "./events.js";
+import type { OrderKind } from "./kind.js";
 import type { Ending, HoldOrder, Task, Unit } from "./records.js";
-import type { Reducer } from "./reducer.js";
 
-export class Hold implements Reducer<Task<HoldOrder>> {
+export class Hold implements OrderKind<Task<HoldOrder>> {
   constructor(
-    private readonly following: PathFollowing,
+    private readonly navigator: Navigator,
     private readonly events: OrderEvents,
   ) {}
 
@@ -14,13 +14,13 @@ export class Hold implements Reducer<Task<HoldOrder>> {
   }
 
   begin(unit: Unit, task: Task<HoldOrder>): Ending {
-    this.following.halt(unit);
-    this.following.setStance(unit, "holding");
+    this.navigator.halt(unit);
+    this.navigator.setStance(unit, "holding");
     this.events.announce(unit, task);
     return undefined;
   }
 
   end(unit: Unit): void {
-    this.following.setStance(unit, undefined);
+    this.navigator.setStance(unit, undefined);
   }
 }

@@ -5,9 +5,9 @@ import { distance } from "../base/geometry.js";
 import type { Gatherings } from "../formation/gatherings.js";
 import { finalSlot, isOpenWay, type March } from "../formation/march.js";
 import { Marching } from "../formation/marching.js";
+import { beyondZone, spotIn } from "../places/zone.js";
 import type { PathGoal } from "../routing/path-goal.js";
 import type { Ticket } from "../routing/requests.js";
-import { beyondZone, spotIn } from "../terrain/zone.js";
 import { Arrival, centreOf, zoneOf } from "./arrival.js";
 import type { Ending, MoveOrder, MoveTask, Unit } from "./records.js";
 import { Traveller, type TravelParts } from "./travel.js";
@@ -34,7 +34,7 @@ export interface MoveParts extends TravelParts {
 /** `move` and `approach`: to a point, or into the zone round a point or a rectangle. */
 export class Move extends Traveller<MoveTask, MoveParts> {
   private readonly arrival = new Arrival(this.parts.roster, this.parts.tileLocked);
-  private readonly marching = new Marching(this.parts.clock, this.parts.roster, this.parts.following);
+  private readonly marching = new Marching(this.parts.clock, this.parts.roster, this.parts.navigator);
 
   create(unit: Unit, order: MoveOrder): MoveTask {
     const { revision } = this.parts.changes.state;
@@ -141,7 +141,7 @@ export class Move extends Traveller<MoveTask, MoveParts> {
 
   override slow(unit: Unit, task: MoveTask): Ending {
     if (!task.status || task.gear === "formed") return super.slow(unit, task);
-    const { headway, gatherings, following } = this.parts;
+    const { headway, gatherings, navigator } = this.parts;
     const { order } = task;
     const hasWaited = headway.secondsStalled(unit) >= SETTLE_SECONDS;
     const maySettle =
@@ -151,7 +151,7 @@ export class Move extends Traveller<MoveTask, MoveParts> {
     const pile = this.arrival.pileOnGoal(unit, order);
     if (pile === "immovable" && order.partial && !unit.berth?.slot) return "partial";
     if (!(hasWaited && maySettle) && pile !== "resting") return super.slow(unit, task);
-    following.halt(unit);
+    navigator.halt(unit);
     return this.reachedEnd(unit, task);
   }
 
@@ -201,7 +201,7 @@ export class Move extends Traveller<MoveTask, MoveParts> {
   }
 
   private keepFormation(unit: Unit, task: MoveTask, march: March): void {
-    const { requests, following, roster } = this.parts;
+    const { requests, navigator, roster } = this.parts;
     const before = task.gear;
     const hadPath = unit.path !== undefined;
     task.gear = this.marching.update(march, unit, centreOf(task.order), before);
@@ -210,7 +210,7 @@ export class Move extends Traveller<MoveTask, MoveParts> {
       requests.withdraw(unit);
       task.planned = 0;
     } else if (before !== "loose" || (hadPath && !unit.path)) {
-      following.halt(unit);
+      navigator.halt(unit);
       requests.askAgain(unit);
     } else if (!unit.path || unit.ticket !== 0) return;
     else if (slot && task.status === "found") {
@@ -218,7 +218,7 @@ export class Move extends Traveller<MoveTask, MoveParts> {
     } else if (roster.bodies.remaining[unit.slot] < SLOT_DISTANCE) {
       // A member that comes on its own, or whose slot lies in a wall, still needs a spot of its own.
       const end = this.endIn(unit, task, unit.path.lastCell, this.goalOf(unit, task), true);
-      if (!following.changeEnd(unit, end)) requests.askAgain(unit);
+      if (!navigator.changeEnd(unit, end)) requests.askAgain(unit);
     }
   }
 
@@ -251,12 +251,12 @@ export class Move extends Traveller<MoveTask, MoveParts> {
 
   /** One that flows in from another move has a stopgap to walk until its path comes. */
   private keepWalking(unit: Unit, order: MoveOrder): void {
-    const { roster, following, tileLocked } = this.parts;
+    const { roster, navigator, tileLocked } = this.parts;
     const { vx, vy } = roster.bodies;
     const isFlowing = !unit.path && unit.ticket < 0 && (vx[unit.slot] !== 0 || vy[unit.slot] !== 0);
     if (!isFlowing || tileLocked) return;
     const { x, y } = roster.positionOf(unit);
     const ahead = { x: x + 5 * vx[unit.slot], y: y + 5 * vy[unit.slot] };
-    if (!following.walkDirectly(unit, centreOf(order))) following.walkDirectly(unit, ahead);
+    if (!navigator.walkDirectly(unit, centreOf(order))) navigator.walkDirectly(unit, ahead);
   }
 }

@@ -1,15 +1,15 @@
 // Orders decide what a unit wants and when it is done. An order is a plain record, a unit's share of it is a task,
-// and each kind has a reducer that takes an event and may return an outcome. Every task enters through `begin`
+// and each kind has a kind that takes an event and may return an outcome. Every task enters through `begin`
 // and leaves through `close`, hence exactly one outcome each. Nothing below this folder calls into it: lower
 // phases report facts, and the book reads them in its own.
 import type { Outcome } from "../../../shared/outcomes.js";
-import type { Roster } from "../crowd/roster.js";
-import type { PathFollowing } from "../routing/path-following.js";
+import type { Roster } from "../bodies/roster.js";
+import type { Navigator } from "../routing/navigator.js";
 import type { PathGoal } from "../routing/path-goal.js";
 import { batchesOf, type PathRequests } from "../routing/requests.js";
 import type { OrderEvents } from "./events.js";
+import type { OrderKind } from "./kind.js";
 import type { Ending, Order, Task, Unit } from "./records.js";
-import type { Reducer } from "./reducer.js";
 import { returnToZone } from "./resting.js";
 
 export const MAX_QUEUED_ORDERS = 64;
@@ -25,25 +25,25 @@ export interface OrderListener {
 export class OrderBook {
   constructor(
     private readonly roster: Roster<Unit>,
-    private readonly following: PathFollowing,
+    private readonly navigator: Navigator,
     private readonly requests: PathRequests,
     private readonly events: OrderEvents,
-    readonly reducers: Record<Order["type"], Reducer>,
+    readonly kinds: Record<Order["type"], OrderKind>,
     private readonly outlet: { observer: OrderListener | undefined },
   ) {}
 
   /** The search goes first, and at once: a unit whose search is refused keeps the orders that it has. */
   give(order: Order, units: Unit[], queue: boolean): void {
-    const reducer = this.reducers[order.type];
+    const kind = this.kinds[order.type];
     const searching = new Map<Unit, Task>();
     for (const unit of units) {
       const present = unit.task;
       if (present && queue) this.enqueue(unit, order);
-      else if (present?.order.type === order.type && reducer.isRepeat?.(present, order))
+      else if (present?.order.type === order.type && kind.isRepeat?.(present, order))
         this.renew(unit, present, order);
       else {
-        const task = reducer.create(unit, order);
-        if (reducer.needsPath?.(unit, task)) searching.set(unit, task);
+        const task = kind.create(unit, order);
+        if (kind.needsPath?.(unit, task)) searching.set(unit, task);
         else this.replace(unit, task, 0);
       }
     }
@@ -64,13 +64,13 @@ export class OrderBook {
     this.dropQueue(unit, outcome);
     if (!unit.steering) return;
     unit.steering = undefined;
-    this.following.refreshMode(unit);
+    this.navigator.refreshMode(unit);
     this.outlet.observer?.ordersChanged(unit.id);
   }
 
   cancel(unit: Unit): void {
     this.clear(unit, "cancelled");
-    this.following.halt(unit);
+    this.navigator.halt(unit);
   }
 
   /** Passes an event to the tasks of some units. */
@@ -79,18 +79,18 @@ export class OrderBook {
       const unit = this.roster.byId.get(id);
       const task = unit?.task;
       // A unit with no order walks only to step back or aside, which is not worth a struggle.
-      if (unit && (event === "reachedEnd" || (event === "slow" && !task))) this.following.halt(unit);
-      if (task) this.settle(unit, task, this.reducers[task.order.type][event]?.(unit, task));
+      if (unit && (event === "reachedEnd" || (event === "slow" && !task))) this.navigator.halt(unit);
+      if (task) this.settle(unit, task, this.kinds[task.order.type][event]?.(unit, task));
     }
   }
 
   returnToZones(ids: number[], tick: number): void {
-    for (const id of ids) returnToZone(this.roster.get(id), this.roster, this.following, tick);
+    for (const id of ids) returnToZone(this.roster.get(id), this.roster, this.navigator, tick);
   }
 
   updateWatched(tick: number): void {
     this.tell("update", this.events.due(tick));
-    for (const reducer of Object.values(this.reducers)) reducer.afterUpdates?.();
+    for (const kind of Object.values(this.kinds)) kind.afterUpdates?.();
   }
 
   sendSearches(kind: "fresh" | "repeats"): void {
@@ -115,12 +115,12 @@ export class OrderBook {
       if ("failure" in answer) {
         const outcome = answer.isRefusal && !task.started ? "rejected" : "failed";
         this.settle(unit, task, { outcome, reason: answer.failure });
-      } else this.settle(unit, task, this.reducers[task.order.type].answered?.(unit, task, answer, ticket));
+      } else this.settle(unit, task, this.kinds[task.order.type].answered?.(unit, task, answer, ticket));
     });
   }
 
   private goalOf(unit: Unit, task: Task): PathGoal {
-    return this.reducers[task.order.type].goalOf?.(unit, task) as PathGoal;
+    return this.kinds[task.order.type].goalOf?.(unit, task) as PathGoal;
   }
 
   private enqueue(unit: Unit, order: Order): void {
@@ -164,7 +164,7 @@ export class OrderBook {
     if (task.order.type !== "follow") unit.charge = undefined;
     if (unit.queue.length > 0) this.events.watch(unit);
     this.outlet.observer?.ordersChanged(unit.id);
-    this.settle(unit, task, this.reducers[task.order.type].begin(unit, task));
+    this.settle(unit, task, this.kinds[task.order.type].begin(unit, task));
   }
 
   /** If the task has ended: closes it, and begins the unit's next. */
@@ -172,12 +172,12 @@ export class OrderBook {
     if (!ending) return;
     if (typeof ending === "string") this.close(unit, task, ending);
     else this.close(unit, task, ending.outcome, ending.reason);
-    this.following.halt(unit);
+    this.navigator.halt(unit);
     const order = unit.queue.shift();
     if (!order) return;
-    const reducer = this.reducers[order.type];
-    const next = reducer.create(unit, order);
-    if (reducer.needsPath?.(unit, next)) this.requests.ask(unit);
+    const kind = this.kinds[order.type];
+    const next = kind.create(unit, order);
+    if (kind.needsPath?.(unit, next)) this.requests.ask(unit);
     this.begin(unit, next);
   }
 
@@ -185,7 +185,7 @@ export class OrderBook {
     unit.task = undefined;
     this.events.state.watched.delete(unit.id);
     this.requests.withdraw(unit);
-    this.reducers[task.order.type].end?.(unit, task, outcome);
+    this.kinds[task.order.type].end?.(unit, task, outcome);
     this.events.record(unit.id, task.order.number, outcome, reason);
     this.outlet.observer?.ordersChanged(unit.id);
   }

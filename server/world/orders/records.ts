@@ -1,4 +1,4 @@
-// What a unit was told, and how far it has got. All of it is plain data: the reducers hold no state of their own.
+// What a unit was told, and how far it has got. All of it is plain data: the kinds hold no state of their own.
 import type { Outcome } from "../../../shared/outcomes.js";
 import type { Formation } from "../../../shared/protocol.js";
 import type { Point, Rect } from "../../../shared/space.js";
@@ -6,7 +6,7 @@ import type { PathStatus } from "../../search/routes.js";
 import type { Group } from "../formation/groups.js";
 import type { Gear } from "../formation/marching.js";
 import type { Member } from "../formation/member.js";
-import type { Zone } from "../terrain/zone.js";
+import type { Zone } from "../places/zone.js";
 import type { Side, UnitData } from "../types.js";
 
 // An order is shared by all its units, and never changes.
@@ -144,5 +144,5 @@ export interface Pack {
   anchor: Point | undefined;
 }
 
-/** What a reducer returns: the task's outcome if the event has ended it. */
+/** What a kind returns: the task's outcome if the event has ended it. */
 export type Ending = Outcome | { outcome: Outcome; reason: string } | undefined;

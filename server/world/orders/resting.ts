@@ -1,10 +1,10 @@
 import type { Point } from "../../../shared/space.js";
 import { distance } from "../base/geometry.js";
-import type { Roster } from "../crowd/roster.js";
-import type { PathFollowing } from "../routing/path-following.js";
+import type { Roster } from "../bodies/roster.js";
+import { beyondZone, spotsWithin } from "../places/zone.js";
+import type { Navigator } from "../routing/navigator.js";
 import { fitsAt } from "../terrain/fit.js";
 import { Flood } from "../terrain/flood.js";
-import { beyondZone, spotsWithin } from "../terrain/zone.js";
 import type { Unit } from "./records.js";
 
 /** Where there is no room, units would take turns at shoving each other out for ever. */
@@ -16,7 +16,7 @@ const CELLS_LOOKED_AT = 40;
 const ROOM = [1, 0.6, 0.2];
 
 /** Has a unit that arrived within a range, and that others then shoved out of it, step back to a free spot. */
-export function returnToZone(unit: Unit, roster: Roster<Unit>, following: PathFollowing, tick: number): void {
+export function returnToZone(unit: Unit, roster: Roster<Unit>, navigator: Navigator, tick: number): void {
   const { rest, profile, radius, slot } = unit;
   if (!rest?.zone || rest.returns >= MAX_RETURNS || unit.path) return;
   const position = roster.positionOf(unit);
@@ -36,6 +36,6 @@ export function returnToZone(unit: Unit, roster: Roster<Unit>, following: PathFo
     spots.push(...spotsWithin(rest.zone, profile, radius, cell, false));
   spots.sort((a, b) => distance(position, a) - distance(position, b));
   const near = spots.filter((spot) => distance(position, spot) <= furthest);
-  if (ROOM.some((share) => near.some((spot) => isFree(spot, share) && following.walkDirectly(unit, spot))))
+  if (ROOM.some((share) => near.some((spot) => isFree(spot, share) && navigator.walkDirectly(unit, spot))))
     roster.bodies.awakeUntil[slot] = deadline;
 }

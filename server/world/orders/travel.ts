@@ -1,19 +1,19 @@
 import type { Point } from "../../../shared/space.js";
 import type { Route } from "../../search/routes.js";
 import type { Clock } from "../base/clock.js";
-import type { Roster } from "../crowd/roster.js";
+import type { Roster } from "../bodies/roster.js";
 import type { Detours } from "../routing/detours.js";
 import type { Headway } from "../routing/headway.js";
+import type { Navigator } from "../routing/navigator.js";
 import type { PathChecks } from "../routing/path-checks.js";
-import type { PathFollowing } from "../routing/path-following.js";
 import type { PathGoal } from "../routing/path-goal.js";
 import type { Reachability } from "../routing/reachability.js";
 import type { PathRequests, Ticket } from "../routing/requests.js";
 import { stoppingSpot } from "../terrain/fit.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { OrderEvents } from "./events.js";
+import type { OrderKind } from "./kind.js";
 import type { Ending, Travel, Unit } from "./records.js";
-import type { Reducer } from "./reducer.js";
 
 /** A stalled unit searches again this often, in case it was shoved somewhere that has a better way out. */
 const RETRY_SECONDS = 3;
@@ -26,7 +26,7 @@ export interface TravelParts {
   clock: Clock;
   roster: Roster<Unit>;
   changes: MapChanges;
-  following: PathFollowing;
+  navigator: Navigator;
   requests: PathRequests;
   pathChecks: PathChecks;
   reachability: Reachability;
@@ -38,7 +38,7 @@ export interface TravelParts {
 
 /** What moving, following and patrolling share: ask for a path, walk it, and ask again when it fails. */
 export abstract class Traveller<Of extends Travel, Parts extends TravelParts = TravelParts>
-  implements Reducer<Of>
+  implements OrderKind<Of>
 {
   constructor(protected readonly parts: Parts) {}
 
@@ -49,8 +49,8 @@ export abstract class Traveller<Of extends Travel, Parts extends TravelParts = T
   abstract stuck(unit: Unit, task: Of): Ending;
 
   answered(unit: Unit, task: Of, route: Route, { goal, revision }: Ticket): Ending {
-    const { following, events, changes, pathChecks } = this.parts;
-    if (!task.status) following.forgetStall(unit);
+    const { navigator, events, changes, pathChecks } = this.parts;
+    if (!task.status) navigator.forgetStall(unit);
     task.status = route.status;
     task.lookedAt = revision;
     if (route.status !== "found") {
@@ -58,12 +58,12 @@ export abstract class Traveller<Of extends Travel, Parts extends TravelParts = T
       events.watch(unit);
     }
     if (route.status === "unreachable") {
-      following.halt(unit);
+      navigator.halt(unit);
       return this.reachedEnd(unit, task);
     }
     events.announce(unit, task);
     if (revision < changes.state.harmedAt) pathChecks.schedule();
-    if (!following.walk(unit, route, this.endIn(unit, task, route.lastCell, goal), revision))
+    if (!navigator.walk(unit, route, this.endIn(unit, task, route.lastCell, goal), revision))
       return ++task.uselessPaths < MAX_USELESS_PATHS ? this.pathLost(unit, task) : this.stuck(unit, task);
     task.uselessPaths = 0;
     return undefined;

@@ -1,11 +1,11 @@
 import type { Point } from "../../../shared/space.js";
-import { DRIVEN, FIRM, FIXED, WALKING, YIELDING } from "../crowd/bodies.js";
-import type { Member } from "../crowd/roster.js";
+import { DRIVEN, FIRM, FIXED, WALKING, YIELDING } from "../bodies/bodies.js";
+import type { Body } from "../bodies/roster.js";
 import type { Gait } from "../types.js";
 import type { Path } from "./path.js";
 
 /** A unit as routing knows it. */
-export interface Agent extends Member {
+export interface Agent extends Body {
   /** Whose turn its searches count against. */
   owner: string;
   gait: Required<Gait>;

@@ -1,15 +1,15 @@
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { distance } from "../base/geometry.js";
-import { DRIVEN, FIXED } from "../crowd/bodies.js";
-import type { Roster } from "../crowd/roster.js";
+import { DRIVEN, FIXED } from "../bodies/bodies.js";
+import type { Roster } from "../bodies/roster.js";
+import { FreeSpots } from "../places/free-spots.js";
 import { Flood } from "../terrain/flood.js";
-import { FreeSpots } from "../terrain/free-spots.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { LinkCrossing } from "../types.js";
 import type { Agent, RoutingFacts, TileHolders } from "./agent.js";
+import type { Navigator } from "./navigator.js";
 import { Cursor, copyMark } from "./path.js";
-import type { PathFollowing } from "./path-following.js";
 
 /** If the exit is taken, a unit comes out up to this many of its diameters from it. */
 const EXIT_SPREAD = 1.5;
@@ -46,7 +46,7 @@ export class Crossings {
   constructor(
     private readonly clock: Clock,
     private readonly roster: Roster<Agent>,
-    private readonly following: PathFollowing,
+    private readonly navigator: Navigator,
     private readonly tiles: TileHolders | undefined,
     private readonly outlet: { observer: CrossingListener | undefined },
   ) {}
@@ -62,7 +62,7 @@ export class Crossings {
       this.tryToLeave(agent, facts);
     }
     // Coming out onto another link adds to the list, and a chain of them is taken one in a tick.
-    for (const id of this.following.atLinks.splice(0)) {
+    for (const id of this.navigator.atLinks.splice(0)) {
       const agent = byId.get(id);
       if (agent?.path && !agent.crossing && !agent.knockback && !agent.paused && !agent.step)
         this.enterNext(agent, facts);
@@ -91,7 +91,7 @@ export class Crossings {
   private enter(agent: Agent, link: number, exit: number): void {
     const ticks = this.clock.ticksIn((agent.profile.searchGrid.linkById(link)?.durationMs ?? 0) / 1000);
     agent.crossing = { link, exit, ticks };
-    this.following.refreshMode(agent);
+    this.navigator.refreshMode(agent);
     if (ticks > 0) this.outlet.observer?.crossing(agent.id, link, agent.profile.centreOf(exit), ticks);
   }
 
@@ -112,8 +112,8 @@ export class Crossings {
       this.comeOut(agent, link, spot, facts);
       return;
     }
-    this.following.halt(agent);
-    this.following.refreshMode(agent);
+    this.navigator.halt(agent);
+    this.navigator.refreshMode(agent);
     facts[isOpen ? "barred" : "lost"].push(agent.id);
   }
 
@@ -156,15 +156,15 @@ export class Crossings {
     const { path, profile } = agent;
     this.roster.setDown(agent.slot, spot);
     this.crossed.push({ unit: agent.id, link });
-    this.following.halt(agent);
-    this.following.refreshMode(agent);
-    this.following.forgetStall(agent);
+    this.navigator.halt(agent);
+    this.navigator.refreshMode(agent);
+    this.navigator.forgetStall(agent);
     // It may have been given another path meanwhile.
     const cursor = path && this.cursor.startAt(path, profile.grid.width);
     if (path && cursor?.link === link) {
       cursor.crossLink();
       copyMark(cursor, path);
-      if (this.following.resume(agent, path)) return;
+      if (this.navigator.resume(agent, path)) return;
     }
     facts.lost.push(agent.id);
   }

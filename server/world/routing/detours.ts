@@ -4,15 +4,15 @@
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { distance, pointTowards } from "../base/geometry.js";
-import { WALKING } from "../crowd/bodies.js";
-import type { Roster } from "../crowd/roster.js";
+import { WALKING } from "../bodies/bodies.js";
+import type { Roster } from "../bodies/roster.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { Agent, HoldUp } from "./agent.js";
 import { type Account, BUDGET, type Cause, type TeamAccounts } from "./detour-budget.js";
 import { localSearch, WIDEST_WINDOW } from "./local-search.js";
+import type { Navigator } from "./navigator.js";
 import type { Obstacles } from "./obstacles.js";
 import { Cursor, copyMark, type Mark, newPath, type Path, routeThrough } from "./path.js";
-import type { PathFollowing } from "./path-following.js";
 
 /** How far along its path a detour rejoins it, how far it may stray, and how many cells it may look at. */
 export const SCOPES = [
@@ -68,7 +68,7 @@ export class Detours {
     protected readonly clock: Clock,
     protected readonly roster: Roster<Agent>,
     private readonly changes: MapChanges,
-    private readonly following: PathFollowing,
+    private readonly navigator: Navigator,
     protected readonly obstacles: Obstacles,
     private readonly accounts: TeamAccounts | undefined,
   ) {}
@@ -219,7 +219,7 @@ export class Detours {
     this.spent += search.expanded;
     // A jam too large to see round is still a way through.
     if (!cells) return search.wasCutOff;
-    this.following.resume(agent, cursor.pathVia(cornersOf(cells.reverse()), path));
+    this.navigator.resume(agent, cursor.pathVia(cornersOf(cells.reverse()), path));
     return true;
   }
 
@@ -304,7 +304,7 @@ export class Detours {
     onward.detour = points.reverse();
     // The detour may pass on the other side from the one that the walker has been feeling along.
     side[slot] = 0;
-    this.following.resume(agent, onward);
+    this.navigator.resume(agent, onward);
     bestRemaining[slot] = best;
     this.creditDetour(agent);
   }

@@ -1,12 +1,12 @@
 import type { Point } from "../../../shared/space.js";
 import { steerStep } from "../../../shared/steer.js";
 import { slide } from "../../../shared/walls.js";
-import { DRIVEN } from "../crowd/bodies.js";
-import type { CrowdFacts } from "../crowd/facts.js";
-import type { Roster } from "../crowd/roster.js";
+import { DRIVEN } from "../bodies/bodies.js";
+import type { CrowdFacts } from "../bodies/facts.js";
+import type { Roster } from "../bodies/roster.js";
 import type { Agent, RoutingFacts } from "./agent.js";
 import { type Crossings, openLinkFrom } from "./crossings.js";
-import type { PathFollowing } from "./path-following.js";
+import type { Navigator } from "./navigator.js";
 
 /** A steered unit looks for a link after each such length, or a fast one would stride over it. */
 const LINK_LOOK = 0.9;
@@ -18,7 +18,7 @@ export class Driving {
 
   constructor(
     private readonly roster: Roster<Agent>,
-    private readonly following: PathFollowing,
+    private readonly navigator: Navigator,
     private readonly crossings: Crossings,
   ) {}
 
@@ -27,7 +27,7 @@ export class Driving {
     const { x = 0, y = 0, ticks: left = 0 } = agent.knockback ?? {};
     agent.knockback = { x: (offset.x + x * left) / ticks, y: (offset.y + y * left) / ticks, ticks };
     agent.crossing = undefined;
-    this.following.refreshMode(agent);
+    this.navigator.refreshMode(agent);
   }
 
   chooseSteps(): void {
@@ -89,8 +89,8 @@ export class Driving {
     agent.knockback = undefined;
     vx[agent.slot] = vy[agent.slot] = 0;
     this.roster.moves.add(agent.slot);
-    this.following.refreshMode(agent);
-    this.following.forgetStall(agent);
-    if (agent.path && !this.following.resume(agent, agent.path)) facts.lost.push(agent.id);
+    this.navigator.refreshMode(agent);
+    this.navigator.forgetStall(agent);
+    if (agent.path && !this.navigator.resume(agent, agent.path)) facts.lost.push(agent.id);
   }
 }

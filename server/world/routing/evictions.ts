@@ -3,10 +3,10 @@
 import type { Point, Rect } from "../../../shared/space.js";
 import { CLOSED, OPENED } from "../../grid/change-log.js";
 import { distance } from "../base/geometry.js";
-import type { Roster } from "../crowd/roster.js";
+import type { Roster } from "../bodies/roster.js";
+import { Landings } from "../places/landings.js";
 import { Exits } from "../terrain/exits.js";
 import { fitsAt, standingSpot } from "../terrain/fit.js";
-import { Landings } from "../terrain/landings.js";
 import type { MapChange, MapChanges } from "../terrain/map-changes.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { Agent } from "./agent.js";

@@ -1,6 +1,6 @@
 import type { Clock } from "../base/clock.js";
-import { WALKING } from "../crowd/bodies.js";
-import type { Roster } from "../crowd/roster.js";
+import { WALKING } from "../bodies/bodies.js";
+import type { Roster } from "../bodies/roster.js";
 import type { Agent, HoldUp } from "./agent.js";
 import { holdUpOf } from "./detours.js";
 import { isCrawling } from "./obstacles.js";

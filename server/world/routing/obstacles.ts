@@ -1,8 +1,8 @@
 import { MAX_PENALTY, type Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { centroid, distance, lengthOf } from "../base/geometry.js";
-import { type Bodies, FIRM, isStanding, WALKING } from "../crowd/bodies.js";
-import type { Roster } from "../crowd/roster.js";
+import { type Bodies, FIRM, isStanding, WALKING } from "../bodies/bodies.js";
+import type { Roster } from "../bodies/roster.js";
 import { Raycast } from "../terrain/raycast.js";
 import type { Agent } from "./agent.js";
 import { BARRED, CLOSE_BY, type LocalQuery } from "./local-search.js";

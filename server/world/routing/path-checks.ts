@@ -1,5 +1,5 @@
 import { pointTowards } from "../base/geometry.js";
-import type { Roster } from "../crowd/roster.js";
+import type { Roster } from "../bodies/roster.js";
 import { fitsAt } from "../terrain/fit.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import { Raycast } from "../terrain/raycast.js";

@@ -1,8 +1,8 @@
 import type { Point } from "../../../shared/space.js";
 import type { Route, RouteQuery } from "../../search/routes.js";
 import { clamp, distance } from "../base/geometry.js";
+import { rimOf, type Zone } from "../places/zone.js";
 import type { AgentProfile } from "../terrain/profile.js";
-import { rimOf, type Zone } from "../terrain/zone.js";
 import { routeThrough } from "./path.js";
 
 /** Where an order wants a path to. */

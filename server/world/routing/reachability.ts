@@ -1,6 +1,6 @@
 import { regionsOf } from "../../grid/regions.js";
 import { lengthOf } from "../base/geometry.js";
-import type { Roster } from "../crowd/roster.js";
+import type { Roster } from "../bodies/roster.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { Agent } from "./agent.js";
 import { type PathGoal, queryFor } from "./path-goal.js";

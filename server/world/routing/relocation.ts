@@ -1,11 +1,11 @@
 import type { Point } from "../../../shared/space.js";
-import type { Roster } from "../crowd/roster.js";
+import type { Roster } from "../bodies/roster.js";
+import { FreeSpots } from "../places/free-spots.js";
 import { fitsAt } from "../terrain/fit.js";
-import { FreeSpots } from "../terrain/free-spots.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { Agent, TileHolders } from "./agent.js";
-import type { PathFollowing } from "./path-following.js";
+import type { Navigator } from "./navigator.js";
 
 /** Searches for room are kept for this many points, so that armies spawned turn about each cost one. */
 const KEPT_SEARCHES = 1024;
@@ -27,7 +27,7 @@ export class Relocation {
   constructor(
     private readonly roster: Roster<Agent>,
     private readonly changes: MapChanges,
-    private readonly following: PathFollowing,
+    private readonly navigator: Navigator,
     private readonly tiles: TileHolders | undefined,
   ) {}
 
@@ -74,9 +74,9 @@ export class Relocation {
   /** Ends whatever movement a unit is in the middle of. */
   interrupt(agent: Agent): void {
     agent.crossing = agent.knockback = agent.step = agent.exit = undefined;
-    this.following.halt(agent);
-    this.following.refreshMode(agent);
-    this.following.forgetStall(agent);
+    this.navigator.halt(agent);
+    this.navigator.refreshMode(agent);
+    this.navigator.forgetStall(agent);
   }
 
   private spotsRound({ profile, radius }: Footprint, wanted: Point): FreeSpots {

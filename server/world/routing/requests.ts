@@ -8,7 +8,7 @@ import type {
   SearchFailure,
   SearchTiming,
 } from "../../search/routes.js";
-import type { Roster } from "../crowd/roster.js";
+import type { Roster } from "../bodies/roster.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { Agent } from "./agent.js";

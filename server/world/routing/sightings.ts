@@ -3,8 +3,8 @@
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { distance, lengthOf } from "../base/geometry.js";
-import type { Roster } from "../crowd/roster.js";
-import type { Seer, Sight } from "../crowd/sight.js";
+import type { Roster } from "../bodies/roster.js";
+import type { Seer, Sight } from "../bodies/sight.js";
 import type { Side } from "../types.js";
 import type { Agent } from "./agent.js";
 

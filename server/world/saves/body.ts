@@ -7,7 +7,7 @@ const SLICE = 16_384;
 const MAX_BARREN_SLICES = 16;
 
 /** A file's documents. They are inflated only as far as they are read, so a bad one spares the rest. */
-export class Body {
+export class FileBody {
   /** The system gives it memory only as it is filled. */
   readonly bytes: Uint8Array;
   private filled = 0;

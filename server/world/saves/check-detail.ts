@@ -1,5 +1,5 @@
 import { MAX_PENALTY } from "../../../shared/space.js";
-import { DRIVEN } from "../crowd/bodies.js";
+import { DRIVEN } from "../bodies/bodies.js";
 import { FORMATIONS } from "../formation/shapes.js";
 import { areaOn } from "./check-meaning.js";
 import * as is from "./checks.js";

@@ -1,5 +1,5 @@
 import { Allowance, type Watchers } from "./allowance.js";
-import type { Body } from "./body.js";
+import type { FileBody } from "./body.js";
 import { demand } from "./checks.js";
 import { columnAt, parseIndex } from "./document-index.js";
 import * as Token from "./tokens.js";
@@ -50,7 +50,7 @@ export class Decoder {
   private freeWords = 0;
   private idsLeft = 0;
 
-  constructor(private readonly body: Body) {
+  constructor(private readonly body: FileBody) {
     this.bytes = body.bytes;
     this.view = new DataView(body.bytes.buffer);
   }

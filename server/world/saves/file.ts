@@ -9,7 +9,7 @@ import {
   magicOf,
 } from "../../../shared/file-header.js";
 import { crc32 } from "../base/hash.js";
-import { Body } from "./body.js";
+import { FileBody } from "./body.js";
 import { joinBytes } from "./encode.js";
 
 export type { FileKind };
@@ -83,7 +83,7 @@ export function reading<Result>(kind: FileKind, read: () => Result): Result {
 
 export const isSave = (file: Uint8Array): boolean => magicOf(file) === MAGIC.save;
 
-export function bodyOf(kind: FileKind, file: Uint8Array): Body {
+export function bodyOf(kind: FileKind, file: Uint8Array): FileBody {
   if (!ArrayBuffer.isView(file) || file.BYTES_PER_ELEMENT !== 1)
     throw new TypeError(`a ${kind} must be a Uint8Array`);
   const magic = magicOf(file);
@@ -109,6 +109,6 @@ export function bodyOf(kind: FileKind, file: Uint8Array): Body {
     if (field("format") === 0 || field("checksum") !== crc32(file.subarray(AT.fileLength)))
       throw new Error("its checksum does not match");
     // A copy, since a replay reads on after the caller has its bytes back.
-    return new Body(new Uint8Array(file.subarray(AT.stream)), field("bodyLength"));
+    return new FileBody(new Uint8Array(file.subarray(AT.stream)), field("bodyLength"));
   });
 }

@@ -1,7 +1,7 @@
+import { checkInteger } from "../../../shared/checks.js";
 import type { OrderOutcome } from "../../../shared/outcomes.js";
-import { checkInteger } from "../../grid/checks.js";
 import type { Parts } from "../parts.js";
-import type { Body } from "./body.js";
+import type { FileBody } from "./body.js";
 import { isCallName, liveArguments } from "./calls.js";
 import * as is from "./checks.js";
 import { readContents } from "./contents.js";
@@ -51,7 +51,7 @@ export class ReplayOf<World extends Playable> {
   readonly ticks: number;
   /** Made by a version that simulates differently. It plays, but may take another course. */
   readonly isFromOtherVersion: boolean;
-  private readonly body: Body;
+  private readonly body: FileBody;
   private pass: Pass<World>;
   private hasDiffered = false;
 

@@ -1,7 +1,7 @@
 import type { Rect } from "../../../shared/space.js";
 import { paste } from "../../grid/planes.js";
 import type { Route } from "../../search/routes.js";
-import { WALKING } from "../crowd/bodies.js";
+import { WALKING } from "../bodies/bodies.js";
 import type { Order, Unit } from "../orders/records.js";
 import type { Parts } from "../parts.js";
 import { modeOf } from "../routing/agent.js";
@@ -14,7 +14,7 @@ import { plainParts } from "./state.js";
 
 /** Puts the simulation's own records back in place, so that it goes on exactly as it would have. */
 export function resume(parts: Parts, saved: SavedWorld, detail: Detail): void {
-  const { grid, terrain, roster, events, surround } = parts;
+  const { grid, terrain, roster, events, posts } = parts;
   const routes = readRoutes(saved.routes, grid);
   const orders = saved.orders.map((order, index) => {
     const row = detail.orders[index] as unknown as Record<string, unknown>;
@@ -30,7 +30,7 @@ export function resume(parts: Parts, saved: SavedWorld, detail: Detail): void {
       mode === expected || Math.max(mode, expected) < WALKING,
       "a unit's body is at odds with its orders",
     );
-    if (unit.post) surround.claim(unit, unit.post);
+    if (unit.post) posts.claim(unit, unit.post);
   }
   roster.bodies.hasRelations ||= detail.hasRelations;
   roster.releases = detail.releases;
@@ -38,7 +38,7 @@ export function resume(parts: Parts, saved: SavedWorld, detail: Detail): void {
   terrain.changes.restore(detail.changes);
   const { area, cells } = detail.oldWalls ?? {};
   if (cells) paste(terrain.changes.oldWalls, grid.width, area as Rect, cells, 0, 0);
-  for (const id of detail.atLinks) parts.following.atLinks.push(id);
+  for (const id of detail.atLinks) parts.navigator.atLinks.push(id);
   checkKnowledge(detail.parts);
   // A save from a room without fog has no knowledge to put back.
   for (const [name, part] of Object.entries(plainParts(parts))) part.state = detail.parts[name] ?? part.state;

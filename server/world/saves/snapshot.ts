@@ -3,7 +3,7 @@ import { inBackground } from "../../../shared/background.js";
 import { finish, type Task } from "../../search/task.js";
 import { hashOf } from "../base/hash.js";
 import type { Group } from "../formation/groups.js";
-import { type Pursuits, pursuitOf } from "../orders/pursuits.js";
+import { type Pursuits, pursuitOf } from "../orders/follow/pursuits.js";
 import type { Order, PatrolTask, Unit } from "../orders/records.js";
 import type { Parts } from "../parts.js";
 import type { UnitData } from "../types.js";

@@ -10,7 +10,7 @@
 // belongs in format.ts. tests/saves/complete.test.ts names any field that a save loses.
 import type { Rect } from "../../../shared/space.js";
 import { CLOSED, OPENED } from "../../grid/change-log.js";
-import { MOTION_COLUMNS } from "../crowd/bodies.js";
+import { MOTION_COLUMNS } from "../bodies/bodies.js";
 import type { Group } from "../formation/groups.js";
 import { copyIdBlocks } from "../id-blocks.js";
 import type { Parts } from "../parts.js";
@@ -69,7 +69,7 @@ export function stateOf(parts: Parts) {
       changes: terrain.changes.state,
       oldWalls: oldWallsOf(parts),
       gateTeams: terrain.structures.state.gateTeams,
-      atLinks: parts.following.atLinks,
+      atLinks: parts.navigator.atLinks,
       requests: { ...requests.state, tickets: undefined },
       events: { ...events.state, dropped: undefined },
       lastGathering: gatherings.lastId,

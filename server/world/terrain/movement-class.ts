@@ -1,5 +1,5 @@
+import { checkInteger, checkNumber } from "../../../shared/checks.js";
 import { MAX_PENALTY } from "../../../shared/space.js";
-import { checkInteger, checkNumber } from "../../grid/checks.js";
 import type { MovementClass, TerrainRule } from "../types.js";
 
 type Rule = Required<TerrainRule> & { forbidden: boolean };

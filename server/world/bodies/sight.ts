@@ -1,0 +1,107 @@
+// What a side sees, one question at a time. An order that a client gave acts on this alone, so that nothing which the
+// client is shown of its own units depends on hidden ones.
+import type { Point } from "../../../shared/space.js";
+import { distance } from "../base/geometry.js";
+import type { LineOfSight } from "../terrain/line-of-sight.js";
+import type { Side, Visibility } from "../types.js";
+import type { Body, Roster } from "./roster.js";
+import type { Verdicts } from "./verdicts.js";
+
+/** Lookouts are sought this far round a point. The few that see further are each asked. */
+const USUAL_SIGHT = 12;
+const FEW = 256;
+const CLOSE_BY = 2;
+/** A unit feels whatever is on the next cell, diagonally too. */
+const LEAST_TOUCH = 1.5;
+
+export interface Seer extends Body {
+  owner: string;
+  team: string | undefined;
+  sight: number;
+}
+
+const belongsTo = ({ owner, team }: Side, unit: Seer): boolean =>
+  unit.owner === owner || (team !== undefined && unit.team === team);
+
+export class Sight {
+  private widest = 0;
+  private readonly farSighted = new Set<Seer>();
+  /** By asker. Whoever saw what it last asked about most likely sees the next thing too. */
+  private readonly lastLookouts = new WeakMap<object, Seer>();
+
+  constructor(
+    private readonly roster: Roster<Seer>,
+    private readonly lineOfSight: LineOfSight,
+    private readonly rules: Visibility,
+    private readonly verdicts: Verdicts,
+  ) {}
+
+  /** Must follow a unit's spawn, any change to its sight, and its removal. */
+  refile(unit: Seer): void {
+    this.widest = Math.max(this.widest, unit.sight);
+    if (unit.sight > USUAL_SIGHT && this.roster.byId.has(unit.id)) this.farSighted.add(unit);
+    else this.farSighted.delete(unit);
+  }
+
+  /** Whether a walker may act on the unit in a slot: its order is the server's own, or it feels or sees that unit. */
+  knows(walker: Body, slot: number): boolean {
+    const side = walker.task?.order.side;
+    if (!side) return true;
+    const other = this.roster.inSlot[slot];
+    return this.sees(side, other, walker) || this.feels(walker, this.roster.positionOf(other), other.radius);
+  }
+
+  feels(walker: Body, place: Point, radius: number): boolean {
+    const reach = 2 * this.roster.bodies.awareness[walker.slot] - walker.radius + radius;
+    return distance(this.roster.positionOf(walker), place) <= Math.max(reach, LEAST_TOUCH);
+  }
+
+  /** It is quickest if one `asker` keeps to one part of the map. */
+  sees(side: Side, unit: Seer, asker: object = unit): boolean {
+    if (unit.owner === side.owner) return true;
+    return this.isOutOfFog(side, unit, asker) && (!this.rules.asksHost || this.verdicts.shows(side, unit.id));
+  }
+
+  keepInMind(side: Side, id: number): void {
+    if (this.rules.asksHost) this.verdicts.shows(side, id);
+  }
+
+  /** As `sees`, without asking the host. */
+  isOutOfFog(side: Side, unit: Seer, asker: object = unit): boolean {
+    return belongsTo(side, unit) || this.seesGround(side, this.roster.positionOf(unit), asker);
+  }
+
+  seesGround(side: Side, point: Point, asker: object = side): boolean {
+    if (!this.rules.fog) return true;
+    const last = this.lastLookouts.get(asker);
+    if (last && this.looksOn(last, side, point) && this.roster.inSlot[last.slot] === last) return true;
+    const lookout = this.findLookout(side, point);
+    if (lookout) this.lastLookouts.set(asker, lookout);
+    return lookout !== undefined;
+  }
+
+  private findLookout(side: Side, point: Point): Seer | undefined {
+    const { farSighted } = this;
+    const { neighbours, inSlot } = this.roster;
+    const areFew = farSighted.size <= FEW;
+    if (areFew) for (const unit of farSighted) if (this.looksOn(unit, side, point)) return unit;
+    const spot = { x: point.x, y: point.y, width: 0, height: 0 };
+    let found: Seer | undefined;
+    const looksOn = (slot: number): boolean => {
+      found = inSlot[slot];
+      return this.looksOn(found, side, point);
+    };
+    // One close by is found soonest, and keeps the place in sight longest.
+    const reaches = [CLOSE_BY, areFew ? Math.min(this.widest, USUAL_SIGHT) : this.widest];
+    return reaches.some((reach) => neighbours.someAround(spot, reach, looksOn)) ? found : undefined;
+  }
+
+  private looksOn(lookout: Seer, side: Side, point: Point): boolean {
+    if (!belongsTo(side, lookout)) return false;
+    const { x, y } = this.roster.bodies;
+    const dx = point.x - x[lookout.slot];
+    const dy = point.y - y[lookout.slot];
+    if (dx * dx + dy * dy > lookout.sight * lookout.sight) return false;
+    return !this.rules.walls || this.lineOfSight.joinsCells(this.roster.positionOf(lookout), point);
+  }
+}

@@ -1,0 +1,256 @@
+// Who is near whom, worked out afresh each tick by sweep and prune: the map is cut into bands, each unit is
+// listed in the bands that it reaches, from left to right, and is compared only with those that follow closely.
+// That reads memory in order and meets each pair once, which in a crowd is several times faster than a query
+// for each unit.
+
+import { WALKING, WIDEST_MARGIN, YIELDING } from "../../bodies/bodies.js";
+import type { Body, Roster } from "../../bodies/roster.js";
+
+const BAND_SHIFT = 2;
+/** Units are sorted from left to right only as finely as this. */
+const COLUMNS_PER_CELL = 4;
+/** With this many resting units for each one awake, it pays to look up the few that matter. */
+const MOSTLY_RESTING = 8;
+/** Two walkers that would not touch within this many ticks ignore each other. */
+const HORIZON_TICKS = 3;
+
+function atLeast<T extends Uint8Array | Int32Array | Float64Array>(array: T, length: number): T {
+  if (array.length >= length) return array;
+  const larger = new (array.constructor as new (length: number) => T)(2 * length);
+  larger.set(array);
+  return larger;
+}
+
+/** Turns counts into the index at which each group ends. Filling backwards then leaves where each starts. */
+function accumulate(counts: Int32Array, length: number): number {
+  let total = 0;
+  for (let index = 0; index < length; index++) counts[index] = total += counts[index];
+  return total;
+}
+
+export class BroadPhase {
+  /** The units that a slot's unit must heed are `others[first[slot]]` up to `others[first[slot + 1]]`. */
+  first: Int32Array = new Int32Array(0);
+  others: Int32Array = new Int32Array(0);
+  /** 1 for each unit that may be near an enemy. */
+  facesEnemy: Uint8Array = new Uint8Array(0);
+
+  /** The slots that take part, and for each its column and its first and last band. */
+  private members: Int32Array = new Int32Array(0);
+  private memberCount = 0;
+  private places: Int32Array = new Int32Array(0);
+  private readonly columnStarts: Int32Array;
+  private readonly bandStarts: Int32Array;
+  /** Slots from left to right: all together, and then band after band. */
+  private byColumn: Int32Array = new Int32Array(0);
+  private sorted: Int32Array = new Int32Array(0);
+  /** For each unit of the band in hand: x, y, awareness, and the left edge of its column. */
+  private band: Float64Array = new Float64Array(0);
+  private pairs: Int32Array = new Int32Array(0);
+  private pairsEnd = 0;
+  /** Pairs of a unit and one that it must heed. */
+  private heeded: Int32Array = new Int32Array(0);
+
+  constructor(
+    private readonly roster: Roster<Body>,
+    width: number,
+    height: number,
+  ) {
+    this.columnStarts = new Int32Array(COLUMNS_PER_CELL * width + 1);
+    this.bandStarts = new Int32Array((height >> BAND_SHIFT) + 2);
+  }
+
+  /** Returns false, having found nothing, if every unit is at rest. */
+  update(): boolean {
+    const { bandStarts } = this;
+    if (!this.chooseUnits()) return false;
+    this.findPlaces();
+    this.sortByColumn();
+    this.fillBands();
+    this.pairsEnd = 0;
+    for (let band = 0; band < bandStarts.length - 1; band++) {
+      const count = bandStarts[band + 1] - bandStarts[band];
+      if (count === 0) continue;
+      this.loadBand(bandStarts[band], count);
+      this.sweepBand(bandStarts[band], count, band === 0 ? -WIDEST_MARGIN : band << BAND_SHIFT);
+    }
+    if (this.roster.bodies.hasRelations) this.applyRelations();
+    this.listByUnit(this.keepPairsThatMatter());
+    return true;
+  }
+
+  /** Every unit, band by band, or nothing if the last update left the resting ones out. */
+  mapOrder(): Int32Array | undefined {
+    if (this.memberCount < this.roster.bodies.end) return undefined;
+    const listed = new Uint8Array(this.roster.bodies.end);
+    const order = this.sorted.slice(0, this.bandStarts.at(-1));
+    let count = 0;
+    for (let index = 0; index < order.length; index++) {
+      const slot = order[index];
+      order[count] = slot;
+      count += 1 - listed[slot];
+      listed[slot] = 1;
+    }
+    return order.subarray(0, count);
+  }
+
+  private chooseUnits(): boolean {
+    const { bodies, neighbours } = this.roster;
+    const { mode, end, x, y, awareness } = bodies;
+    let awake = 0;
+    for (let slot = 0; slot < end; slot++) if (mode[slot] >= YIELDING) awake++;
+    if (awake === 0) return false;
+    const takesAll = awake * MOSTLY_RESTING > end;
+    this.members = atLeast(this.members, end).fill(+takesAll, 0, end);
+    const { members } = this;
+    for (let slot = 0; slot < end && !takesAll; slot++) {
+      if (mode[slot] < YIELDING) continue;
+      const count = neighbours.near(x[slot], y[slot], awareness[slot] + WIDEST_MARGIN);
+      for (let index = 0; index < count; index++) members[neighbours.found[index]] = 1;
+    }
+    let count = 0;
+    for (let slot = 0; slot < end; slot++) if (members[slot] === 1) members[count++] = slot;
+    this.memberCount = count;
+    return true;
+  }
+
+  /** A pass of its own, because the sorts run twice as fast when their indexes need no arithmetic. */
+  private findPlaces(): void {
+    const { x, y, awareness, end } = this.roster.bodies;
+    this.places = atLeast(this.places, 3 * end);
+    const { members, memberCount, places } = this;
+    const lastBand = this.bandStarts.length - 2;
+    for (let index = 0; index < memberCount; index++) {
+      const slot = members[index];
+      places[3 * slot] = Math.max(0, ((x[slot] - awareness[slot]) * COLUMNS_PER_CELL) | 0);
+      places[3 * slot + 1] = Math.max(0, (y[slot] - awareness[slot]) >> BAND_SHIFT);
+      places[3 * slot + 2] = Math.min(lastBand, (y[slot] + awareness[slot]) >> BAND_SHIFT);
+    }
+  }
+
+  private sortByColumn(): void {
+    this.byColumn = atLeast(this.byColumn, this.memberCount);
+    const { members, memberCount, places, columnStarts, byColumn } = this;
+    columnStarts.fill(0);
+    for (let index = 0; index < memberCount; index++) columnStarts[places[3 * members[index]]]++;
+    accumulate(columnStarts, columnStarts.length);
+    for (let index = 0; index < memberCount; index++) {
+      const slot = members[index];
+      byColumn[--columnStarts[places[3 * slot]]] = slot;
+    }
+  }
+
+  private fillBands(): void {
+    const { members, memberCount, places, bandStarts, byColumn } = this;
+    bandStarts.fill(0);
+    // Marking where each unit's run of bands begins and ends, then summing, counts them without a loop for each.
+    for (let index = 0; index < memberCount; index++) {
+      bandStarts[places[3 * members[index] + 1]]++;
+      bandStarts[places[3 * members[index] + 2] + 1]--;
+    }
+    accumulate(bandStarts, bandStarts.length);
+    this.sorted = atLeast(this.sorted, accumulate(bandStarts, bandStarts.length));
+    const { sorted } = this;
+    for (let index = memberCount - 1; index >= 0; index--) {
+      const slot = byColumn[index];
+      for (let band = places[3 * slot + 1], last = places[3 * slot + 2]; band <= last; band++)
+        sorted[--bandStarts[band]] = slot;
+    }
+  }
+
+  private loadBand(first: number, count: number): void {
+    const { x, y, awareness } = this.roster.bodies;
+    this.band = atLeast(this.band, 4 * count);
+    const { band, sorted, places } = this;
+    for (let entry = 0; entry < count; entry++) {
+      const slot = sorted[first + entry];
+      band[4 * entry] = x[slot];
+      band[4 * entry + 1] = y[slot];
+      band[4 * entry + 2] = awareness[slot];
+      band[4 * entry + 3] = places[3 * slot] / COLUMNS_PER_CELL;
+    }
+  }
+
+  private sweepBand(first: number, count: number, top: number): void {
+    const { band, sorted } = this;
+    let { pairs, pairsEnd } = this;
+    for (let entry = 0; entry < count; entry++) {
+      if (pairs.length < pairsEnd + 2 * count) pairs = atLeast(pairs, pairsEnd + 2 * count);
+      const slot = sorted[first + entry];
+      const x = band[4 * entry];
+      const y = band[4 * entry + 1];
+      const awareness = band[4 * entry + 2];
+      const startsHere = +(y - awareness >= top);
+      for (let other = entry + 1; other < count && band[4 * other + 3] < x + awareness; other++) {
+        const otherY = band[4 * other + 1];
+        const otherAwareness = band[4 * other + 2];
+        const dx = band[4 * other] - x;
+        const dy = otherY - y;
+        const limit = awareness + otherAwareness;
+        // Two that both reach into the band above were paired there. No branch: the outcome is unpredictable.
+        const isNew = startsHere | +(otherY - otherAwareness >= top);
+        pairs[pairsEnd] = slot;
+        pairs[pairsEnd + 1] = sorted[first + other];
+        pairsEnd += (isNew & +(dx * dx + dy * dy < limit * limit)) << 1;
+      }
+    }
+    this.pairs = pairs;
+    this.pairsEnd = pairsEnd;
+  }
+
+  /** Drops the pairs that pass through each other, and marks enemies. */
+  private applyRelations(): void {
+    const { bodies } = this.roster;
+    // One that is woken in this tick may have an enemy beside it that was left out.
+    this.facesEnemy = atLeast(this.facesEnemy, bodies.end).fill(this.memberCount < bodies.end ? 1 : 0);
+    const { pairs, facesEnemy } = this;
+    let end = 0;
+    for (let index = 0; index < this.pairsEnd; index += 2) {
+      const a = pairs[index];
+      const b = pairs[index + 1];
+      if (!(bodies.layer[a] & bodies.layer[b])) continue;
+      if (bodies.areEnemies(a, b)) facesEnemy[a] = facesEnemy[b] = 1;
+      pairs[end++] = a;
+      pairs[end++] = b;
+    }
+    this.pairsEnd = end;
+  }
+
+  /** Most neighbours just walk alongside. A unit need heed only those that it, or they, would soon touch. */
+  private keepPairsThatMatter(): number {
+    const { pairs, pairsEnd } = this;
+    const { x, y, vx, vy, stepX, stepY, radius, mode } = this.roster.bodies;
+    this.heeded = atLeast(this.heeded, 2 * pairsEnd + 2);
+    const { heeded } = this;
+    let end = 0;
+    for (let index = 0; index < pairsEnd; index += 2) {
+      const a = pairs[index];
+      const b = pairs[index + 1];
+      const dx = x[b] - x[a];
+      const dy = y[b] - y[a];
+      const reach = radius[a] + radius[b];
+      // The gap and the rates of closing, each times about the distance, which spares a square root.
+      const gap = (dx * dx + dy * dy - reach * reach) * (0.5 / HORIZON_TICKS);
+      const aCloses = +(gap < (stepX[a] - vx[b]) * dx + (stepY[a] - vy[b]) * dy);
+      const bCloses = +(gap < (vx[a] - stepX[b]) * dx + (vy[a] - stepY[b]) * dy);
+      const always = +(gap < 0) | +(mode[a] !== WALKING) | +(mode[b] !== WALKING);
+      heeded[end] = a;
+      heeded[end + 1] = b;
+      end += (aCloses | always) << 1;
+      heeded[end] = b;
+      heeded[end + 1] = a;
+      end += (bCloses | always) << 1;
+    }
+    return end;
+  }
+
+  private listByUnit(heededEnd: number): void {
+    const { end } = this.roster.bodies;
+    this.first = atLeast(this.first, end + 1).fill(0, 0, end + 1);
+    const { first, heeded } = this;
+    for (let index = 0; index < heededEnd; index += 2) first[heeded[index]]++;
+    this.others = atLeast(this.others, accumulate(first, end + 1));
+    const { others } = this;
+    for (let index = 0; index < heededEnd; index += 2) others[--first[heeded[index]]] = heeded[index + 1];
+  }
+}

@@ -1,0 +1,135 @@
+import type { Point } from "../../../../shared/space.js";
+import { ALL_OPEN, EAST, NORTH, SOUTH, WEST } from "../../../../shared/walls.js";
+import { clamp, lengthOf } from "../../base/geometry.js";
+import { type Bodies, WALKING } from "../../bodies/bodies.js";
+import type { Body, Roster } from "../../bodies/roster.js";
+import type { AgentProfile } from "../../terrain/profile.js";
+
+/** A unit keeps this share of its speed through the sharpest turn, so a new order never halts it. */
+const TURNING_PACE = 0.35;
+/** Braking stops at this share of its speed, or it would never quite arrive. */
+const CREEPING_PACE = 0.2;
+/** Getting nearer than ever before, by this share of a stride, counts as headway. */
+const HEADWAY = 0.8;
+/** Beside a wall, a turn swings at most this wide of its leg, or a slow turner would miss every doorway. */
+const WIDEST_SWING = 0.3;
+/** Skirting dear terrain is given up when it would lead less directly than this towards the aim. */
+const SKIRTING_SHARE = 0.3;
+const IN_LINE = 1e-9;
+
+/** Call it once a tick for each walker. */
+export function noteHeadway(bodies: Bodies, slot: number, remaining: number, pace: number): void {
+  bodies.remaining[slot] = remaining;
+  if (remaining < bodies.bestRemaining[slot] - HEADWAY * pace) {
+    bodies.bestRemaining[slot] = remaining;
+    bodies.stalledTicks[slot] = 0;
+  } else bodies.stalledTicks[slot]++;
+}
+
+/** Works out the step along its leg that each walker would take if it were alone: turning, braking, terrain. */
+export class DesiredVelocity {
+  constructor(private readonly roster: Roster<Body>) {}
+
+  chooseSteps(): void {
+    const { mode, end } = this.roster.bodies;
+    for (let slot = 0; slot < end; slot++) if (mode[slot] === WALKING) this.chooseStep(slot);
+  }
+
+  private chooseStep(slot: number): void {
+    const { bodies } = this.roster;
+    const profile = this.roster.profiles[bodies.profile[slot]];
+    const toAimX = bodies.aimX[slot] - bodies.x[slot];
+    const toAimY = bodies.aimY[slot] - bodies.y[slot];
+    const toAim = lengthOf(toAimX, toAimY);
+    const remaining = toAim + bodies.beyond[slot];
+    let pace = Math.min(bodies.paceLimit[slot], bodies.stride[slot]);
+
+    noteHeadway(bodies, slot, remaining, pace);
+
+    if (bodies.waits[slot]) {
+      bodies.stepX[slot] = bodies.stepY[slot] = 0;
+      return;
+    }
+    // The square root is what steady braking gives.
+    if (remaining < bodies.stoppingDistance[slot] && bodies.brakes[slot])
+      pace *= Math.max(CREEPING_PACE, Math.sqrt(remaining / bodies.stoppingDistance[slot]));
+    if (profile.grid.directions === 4) {
+      this.stepAlongAxis(slot, toAimX, toAimY, pace);
+      return;
+    }
+    if (toAim <= pace) {
+      bodies.stepX[slot] = toAimX;
+      bodies.stepY[slot] = toAimY;
+      return;
+    }
+    const wantX = toAimX / toAim;
+    const wantY = toAimY / toAim;
+    if (bodies.headingX[slot] * wantX + bodies.headingY[slot] * wantY >= bodies.turnCos[slot]) {
+      bodies.headingX[slot] = wantX;
+      bodies.headingY[slot] = wantY;
+    } else {
+      pace = this.turn(slot, wantX, wantY, toAim, pace);
+    }
+    bodies.stepX[slot] = bodies.headingX[slot] * pace;
+    bodies.stepY[slot] = bodies.headingY[slot] * pace;
+    if (profile.hasPenalties && this.entersDearer(slot, profile)) this.skirt(slot, profile);
+  }
+
+  /** With four directions a unit gets into line with its leg first, unless a wall or its company keeps it out. */
+  private stepAlongAxis(slot: number, toAimX: number, toAimY: number, pace: number): void {
+    const { legX, legY, mask, swerve, impatience, stepX, stepY, headingX, headingY } = this.roster.bodies;
+    const canGoX = Math.abs(toAimX) < 0.5 || (mask[slot] & (toAimX > 0 ? EAST : WEST)) !== 0;
+    const canGoY = Math.abs(toAimY) < 0.5 || (mask[slot] & (toAimY > 0 ? SOUTH : NORTH)) !== 0;
+    const isAlone = swerve[slot] === 0 && impatience[slot] === 0;
+    const prefersX = Math.abs(legX[slot]) < Math.abs(legY[slot]) === isAlone;
+    const goesX =
+      Math.abs(toAimX) > IN_LINE && (Math.abs(toAimY) <= IN_LINE || (prefersX ? canGoX : !canGoY));
+    stepX[slot] = goesX ? clamp(toAimX, -pace, pace) : 0;
+    stepY[slot] = goesX ? 0 : clamp(toAimY, -pace, pace);
+    if (stepX[slot] === 0 && stepY[slot] === 0) return;
+    headingX[slot] = Math.sign(stepX[slot]);
+    headingY[slot] = Math.sign(stepY[slot]);
+  }
+
+  /** Turns the heading towards a direction as far as a tick allows, and returns the pace that the turn permits. */
+  private turn(slot: number, wantX: number, wantY: number, toAim: number, pace: number): number {
+    const { headingX, headingY, turnCos, turnSin, mask } = this.roster.bodies;
+    const x = headingX[slot];
+    const y = headingY[slot];
+    const side = x * wantY - y * wantX;
+    const sin = side < 0 ? -turnSin[slot] : turnSin[slot];
+    headingX[slot] = x * turnCos[slot] - y * sin;
+    headingY[slot] = x * sin + y * turnCos[slot];
+    // Any faster, and the aim would lie inside the turning circle, to be orbited for ever.
+    const widestTurn = turnCos[slot] > 0 ? turnSin[slot] : 1;
+    const tightPace = (widestTurn * toAim) / (2 * Math.abs(side));
+    const alignment = headingX[slot] * wantX + headingY[slot] * wantY;
+    const wallPace = mask[slot] === ALL_OPEN ? pace : (widestTurn * WIDEST_SWING) / Math.abs(1 - alignment);
+    return Math.min(tightPace, wallPace, pace * Math.max(TURNING_PACE, alignment));
+  }
+
+  private entersDearer(slot: number, profile: AgentProfile): boolean {
+    const { x, y, stepX, stepY, ceiling, cell } = this.roster.bodies;
+    const next = profile.cellAt(x[slot] + stepX[slot], y[slot] + stepY[slot]);
+    if (next === cell[slot] || next < 0) return false;
+    const { penalty } = profile.grid;
+    return penalty[next] > ceiling[slot] && penalty[next] > penalty[cell[slot]];
+  }
+
+  /** A turn has swung the unit off its leg, towards terrain that the leg avoids: go along its edge instead. */
+  private skirt(slot: number, profile: AgentProfile): void {
+    const { x, y, aimX, aimY, stepX, stepY } = this.roster.bodies;
+    const pace = lengthOf(stepX[slot], stepY[slot]);
+    const toAim = lengthOf(aimX[slot] - x[slot], aimY[slot] - y[slot]);
+    const direct: Point = { x: (aimX[slot] - x[slot]) / toAim, y: (aimY[slot] - y[slot]) / toAim };
+    const edges = [
+      { x: direct.x, y: 0 },
+      { x: 0, y: direct.y },
+    ].filter((way) => lengthOf(way.x, way.y) > SKIRTING_SHARE);
+    for (const way of [direct, ...edges, direct]) {
+      stepX[slot] = way.x * pace;
+      stepY[slot] = way.y * pace;
+      if (!this.entersDearer(slot, profile)) return;
+    }
+  }
+}

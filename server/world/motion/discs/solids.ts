@@ -1,0 +1,42 @@
+import { lengthOf } from "../../base/geometry.js";
+import { WIDEST_MARGIN } from "../../bodies/bodies.js";
+import type { Body, Roster } from "../../bodies/roster.js";
+
+/** Enemies may overlap by this much, so that rounding does not halt a unit that slides along one. */
+const GIVE = 0.02;
+const ROUNDING = 1e-9;
+
+/**
+ * The share of its velocity that a unit can move before it meets an enemy. Units move one after another, each
+ * against where the others are by then, so no order of moves can leave two enemies overlapping.
+ */
+export function shareClearOfEnemies(
+  { bodies, neighbours }: Roster<Body>,
+  facesEnemy: Uint8Array,
+  slot: number,
+): number {
+  const { x, y, vx, vy, radius, awareness, layer } = bodies;
+  const length = lengthOf(vx[slot], vy[slot]);
+  const outrunsAwareness = length > awareness[slot] - radius[slot] + GIVE / 2;
+  if (length === 0 || !(facesEnemy[slot] || outrunsAwareness)) return 1;
+  const count = neighbours.near(
+    x[slot],
+    y[slot],
+    radius[slot] + length + (outrunsAwareness ? WIDEST_MARGIN : 0),
+  );
+  let share = 1;
+  for (let index = 0; index < count; index++) {
+    const other = neighbours.found[index];
+    if (!(layer[slot] & layer[other]) || !bodies.areEnemies(slot, other)) continue;
+    facesEnemy[other] = 1;
+    const dx = x[other] - x[slot];
+    const dy = y[other] - y[slot];
+    const reach = radius[slot] + radius[other] - GIVE;
+    const along = (dx * vx[slot] + dy * vy[slot]) / length;
+    const halfChordSquared = reach * reach - (dx * dx + dy * dy - along * along);
+    if (along <= 0 || halfChordSquared <= 0) continue;
+    const room = along - Math.sqrt(halfChordSquared);
+    if (room < length - ROUNDING) share = Math.min(share, Math.max(0, room) / length);
+  }
+  return share;
+}

@@ -1,0 +1,155 @@
+import type { Point } from "../../../shared/space.js";
+import { clamp, distance } from "../base/geometry.js";
+import { fitsAt, standingSpot } from "../terrain/fit.js";
+import { Flood } from "../terrain/flood.js";
+import type { AgentProfile } from "../terrain/profile.js";
+
+/** No spot of a cell is further than this from its middle. */
+const HALF_DIAGONAL = 0.71;
+/** In the open, a walk over cells is at most this many times the straight line, plus one cell. */
+const OPEN_WALK = { 4: Math.SQRT2, 8: 1.09 };
+const BUCKETS_PER_CELL = 8;
+const FEW_SPOTS = 64;
+
+/** The middle of a cell, then its corner and two of its sides: a half-cell lattice packs any radius well. */
+export function latticeSpots(profile: AgentProfile, cell: number, centreOnly: boolean): Point[] {
+  const centre = profile.centreOf(cell);
+  const { x, y } = centre;
+  return centreOnly ? [centre] : [centre, { x: x - 0.5, y: y - 0.5 }, { x: x - 0.5, y }, { x, y: y - 0.5 }];
+}
+
+type Passed = Point & { turn: number };
+
+export interface SpotRequest {
+  profile: AgentProfile;
+  radius: number;
+  wanted: Point;
+  centreOnly: boolean;
+  ownSideOnly: boolean;
+}
+
+/**
+ * Hands out the spots round a point that are clear of walls, nearest first: those on its own side of walls by
+ * walking distance, then all in a straight line. It goes on where it left off, so an army costs one search.
+ */
+export class FreeSpots {
+  private flood: Flood | undefined;
+  private ring = 0;
+  /** Spots that wait for their turn, by distance. */
+  private buckets: (Point & { away: number })[][] = [];
+  private bucket = 0;
+  private sortedBucket = -1;
+  /** No spot of a cell still to come is nearer than this. */
+  private horizon = 0;
+  /** The spots that have had their turn, by cell, and those of them that may have come free, the nearest last. */
+  private readonly passed = new Map<number, Passed[]>();
+  private passedCount = 0;
+  private reopened: Passed[] = [];
+
+  constructor(private readonly request: SpotRequest) {
+    const { profile, wanted } = request;
+    const start = profile.cellAt(wanted.x, wanted.y);
+    if (start >= 0 && !profile.grid.blocked[start]) this.flood = new Flood(profile, start);
+  }
+
+  next(isFree: (spot: Point) => boolean): Point | undefined {
+    const { profile, radius } = this.request;
+    for (let spot = this.reopened.pop(); spot; spot = this.reopened.pop())
+      if (isFree(spot)) return { x: spot.x, y: spot.y };
+    for (let spot = this.nextSpot(); spot; spot = this.nextSpot()) {
+      if (!fitsAt(profile, radius, spot)) continue;
+      this.pass(spot);
+      if (isFree(spot)) return { x: spot.x, y: spot.y };
+    }
+    if (!this.flood || this.request.ownSideOnly) return undefined;
+    this.flood = undefined;
+    this.buckets = [];
+    this.bucket = this.horizon = 0;
+    this.sortedBucket = -1;
+    return this.next(isFree);
+  }
+
+  /** Whether going on is cheaper than beginning again. */
+  get isWorthKeeping(): boolean {
+    return this.passedCount >= FEW_SPOTS && this.reopened.length < 4 * FEW_SPOTS;
+  }
+
+  /** Offers again the spots that a disc which is leaving may have covered. */
+  reopen({ x, y }: Point, discRadius: number): void {
+    const { profile, radius } = this.request;
+    const reach = discRadius + radius;
+    const spots = new Set(this.reopened);
+    for (let row = Math.floor(y - reach); row <= y + reach; row++) {
+      for (let column = Math.floor(x - reach); column <= x + reach; column++)
+        for (const spot of this.passed.get(profile.grid.cellAt(column, row)) ?? []) spots.add(spot);
+    }
+    if (spots.size > this.reopened.length) this.reopened = [...spots].sort((a, b) => b.turn - a.turn);
+  }
+
+  private pass({ x, y }: Point): void {
+    const cell = this.request.profile.grid.cellAt(x, y);
+    const spot = { x, y, turn: this.passedCount++ };
+    if (!this.passed.get(cell)?.push(spot)) this.passed.set(cell, [spot]);
+  }
+
+  private nextSpot(): Point | undefined {
+    for (; ; this.bucket++) {
+      while (this.horizon * BUCKETS_PER_CELL < this.bucket + 1) {
+        if (this.flood) this.takeCell(this.flood);
+        else this.takeRing();
+      }
+      const spots = this.buckets[this.bucket];
+      if (spots?.length) {
+        if (this.sortedBucket !== this.bucket) spots.sort((a, b) => a.away - b.away).reverse();
+        this.sortedBucket = this.bucket;
+        return spots.pop();
+      }
+      if (this.horizon === Infinity && this.bucket >= this.buckets.length) return undefined;
+    }
+  }
+
+  private takeCell(flood: Flood): void {
+    const cell = flood.take();
+    const { profile } = this.request;
+    const walked = flood.radius / OPEN_WALK[profile.grid.directions] - 1;
+    this.horizon = cell < 0 ? Infinity : walked - 2 * HALF_DIAGONAL;
+    if (cell < 0) return;
+    const straight = distance(profile.centreOf(cell), profile.centreOf(flood.start));
+    this.addSpots(cell, Math.max(0, walked - straight), flood.radius < 2);
+  }
+
+  private takeRing(): void {
+    const { profile, wanted } = this.request;
+    const { width, height, blocked } = profile.grid;
+    const corner = profile.cornerOf(wanted);
+    const column = clamp(corner.x, 0, width - 1);
+    const row = clamp(corner.y, 0, height - 1);
+    const ring = this.ring++;
+    for (let y = Math.max(0, row - ring); y <= Math.min(height - 1, row + ring); y++) {
+      const stride = Math.abs(y - row) === ring ? 1 : 2 * ring;
+      for (let x = column - ring; x <= column + ring; x += stride) {
+        if (x >= 0 && x < width && !blocked[y * width + x]) this.addSpots(y * width + x, 0, ring <= 1);
+      }
+    }
+    this.horizon = ring >= Math.max(column, row, width - 1 - column, height - 1 - row) ? Infinity : ring;
+  }
+
+  private addSpots(cell: number, detour: number, isBeside: boolean): void {
+    const { profile, radius, centreOnly } = this.request;
+    // From far outside the grid, the buckets of the distance to it would all be empty.
+    const wanted = {
+      x: clamp(this.request.wanted.x, -1, profile.grid.width + 1),
+      y: clamp(this.request.wanted.y, -1, profile.grid.height + 1),
+    };
+    const spots = latticeSpots(profile, cell, centreOnly);
+    // Off the lattice only beside the point itself, or later units would pack badly.
+    if (isBeside && !centreOnly && !fitsAt(profile, radius, wanted))
+      spots.push(standingSpot(profile, radius, cell, wanted));
+    for (const { x, y } of spots) {
+      const away = distance({ x, y }, wanted) + detour;
+      const bucket = Math.max(this.bucket, Math.floor(away * BUCKETS_PER_CELL));
+      this.buckets[bucket] ??= [];
+      this.buckets[bucket].push({ x, y, away });
+    }
+  }
+}

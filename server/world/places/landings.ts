@@ -1,0 +1,80 @@
+import type { Point } from "../../../shared/space.js";
+import { regionsOf } from "../../grid/regions.js";
+import { fitsAt } from "../terrain/fit.js";
+import type { AgentProfile } from "../terrain/profile.js";
+import { FreeSpots, latticeSpots } from "./free-spots.js";
+
+/** Each unit gets the very nearest spot until this many have been tried. */
+const EXACT_SPOTS = 3000;
+/** Those that find no room straight ahead share a search for each square of this side. */
+const BLOCK = 16;
+
+type IsFree = (spot: Point) => boolean;
+
+interface Lander {
+  profile: AgentProfile;
+  radius: number;
+}
+
+/** Spots for the units that come out of a new wall in one tick. An army forms files outwards from its exits. */
+export class Landings {
+  private tried = 0;
+  /** By exit cell and direction: how many cells of that file are full. */
+  private readonly files = new Map<number, number>();
+  private readonly searches = new Map<string, FreeSpots>();
+  /** The profiles that have run out of free spots, and of any at all. */
+  private readonly crowded = new Set<AgentProfile>();
+  private readonly walledUp = new Set<AgentProfile>();
+
+  constructor(private readonly centreOnly: boolean) {}
+
+  /** On a full map the spot is on another unit, which is better than in a wall. */
+  find(lander: Lander, from: Point, exit: Point, isFree: IsFree): Point | undefined {
+    const { profile } = lander;
+    if (!this.crowded.has(profile)) {
+      const free =
+        this.tried < EXACT_SPOTS
+          ? this.nearest(lander, exit, isFree)
+          : (this.inFile(lander, from, exit, isFree) ?? this.sharedSearch(lander, exit).next(isFree));
+      if (free) return free;
+      this.crowded.add(profile);
+    }
+    const any = this.walledUp.has(profile) ? undefined : this.search(lander, exit).next(() => true);
+    if (!any) this.walledUp.add(profile);
+    return any;
+  }
+
+  private nearest(lander: Lander, exit: Point, isFree: IsFree): Point | undefined {
+    if (!this.centreOnly && fitsAt(lander.profile, lander.radius, exit) && isFree(exit)) return exit;
+    return this.search(lander, exit).next((spot) => {
+      this.tried++;
+      return isFree(spot);
+    });
+  }
+
+  private inFile({ profile, radius }: Lander, from: Point, exit: Point, isFree: IsFree): Point | undefined {
+    const isAcross = Math.abs(exit.x - from.x) > Math.abs(exit.y - from.y);
+    const stepX = isAcross ? Math.sign(exit.x - from.x) : 0;
+    const stepY = isAcross ? 0 : Math.sign(exit.y - from.y) || 1;
+    const file = 8 * profile.cellAt(exit.x, exit.y) + stepX + 3 * stepY;
+    for (let full = this.files.get(file) ?? 0; ; this.files.set(file, ++full)) {
+      const cell = profile.cellAt(exit.x + full * stepX, exit.y + full * stepY);
+      if (cell < 0 || profile.grid.blocked[cell]) return undefined;
+      for (const spot of latticeSpots(profile, cell, this.centreOnly))
+        if (fitsAt(profile, radius, spot) && isFree(spot)) return spot;
+    }
+  }
+
+  private sharedSearch(lander: Lander, exit: Point): FreeSpots {
+    const { profile, radius } = lander;
+    const side = regionsOf(profile.grid).labelAt(profile.cellAt(exit.x, exit.y));
+    const key = [Math.floor(exit.x / BLOCK), Math.floor(exit.y / BLOCK), side, profile.key, radius].join();
+    const search = this.searches.get(key) ?? this.search(lander, exit);
+    this.searches.set(key, search);
+    return search;
+  }
+
+  private search({ profile, radius }: Lander, wanted: Point): FreeSpots {
+    return new FreeSpots({ profile, radius, wanted, centreOnly: this.centreOnly, ownSideOnly: false });
+  }
+}

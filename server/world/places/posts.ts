@@ -1,0 +1,160 @@
+// Posts on rings round a followed unit. A pack that is large for its ring takes evenly spaced posts, since units
+// that each stop where they come into range leave gaps too narrow for another.
+import { MAX_PENALTY, type Point } from "../../../shared/space.js";
+import { directionOf, distance, pointTowards, rotate } from "../base/geometry.js";
+import { isStanding } from "../bodies/bodies.js";
+import type { Body, Roster } from "../bodies/roster.js";
+import { fitsAt } from "../terrain/fit.js";
+import { Raycast } from "../terrain/raycast.js";
+import { Claims } from "./claims.js";
+
+/** Posts lie this far inside the range. */
+const RANGE_MARGIN = 0.02;
+const RINGS = 4;
+/** A follower looks this many half posts either way round each ring. */
+const HALF_POSTS = 16;
+/** A post between two of the even ones counts as this many cells further away. */
+const UNEVEN = 3;
+/** So does each ring further in, since the way there leads through those outside. */
+const INNER = 12;
+/** A unit may take the spot where it stands although it overlaps others by this share of its radius. */
+const CROWDED = 0.1;
+/** Looking along this many cells costs as much as looking at a spot. */
+const CELLS_PER_SPOT = 32;
+
+type Member = Body & { post: Point | undefined; step: object | undefined };
+
+/** Where one follower may stand. */
+export interface Ring {
+  centre: Point;
+  /** The least and the greatest distance from the centre. */
+  inner: number;
+  outer: number;
+  /** The direction of a post that is already taken, and how many units want one. */
+  anchor: Point | undefined;
+  packSize: number;
+  accepts(spot: Point): boolean;
+}
+
+export class Posts {
+  /** Counts the spots looked at, for callers with a budget. */
+  work = 0;
+  private readonly claims = new Claims(2, 1);
+  private readonly raycast = new Raycast();
+
+  constructor(
+    private readonly roster: Roster<Member>,
+    private readonly tileLocked: boolean,
+  ) {}
+
+  countLine(length: number): void {
+    this.work += Math.floor(length / CELLS_PER_SPOT);
+  }
+
+  claim(member: Member, post: Point): void {
+    this.release(member);
+    member.post = post;
+    this.claims.add(post, member.radius * (1 - CROWDED), this.roster.bodies.layer[member.slot], member);
+  }
+
+  release(member: Member): void {
+    if (member.post) this.claims.remove(member.post);
+    member.post = undefined;
+  }
+
+  /** Makes the spot where a unit stands its post, if that is free. Either way it gives up any other. */
+  claimHere(member: Member): boolean {
+    const here = this.roster.positionOf(member);
+    this.release(member);
+    if (!member.step && this.isFree(member, here, member.radius * (1 - CROWDED))) this.claim(member, here);
+    return member.post !== undefined;
+  }
+
+  /** The nearest free post that the follower can see, or can reach by going round a target that it sees. */
+  find(member: Member, ring: Ring, seesTarget: boolean): Point | undefined {
+    const { profile, radius } = member;
+    const here = this.roster.positionOf(member);
+    const sees = (from: Point, spot: Point): boolean => {
+      this.countLine(distance(from, spot) + ring.outer);
+      return this.raycast.isClear(profile, 0, from, spot, MAX_PENALTY);
+    };
+    const candidates = this.tileLocked ? tilesOn(ring, here) : pointsOn(ring, here, radius);
+    this.work += candidates.length;
+    return candidates
+      .sort((a, b) => a.cost - b.cost)
+      .map(({ x, y }) => ({ x, y }))
+      .find(
+        (spot) =>
+          fitsAt(profile, radius, spot) &&
+          this.isFree(member, spot, radius * (1 - CROWDED / 10)) &&
+          (sees(here, spot) || (seesTarget && sees(ring.centre, spot))) &&
+          ring.accepts(spot),
+      );
+  }
+
+  private isFree(member: Member, spot: Point, radius: number): boolean {
+    const { roster } = this;
+    const { bodies } = roster;
+    const { slot } = member;
+    const layer = bodies.layer[slot];
+    const stays = (other: number): boolean =>
+      other !== slot &&
+      (isStanding(bodies.mode[other]) || bodies.isSolidTo(slot, other)) &&
+      roster.knows(member, other);
+    return (
+      layer === 0 ||
+      (!roster.isTaken(spot, radius, layer, stays) &&
+        this.claims.isFree(spot, radius, layer, (holder) => roster.knows(member, holder.slot)))
+    );
+  }
+}
+
+type Candidate = Point & { cost: number };
+
+function pointsOn(
+  { centre, inner, outer, anchor, packSize }: Ring,
+  from: Point,
+  radius: number,
+): Candidate[] {
+  const candidates: Candidate[] = [];
+  const away = distance(from, centre) > 0 ? from : { x: centre.x + 1, y: centre.y };
+  const bearing = pointTowards({ x: 0, y: 0 }, { x: away.x - centre.x, y: away.y - centre.y }, 1);
+  for (let index = 0; index < RINGS; index++) {
+    const reach = outer - RANGE_MARGIN - 2 * radius * index;
+    if (index > 0 && reach < inner) break;
+    const posts = postsOnRing(reach, radius);
+    const isEven = anchor && posts <= HALF_POSTS && 2 * packSize > posts;
+    const halfStep = directionOf(Math.PI / posts);
+    for (const turn of [halfStep, { x: halfStep.x, y: -halfStep.y }]) {
+      let direction = isEven ? anchor : bearing;
+      for (let step = 0; step <= Math.min(posts, HALF_POSTS); step++) {
+        const spot = { x: centre.x + direction.x * reach, y: centre.y + direction.y * reach };
+        candidates.push({
+          x: spot.x,
+          y: spot.y,
+          cost: distance(from, spot) + (isEven && step % 2 ? UNEVEN : 0) + index * INNER,
+        });
+        direction = rotate(direction, turn);
+      }
+    }
+  }
+  return candidates;
+}
+
+function postsOnRing(reach: number, radius: number): number {
+  const sine = Math.min(0.9, radius / reach);
+  const halfAngle = sine * (1 + (sine * sine) / 6 + (3 * sine * sine * sine * sine) / 40);
+  return Math.floor(Math.PI / halfAngle);
+}
+
+function tilesOn({ centre, outer }: Ring, from: Point): Candidate[] {
+  const nearest = pointTowards(centre, from, Math.min(outer, distance(centre, from)));
+  const candidates: Candidate[] = [];
+  for (let dy = -RINGS; dy <= RINGS; dy++) {
+    for (let dx = -RINGS; dx <= RINGS; dx++) {
+      const spot = { x: Math.floor(nearest.x) + dx + 0.5, y: Math.floor(nearest.y) + dy + 0.5 };
+      if (distance(spot, centre) <= outer) candidates.push({ ...spot, cost: distance(from, spot) });
+    }
+  }
+  return candidates;
+}

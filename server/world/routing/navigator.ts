@@ -1,0 +1,256 @@
+// Routing gets a unit from "there is a goal" to "this is the step that I would take alone". `PathRequests` fetches
+// a route over cells, `Smoothing` turns it into straight legs, this file leads the unit from leg to leg, and
+// `DesiredVelocity` makes the step. Routes know walls only; `Detours` adds other units, and only nearby ones.
+import { MAX_PENALTY, type Point } from "../../../shared/space.js";
+import type { Route } from "../../search/routes.js";
+import type { Clock } from "../base/clock.js";
+import { clamp, directionOf, distance } from "../base/geometry.js";
+import { WALKING, WIDEST_MARGIN } from "../bodies/bodies.js";
+import type { Roster } from "../bodies/roster.js";
+import { fitsAt } from "../terrain/fit.js";
+import type { MapChanges } from "../terrain/map-changes.js";
+import { Raycast } from "../terrain/raycast.js";
+import type { Gait } from "../types.js";
+import { type Agent, modeOf, type RoutingFacts } from "./agent.js";
+import { elbowRoute } from "./elbow-route.js";
+import { newPath, type Path, routeThrough } from "./path.js";
+import { lengthAfterMark, Smoothing } from "./smoothing.js";
+
+/** A unit that saw nothing new looks again after this distance. */
+const SHORTEST_LEG = 0.2;
+/** Only a path this much longer than the last resets the mark, or going in circles would pass for headway. */
+const FRESH_START = 3;
+/** Progress is looked at this often, and is slow below this share of the usual. */
+const REVIEW_SECONDS = 0.5;
+const SLOW = 0.5;
+/** A unit is aware of others a stride past its edge, and at least this far. */
+const LEAST_MARGIN = 0.15;
+/** A unit enters a link from this near to the middle of its cell. */
+const LINK_REACH = 0.35;
+/** A detour passes close by units, so its corners are not cut by more than this. */
+const DETOUR_TURN = 0.2;
+const ROUNDING = 1e-6;
+
+export interface PathListener {
+  /** The unit got a new path or lost its path. */
+  rerouted(id: number): void;
+}
+
+export class Navigator {
+  /** The ids of the units that have come to the link on their path. */
+  readonly atLinks: number[] = [];
+  private readonly smoothing = new Smoothing();
+  private readonly raycast = new Raycast();
+  private readonly reviewTicks: number;
+
+  constructor(
+    protected readonly clock: Clock,
+    protected readonly roster: Roster<Agent>,
+    private readonly changes: MapChanges,
+    private readonly outlet: { observer: PathListener | undefined },
+  ) {
+    this.reviewTicks = clock.ticksIn(REVIEW_SECONDS);
+  }
+
+  /** The cell that a unit is in or, on tiles, is stepping to. */
+  anchorOf(agent: Agent): number {
+    return agent.step?.to ?? this.roster.cellOf(agent);
+  }
+
+  setGait(agent: Agent, gait: Required<Gait>): void {
+    const { bodies } = this.roster;
+    const { slot } = agent;
+    const turn = directionOf(Math.min(Math.PI, this.clock.perTick(gait.turnSpeed)));
+    agent.gait = gait;
+    bodies.topStride[slot] = this.clock.perTick(gait.speed);
+    bodies.awareness[slot] = agent.radius + clamp(bodies.topStride[slot], LEAST_MARGIN, WIDEST_MARGIN);
+    bodies.turnCos[slot] = turn.x;
+    bodies.turnSin[slot] = turn.y;
+    bodies.stoppingDistance[slot] = gait.stoppingDistance;
+    this.roster.refreshGround(slot);
+    this.refreshMode(agent);
+  }
+
+  setStance(agent: Agent, stance: Agent["stance"]): void {
+    if (agent.stance === stance) return;
+    agent.stance = stance;
+    this.refreshMode(agent);
+  }
+
+  /** Must follow any change to a field that `modeOf` reads. */
+  refreshMode(agent: Agent): void {
+    this.roster.setMode(agent.slot, modeOf(agent));
+  }
+
+  /** Sets a unit on a route. Returns false, leaving it halted, if it cannot see any of it. */
+  walk(agent: Agent, route: Route, end: Point, checkedAt = this.changes.state.revision): boolean {
+    return this.resume(agent, newPath(route, end, checkedAt));
+  }
+
+  /** Whether the line to a point is clear, and crosses nothing dearer than its ends. */
+  canWalkStraight(agent: Agent, end: Point): boolean {
+    const { profile, radius } = agent;
+    const { penalty, directions } = profile.grid;
+    if (directions === 4 || !fitsAt(profile, radius, end)) return false;
+    return this.sees(
+      agent,
+      end,
+      Math.max(penalty[profile.cellAt(end.x, end.y)], penalty[this.roster.cellOf(agent)]),
+    );
+  }
+
+  /** Sets off for a point with no search. Returns false, and changes nothing, if it cannot. */
+  walkStraight(agent: Agent, end: Point): boolean {
+    const { profile } = agent;
+    if (!this.canWalkStraight(agent, end)) return false;
+    return this.walk(agent, routeThrough([profile.cellAt(end.x, end.y)], profile.grid.width), end);
+  }
+
+  /** As `walkStraight`, except that with four directions it may turn one corner. */
+  walkDirectly(agent: Agent, end: Point): boolean {
+    if (agent.profile.grid.directions === 8) return this.walkStraight(agent, end);
+    const route = elbowRoute(agent, this.roster.cellOf(agent), end);
+    return route !== undefined && this.walk(agent, route, end);
+  }
+
+  /** Whether a unit could walk straight to a point on the grid, as far as walls go. */
+  sees(agent: Agent, point: Point, ceiling = MAX_PENALTY, radius = agent.radius): boolean {
+    return this.raycast.isClear(agent.profile, radius, this.roster.positionOf(agent), point, ceiling);
+  }
+
+  /** Takes up a path from where the unit now stands. Returns false as `walk` does. */
+  resume(agent: Agent, path: Path): boolean {
+    const { bodies } = this.roster;
+    const { slot } = agent;
+    const wasAtRest = !agent.path;
+    const remaining = bodies.remaining[slot];
+    agent.path = path;
+    if (!this.chooseLeg(agent, path)) return false;
+    if (wasAtRest && !agent.paused && bodies.vx[slot] === 0 && bodies.vy[slot] === 0) {
+      bodies.headingX[slot] = bodies.legX[slot];
+      bodies.headingY[slot] = bodies.legY[slot];
+      bodies.swerve[slot] = bodies.impatience[slot] = 0;
+    }
+    if (wasAtRest) this.startReview(slot);
+    else bodies.reviewedRemaining[slot] += bodies.remaining[slot] - remaining;
+    const gain = bodies.bestRemaining[slot] - bodies.remaining[slot];
+    if (gain > 0 || gain < -FRESH_START) bodies.bestRemaining[slot] = bodies.remaining[slot];
+    this.refreshMode(agent);
+    this.outlet.observer?.rerouted(agent.id);
+    return true;
+  }
+
+  /** For a unit with a new goal, which has not yet failed to get nearer to it. */
+  forgetStall(agent: Agent): void {
+    const { bodies } = this.roster;
+    bodies.stalledTicks[agent.slot] = 0;
+    bodies.bestRemaining[agent.slot] = Infinity;
+    bodies.waits[agent.slot] = 0;
+    agent.holdUp = undefined;
+    this.startReview(agent.slot);
+  }
+
+  /** Has a unit stop on another spot near the end of its path. Returns false as `walk` does. */
+  changeEnd(agent: Agent, end: Point): boolean {
+    const { path, slot } = agent;
+    if (!path || distance(path.end, end) === 0) return true;
+    const { beyond, remaining, bestRemaining, reviewedRemaining } = this.roster.bodies;
+    const lastCell = agent.profile.centreOf(path.lastCell);
+    const longer = distance(lastCell, end) - distance(lastCell, path.end);
+    path.end = end;
+    if (beyond[slot] === 0) return this.resume(agent, path);
+    beyond[slot] = Math.max(ROUNDING, beyond[slot] + longer);
+    for (const lengths of [remaining, bestRemaining, reviewedRemaining]) lengths[slot] += longer;
+    return true;
+  }
+
+  halt(agent: Agent): void {
+    if (!agent.path) return;
+    agent.path = undefined;
+    this.refreshMode(agent);
+    this.outlet.observer?.rerouted(agent.id);
+  }
+
+  /** Starts the next leg of each unit that has crossed its turn boundary, and reports those that are slow. */
+  update(facts: RoutingFacts): void {
+    const { bodies, inSlot } = this.roster;
+    const { x, y, aimX, aimY, legX, legY, boundary, mode, end, reviewAt } = bodies;
+    const { tick } = this.clock;
+    for (let slot = 0; slot < end; slot++) {
+      if (mode[slot] !== WALKING) continue;
+      const ahead = (aimX[slot] - x[slot]) * legX[slot] + (aimY[slot] - y[slot]) * legY[slot];
+      if (ahead <= boundary[slot]) {
+        const agent = inSlot[slot];
+        const path = agent.path as Path;
+        if (boundary[slot] !== Infinity) path.detour?.pop();
+        if (!this.chooseLeg(agent, path)) facts.lost.push(agent.id);
+      }
+      if (tick >= reviewAt[slot]) this.review(slot, facts);
+    }
+  }
+
+  protected review(slot: number, facts: RoutingFacts): void {
+    if (this.isSlow(slot)) facts.slow.push(this.roster.bodies.id[slot]);
+    this.startReview(slot);
+  }
+
+  protected isSlow(slot: number): boolean {
+    const { stride, paceLimit, reviewedRemaining, remaining } = this.roster.bodies;
+    const usual = Math.min(stride[slot], paceLimit[slot]) * this.reviewTicks;
+    return reviewedRemaining[slot] - remaining[slot] < SLOW * usual;
+  }
+
+  private startReview(slot: number): void {
+    const { bodies } = this.roster;
+    bodies.reviewAt[slot] = this.clock.tick + this.reviewTicks;
+    bodies.reviewedRemaining[slot] = bodies.remaining[slot];
+  }
+
+  protected chooseLeg(agent: Agent, path: Path): boolean {
+    const position = this.roster.positionOf(agent);
+    if (path.detour && this.chooseDetourLeg(agent, path, position)) return true;
+    path.detour = undefined;
+    const { smoothing } = this;
+    const { bodies } = this.roster;
+    const inSight = smoothing.look(agent, position, path);
+    const legLength = distance(position, smoothing.aim);
+    const isAtLink = smoothing.link !== 0 && legLength < LINK_REACH;
+    // Standing on the aim with nothing further in sight means that the path has been cut.
+    if (!inSight || (smoothing.beyond > 0 && legLength < ROUNDING && !isAtLink)) {
+      this.halt(agent);
+      return false;
+    }
+    if (isAtLink) this.atLinks.push(agent.id);
+    const untilTurn = smoothing.waypointAt - Math.max(agent.gait.turnDistance, bodies.stride[agent.slot]);
+    let boundary = legLength - Math.max(untilTurn, Math.min(SHORTEST_LEG, legLength / 2));
+    if (agent.profile.grid.directions === 4) boundary = ROUNDING;
+    this.setLeg(agent.slot, smoothing.aim, smoothing.beyond, boundary, path.ceiling);
+    return true;
+  }
+
+  private chooseDetourLeg(agent: Agent, path: Path, position: Point): boolean {
+    const points = path.detour as Point[];
+    const aim = points.at(-1);
+    if (!aim || !this.sees(agent, aim, MAX_PENALTY, 0)) return false;
+    let beyond =
+      distance(points[0], agent.profile.centreOf(path.cell)) + lengthAfterMark(agent.profile, path);
+    for (let index = 1; index < points.length; index++) beyond += distance(points[index - 1], points[index]);
+    const turn =
+      agent.profile.grid.directions === 4 ? ROUNDING : Math.min(DETOUR_TURN, distance(position, aim) / 2);
+    this.setLeg(agent.slot, aim, beyond, turn, MAX_PENALTY);
+    return true;
+  }
+
+  protected setLeg(slot: number, aim: Point, beyond: number, boundary: number, ceiling: number): void {
+    const { bodies } = this.roster;
+    const length = distance({ x: bodies.x[slot], y: bodies.y[slot] }, aim);
+    bodies.aimX[slot] = aim.x;
+    bodies.aimY[slot] = aim.y;
+    bodies.legX[slot] = length > 0 ? (aim.x - bodies.x[slot]) / length : bodies.headingX[slot];
+    bodies.legY[slot] = length > 0 ? (aim.y - bodies.y[slot]) / length : bodies.headingY[slot];
+    bodies.beyond[slot] = beyond;
+    bodies.remaining[slot] = length + beyond;
+    bodies.ceiling[slot] = ceiling;
+    bodies.boundary[slot] = beyond > 0 ? boundary : -Infinity;
+  }
+}
