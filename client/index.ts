@@ -1,7 +1,6 @@
+export type { Activity, Formation } from "../shared/commands/orders.js";
 export type { OrderOutcome, Outcome, UnitOrder } from "../shared/outcomes.js";
 export type {
-  Activity,
-  Formation,
   PlannedOrder,
   PlayerInfo,
   RoomStats,

@@ -2,7 +2,8 @@
 // front. `connection/` talks to the room, `grid/` copies the map, and `units/` turns patches into smooth motion.
 // Units are drawn a little in the past, so what the player sees trails `room.state` and the outcomes of orders.
 
-import type { Formation, RoomRules, RouteUpdate, StructureInfo, UnitPlan } from "../shared/protocol.js";
+import type { Formation } from "../shared/commands/orders.js";
+import type { RoomRules, RouteUpdate, StructureInfo, UnitPlan } from "../shared/protocol.js";
 import type { GridEdit, GridLink, Point, Rect } from "../shared/space.js";
 import { STREAM_VERSION } from "../shared/stream/format.js";
 import { Connection, OPTIONAL, type Outgoing } from "./connection/connection.js";

@@ -1,5 +1,6 @@
+import type { Activity } from "../shared/commands/orders.js";
 import type { OrderOutcome, UnitOrder } from "../shared/outcomes.js";
-import type { Activity, StructureInfo } from "../shared/protocol.js";
+import type { StructureInfo } from "../shared/protocol.js";
 import type { GridLink, Point, Rect } from "../shared/space.js";
 
 /** A unit as it should be drawn. The object lives as long as the unit is in view; `update()` moves it. */

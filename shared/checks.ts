@@ -40,5 +40,6 @@ export const isPoint = (point: Point): boolean => isCoordinate(point?.x) && isCo
 export function checkPoint(name: string, point: Point): Point {
   // Names are joined only on failure, because every search passes through here.
   if (isPoint(point)) return point;
-  return { x: checkCoordinate(`${name}.x`, point?.x), y: checkCoordinate(`${name}.y`, point.y) };
+  const prefix = name && `${name}.`;
+  return { x: checkCoordinate(`${prefix}x`, point?.x), y: checkCoordinate(`${prefix}y`, point.y) };
 }

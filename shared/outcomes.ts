@@ -1,5 +1,3 @@
-import type { Point } from "./space.js";
-
 export type Outcome =
   "arrived" | "partial" | "unreachable" | "stuck" | "superseded" | "cancelled" | "rejected" | "failed";
 
@@ -13,13 +11,4 @@ export interface OrderOutcome extends UnitOrder {
   outcome: Outcome;
   /** Why, for `rejected` and `failed`: a short sentence fit to show a player. */
   reason?: string;
-}
-
-/** An order that a unit has, as a map would show it. */
-export interface UnitOrderView {
-  order: number;
-  type: "move" | "follow" | "patrol" | "hold" | "approach";
-  /** The goal, or the patrol's beat. */
-  points: Point[];
-  target?: number;
 }

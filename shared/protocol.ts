@@ -1,5 +1,7 @@
+import type { Activity, Orders, OrderType } from "./commands/orders.js";
 import type { OrderOutcome, UnitOrder } from "./outcomes.js";
 import type { GridEdit, GridLink, Point, Rect } from "./space.js";
+import type { SyncedField, Traits } from "./unit-fields.js";
 
 /** The name of the ready-made room. */
 export const WORLD_ROOM = "world";
@@ -26,21 +28,12 @@ export interface UnitMotion {
   tick: number;
 }
 
-/** The stream gives an activity by its place in this list. */
-export const ACTIVITIES = ["idle", "move", "follow", "patrol", "hold", "approach", "steer"] as const;
-export type Activity = (typeof ACTIVITIES)[number];
-
-/** What seldom changes about a unit. */
-export interface UnitTraits {
+/** What seldom changes about a unit. The stream leaves out an optional field that has its default. */
+export interface UnitTraits extends Partial<Pick<Traits, SyncedField>> {
   owner: string;
   radius: number;
-  team?: string;
   /** Cells a second on plain ground; 0 while it is paused. */
   topSpeed: number;
-  movementClass?: string;
-  flies?: boolean;
-  /** The stream leaves it out if it is true. */
-  collides?: boolean;
 }
 
 /** A unit as the schema and the stream both give it. */
@@ -54,8 +47,6 @@ export interface SyncedUnit extends UnitMotion, UnitTraits {
   data?: string;
 }
 
-export type Formation = "keep" | "box" | "line" | "column";
-
 interface Numbered {
   /** A number of the client's choosing, which every answer repeats. */
   order?: number;
@@ -65,13 +56,9 @@ interface ForUnits extends Numbered {
   units: number[];
 }
 
-export interface ClientMessages {
-  "nav:move": ForUnits &
-    Point & { partial?: boolean; range?: number; queue?: boolean; formation?: Formation };
-  "nav:follow": ForUnits & { target: number; range?: number; queue?: boolean; lineOfSight?: boolean };
-  "nav:approach": ForUnits & Rect & { range?: number; queue?: boolean };
-  "nav:patrol": ForUnits & { points: Point[]; queue?: boolean };
-  "nav:hold": ForUnits & { queue?: boolean };
+type OrderMessages = { [Type in OrderType as `nav:${Type}`]: ForUnits & Orders[Type] };
+
+export interface ClientMessages extends OrderMessages {
   /** Answered by `nav:done`, after the `cancelled` outcomes that it causes. */
   "nav:stop": ForUnits;
   /** One tick of walking in a direction. `input` is a number that rises by one with each. See `nav:steered`. */
@@ -171,7 +158,7 @@ export interface RouteUpdate {
 }
 
 export interface PlannedOrder {
-  type: "move" | "follow" | "patrol" | "hold" | "approach";
+  type: OrderType;
   /** The number by which this client gave it, if it did. */
   order?: number;
   /** The goal, or the patrol's beat. */

@@ -1,4 +1,5 @@
-import type { Activity, SyncedUnit } from "../../shared/protocol.js";
+import type { Activity } from "../../shared/commands/orders.js";
+import type { SyncedUnit } from "../../shared/protocol.js";
 import type { Scale } from "../scale.js";
 import type { NavUnit } from "../types.js";
 import { UnitTrack } from "./unit-track.js";

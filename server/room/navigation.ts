@@ -1,11 +1,12 @@
 import type { Client } from "@colyseus/core";
 import type { OrderOutcome } from "../../shared/outcomes.js";
 import type { RoomRules } from "../../shared/protocol.js";
-import type { Point } from "../../shared/space.js";
 import type { LoadedMap } from "../maps/types.js";
 import { sharedPool } from "../pool/shared-pool.js";
 import type { SearchTiming } from "../search/routes.js";
-import type { MoveLog, WorldObserver } from "../world/observer.js";
+import type { MoveLog } from "../world/bodies/move-log.js";
+import { PhaseTimer } from "../world/step/phases.js";
+import type { SyncEvents, SyncListener } from "../world/step/sync-events.js";
 import type { World } from "../world/world.js";
 import type { HookRunner } from "./hooks.js";
 import { OrderGateway } from "./inbound/order-gateway.js";
@@ -24,7 +25,7 @@ import { type RoomReport, StatsFeed } from "./sync/stats-feed.js";
 const ROUTE_SHARE = 0.25;
 
 /** Joins one world to one room's state and clients. */
-export class Navigation implements WorldObserver {
+export class Navigation implements SyncListener {
   readonly sessions: Sessions;
   readonly replication: Replication;
   readonly orders: OrderGateway;
@@ -56,7 +57,8 @@ export class Navigation implements WorldObserver {
     this.orderFeeds = new OrderFeeds(world, this.replication, renumber, settings, hooks);
     if (settings.stats || settings.onReport)
       this.stats = new StatsFeed(settings.pool ?? sharedPool(), this.replication.units, hides(settings));
-    world.observer = this;
+    if (settings.onReport) world.phaseTimer = new PhaseTimer(() => performance.now());
+    world.listen(this);
   }
 
   step(ticks: number): OrderOutcome[] {
@@ -67,7 +69,6 @@ export class Navigation implements WorldObserver {
     const { world, orders, hooks, settings } = this;
     this.tickBeganAt = performance.now();
     this.sessions.despawnOrphans();
-    orders.instalments.beforeStep();
     if (settings.canSee) this.askCanSee();
     this.replication.tick++;
     this.steering.beforeStep();
@@ -84,17 +85,14 @@ export class Navigation implements WorldObserver {
     this.stats?.countStep(this.tickBeganAt, outcomes);
   }
 
-  flushOrders(ids?: readonly number[]): void {
-    this.orders.instalments.payOffFor(ids);
-  }
-
   refused(session: Session, reason: string): void {
     if (this.stats) this.stats.refusals++;
     this.hooks.call(this.settings.onRefused, session.client, reason);
   }
 
   report(): void {
-    this.hooks.call(this.settings.onReport, this.stats?.report(this.sessions.live()) as RoomReport);
+    const report = this.stats?.report(this.sessions.live(), this.world.phaseTimer?.take());
+    this.hooks.call(this.settings.onReport, report as RoomReport);
   }
 
   join(client: Client, options: unknown): void {
@@ -137,7 +135,6 @@ export class Navigation implements WorldObserver {
     if (isCutOff && owner !== undefined) this.sessions.awaitOwners([owner]);
     if (seat) this.sessions.release(seat.owner);
     if (!session) return;
-    this.orders.instalments.payOff(session);
     this.replication.leave(session);
     this.orderFeeds.forget(session);
     this.sessions.close(session);
@@ -182,39 +179,25 @@ export class Navigation implements WorldObserver {
       if (outbox.outcomes.size > 0) outbox.flush(connection, this.replication.tick, Infinity, Infinity);
   }
 
-  spawned(id: number, handle: number): void {
-    this.replication.spawned(id, handle);
-  }
-
-  despawned(id: number): void {
-    this.replication.despawned(id);
-    this.orderFeeds.rightsChanged(id);
-  }
-
-  moved(moves: MoveLog): void {
-    this.replication.units.move(moves);
-  }
-
-  changed(id: number): void {
-    if (this.replication.changed(id)) this.orderFeeds.rightsChanged(id);
-  }
-
-  ordersChanged(id: number): void {
-    this.replication.units.ordersChanged(id);
-    this.orderFeeds.plans.changed(id);
-  }
-
-  crossing(unit: number, link: number, { x, y }: Point, ticks: number): void {
-    this.replication.crossing({ unit, link, to: { x, y }, tick: this.replication.tick, ticks });
-  }
-
-  rerouted(id: number): void {
-    this.orderFeeds.routes.changed(id);
-  }
-
-  searchApplied(timing: SearchTiming, owner: string): void {
-    this.stats?.countSearch(timing, owner);
-    if (this.settings.onSearch) this.searches.push(timing);
+  read(events: SyncEvents, moves: MoveLog): void {
+    const { replication, orderFeeds } = this;
+    for (const { id, handle } of events.spawned) replication.spawned(id, handle);
+    for (const id of events.despawned) {
+      replication.despawned(id);
+      orderFeeds.rightsChanged(id);
+    }
+    for (const id of events.changed) if (replication.changed(id)) orderFeeds.rightsChanged(id);
+    for (const id of events.reordered) {
+      replication.units.ordersChanged(id);
+      orderFeeds.plans.changed(id);
+    }
+    for (const id of events.rerouted) orderFeeds.routes.changed(id);
+    for (const crossing of events.enteredLinks) replication.crossing(crossing);
+    for (const { timing, owner } of events.searches) {
+      this.stats?.countSearch(timing, owner);
+      if (this.settings.onSearch) this.searches.push(timing);
+    }
+    if (moves.count > 0) replication.units.move(moves);
   }
 
   isTickLate(): boolean {

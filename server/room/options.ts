@@ -1,7 +1,7 @@
 import type { Client } from "@colyseus/core";
 import { z } from "zod";
+import type { Orders, OrderType } from "../../shared/commands/orders.js";
 import type { OrderOutcome } from "../../shared/outcomes.js";
-import type { Formation } from "../../shared/protocol.js";
 import type { GridEdit, Point } from "../../shared/space.js";
 import { Grid } from "../grid/grid.js";
 import type { MapOptions } from "../maps/types.js";
@@ -21,11 +21,7 @@ export interface UnitInfo extends Readonly<Point> {
 
 /** An order from a client, with its shape already checked. */
 export type ClientOrder = { units: number[]; queue?: boolean } & (
-  | { type: "move"; x: number; y: number; partial?: boolean; range?: number; formation?: Formation }
-  | { type: "follow"; target: number; range?: number; lineOfSight?: boolean }
-  | { type: "approach"; x: number; y: number; width: number; height: number; range?: number }
-  | { type: "patrol"; points: Point[] }
-  | { type: "hold" }
+  | { [Type in OrderType]: { type: Type } & Orders[Type] }[OrderType]
   | { type: "stop" }
   | { type: "steer"; x: number; y: number }
 );

@@ -105,7 +105,8 @@ export class NavigationPlugin extends RoomPlugin {
     const side = this.navigation.sessions.get(client)?.side;
     if (!side) return { reason: "the player is not in the room" };
     if (this.settings.canSee)
-      for (const id of world.unitsUnder(rect)) world.reveal(side, id, this.sees(client, id));
+      for (const id of world.unitsUnder(rect))
+        world.apply("reveal", { side, id, isShown: this.sees(client, id) });
     return world.place(rect, { ...options, side });
   }
 
@@ -258,7 +259,6 @@ export class NavigationPlugin extends RoomPlugin {
   /** The `World` stays the same object, since `onCreate` has run already and may have kept it. */
   private carryOn({ world: saved, seats }: Cached): void {
     const { world } = this.map;
-    world.observer = undefined;
     if (saved) world.restoreFrom(Buffer.from(saved, "base64"));
     this.running = undefined;
     this.navigation.sessions.expect(seats);

@@ -1,7 +1,7 @@
 import { type Client, ClientState } from "@colyseus/core";
+import type { Side } from "../../shared/commands/orders.js";
 import type { RoomRules, ServerMessages } from "../../shared/protocol.js";
 import type { Rect } from "../../shared/space.js";
-import type { Side } from "../world/types.js";
 import { Connection } from "./colyseus-compat/connection.js";
 import type { NavigationLimits } from "./limits.js";
 import { Outbox } from "./sync/outbox.js";

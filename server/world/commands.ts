@@ -1,197 +1,155 @@
-import { checkBoolean, checkInteger, checkNumber, checkPoint } from "../../shared/checks.js";
-import type { Formation } from "../../shared/protocol.js";
-import { MAX_COORDINATE, type Point, type Rect } from "../../shared/space.js";
-import { copySide } from "./base/by-side.js";
+// Every call that changes a world: its arguments, each with a reader, and what it does. A command that throws has
+// changed nothing. Recordings hold the arguments as they were read, by position, so that order must never change.
+import { checkBoolean, checkNumber, checkPoint } from "../../shared/checks.js";
+import {
+  type Fields,
+  type Read,
+  readId,
+  readOptions,
+  readPoint,
+  readPoints,
+  type Source,
+} from "../../shared/commands/fields.js";
+import {
+  type Arguments,
+  definitionOf,
+  ORDER_TYPES,
+  readersOf,
+  readSide,
+} from "../../shared/commands/forms.js";
+import type { OrderArguments, OrderType, QueueOption } from "../../shared/commands/orders.js";
+import type { Point, Rect } from "../../shared/space.js";
+import type { SpawnOptions, UnitChanges } from "../../shared/unit-fields.js";
 import { lengthOf } from "./base/geometry.js";
-import { newMarch } from "./formation/leader.js";
-import { FORMATIONS } from "./formation/shapes.js";
-import type { MoveOrder, Order, Unit } from "./orders/records.js";
+import { demolish, place, readSite, type Site, tryPlace } from "./building.js";
 import type { Parts } from "./parts.js";
-import type { ApproachOptions, FollowOptions, MoveOptions, PushOptions, QueueOption } from "./types.js";
+import { checkTeam, GAIT_READERS, TRAIT_READERS } from "./traits.js";
+import type { PlaceOptions, PushOptions } from "./types.js";
+import { despawn, living, push, setGait, setPaused, setUnit, spawn, steer, stop, teleport } from "./units.js";
 
-export const MAX_PATROL_POINTS = 64;
-/** The longest side of a rectangle to approach, and the longest range from it. Its whole rim is looked at. */
-export const MAX_APPROACH_LENGTH = 1024;
 const MAX_PUSH = { length: 4096, durationMs: 60_000 };
+const MAX_KEPT_POINTS = 100_000;
 
 export type Ids = readonly number[];
 
-export const checkLength = (name: string, value: number): number =>
-  checkNumber(name, value, 0, MAX_COORDINATE);
-
-export function copyPoint(name: string, point: Point): Point {
-  const { x, y } = checkPoint(name, point);
-  return { x, y };
+export interface Command<Args = Arguments, Result = unknown> {
+  readers: { [Name in keyof Args]: Read<Args[Name]> };
+  run(parts: Parts, args: Args): Result;
 }
 
-function distinct(ids: Ids): Set<number> {
-  if (!Array.isArray(ids)) throw new TypeError("ids must be an array of unit ids");
-  return new Set(ids);
+const command = <Args, Result>(
+  readers: Command<Args>["readers"],
+  run: (parts: Parts, args: NoInfer<Args>) => Result,
+): Command<Args, Result> => ({ readers, run });
+
+const optionsOf =
+  <Options>(fields: Fields<Options>): Read<Options> =>
+  (name, given, source) =>
+    readOptions(fields, name, given, source);
+
+/** For a record that may not be left out. */
+const recordOf =
+  <Record>(fields: Fields<Record>): Read<Record> =>
+  (name, given, source) =>
+    readOptions(fields, name, given ?? null, source);
+
+const id: Read<number> = readId;
+const ids: Read<Ids> = (name, list, source) => {
+  if (!Array.isArray(list)) throw new TypeError(`${name} must be an array of unit ids`);
+  return list.map((each) => readId(name, each, source));
+};
+
+const heading = (name: string, radians: number | null): number | undefined =>
+  radians === null ? undefined : checkNumber(name, radians, -1_000_000, 1_000_000);
+const changes = recordOf({ ...TRAIT_READERS, heading } as Fields<UnitChanges>);
+const spawnOptions: Read<SpawnOptions> = (name, given, source) =>
+  Object.assign(readPoint("spawn", given), changes(name, given, source)) as SpawnOptions;
+
+const offset: Read<Point> = (name, given) => {
+  checkNumber(`the length of the ${name}`, lengthOf(checkPoint(name, given).x, given.y), 0, MAX_PUSH.length);
+  return readPoint(name, given);
+};
+const pushOptions = optionsOf<PushOptions>({
+  durationMs: (name, ms) => checkNumber(name, ms, 0, MAX_PUSH.durationMs),
+});
+const direction: Read<Point | undefined> = (name, given) =>
+  given === undefined ? given : readPoint(name, given);
+
+const keepConnected = (name: string, points: Point[]): Point[] =>
+  readPoints(name, points, 0, MAX_KEPT_POINTS);
+const placeOptions = optionsOf<PlaceOptions>({
+  keepConnected,
+  team: (_name, team) => checkTeam(team),
+  gate: checkBoolean,
+  side: readSide,
+});
+// The grid checks it, and clips it.
+const editedArea: Read<Site> = (_name, { x, y, width, height }) => ({ x, y, width, height });
+
+function orderCommand(type: OrderType): Command<{ ids: Ids; options: QueueOption }, number> {
+  const { record } = definitionOf(type);
+  return {
+    readers: { ids, ...readersOf(type) } as never,
+    run: ({ dispatcher }, args) => dispatcher.dispatch(type, record(args as never), args.ids, args.options),
+  };
 }
 
-/** Checks what a host tells its units, and turns it into records. A bad argument throws, and changes nothing. */
-export class Commands {
-  constructor(private readonly parts: Parts) {}
+type OrderCommands = { [Type in OrderType]: Command<{ ids: Ids } & OrderArguments<Type>, number> };
 
-  move(ids: Ids, point: Point, options: MoveOptions = {}): number {
-    const { partial = true, range = 0, formation } = options;
-    const goal = { ...copyPoint("goal", point), width: 0, height: 0 };
-    return this.send(
-      ids,
-      options,
-      "move",
-      goal,
-      checkLength("range", range),
-      checkBoolean("partial", partial),
-      this.checkFormation(formation),
-    );
-  }
+export const COMMANDS = {
+  ...(Object.fromEntries(ORDER_TYPES.map((type) => [type, orderCommand(type)])) as unknown as OrderCommands),
+  stop: command({ ids }, (parts, { ids }) => stop(parts, ids)),
+  steer: command({ id, direction }, (parts, { id, direction }) =>
+    steer(parts, parts.roster.get(id), direction),
+  ),
+  /** Gives what is left of every army's order at once. */
+  dispatchAll: command({}, ({ dispatcher }) => dispatcher.hurry()),
 
-  approach(ids: Ids, rect: Partial<Rect> & Point, options: ApproachOptions = {}): number {
-    const { range = 0.25 } = options;
-    const length = (name: string, value: number, least: number): number =>
-      checkNumber(name, value, least, MAX_APPROACH_LENGTH);
-    const corner = copyPoint("rect", rect);
-    const goal = {
-      ...corner,
-      width: length("width", rect.width ?? 1, 0.01),
-      height: length("height", rect.height ?? 1, 0.01),
-    };
-    // A tile-locked unit gets no nearer than the centre of the next cell.
-    const smallest = this.living(ids).reduce((least, { radius }) => Math.min(least, radius), 0.5);
-    const least = this.parts.rules.tileLocked ? 0.5 - smallest : 0;
-    return this.send(ids, options, "approach", goal, Math.max(least, length("range", range, 0)), true);
-  }
+  spawn: command({ options: spawnOptions }, (parts, { options }) => spawn(parts, options)),
+  despawn: command({ id }, (parts, { id }) => despawn(parts, parts.roster.get(id))),
+  setUnit: command({ id, changes }, (parts, { id, changes }) =>
+    setUnit(parts, parts.roster.get(id), changes),
+  ),
+  setGait: command({ id, gait: recordOf(GAIT_READERS) }, (parts, { id, gait }) =>
+    setGait(parts, parts.roster.get(id), gait),
+  ),
+  teleport: command({ id, point: readPoint }, (parts, { id, point }) =>
+    teleport(parts, parts.roster.get(id), point),
+  ),
+  push: command({ id, offset, options: pushOptions }, (parts, { id, offset, options }) =>
+    push(parts, parts.roster.get(id), offset, options.durationMs),
+  ),
+  pause: command({ ids }, (parts, { ids }) => setPaused(parts, living(parts, ids), true)),
+  resume: command({ ids }, (parts, { ids }) => setPaused(parts, living(parts, ids), false)),
 
-  follow(ids: Ids, target: number, options: FollowOptions = {}): number {
-    const { range, threshold = 0.5, lineOfSight = false, side } = options;
-    const { roster, knowledge } = this.parts;
-    if (range !== undefined) checkLength("range", range);
-    checkLength("threshold", threshold);
-    checkBoolean("lineOfSight", lineOfSight);
-    const place = options.lastSeen ?? (roster.byId.has(target) && roster.positionOf(roster.get(target)));
-    const objection = ({ id }: Unit): string | undefined => {
-      if (!place) return "the target does not exist";
-      return id === target ? "a unit cannot follow itself" : undefined;
-    };
-    const makeOrder = (number: number): Order => {
-      if (side && place) knowledge?.pursuits.begin(copySide(side), target, place);
-      return { type: "follow", number, target, range, threshold, lineOfSight };
-    };
-    return this.give(ids, options, makeOrder, objection);
-  }
+  place: command({ rect: readSite as Read<Site>, options: placeOptions }, (parts, { rect, options }) =>
+    place(parts, rect as Rect, options),
+  ),
+  tryPlace: command(
+    { area: editedArea, options: optionsOf<Pick<PlaceOptions, "keepConnected">>({ keepConnected }) },
+    (parts, { area, options }) => tryPlace(parts, area, options.keepConnected),
+  ),
+  demolish: command({ id }, (parts, { id }) => demolish(parts, id)),
 
-  patrol(ids: Ids, beat: readonly Point[], options: QueueOption = {}): number {
-    if (!Array.isArray(beat)) throw new TypeError("points must be an array of points");
-    checkInteger("the number of points", beat.length, 1, MAX_PATROL_POINTS);
-    const points = Array.from(beat, (point, index) => copyPoint(`points[${index}]`, point));
-    return this.give(ids, options, (number, units) => {
-      const group = this.parts.groups.enlist(number, JSON.stringify(points), units, options.side);
-      return { type: "patrol", number, points, group };
-    });
-  }
+  /** The host's word on whether a side may know of a unit. */
+  reveal: command({ side: readSide, id, isShown: checkBoolean }, ({ knowledge }, { side, id, isShown }) =>
+    knowledge?.verdicts.set(side, id, isShown),
+  ),
+  close: command({}, (parts) => {
+    stop(parts, [...parts.roster.byId.keys()]);
+    parts.requests.session.close();
+    parts.counters.isClosed = true;
+  }),
+};
 
-  hold(ids: Ids, options: QueueOption = {}): number {
-    return this.give(ids, options, (number) => ({ type: "hold", number }));
-  }
+export type CommandName = keyof typeof COMMANDS;
+export type ArgumentsOf<Name extends CommandName> = Parameters<(typeof COMMANDS)[Name]["run"]>[1];
+export type ResultOf<Name extends CommandName> = ReturnType<(typeof COMMANDS)[Name]["run"]>;
 
-  /** Without a direction, the unit stays steered and does not move in the coming tick. */
-  steer(id: number, direction: Point | undefined): void {
-    const { roster, orders, navigator, outlet, counters } = this.parts;
-    const unit = roster.get(id);
-    const { x, y } = direction === undefined ? { x: 0, y: 0 } : checkPoint("direction", direction);
-    if (counters.isClosed) return;
-    const isNew = !unit.steering;
-    if (isNew) orders.clear(unit, "superseded");
-    unit.steering = { x, y, waits: direction === undefined };
-    if (!isNew) return;
-    unit.rest = undefined;
-    navigator.halt(unit);
-    navigator.refreshMode(unit);
-    outlet.observer?.ordersChanged(id);
-  }
+export const commandNamed = (name: CommandName): Command => COMMANDS[name] as unknown as Command;
 
-  push(id: number, offset: Point, { durationMs = 200 }: PushOptions = {}): void {
-    const { roster, driving, clock } = this.parts;
-    const unit = roster.get(id);
-    const { x, y } = checkPoint("offset", offset);
-    checkNumber("the length of the offset", lengthOf(x, y), 0, MAX_PUSH.length);
-    checkNumber("durationMs", durationMs, 0, MAX_PUSH.durationMs);
-    unit.rest = undefined;
-    driving.knockBack(unit, { x, y }, Math.max(1, clock.ticksIn(durationMs / 1000)));
-  }
-
-  stop(ids: Ids): void {
-    for (const unit of this.living(ids)) this.parts.orders.cancel(unit);
-  }
-
-  close(): void {
-    const { roster, requests, counters } = this.parts;
-    this.stop([...roster.byId.keys()]);
-    requests.session.close();
-    counters.isClosed = true;
-  }
-
-  living(ids: Ids): Unit[] {
-    const units: Unit[] = [];
-    for (const id of distinct(ids)) if (this.parts.roster.byId.has(id)) units.push(this.parts.roster.get(id));
-    return units;
-  }
-
-  private send(
-    ids: Ids,
-    options: QueueOption,
-    type: MoveOrder["type"],
-    goal: Rect,
-    range: number,
-    partial: boolean,
-    formation?: Formation,
-  ): number {
-    const { groups, roster } = this.parts;
-    return this.give(ids, options, (number, units) => {
-      const isShared = units.length > 1;
-      const destination = formation
-        ? `${number}`
-        : `${goal.x} ${goal.y} ${goal.width} ${goal.height} ${range}`;
-      const group = groups.enlist(number, destination, units, options.side);
-      if (formation && isShared) group.march = newMarch(formation, units, roster);
-      return { type, number, goal, range, partial, group, isShared };
-    });
-  }
-
-  private checkFormation(formation: Formation | undefined): Formation | undefined {
-    if (formation === undefined) return undefined;
-    if (!FORMATIONS.includes(formation))
-      throw new RangeError(`formation must be one of ${FORMATIONS.join(", ")}`);
-    if (this.parts.rules.tileLocked)
-      throw new RangeError(`a tile-locked world cannot move in formation ("${formation}")`);
-    return formation;
-  }
-
-  private give(
-    ids: Ids,
-    { queue = false, side }: QueueOption,
-    makeOrder: (number: number, units: Unit[]) => Order,
-    objection?: (unit: Unit) => string | undefined,
-  ): number {
-    const { roster, terrain, orders, events, counters, knowledge } = this.parts;
-    const wanted = distinct(ids);
-    checkBoolean("queue", queue);
-    const number = ++counters.lastOrder;
-    const units: Unit[] = [];
-    for (const id of wanted) {
-      const unit = roster.byId.get(id);
-      const reason = !unit
-        ? "there is no such unit"
-        : counters.isClosed
-          ? "the world is closed"
-          : objection?.(unit);
-      if (reason) events.record(id, number, "rejected", reason);
-      else units.push(unit as Unit);
-    }
-    terrain.catchUp();
-    const order = makeOrder(number, units);
-    orders.give(side && knowledge ? Object.assign(order, { side: copySide(side) }) : order, units, queue);
-    return number;
-  }
+export function readArguments({ readers }: Command, given: Arguments, source: Source): Arguments {
+  const args: Arguments = {};
+  for (const name in readers) args[name] = readers[name](name, given[name], source);
+  return args;
 }

@@ -2,161 +2,112 @@ import type { Grid } from "../grid/grid.js";
 import type { RouteSession } from "../search/routes.js";
 import { Clock } from "./base/clock.js";
 import { Roster } from "./bodies/roster.js";
+import { Senses } from "./bodies/senses.js";
+import { Charges } from "./formation/charge.js";
 import { Gatherings } from "./formation/gatherings.js";
 import { Groups } from "./formation/groups.js";
+import { Marching } from "./formation/marching.js";
 import { type IdBlocks, newIdBlocks } from "./id-blocks.js";
 import { Knowledge } from "./knowledge.js";
-import { Crowd } from "./motion/discs/crowd.js";
-import { DesiredVelocity } from "./motion/discs/desired-velocity.js";
-import { GivingWay } from "./motion/tiles/giving-way.js";
-import { Occupancy } from "./motion/tiles/occupancy.js";
-import { Stepping } from "./motion/tiles/stepping.js";
-import { TileDetours } from "./motion/tiles/tile-detours.js";
-import { TileNavigator } from "./motion/tiles/tile-navigator.js";
-import type { WorldObserver } from "./observer.js";
+import { Discs } from "./motion/discs/discs.js";
+import type { Motion } from "./motion/motion.js";
+import { Tiles } from "./motion/tiles/tiles.js";
+import { Dispatcher } from "./orders/dispatcher.js";
 import { OrderEvents } from "./orders/events.js";
-import { Follow } from "./orders/follow/follow.js";
-import { Hold } from "./orders/hold.js";
-import { Move } from "./orders/move.js";
-import { OrderBook } from "./orders/order-book.js";
-import { Patrol } from "./orders/patrol.js";
+import type { Pursuits } from "./orders/follow/pursuits.js";
+import { OrderBook, type OrderKinds } from "./orders/order-book.js";
 import type { Unit } from "./orders/records.js";
-import { Posts } from "./places/posts.js";
+import { Places } from "./places/places.js";
 import { Crossings } from "./routing/crossings.js";
-import { Detours } from "./routing/detours.js";
+import type { Detours } from "./routing/detours.js";
 import { Driving } from "./routing/driving.js";
 import { Evictions } from "./routing/evictions.js";
 import { Headway } from "./routing/headway.js";
-import { Navigator } from "./routing/navigator.js";
-import { Obstacles } from "./routing/obstacles.js";
+import type { Navigator } from "./routing/navigator.js";
 import { PathChecks } from "./routing/path-checks.js";
 import { Reachability } from "./routing/reachability.js";
-import { Relocation } from "./routing/relocation.js";
 import { PathRequests } from "./routing/requests.js";
+import { newBudgets } from "./step/budgets.js";
+import type { Outlet } from "./step/sync-events.js";
 import { LineOfSight } from "./terrain/line-of-sight.js";
+import type { MapChanges } from "./terrain/map-changes.js";
 import { Terrain } from "./terrain/terrain.js";
 import type { WorldRules } from "./types.js";
 
-/** The parts of a world, built from the bottom up. Each is handed the ones that it uses. */
+/** The parts of a world, built from the bottom up. One that is handed them all names, in a type, those that it uses. */
 export class Parts {
-  readonly outlet: { observer: WorldObserver | undefined } = { observer: undefined };
+  readonly outlet: Outlet = { events: undefined, isTickLate: undefined };
   readonly counters = { lastUnit: 0, lastOrder: 0, isClosed: false };
+  readonly budgets = newBudgets();
   readonly clock: Clock;
   readonly terrain: Terrain;
+  readonly changes: MapChanges;
   readonly lineOfSight: LineOfSight;
   readonly roster: Roster<Unit>;
+  readonly senses: Senses<Unit>;
   /** Only where units may be hidden. */
   readonly knowledge: Knowledge | undefined;
-  /** Only where they may be, or once could. */
+  readonly pursuits: Pursuits | undefined;
+  /** Only where units may be hidden, or once could be. */
   idBlocks: IdBlocks | undefined;
-  readonly crowd: Crowd;
+  readonly motion: Motion;
   readonly navigator: Navigator;
+  readonly detours: Detours;
+  readonly places: Places;
   readonly requests: PathRequests;
   readonly pathChecks: PathChecks;
   readonly reachability: Reachability;
-  readonly detours: Detours;
   readonly headway: Headway;
   readonly crossings: Crossings;
   readonly driving: Driving;
-  readonly desiredVelocity: DesiredVelocity;
-  /** In a tile-locked world, it moves the units in place of the crowd. */
-  readonly tileMotion: Stepping | undefined;
-  readonly relocation: Relocation;
   readonly evictions: Evictions;
   readonly groups: Groups;
   readonly gatherings: Gatherings;
-  readonly posts: Posts;
-  readonly events = new OrderEvents();
+  readonly marching: Marching;
+  readonly charges: Charges;
+  readonly events = new OrderEvents(this.budgets.droppedOrders);
   readonly orders: OrderBook;
+  readonly dispatcher = new Dispatcher(this);
 
   constructor(
     readonly grid: Grid,
     readonly rules: WorldRules,
     session: RouteSession,
+    kinds: OrderKinds,
   ) {
-    const { outlet, events } = this;
-    const { tileLocked } = rules;
     this.clock = new Clock(rules.tickMs);
     this.terrain = new Terrain(grid, rules.classes);
+    this.changes = this.terrain.changes;
     this.lineOfSight = new LineOfSight(grid, rules.transparent);
-    const { clock } = this;
-    const { changes } = this.terrain;
-
-    this.roster = new Roster<Unit>(clock, grid.width, grid.height);
-    const { roster } = this;
+    this.roster = new Roster<Unit>(this.clock, grid.width, grid.height);
+    const { clock, changes, roster, outlet, budgets } = this;
+    this.senses = new Senses(roster);
     if (rules.visibility) {
       this.knowledge = new Knowledge(clock, roster, this.lineOfSight, rules.visibility);
+      this.pursuits = this.knowledge.pursuits;
       this.idBlocks = newIdBlocks(0);
       roster.bodies.areSecret = true;
       roster.sight = this.knowledge.sight;
     }
-    const { sightings, accounts, pursuits } = this.knowledge ?? {};
-    const obstacles = new Obstacles(clock, roster, sightings);
-    this.crowd = new Crowd(clock, roster, grid.width, grid.height);
 
-    const occupancy = tileLocked ? new Occupancy(roster, grid.width) : undefined;
-    this.navigator = new (tileLocked ? TileNavigator : Navigator)(clock, roster, changes, outlet);
-    const { navigator } = this;
-    this.requests = new PathRequests(roster, changes, session, outlet);
-    this.pathChecks = new PathChecks(roster, changes);
-    this.reachability = new Reachability(roster);
+    this.motion = rules.tileLocked ? new Tiles(this) : new Discs(this);
+    this.navigator = this.motion.navigator;
+    this.detours = this.motion.detours;
+    this.places = new Places(roster, changes, this.motion, budgets.posts);
+    const { navigator, places } = this;
+    this.requests = new PathRequests(roster, changes, session, outlet, budgets);
+    this.pathChecks = new PathChecks(roster, changes, budgets.pathChecks);
+    this.reachability = new Reachability(roster, budgets.reachability);
     this.headway = new Headway(clock, roster);
-    this.crossings = new Crossings(clock, roster, navigator, occupancy, outlet);
+    this.crossings = new Crossings(clock, roster, navigator, places, outlet);
     this.driving = new Driving(roster, navigator, this.crossings);
-    this.desiredVelocity = new DesiredVelocity(roster);
-    this.relocation = new Relocation(roster, changes, navigator, occupancy);
-    this.evictions = new Evictions(roster, changes, this.relocation, tileLocked);
-    if (occupancy && navigator instanceof TileNavigator) {
-      const givingWay = new GivingWay(clock, roster, occupancy, navigator);
-      const { crossings, driving } = this;
-      this.detours = new TileDetours(
-        clock,
-        roster,
-        changes,
-        navigator,
-        obstacles,
-        accounts,
-        occupancy,
-        givingWay,
-      );
-      this.tileMotion = new Stepping({
-        clock,
-        roster,
-        occupancy,
-        navigator,
-        givingWay,
-        crossings,
-        driving,
-      });
-    } else this.detours = new Detours(clock, roster, changes, navigator, obstacles, accounts);
+    this.evictions = new Evictions(this);
 
     this.groups = new Groups(clock);
-    this.gatherings = new Gatherings({ clock, roster, navigator, tileLocked });
-    this.posts = new Posts(roster, tileLocked);
-
-    const { requests, pathChecks, reachability, detours, headway, gatherings, posts, lineOfSight } = this;
-    const travel = {
-      clock,
-      roster,
-      changes,
-      navigator,
-      requests,
-      pathChecks,
-      reachability,
-      detours,
-      headway,
-      events,
-      tileLocked,
-    };
-    const move = new Move({ ...travel, gatherings });
-    const kinds = {
-      move,
-      approach: move,
-      follow: new Follow({ ...travel, posts, lineOfSight, pursuits }),
-      patrol: new Patrol(travel),
-      hold: new Hold(navigator, events),
-    };
-    this.orders = new OrderBook(roster, navigator, requests, events, kinds, outlet);
+    this.gatherings = new Gatherings(this);
+    this.marching = new Marching(clock, roster, navigator);
+    this.charges = new Charges(roster);
+    this.orders = new OrderBook(this, kinds);
   }
 
   /** A team with a gate has a grid of its own, here and in each worker, for as long as it has units. */
@@ -164,12 +115,5 @@ export class Parts {
     const grids = this.terrain.dropIdleViews(this.roster.inSlot);
     if (grids.length > 0) this.roster.pruneProfiles();
     for (const grid of grids) this.requests.session.forget?.(grid);
-  }
-
-  /** Tells the observer of the units that have moved since it was last told. */
-  flushMoves(): void {
-    const { moves } = this.roster;
-    if (moves.count > 0) this.outlet.observer?.moved(moves);
-    moves.count = 0;
   }
 }

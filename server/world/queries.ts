@@ -1,17 +1,14 @@
 import { checkNumber, checkPoint } from "../../shared/checks.js";
-import type { UnitOrderView } from "../../shared/outcomes.js";
+import { readLength, readPoint } from "../../shared/commands/fields.js";
 import type { Point } from "../../shared/space.js";
 import type { PathStatus, ReachableCell, Route, SearchJob } from "../search/routes.js";
 import { distance } from "./base/geometry.js";
-import { checkLength, copyPoint } from "./commands.js";
-import { tileRouteAhead } from "./motion/tiles/tile-route.js";
 import type { Parts } from "./parts.js";
 import type { Agent } from "./routing/agent.js";
 import { LocalSession } from "./routing/local-session.js";
 import { newPath } from "./routing/path.js";
 import { flightRoutes, queryFor } from "./routing/path-goal.js";
-import { type RouteAhead, routeAhead } from "./routing/route-ahead.js";
-import { stoppingSpot } from "./terrain/fit.js";
+import type { RouteAhead } from "./routing/route-ahead.js";
 import type { UnitFilter } from "./types.js";
 
 /** A preview whose route is walled up during its search is asked again, but a map may never stop changing. */
@@ -22,11 +19,7 @@ export class Queries {
   /** How to fail each search that is under way. */
   private readonly pending = new Set<(error: Error) => void>();
 
-  private readonly legsOf: typeof routeAhead;
-
-  constructor(private readonly parts: Parts) {
-    this.legsOf = parts.rules.tileLocked ? tileRouteAhead : routeAhead;
-  }
+  constructor(private readonly parts: Parts) {}
 
   unitsWithin(point: Point, radius: number, { enemiesOf }: UnitFilter = {}): number[] {
     const { roster } = this.parts;
@@ -34,7 +27,7 @@ export class Queries {
     const { x, y } = checkPoint("point", point);
     const foe = enemiesOf === undefined ? undefined : roster.get(enemiesOf);
     const found: { id: number; away: number }[] = [];
-    for (let index = neighbours.near(x, y, checkLength("radius", radius)) - 1; index >= 0; index--) {
+    for (let index = neighbours.near(x, y, readLength("radius", radius)) - 1; index >= 0; index--) {
       const slot = neighbours.found[index];
       const away = distance(point, { x: bodies.x[slot], y: bodies.y[slot] });
       if (away <= radius && (!foe || bodies.areEnemies(foe.slot, slot)))
@@ -44,40 +37,18 @@ export class Queries {
   }
 
   route(id: number, maxCorners: number): RouteAhead {
-    const { roster, terrain } = this.parts;
+    const { roster, terrain, motion } = this.parts;
     const unit = roster.get(id);
     terrain.catchUp();
-    return this.legsOf(unit, roster.positionOf(unit), unit.path, maxCorners);
-  }
-
-  ordersOf(id: number): UnitOrderView[] {
-    const { task, queue } = this.parts.roster.get(id);
-    return (task ? [task.order, ...queue] : []).map((order, index) => ({
-      order: order.number,
-      type: order.type,
-      points: this.parts.orders.kinds[order.type].pointsOf?.(order, index === 0 ? task : undefined) ?? [],
-      target: order.type === "follow" ? order.target : undefined,
-    }));
-  }
-
-  waitOf(id: number): string | undefined {
-    const { roster, orders, headway } = this.parts;
-    const unit = roster.get(id);
-    const { task } = unit;
-    if (unit.paused) return "paused";
-    if (unit.crossing) return "in a link";
-    if (!task) return undefined;
-    if (!unit.path && unit.ticket !== 0) return "waiting for a path";
-    if (!unit.path) return orders.kinds[task.order.type].waitOf?.(unit, task);
-    if (unit.holdUp?.barred) return "barred by units";
-    return headway.secondsStalled(unit) >= 1 ? "held up by units" : undefined;
+    return motion.routeAhead(unit, roster.positionOf(unit), unit.path, maxCorners);
   }
 
   async preview(id: number, point: Point, maxCorners: number): Promise<RouteAhead & { status: PathStatus }> {
-    const { roster, terrain, rules } = this.parts;
+    const { roster, terrain, motion, places } = this.parts;
     const unit = { ...roster.get(id) };
-    const goal = copyPoint("goal", point);
-    const { profile, radius, owner } = unit;
+    const goal = readPoint("goal", point);
+    const { profile } = unit;
+    const { owner } = unit.traits;
     const start = this.startOf(unit);
     const starts = Int32Array.of(profile.cellAt(start.x, start.y));
     const query = queryFor(profile, starts, { ...goal, order: 0, range: 0, partial: true });
@@ -89,11 +60,9 @@ export class Queries {
         : (await this.search<{ routes: Route[] }>({ grid: profile.searchGrid, player: owner, query })).routes;
       terrain.catchUp();
       const { status, lastCell } = route;
-      const end = rules.tileLocked
-        ? profile.centreOf(lastCell)
-        : stoppingSpot(profile, radius, lastCell, goal);
+      const end = places.endOfRoute(unit, lastCell, goal);
       const path = status === "unreachable" ? undefined : newPath(route, end, 0);
-      const legs = this.legsOf(unit, start, path, maxCorners);
+      const legs = motion.routeAhead(unit, start, path, maxCorners);
       const isCut = path && !legs.more && distance(legs.points.at(-1) ?? start, end) > 0;
       if (!isCut || terrain.changes.state.closedAt <= revision) return { status, ...legs };
       if (searches === MAX_PREVIEW_SEARCHES) return { status: "partial", ...legs };
@@ -103,7 +72,8 @@ export class Queries {
   async reachable(id: number, budget: number): Promise<ReachableCell[]> {
     const { roster, terrain } = this.parts;
     const unit = roster.get(id);
-    const { profile, owner } = unit;
+    const { profile } = unit;
+    const { owner } = unit.traits;
     checkNumber("budget", budget, 0, Infinity);
     terrain.catchUp();
     const query = {

@@ -1,4 +1,5 @@
-import type { Formation } from "../../shared/protocol.js";
+import type { Side } from "../../shared/commands/orders.js";
+import type { PlannedOrder } from "../../shared/protocol.js";
 import type { Point, Rect } from "../../shared/space.js";
 import type { Grid } from "../grid/grid.js";
 import type { PathStatus, RouteService } from "../search/routes.js";
@@ -46,54 +47,6 @@ export interface Visibility {
   asksHost: boolean;
 }
 
-/** A client as the world knows it. It sees what the units of its owner and of its team do. */
-export interface Side {
-  readonly owner: string;
-  readonly team: string | undefined;
-}
-
-/** How a unit walks. */
-export interface Gait {
-  /** Cells a second. Default 5. */
-  speed?: number;
-  /** How far before a corner the unit starts to turn, in cells. Default 0.5. */
-  turnDistance?: number;
-  /** Radians a second. Default 12. */
-  turnSpeed?: number;
-  /** How far before its goal the unit starts to slow down, in cells. Default 0.5. */
-  stoppingDistance?: number;
-}
-
-/** A small JSON object of the game's own. */
-// biome-ignore lint/suspicious/noExplicitAny: only the game knows what it keeps here.
-export type UnitData = Readonly<Record<string, any>>;
-
-export interface UnitChanges {
-  owner?: string;
-  /** Two units are enemies if both have a team and the teams differ. `null` is none. */
-  team?: string | null;
-  /** The lighter of two friends gives way. Default 1. */
-  mass?: number;
-  /** With false, units pass through it. Walls still hold. */
-  collides?: boolean;
-  /** A key of the world's `classes`. `null` is none. */
-  movementClass?: string | null;
-  /** Radians from the x axis towards the y axis. */
-  heading?: number;
-  /** How far it sees under fog, in cells. Default 8. */
-  sight?: number;
-  /** Merged by key; `undefined` removes one. Whoever sees the unit sees it. */
-  data?: UnitData;
-}
-
-export interface SpawnOptions extends Point, Gait, UnitChanges {
-  /** Default 0.4. */
-  radius?: number;
-  movementClass?: string;
-  /** It goes straight, over walls and terrain, and meets only other flyers. */
-  flies?: boolean;
-}
-
 export interface UnitFilter {
   /** Only the enemies of this unit. */
   enemiesOf?: number;
@@ -104,54 +57,12 @@ export interface PushOptions {
   durationMs?: number;
 }
 
-export interface QueueOption {
-  /** Do this after the unit's present orders, instead of superseding them. */
-  queue?: boolean;
-  /** @internal The client that gave the order, whose sight limits it. */
-  side?: Side;
-}
-
-export interface MoveOptions extends QueueOption {
-  /** Go as near as possible if the goal cannot be reached. Default true. */
-  partial?: boolean;
-  /** Stop once this near to the goal. Default 0. */
-  range?: number;
-  /** March at the speed of the slowest: in the present offsets ("keep"), or in a shape that faces the way. */
-  formation?: Formation;
-}
-
-export interface ApproachOptions extends QueueOption {
-  /** Stop with the unit's edge this near to the rectangle. Default 0.25. */
-  range?: number;
-}
-
-export interface FollowOptions extends QueueOption {
-  /** Wait once this near to the target, between centres. Default: just short of touching it. */
-  range?: number;
-  /** How far the target moves before the follower searches again. Default 0.5. */
-  threshold?: number;
-  /** Go on until the target is in sight as well as in range. */
-  lineOfSight?: boolean;
-  /** @internal For an order that is given again from a save, whose target may be hidden or gone. */
-  lastSeen?: Point;
-}
-
-/** A unit as it is now; the object does not change afterwards. */
-export interface UnitSnapshot extends Point, Required<Gait> {
-  id: number;
-  owner: string;
-  radius: number;
-  movementClass: string | undefined;
-  team: string | undefined;
-  mass: number;
-  collides: boolean;
-  flies: boolean;
-  sight: number;
-  data: UnitData;
-  /** Radians from the x axis towards the y axis. */
-  heading: number;
-  activity: "idle" | "move" | "follow" | "patrol" | "hold" | "approach" | "steer";
-  paused: boolean;
+/** What a unit was told, and why it is not on its way. */
+export interface Plan {
+  /** The present order, then the queued ones. */
+  orders: (PlannedOrder & { order: number })[];
+  /** In a few words, such as "no speed" or "held up by units". Left out while nothing keeps it. */
+  waiting?: string;
 }
 
 export interface RemainingRoute {

@@ -1,32 +1,52 @@
-// The public face of the simulation. Each method checks nothing and decides nothing itself: it hands on to the part
-// whose job it is. `tick.ts` lists the phases of a step, and `parts.ts` shows what depends on what.
-
+// The public face of the simulation. A method that changes the world applies a command of `commands.ts`, and the
+// others only read. `step/phases.ts` lists what a step does, and `parts.ts` shows what depends on what.
 import { checkPoint } from "../../shared/checks.js";
-import type { OrderOutcome, UnitOrder, UnitOrderView } from "../../shared/outcomes.js";
+import type {
+  Activity,
+  ApproachOptions,
+  FollowOptions,
+  MoveOptions,
+  QueueOption,
+  Side,
+} from "../../shared/commands/orders.js";
+import type { OrderOutcome, UnitOrder } from "../../shared/outcomes.js";
 import type { Point } from "../../shared/space.js";
+import type { Gait, SpawnOptions, UnitChanges, UnitSnapshot } from "../../shared/unit-fields.js";
 import { type Baseline, hasStrayed } from "../grid/baseline.js";
 import { Grid } from "../grid/grid.js";
 import type { ReachableCell, RouteService } from "../search/routes.js";
-import { Building, type Site } from "./building.js";
-import { Commands, copyPoint, type Ids } from "./commands.js";
-import type { WorldObserver } from "./observer.js";
+import { readSite, type Site, unitsUnder } from "./building.js";
+import {
+  type ArgumentsOf,
+  type CommandName,
+  commandNamed,
+  type Ids,
+  type ResultOf,
+  readArguments,
+} from "./commands.js";
 import type { StepEvents } from "./orders/events.js";
+import { Follow } from "./orders/follow/follow.js";
+import { Hold } from "./orders/hold.js";
+import { Move } from "./orders/move.js";
+import type { OrderKinds } from "./orders/order-book.js";
+import { Patrol } from "./orders/patrol.js";
 import { Parts } from "./parts.js";
+import { ordersOf, waitOf } from "./plan.js";
 import { Queries } from "./queries.js";
 import { LocalSession } from "./routing/local-session.js";
 import type { RouteAhead } from "./routing/route-ahead.js";
 import { checkRules } from "./rules.js";
-import type { CallName } from "./saves/calls.js";
 import { Recorder, type Recording } from "./saves/recording.js";
 import { ReplayOf } from "./saves/replay.js";
 import type { Loaded } from "./saves/restore.js";
 import { openSave, save, saveInBackground } from "./saves/save.js";
 import { hashOfSnapshot, snapshotOf } from "./saves/snapshot.js";
-import { tick } from "./step/phases.js";
+import { type PhaseTimer, step } from "./step/phases.js";
+import { SyncEvents, type SyncListener } from "./step/sync-events.js";
 import type * as Api from "./types.js";
-import { activityOf, Units } from "./units.js";
+import { activityOf, unitSnapshot } from "./units.js";
 
-export { MAX_APPROACH_LENGTH, MAX_PATROL_POINTS } from "./commands.js";
+const ORDER_KINDS: OrderKinds = { move: Move, approach: Move, follow: Follow, patrol: Patrol, hold: Hold };
 
 export type Replay = ReplayOf<World>;
 
@@ -37,12 +57,11 @@ export class World {
   readonly levelChange: Loaded["levelChange"];
   /** @internal A room's, which has work of its own round each tick. */
   declare stepper: (() => OrderOutcome[]) | undefined;
+  /** @internal */
+  phaseTimer: PhaseTimer | undefined = undefined;
   /** Nothing for a world from a file that does not know its level. */
   private readonly baseline: Baseline | undefined;
   private readonly parts: Parts;
-  private readonly units: Units;
-  private readonly commands: Commands;
-  private readonly building: Building;
   private readonly queries: Queries;
   private lastStep: StepEvents & { crossed: Api.LinkCrossing[] } = {
     started: [],
@@ -53,6 +72,7 @@ export class World {
   private isStepping = false;
   private readonly pool: RouteService | undefined;
   private recorder: Recorder | undefined = undefined;
+  private listener: SyncListener | undefined = undefined;
 
   constructor(grid: Grid, options?: Api.WorldOptions);
   /** @internal */
@@ -63,15 +83,12 @@ export class World {
     loaded?: Loaded,
   ) {
     if (!(grid instanceof Grid)) throw new TypeError("grid must be a Grid");
-    this.parts = loaded?.parts ?? new Parts(grid, checkRules(options), new LocalSession());
+    this.parts = loaded?.parts ?? new Parts(grid, checkRules(options), new LocalSession(), ORDER_KINDS);
     this.tickMs = this.parts.rules.tickMs;
     this.baseline = loaded ? loaded.baseline : grid.keepBaseline();
     this.levelChange = loaded?.levelChange;
     this.pool = options.pool;
     if (this.pool) this.parts.requests.moveTo(this.pool.openSession());
-    this.units = loaded?.units ?? new Units(this.parts);
-    this.commands = new Commands(this.parts);
-    this.building = new Building(this.parts, this.units);
     this.queries = new Queries(this.parts);
   }
 
@@ -87,13 +104,13 @@ export class World {
       rules = classes ? { classes: checkRules({ classes }).classes } : {},
     } = options;
     if (level !== undefined && !(level instanceof Grid)) throw new TypeError("level must be a Grid");
-    const loaded = openSave(bytes, level, rules);
+    const loaded = openSave(bytes, level, rules, ORDER_KINDS);
     return new World(loaded.parts.grid, { pool }, loaded);
   }
 
   /** Opens what a recording's `stop` returned. Throws as `restore` does. */
   static replay(bytes: Uint8Array): Replay {
-    return new ReplayOf(bytes, (loaded) => new World(loaded.parts.grid, {}, loaded));
+    return new ReplayOf(bytes, ORDER_KINDS, (loaded) => new World(loaded.parts.grid, {}, loaded));
   }
 
   /** How many steps have been taken. */
@@ -118,81 +135,75 @@ export class World {
   /** Advances one tick, and returns the orders that have ended since the last. */
   step(): OrderOutcome[] {
     if (this.stepper && !this.isStepping) return this.stepper();
-    this.lastStep = { ...tick(this.parts), crossed: this.parts.crossings.crossed };
+    const { started, noWay, outcomes } = step(this.parts, this.phaseTimer);
+    this.lastStep = { started, noWay, outcomes, crossed: this.parts.crossings.crossed };
     this.recorder?.stepped();
+    this.publish();
     return this.lastStep.outcomes;
   }
 
   /** Adds a unit at the nearest spot clear of walls and units, and returns its id. Throws if there is none. */
-  spawn(options: Api.SpawnOptions): number {
-    return this.act("spawn", [options], () => this.units.spawn(options));
+  spawn(options: SpawnOptions): number {
+    return this.apply("spawn", { options });
   }
 
   /** Removes a unit and cancels its orders. Does nothing if it is already gone. */
   despawn(id: number): void {
-    if (this.has(id)) this.act("despawn", [id], () => this.units.despawn(this.parts.roster.get(id)));
+    if (this.has(id)) this.apply("despawn", { id });
   }
 
   /** A field left out keeps its value, and `data` is merged by key. */
-  setUnit(id: number, changes: Api.UnitChanges): void {
-    this.act("setUnit", [id, changes], () => this.units.change(this.parts.roster.get(id), changes));
+  setUnit(id: number, changes: UnitChanges): void {
+    this.apply("setUnit", { id, changes });
   }
 
   /** Changes a unit's speed, turning or braking. A field left out keeps its value. */
-  setGait(id: number, gait: Api.Gait): void {
-    this.act("setGait", [id, gait], () => this.units.setGait(this.parts.roster.get(id), gait));
+  setGait(id: number, gait: Gait): void {
+    this.apply("setGait", { id, gait });
   }
 
   /** Sets a unit on the clear spot nearest to a point. Its order goes on from there. */
   teleport(id: number, point: Point): void {
-    this.act("teleport", [id, point], () =>
-      this.units.teleport(this.parts.roster.get(id), copyPoint("point", point)),
-    );
+    this.apply("teleport", { id, point });
   }
 
   /** Knocks a unit back by an offset. It slides along walls, stops at enemies, and keeps its order. */
-  push(id: number, offset: Point, options?: Api.PushOptions): void {
-    this.act("push", [id, offset, options], () => this.commands.push(id, offset, options));
+  push(id: number, offset: Point, options: Api.PushOptions = {}): void {
+    this.apply("push", { id, offset, options });
   }
 
   /** Freezes units where they are. They keep their orders, and no other unit pushes them. */
   pause(ids: Ids): void {
-    this.act("pause", [ids], () => this.units.setPaused(this.commands.living(ids), true));
+    this.apply("pause", { ids });
   }
 
   resume(ids: Ids): void {
-    this.act("resume", [ids], () => this.units.setPaused(this.commands.living(ids), false));
+    this.apply("resume", { ids });
   }
 
-  /** Sends units to a point, and returns the order's number. Several units get a slot each around it. */
-  move(ids: Ids, goal: Point, options?: Api.MoveOptions): number {
-    return this.command(ids, "move", [ids, goal, options], () => this.commands.move(ids, goal, options));
+  /** Sends units to a point, and returns the order's number. Several units get a spot each around it. */
+  move(ids: Ids, goal: Point, options?: MoveOptions): number {
+    return this.apply("move", { ids, goal, options });
   }
 
   /** Sends units to the side of a rectangle that is cheapest to reach. */
-  approach(ids: Ids, rect: Site, options?: Api.ApproachOptions): number {
-    return this.command(ids, "approach", [ids, rect, options], () =>
-      this.commands.approach(ids, rect, options),
-    );
+  approach(ids: Ids, rect: Site, options?: ApproachOptions): number {
+    return this.apply("approach", { ids, goal: rect, options });
   }
 
   /** Keeps units within range of another, until it is gone or they get other orders. */
-  follow(ids: Ids, targetId: number, options?: Api.FollowOptions): number {
-    return this.command(ids, "follow", [ids, targetId, options], () =>
-      this.commands.follow(ids, targetId, options),
-    );
+  follow(ids: Ids, targetId: number, options?: FollowOptions): number {
+    return this.apply("follow", { ids, target: targetId, options });
   }
 
   /** Walks units round the points for ever; with one point, between it and where each unit stands. */
-  patrol(ids: Ids, points: readonly Point[], options?: Api.QueueOption): number {
-    return this.command(ids, "patrol", [ids, points, options], () =>
-      this.commands.patrol(ids, points, options),
-    );
+  patrol(ids: Ids, points: readonly Point[], options?: QueueOption): number {
+    return this.apply("patrol", { ids, points, options });
   }
 
   /** Has units stand their ground: others go round them. */
-  hold(ids: Ids, options?: Api.QueueOption): number {
-    return this.command(ids, "hold", [ids, options], () => this.commands.hold(ids, options));
+  hold(ids: Ids, options?: QueueOption): number {
+    return this.apply("hold", { ids, options });
   }
 
   /** Walks a unit in a direction, at its speed times the vector's length, until the next call or order. */
@@ -200,22 +211,22 @@ export class World {
   /** @internal Without a direction, the unit stays steered and does not move in the coming tick. */
   steer(id: number, direction: Point | undefined): void;
   steer(id: number, direction: Point | undefined): void {
-    this.command([id], "steer", [id, direction], () => this.commands.steer(id, direction));
+    this.apply("steer", { id, direction });
   }
 
   /** Cancels the units' orders, queued ones too, and ends their steering. */
   stop(ids: Ids): void {
-    this.command(ids, "stop", [ids], () => this.commands.stop(ids));
+    this.apply("stop", { ids });
   }
 
   /** Builds a structure or a gate, or says why not. */
-  place(rect: Site, options?: Api.PlaceOptions): Api.PlaceResult {
-    return this.act("place", [rect, options], () => this.building.place(rect, options));
+  place(rect: Site, options: Api.PlaceOptions = {}): Api.PlaceResult {
+    return this.apply("place", { rect, options });
   }
 
   /** Gives back the ground under a structure. Returns false if there is no such structure. */
   demolish(id: number): boolean {
-    return this.act("demolish", [id], () => this.building.demolish(id));
+    return this.apply("demolish", { id });
   }
 
   /**
@@ -223,12 +234,12 @@ export class World {
    * connected now. Returns whether it built.
    */
   tryPlace(area: Site, options: Pick<Api.PlaceOptions, "keepConnected"> = {}): boolean {
-    return this.act("tryPlace", [area, options], () => this.building.tryPlace(area, options.keepConnected));
+    return this.apply("tryPlace", { area, options });
   }
 
   /** Cancels every order and search, and rejects later orders. The pool stays open. */
   close(): void {
-    this.act("close", [], () => this.commands.close());
+    this.apply("close", {});
     this.queries.close();
     this.recorder?.endAll();
   }
@@ -238,15 +249,22 @@ export class World {
   }
 
   /** Throws if there is no such unit. */
-  unit(id: number): Api.UnitSnapshot {
-    return this.units.snapshotOf(this.parts.roster.get(id));
+  unit(id: number): UnitSnapshot {
+    return unitSnapshot(this.parts, this.parts.roster.get(id));
+  }
+
+  /** A unit's orders, and why it is not on its way. Throws if there is no such unit. */
+  plan(id: number): Api.Plan {
+    const orders = this.ordersOf(id);
+    const waiting = waitOf(this.parts, this.parts.roster.get(id));
+    return waiting ? { orders, waiting } : { orders };
   }
 
   /** All units, or one owner's, oldest first. */
   unitIds(owner?: string): number[] {
     const ids: number[] = [];
     for (const unit of this.parts.roster.byId.values())
-      if (owner === undefined || unit.owner === owner) ids.push(unit.id);
+      if (owner === undefined || unit.traits.owner === owner) ids.push(unit.id);
     return ids;
   }
 
@@ -292,20 +310,31 @@ export class World {
 
   /** The whole world and its grid, for `World.restore`. */
   save(): Uint8Array {
-    this.parts.outlet.observer?.flushOrders();
+    this.dispatchAll();
     return save(this.parts, this.baseline);
   }
 
   /** The world as it is now, like `save`, but nearly all the work is done between the coming ticks. */
   saveInBackground(): Promise<Uint8Array> {
-    this.parts.outlet.observer?.flushOrders();
+    this.dispatchAll();
     return saveInBackground(this.parts, this.baseline);
   }
 
   /** Starts to record all that the world is told, for `World.replay`. */
   record(): Recording {
+    this.dispatchAll();
     this.recorder ??= new Recorder(this.parts);
     return this.recorder.start();
+  }
+
+  /** @internal Every change to the world but a step or an edit of its grid comes through here. */
+  apply<Name extends CommandName>(name: Name, given: ArgumentsOf<Name>): ResultOf<Name> {
+    const command = commandNamed(name);
+    const args = readArguments(command, given as never, this.parts.rules);
+    const run = (): unknown => command.run(this.parts, args);
+    const result = this.recorder ? this.recorder.call(name, args, run) : run();
+    this.publish();
+    return result as ResultOf<Name>;
   }
 
   /** @internal Calls `round`, which calls `step`, so many times. The outcomes, `started` and `crossed` cover them all. */
@@ -327,28 +356,28 @@ export class World {
     return this.lastStep.outcomes;
   }
 
-  /** @internal Becomes the saved world, with another `grid`. Its orders end untold, and its recordings stop. */
+  /** @internal Becomes the saved world, with another `grid`. Its orders end untold, and nobody listens or records. */
   restoreFrom(bytes: Uint8Array): void {
     const restored = World.restore(bytes, {
       pool: this.pool,
       rules: { visibility: this.options.visibility },
     });
-    const { outlet, roster, requests } = this.parts;
     this.recorder?.endAll();
     this.queries.close();
-    requests.session.close();
-    for (const { id, slot } of roster.byId.values())
-      outlet.observer?.despawned(id, roster.bodies.handle[slot]);
+    this.parts.requests.session.close();
     Object.assign(this, restored);
-    this.observer = outlet.observer;
   }
 
   /** @internal It hears at once of the units that there are. */
-  set observer(observer: WorldObserver | undefined) {
+  listen(listener: SyncListener): void {
     const { outlet, roster } = this.parts;
-    outlet.observer = observer;
-    roster.moves.isWanted = observer !== undefined;
-    for (const { id, slot } of roster.byId.values()) observer?.spawned(id, roster.bodies.handle[slot]);
+    this.listener = listener;
+    outlet.events = new SyncEvents();
+    outlet.isTickLate = () => listener.isTickLate();
+    roster.moves.isWanted = true;
+    for (const { id, slot } of roster.byId.values())
+      outlet.events.spawned.push({ id, handle: roster.bodies.handle[slot] });
+    this.publish();
   }
 
   /** @internal */
@@ -378,47 +407,38 @@ export class World {
 
   /** @internal */
   ownerOf(id: number): string | undefined {
-    return this.parts.roster.byId.get(id)?.owner;
+    return this.parts.roster.byId.get(id)?.traits.owner;
   }
 
   /** @internal */
-  activityOf(id: number): Api.UnitSnapshot["activity"] {
+  activityOf(id: number): Activity {
     return activityOf(this.parts.roster.get(id));
   }
 
   /** @internal The client that gave the unit's present order, if its sight limits that. */
-  sideOf(id: number): Api.Side | undefined {
+  sideOf(id: number): Side | undefined {
     return this.parts.roster.byId.get(id)?.task?.order.side;
   }
 
   /** @internal */
   unitsUnder(site: Site): number[] {
-    return this.building.unitsUnder(site).map(({ id }) => id);
+    return unitsUnder(this.parts, readSite("rect", site)).map(({ id }) => id);
   }
 
   /** @internal Whether fog lets a side know of a unit. */
-  isOutOfFog(side: Api.Side, id: number): boolean {
+  isOutOfFog(side: Side, id: number): boolean {
     return this.parts.knowledge?.sight.isOutOfFog(side, this.parts.roster.get(id)) ?? true;
   }
 
   /** @internal Puts to the host the questions that orders have about units, and takes its answers. */
-  askHost(isShown: (side: Api.Side, id: number) => boolean): void {
-    for (const change of this.parts.knowledge?.verdicts.changes(isShown) ?? []) this.reveal(...change);
+  askHost(isShown: (side: Side, id: number) => boolean): void {
+    for (const [side, id, shown] of this.parts.knowledge?.verdicts.changes(isShown) ?? [])
+      this.apply("reveal", { side, id, isShown: shown });
   }
 
-  /** @internal The host's word on whether a side may know of a unit. */
-  reveal(side: Api.Side, id: number, isShown: boolean): void {
-    this.act("reveal", [side, id, isShown], () => this.parts.knowledge?.verdicts.set(side, id, isShown));
-  }
-
-  /** @internal The present order, then the queued ones. */
-  ordersOf(id: number): UnitOrderView[] {
-    return this.queries.ordersOf(id);
-  }
-
-  /** @internal Why a unit is not on its way, in a few words. */
-  waitOf(id: number): string | undefined {
-    return this.queries.waitOf(id);
+  /** @internal The part of `plan` that is quick to give for an army. */
+  ordersOf(id: number): Api.Plan["orders"] {
+    return ordersOf(this.parts, this.parts.roster.get(id));
   }
 
   /** @internal */
@@ -447,15 +467,16 @@ export class World {
     );
   }
 
-  private command<Result>(ids: Ids, name: CallName, args: unknown[], action: () => Result): Result {
-    // The action has the error for anything else.
-    if (Array.isArray(ids)) this.parts.outlet.observer?.flushOrders(ids);
-    return this.act(name, args, action);
+  /** Files hold no order that is only partly given. */
+  private dispatchAll(): void {
+    if (this.parts.dispatcher.pending.length > 0) this.apply("dispatchAll", {});
   }
 
-  private act<Result>(name: CallName, args: unknown[], action: () => Result): Result {
-    const result = this.recorder ? this.recorder.call(name, args, action) : action();
-    this.parts.flushMoves();
-    return result;
+  private publish(): void {
+    const { outlet, roster } = this.parts;
+    if (!outlet.events) return;
+    this.listener?.read(outlet.events, roster.moves);
+    outlet.events.clear();
+    roster.moves.count = 0;
   }
 }

@@ -1,4 +1,6 @@
-import { ACTIVITIES, type SyncedUnit, type UnitTraits } from "../protocol.js";
+import { ACTIVITY_NUMBERS, type Activity } from "../commands/orders.js";
+import type { SyncedUnit, UnitTraits } from "../protocol.js";
+import { SYNCED_FIELDS } from "../unit-fields.js";
 import {
   ACTIVITY,
   ADD,
@@ -12,6 +14,9 @@ import {
   STEPS_PER_NUDGE,
   STREAM_VERSION,
 } from "./format.js";
+
+const ACTIVITIES: Activity[] = [];
+for (const [activity, number] of Object.entries(ACTIVITY_NUMBERS)) ACTIVITIES[number] = activity as Activity;
 
 export interface StreamUnit extends SyncedUnit {
   id: number;
@@ -175,20 +180,11 @@ function readTraits(json: string): UnitTraits {
   return traits;
 }
 
-/** Every field is named, so that all units have one shape. */
-function newUnit(
-  id: number,
-  { owner, radius, team, topSpeed, movementClass, flies, collides }: UnitTraits,
-): StreamUnit {
-  return {
+/** Every field is set, so that all units have one shape. */
+function newUnit(id: number, traits: UnitTraits): StreamUnit {
+  const unit: Record<string, unknown> = {
     id,
-    owner,
-    radius,
-    team,
-    topSpeed,
-    movementClass,
-    flies,
-    collides,
+    topSpeed: traits.topSpeed,
     activity: "idle",
     data: undefined,
     x: 0,
@@ -199,4 +195,6 @@ function newUnit(
     heading: 0,
     sliding: false,
   };
+  for (const name of SYNCED_FIELDS) unit[name] = traits[name];
+  return unit as unknown as StreamUnit;
 }

@@ -7,16 +7,13 @@ import { Game, seeds } from "./game.js";
 
 /** By class: the fields that may differ in a restored world, because no later tick depends on what they hold. */
 const NOT_STATE: Record<string, string> = {
-  // Scratch, and budgets that each tick sets afresh.
+  // Scratch.
   ...Object.fromEntries("BroadPhase Contacts Cursor Raycast Smoothing".split(" ").map((name) => [name, "*"])),
   Detours: "spent",
   TileDetours: "spent",
-  GivingWay: "credit",
   Depenetration: "point",
   Integration: "point",
-  Packs: "full",
-  PathChecks: "budget",
-  Posts: "work",
+  Postings: "full",
   // Caches, and numberings of the world's own.
   AgentProfile: "hasPenalties",
   AssemblyArea: "*",
@@ -27,15 +24,14 @@ const NOT_STATE: Record<string, string> = {
   LinkSet: "byCell list nextId",
   MapChanges: "gridVersion",
   Neighbours: "*",
+  Places: "searches",
   PlainBlocks: "*",
-  Reachability: "budget ends",
-  Relocation: "searches",
-  Roster: "freeHandles profiles",
+  Reachability: "ends",
+  Roster: "freeHandles profiles teamNumbers",
   Sight: "widest farSighted lastLookouts",
   Sightings: "finds",
   Structures: "idsByCell",
   Terrain: "gridVersion profiles views sky",
-  Units: "teamNumbers",
   // Searches are asked again.
   LocalSession: "*",
   PathRequests: "jobs arrivals",

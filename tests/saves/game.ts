@@ -56,8 +56,8 @@ export class Game {
     if (this.hides && this.world.options.visibility?.asksHost) {
       const isShown = (_: unknown, id: number) => (id + (this.world.tick >> 4)) % 3 !== 0;
       // As a recording would: the questions are the first world's, and the others are told its answers.
-      for (const change of Reflect.get(this.world, "parts").knowledge.verdicts.changes(isShown))
-        for (const world of worlds) world.reveal(...(change as [never, number, boolean]));
+      for (const [side, id, shown] of Reflect.get(this.world, "parts").knowledge.verdicts.changes(isShown))
+        for (const world of worlds) world.apply("reveal", { side, id, isShown: shown });
     }
     return results;
   }

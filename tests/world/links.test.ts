@@ -25,7 +25,7 @@ const untilOutcomes = (watched, count = 1, seconds = 30) =>
 
 function enterLink({ watched, world, id, goal }) {
   world.move([id], goal);
-  crossingsUntil(watched, () => world.waitOf(id) === "in a link");
+  crossingsUntil(watched, () => world.plan(id).waiting === "in a link");
 }
 
 describe("a unit", () => {

@@ -56,5 +56,5 @@ export function routeOf(world: World, unit: number): RouteUpdate {
 export const planOf = (world: World, unit: number): UnitPlan => ({
   unit,
   orders: world.ordersOf(unit),
-  waiting: world.waitOf(unit),
+  waiting: world.plan(unit).waiting,
 });

@@ -2,6 +2,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, type Registry } from 
 import type { Outcome } from "../../../shared/outcomes.js";
 import type { PathPool } from "../../pool/path-pool.js";
 import type { RoomReport } from "../../room/sync/stats-feed.js";
+import { PHASE_NAMES } from "../../world/step/phases.js";
 import type { HostedRooms } from "./hosted-rooms.js";
 
 const SECONDS_BUCKETS = [0.0001, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5];
@@ -19,6 +20,7 @@ const NO_OUTCOMES: Record<Outcome, 0> = {
 /** Sums over the process's rooms. No label holds a room or a player, so the number of series is fixed. */
 export class Metrics {
   private readonly ticks: Histogram;
+  private readonly stepPhases: Counter<"phase">;
   private readonly pathPhases: Histogram<"phase">;
   private readonly paths: Counter;
   private readonly outcomes: Counter<"outcome">;
@@ -33,6 +35,10 @@ export class Metrics {
     this.ticks = new Histogram({
       ...this.describe("tick_seconds", "How long a room's tick took, sending included"),
       buckets: SECONDS_BUCKETS,
+    });
+    this.stepPhases = new Counter({
+      ...this.describe("step_phase_seconds_total", "Time spent in each phase of the worlds' steps"),
+      labelNames: ["phase"],
     });
     this.pathPhases = new Histogram({
       ...this.describe(
@@ -53,6 +59,7 @@ export class Metrics {
     this.failedSaves = new Counter(this.describe("saves_failed_total", "Saves that could not be written"));
     // A series that appears with its first event hides that event from `rate()`.
     for (const phase of ["queue", "search", "tick"]) this.pathPhases.zero({ phase });
+    for (const phase of PHASE_NAMES) this.stepPhases.inc({ phase }, 0);
     for (const outcome of Object.keys(NO_OUTCOMES)) this.outcomes.inc({ outcome }, 0);
   }
 
@@ -72,6 +79,7 @@ export class Metrics {
   recordReport(room: object, report: RoomReport): void {
     this.unitsByRoom.set(room, report.units);
     for (const ms of report.tickMs) this.ticks.observe(ms / 1000);
+    for (const [phase, ms] of Object.entries(report.phaseMs)) this.stepPhases.inc({ phase }, ms / 1000);
     const phases = { queue: report.waitMs, search: report.searchMs, tick: report.tickWaitMs };
     for (const [phase, times] of Object.entries(phases)) {
       for (const ms of times) this.pathPhases.observe({ phase }, ms / 1000);

@@ -1,7 +1,7 @@
 // Adds and removes players' units, a bounded number each tick, so that the largest army to come or go costs other
 // players no long tick. Jobs are taken in turn; one that fits what is left of this tick's budget is done at once.
 import type { Point } from "../../../shared/space.js";
-import type { SpawnOptions } from "../../world/types.js";
+import type { SpawnOptions } from "../../../shared/unit-fields.js";
 import type { World } from "../../world/world.js";
 
 /** Work is counted in looks at a cell. A tick's budget takes about as long as moving 10,000 units. */

@@ -1,4 +1,6 @@
 import { checkBoolean, checkInteger, checkNumber } from "../../../shared/checks.js";
+import { ORDER_TYPES } from "../../../shared/commands/forms.js";
+import type { OrderType } from "../../../shared/commands/orders.js";
 import type { ClientMessages } from "../../../shared/protocol.js";
 import { STREAM_VERSION } from "../../../shared/stream/format.js";
 import { UNREADABLE } from "../colyseus-compat/messages.js";
@@ -60,12 +62,10 @@ const watchHandler =
     };
   };
 
+type OrderHandlers = Record<`nav:${OrderType}`, Handler>;
+
 const HANDLERS: Record<keyof ClientMessages, Handler> = {
-  "nav:move": orderHandler("move"),
-  "nav:follow": orderHandler("follow"),
-  "nav:approach": orderHandler("approach"),
-  "nav:patrol": orderHandler("patrol"),
-  "nav:hold": orderHandler("hold"),
+  ...(Object.fromEntries(ORDER_TYPES.map((type) => [`nav:${type}`, orderHandler(type)])) as OrderHandlers),
   "nav:stop": orderHandler("stop"),
   "nav:steer": (navigation, session, body) => {
     const unit = checkId("unit", body.unit);

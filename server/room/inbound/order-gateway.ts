@@ -1,12 +1,11 @@
+import { argumentsOfMessage } from "../../../shared/commands/forms.js";
 import type { OrderOutcome, UnitOrder } from "../../../shared/outcomes.js";
 import type { ClientMessages } from "../../../shared/protocol.js";
-import type { Side } from "../../world/types.js";
 import type { World } from "../../world/world.js";
 import type { HookRunner } from "../hooks.js";
 import { type ClientOrder, hides, type Settings } from "../options.js";
 import type { Session } from "../session.js";
 import type { Replication } from "../sync/replication.js";
-import { Instalments } from "./instalments.js";
 import type { GivenOrder } from "./requests.js";
 import type { SteeringInputs } from "./steering.js";
 
@@ -34,7 +33,6 @@ interface OpenOrder {
 export class OrderGateway {
   /** By the world's order number. */
   private readonly open = new Map<number, OpenOrder>();
-  readonly instalments: Instalments;
 
   constructor(
     private readonly world: World,
@@ -42,17 +40,13 @@ export class OrderGateway {
     private readonly steering: SteeringInputs,
     private readonly settings: Settings,
     private readonly hooks: HookRunner,
-  ) {
-    this.instalments = new Instalments(world.tickMs);
-  }
+  ) {}
 
   /** Gives the reason if any of the order was refused. */
   take(session: Session, order: GivenOrder, number: number | undefined): string | undefined {
-    this.instalments.payOff(session);
     const refused: Refusal[] = [];
     const units = this.screen(session, order, refused);
     const reason = refused[0]?.reason;
-    this.instalments.payOffFor(units);
     this.steering.ordered(units);
     if (order.type === "stop") return this.stop(session, units, number, reason);
     const known = units.length > 0 ? this.issue(session, { ...order, units }, number) : (number ?? 0);
@@ -107,8 +101,7 @@ export class OrderGateway {
   openOrdersOf(session: Session): number[] {
     const numbers = new Set<number>();
     for (const open of this.open.values()) if (open.session === session) numbers.add(open.order);
-    const owed = this.instalments.orderOwedTo(session);
-    return [...(owed === undefined ? numbers : numbers.add(owed))];
+    return [...numbers];
   }
 
   /** Gives the units that may take the order, and notes a reason for each of the others. */
@@ -150,7 +143,7 @@ export class OrderGateway {
 
   private objection(session: Session, order: ClientOrder, units: number[]): string | undefined {
     const { canOrder } = this.settings;
-    if (order.type === "follow" && hides(this.settings) && !this.replication.sees(session, order.target))
+    if ("target" in order && hides(this.settings) && !this.replication.sees(session, order.target))
       return "no such target";
     const usual = "this order is not allowed";
     return canOrder && this.hooks.refusal(canOrder, session.client, { ...order, units: [...units] }, usual);
@@ -169,31 +162,17 @@ export class OrderGateway {
 
   /** Gives the number by which the client knows the order. */
   private issue(session: Session, order: UnitsOrder, number: number | undefined): number {
-    // A formation's shape is made of all its members.
-    const isWhole = order.type === "move" && order.formation !== undefined;
-    const [first, ...shares] = isWhole ? [order.units] : this.instalments.split(order.units);
+    const { world, settings } = this;
+    const side = hides(settings) ? session.side : undefined;
+    if (side && settings.canSee && "target" in order)
+      world.apply("reveal", { side, id: order.target, isShown: true });
+    const args = argumentsOfMessage(order.type, Object.assign(order, { side, spread: true }));
+    const worldNumber = world.apply(order.type, Object.assign(args, { ids: order.units }) as never);
     // The world's numbers count the orders of hidden units too.
-    const own = number ?? (hides(this.settings) ? ++session.lastUnnumbered : undefined);
-    if (order.type === "follow" && this.settings.canSee) this.world.reveal(session.side, order.target, true);
-    const worldNumber = this.give(session, { ...order, units: first }, own);
-    const known = own ?? worldNumber;
-    const give = (units: number[]): number => this.give(session, { ...order, units }, known);
-    this.instalments.owe(session, {
-      order: known,
-      shares: shares.map((ids) => new Set(ids)),
-      isNew: true,
-      give,
-    });
-    // A steered unit is told again in every tick, which would overtake its share.
-    if (shares.length > 0) this.instalments.payOffFor(this.steering.units);
-    return known;
-  }
-
-  private give(session: Session, order: UnitsOrder, number: number | undefined): number {
-    const worldNumber = giveOrder(this.world, order, hides(this.settings) ? session.side : undefined);
-    this.open.set(worldNumber, { session, order: number ?? worldNumber, remaining: order.units.length });
+    const known = number ?? (side ? ++session.lastUnnumbered : worldNumber);
+    this.open.set(worldNumber, { session, order: known, remaining: order.units.length });
     session.openOutcomes += order.units.length;
-    return worldNumber;
+    return known;
   }
 }
 
@@ -203,21 +182,4 @@ function rimOf(order: ClientOrder): number {
 
 function renumbered({ unit, outcome, reason }: OrderOutcome, order: number): OrderOutcome {
   return reason === undefined ? { unit, order, outcome } : { unit, order, outcome, reason };
-}
-
-function giveOrder(world: World, order: UnitsOrder, side: Side | undefined): number {
-  const { units } = order;
-  const options = { ...order, side };
-  switch (order.type) {
-    case "move":
-      return world.move(units, order, options);
-    case "follow":
-      return world.follow(units, order.target, options);
-    case "approach":
-      return world.approach(units, order, options);
-    case "patrol":
-      return world.patrol(units, order.points, options);
-    case "hold":
-      return world.hold(units, options);
-  }
 }

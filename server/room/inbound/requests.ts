@@ -1,18 +1,11 @@
 // The shape of what clients send. Colyseus's own validators disconnect on failure; these throw an error
 // whose message becomes the answer.
 
-import {
-  checkBoolean,
-  checkCoordinate,
-  checkInteger,
-  checkNumber,
-  checkPoint,
-} from "../../../shared/checks.js";
-import type { Formation } from "../../../shared/protocol.js";
+import { checkBoolean, checkCoordinate, checkInteger, checkNumber } from "../../../shared/checks.js";
+import { readId } from "../../../shared/commands/fields.js";
+import { readMessage } from "../../../shared/commands/forms.js";
 import { MAX_COORDINATE, MAX_PENALTY, type Point, type Rect } from "../../../shared/space.js";
 import type { Grid } from "../../grid/grid.js";
-import { FORMATIONS } from "../../world/formation/shapes.js";
-import { MAX_APPROACH_LENGTH, MAX_PATROL_POINTS } from "../../world/world.js";
 import type { ClientOrder, NavigationOptions } from "../options.js";
 
 /** Nothing in it can be trusted, whatever its type says. */
@@ -43,20 +36,13 @@ export function readBody(message: unknown): Body {
   return body;
 }
 
-export const checkId = (name: string, id: number): number =>
-  checkInteger(name, id, 0, Number.MAX_SAFE_INTEGER);
-const readFlag = (name: string, flag?: boolean) => (flag === undefined ? flag : checkBoolean(name, flag));
-const readRange = (range?: number, most = MAX_COORDINATE) =>
-  range === undefined ? range : checkNumber("range", range, 0, most);
-
-function readList<Item>(name: string, list: Item[], least: number, most: number): Item[] {
-  if (Array.isArray(list) && list.length >= least && list.length <= most) return list;
-  throw new RangeError(`${name} must be a list of ${least} to ${most} entries`);
-}
+export const checkId = (name: string, id: number): number => readId(name, id, { isClient: true });
 
 /** Unit ids, each once. */
 export function readUnits(units: number[], least: number, most: number): number[] {
-  for (const id of readList("units", units, least, most)) checkId("a unit's id", id);
+  if (!Array.isArray(units) || units.length < least || units.length > most)
+    throw new RangeError(`units must be a list of ${least} to ${most} entries`);
+  for (const id of units) checkId("a unit's id", id);
   return units.length > 1 ? [...new Set(units)] : units;
 }
 
@@ -71,63 +57,8 @@ export function readOrder(
   tileLocked: boolean,
 ): GivenOrder {
   const units = readUnits(body.units, 1, maxUnits);
-  const queue = readFlag("queue", body.queue);
-  switch (type) {
-    case "move": {
-      const { x, y } = readPoint(body);
-      return {
-        type,
-        units,
-        queue,
-        x,
-        y,
-        partial: readFlag("partial", body.partial),
-        range: readRange(body.range),
-        ...(body.formation !== undefined && { formation: readFormation(body.formation, tileLocked) }),
-      };
-    }
-    case "follow":
-      return {
-        type,
-        units,
-        queue,
-        target: checkId("target", body.target),
-        range: readRange(body.range),
-        lineOfSight: readFlag("lineOfSight", body.lineOfSight),
-      };
-    case "approach": {
-      const [width, height] = ["width", "height"].map((side) =>
-        checkNumber(side, body[side] ?? 1, 0.01, MAX_APPROACH_LENGTH),
-      );
-      return {
-        type,
-        units,
-        queue,
-        ...readPoint(body),
-        width,
-        height,
-        range: readRange(body.range, MAX_APPROACH_LENGTH),
-      };
-    }
-    case "patrol": {
-      const points = readList<Point>("points", body.points, 1, MAX_PATROL_POINTS);
-      return {
-        type,
-        units,
-        queue,
-        points: points.map((point, i) => readPoint(checkPoint(`points[${i}]`, point))),
-      };
-    }
-    default:
-      return { type, units, queue };
-  }
-}
-
-function readFormation(formation: Formation, tileLocked: boolean): Formation {
-  if (!FORMATIONS.includes(formation))
-    throw new RangeError(`formation must be one of ${FORMATIONS.join(", ")}`);
-  if (tileLocked) throw new RangeError(`a tile-locked world cannot move in formation ("${formation}")`);
-  return formation;
+  const fields = type === "stop" ? {} : readMessage(type, body, { tileLocked, isClient: true });
+  return Object.assign({ type, units }, fields) as GivenOrder;
 }
 
 export function readEdit(body: Body, grid: Grid, maxCells: number): ClientEdit {

@@ -135,7 +135,7 @@ export class OrderFeeds {
     for (const session of ready) {
       if (!this.inspects(session)) continue;
       for (const id of this.plans.unitsOf(session) ?? [])
-        if (this.world.has(id)) waits.set(id, this.world.waitOf(id));
+        if (this.world.has(id)) waits.set(id, this.world.plan(id).waiting);
     }
     for (const [id, wait] of waits) if (wait !== this.waits.get(id)) this.plans.changed(id);
     this.waits = waits;

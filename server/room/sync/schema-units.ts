@@ -1,4 +1,5 @@
 import { HEADING_STEP } from "../../../shared/stream/format.js";
+import { SYNCED_FIELDS, type SyncedField, UNIT_FIELDS } from "../../../shared/unit-fields.js";
 import { forgetRemoved } from "../colyseus-compat/encoder.js";
 import { DeadReckoning } from "./dead-reckoning.js";
 import { type NavState, UnitState } from "./state.js";
@@ -13,6 +14,10 @@ import {
   type UnitTable,
 } from "./unit-table.js";
 
+/** What the schema has for a trait at its default. Typed clients read a field that is not set as false or 0. */
+const UNSET_TRAITS: Pick<Partial<UnitState>, SyncedField> = Object.fromEntries(
+  SYNCED_FIELDS.map((name) => [name, UNIT_FIELDS[name].byDefault || undefined]),
+);
 /** An upper bound on a unit's encoded size, apart from its texts. */
 const UNIT_BYTES = 128;
 /** What moving a line's origin may add to its error, as 32-bit floats on the largest map. */
@@ -87,8 +92,7 @@ export class SchemaUnits {
 
   private describe(unit: TrackedUnit, change: number): void {
     const entry = this.entries[unit.handle] as UnitState;
-    // Typed clients read a flag that is not set as false.
-    if (change & NEW_TRAITS) Object.assign(entry, { ...unit.traits, collides: unit.traits.collides ?? true });
+    if (change & NEW_TRAITS) Object.assign(entry, Object.assign({}, UNSET_TRAITS, unit.traits));
     if (change & NEW_ACTIVITY) entry.activity = unit.activity;
     if (change & NEW_DATA) entry.data = unit.dataJson as string;
     this.encodedBytes += encodedBytesOf(unit) - this.bytesCounted[unit.handle];

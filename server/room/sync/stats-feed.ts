@@ -3,6 +3,7 @@ import type { OrderOutcome, Outcome } from "../../../shared/outcomes.js";
 import type { RoomStats } from "../../../shared/protocol.js";
 import { PathPool } from "../../pool/path-pool.js";
 import type { RouteService, SearchTiming } from "../../search/routes.js";
+import type { Phase } from "../../world/step/phases.js";
 import { bytesSentTo } from "../colyseus-compat/connection.js";
 import type { Session } from "../session.js";
 
@@ -12,6 +13,8 @@ const MAX_SAMPLES = 100;
 /** What happened in a room since its last report. */
 export interface RoomReport extends Omit<RoomStats, "bytesSent" | "memoryBytes"> {
   outcomes: Partial<Record<Outcome, number>>;
+  /** The time that each phase of the world's steps took in all. */
+  phaseMs: Partial<Record<Phase, number>>;
   /** Messages that were refused in whole or in part. */
   refusals: number;
   /** To all of the room's clients. */
@@ -75,7 +78,7 @@ export class StatsFeed {
     this.searches.push({ ...timing, owner, tickWaitMs: performance.now() - timing.answeredAt });
   }
 
-  report(sessions: Session[]): RoomReport {
+  report(sessions: Session[], phaseMs: RoomReport["phaseMs"] = {}): RoomReport {
     const { outcomes, refusals, searches } = this;
     const units = this.units.byId.size;
     const { queueDepth = 0, workers = 0 } = this.pool instanceof PathPool ? this.pool.stats : {};
@@ -101,7 +104,7 @@ export class StatsFeed {
       };
       session.send("nav:stats", { ...figures, bytesSent, memoryBytes, ...own });
     }
-    return { ...figures, outcomes, refusals, bytesSent: bytesToAll };
+    return { ...figures, outcomes, phaseMs, refusals, bytesSent: bytesToAll };
   }
 
   private takeBytes({ client }: Session): number {

@@ -1,4 +1,4 @@
-import { ACTIVITIES } from "../../../shared/protocol.js";
+import { ACTIVITY_NUMBERS } from "../../../shared/commands/orders.js";
 import { ACTIVITY, DATA, REMOVE, STREAM_VERSION } from "../../../shared/stream/format.js";
 import { StreamWriter } from "../../../shared/stream/writer.js";
 import type { Session } from "../session.js";
@@ -113,7 +113,7 @@ export class UnitStream {
         note(lines.kindOf(handle));
       }
       if (change & NEW_ACTIVITY) {
-        bodies.whole(ACTIVITIES.indexOf((byHandle[handle] as TrackedUnit).activity));
+        bodies.whole(ACTIVITY_NUMBERS[(byHandle[handle] as TrackedUnit).activity]);
         note(ACTIVITY);
       }
       if (change & NEW_DATA) {
@@ -175,7 +175,7 @@ export class UnitStream {
     const { id, traitsJson, activity, dataJson } = this.units.byHandle[handle] as TrackedUnit;
     writer.add(slot, id, traitsJson);
     this.lines.writeWhole(handle, this.tick, writer.record(this.lines.kindOf(handle), slot));
-    if (activity !== "idle") writer.record(ACTIVITY, slot).whole(ACTIVITIES.indexOf(activity));
+    if (activity !== "idle") writer.record(ACTIVITY, slot).whole(ACTIVITY_NUMBERS[activity]);
     if (dataJson) writer.record(DATA, slot).text(dataJson);
   }
 }

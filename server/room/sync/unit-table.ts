@@ -1,7 +1,8 @@
-import type { Activity, UnitTraits } from "../../../shared/protocol.js";
+import type { Activity } from "../../../shared/commands/orders.js";
+import type { UnitTraits } from "../../../shared/protocol.js";
 import { HEADING_STEP } from "../../../shared/stream/format.js";
-import type { MoveLog } from "../../world/observer.js";
-import type { UnitSnapshot } from "../../world/types.js";
+import { SYNCED_FIELDS, UNIT_FIELDS, type UnitSnapshot } from "../../../shared/unit-fields.js";
+import type { MoveLog } from "../../world/bodies/move-log.js";
 import type { World } from "../../world/world.js";
 import type { UnitInfo } from "../options.js";
 
@@ -62,6 +63,15 @@ export class TrackedUnit implements UnitInfo {
   get y(): number {
     return this.table.rows[this.handle * ROW + Y];
   }
+}
+
+function syncedTraitsOf(unit: UnitSnapshot): UnitTraits {
+  const { owner, radius, paused, speed } = unit;
+  const traits: UnitTraits = { owner, radius, topSpeed: paused ? 0 : speed };
+  for (const name of SYNCED_FIELDS)
+    if (unit[name] !== UNIT_FIELDS[name].byDefault)
+      (traits as unknown as Record<string, unknown>)[name] = unit[name];
+  return traits;
 }
 
 /** A longer copy of a typed array. */
@@ -134,17 +144,8 @@ export class UnitTable {
     const { changes } = this;
     const { handle } = unit;
     const snapshot = this.world.unit(unit.id);
-    const { owner, radius, team, speed, paused, movementClass, flies, collides, sight, heading, data } =
-      snapshot;
-    const traits: UnitTraits = {
-      owner,
-      radius,
-      team,
-      topSpeed: paused ? 0 : speed,
-      movementClass,
-      flies: flies || undefined,
-      collides: collides ? undefined : false,
-    };
+    const { owner, radius, sight, heading, data } = snapshot;
+    const traits = syncedTraitsOf(snapshot);
     const traitsJson = JSON.stringify(traits);
     if (traitsJson !== unit.traitsJson || sight !== this.sight[handle]) this.version++;
     if (traitsJson !== unit.traitsJson) {
@@ -175,6 +176,8 @@ export class UnitTable {
     const { rows, changes, facing, isStanding } = this;
     for (let index = 0; index < count; index++) {
       const handle = handles[index];
+      // Its last move may have been its going.
+      if (!this.byHandle[handle]) continue;
       const vx = motion[4 * index + 2];
       const vy = motion[4 * index + 3];
       rows[handle * ROW + X] = motion[4 * index];

@@ -1,9 +1,7 @@
-import type { Side } from "../types.js";
+import type { Side } from "../../../shared/commands/orders.js";
 
 /** For each unit's id, a record for each side that has one. */
 export type BySide<Entry extends { side: Side }> = Map<number, Entry[]>;
-
-export const copySide = ({ owner, team }: Side): Side => ({ owner, team });
 
 export const isSameSide = (first: Side, second: Side): boolean =>
   first.owner === second.owner && first.team === second.team;

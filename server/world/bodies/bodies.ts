@@ -48,7 +48,7 @@ export class Bodies {
 
   mode = bytes();
   id = floats();
-  /** An index that stays the unit's own for life, whereas slots are dealt again to keep neighbours together. */
+  /** An index that stays the unit's own for life, whereas slots are reassigned to keep neighbours together. */
   handle = integers();
   x = floats();
   y = floats();

@@ -9,5 +9,3 @@ export interface CrowdFacts {
   /** Idle units that have come to rest after being shoved. */
   settled: number[];
 }
-
-export const noFacts = (): CrowdFacts => ({ arrived: [], obstructed: [], stopped: [], settled: [] });

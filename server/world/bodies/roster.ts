@@ -1,8 +1,9 @@
+import type { Side } from "../../../shared/commands/orders.js";
 import type { Point } from "../../../shared/space.js";
+import type { Traits } from "../../../shared/unit-fields.js";
 import type { Clock } from "../base/clock.js";
 import type { AgentProfile } from "../terrain/profile.js";
-import type { Side } from "../types.js";
-import { ASLEEP, Bodies, isStanding, WALKING, YIELDING } from "./bodies.js";
+import { ASLEEP, Bodies, GROUND, isStanding, WALKING, YIELDING } from "./bodies.js";
 import { MoveLog } from "./move-log.js";
 import { Neighbours } from "./neighbours.js";
 
@@ -13,10 +14,11 @@ export const REARRANGE_FROM = 1000;
 /** Discs that only touch do not count as overlapping. */
 export const TOUCHING = 1e-6;
 
-/** A unit as the crowd knows it. The rest of it is in `Bodies`, at `slot`. */
+/** A unit as something that takes up room. The rest of it is in `Bodies`, at `slot`. */
 export interface Body {
   readonly id: number;
   readonly radius: number;
+  traits: Traits;
   slot: number;
   profile: AgentProfile;
   task: { readonly order: { readonly side?: Side } } | undefined;
@@ -31,7 +33,7 @@ export class Roster<Unit extends Body> {
   readonly neighbours: Neighbours;
   /** By `bodies.profile`. */
   readonly profiles: AgentProfile[] = [];
-  /** The moves that the world's observer has yet to hear of. */
+  /** The moves that a room has yet to read. */
   readonly moves = new MoveLog(this.bodies);
   readonly settlingTicks: number;
   /** How often a unit that nothing could push has come free, been moved or gone. */
@@ -39,6 +41,7 @@ export class Roster<Unit extends Body> {
   /** Only where units may be hidden. */
   sight: { knows(walker: Body, slot: number): boolean } | undefined;
   private readonly freeHandles: number[] = [];
+  private readonly teamNumbers = new Map<string | undefined, number>([[undefined, 0]]);
 
   constructor(
     private readonly clock: Clock,
@@ -98,6 +101,15 @@ export class Roster<Unit extends Body> {
     unit.profile = profile;
     this.numberProfile(unit);
     this.refreshGround(unit.slot);
+  }
+
+  setRelations({ slot }: Unit, team: string | undefined, mass: number, layer: number): void {
+    const { bodies, teamNumbers } = this;
+    if (!teamNumbers.has(team)) teamNumbers.set(team, teamNumbers.size);
+    bodies.team[slot] = teamNumbers.get(team) as number;
+    bodies.mass[slot] = mass;
+    bodies.layer[slot] = layer;
+    bodies.hasRelations ||= team !== undefined || mass !== 1 || layer !== GROUND;
   }
 
   /** Lets go of the profiles that no unit has. */
@@ -162,7 +174,7 @@ export class Roster<Unit extends Body> {
     return false;
   }
 
-  /** Deals the slots again in the given order, so that neighbours on the map are neighbours in memory. */
+  /** Reassigns the slots in the given order, so that neighbours on the map are neighbours in memory. */
   rearrange(order: Int32Array): void {
     const before = this.inSlot.slice();
     for (let slot = 0; slot < order.length; slot++) this.neighbours.forgetBucketOf(slot);

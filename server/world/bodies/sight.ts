@@ -1,9 +1,11 @@
 // What a side sees, one question at a time. An order that a client gave acts on this alone, so that nothing which the
 // client is shown of its own units depends on hidden ones.
+
+import type { Side } from "../../../shared/commands/orders.js";
 import type { Point } from "../../../shared/space.js";
 import { distance } from "../base/geometry.js";
 import type { LineOfSight } from "../terrain/line-of-sight.js";
-import type { Side, Visibility } from "../types.js";
+import type { Visibility } from "../types.js";
 import type { Body, Roster } from "./roster.js";
 import type { Verdicts } from "./verdicts.js";
 
@@ -14,32 +16,26 @@ const CLOSE_BY = 2;
 /** A unit feels whatever is on the next cell, diagonally too. */
 const LEAST_TOUCH = 1.5;
 
-export interface Seer extends Body {
-  owner: string;
-  team: string | undefined;
-  sight: number;
-}
-
-const belongsTo = ({ owner, team }: Side, unit: Seer): boolean =>
-  unit.owner === owner || (team !== undefined && unit.team === team);
+const belongsTo = ({ owner, team }: Side, { traits }: Body): boolean =>
+  traits.owner === owner || (team !== undefined && traits.team === team);
 
 export class Sight {
   private widest = 0;
-  private readonly farSighted = new Set<Seer>();
+  private readonly farSighted = new Set<Body>();
   /** By asker. Whoever saw what it last asked about most likely sees the next thing too. */
-  private readonly lastLookouts = new WeakMap<object, Seer>();
+  private readonly lastLookouts = new WeakMap<object, Body>();
 
   constructor(
-    private readonly roster: Roster<Seer>,
+    private readonly roster: Roster<Body>,
     private readonly lineOfSight: LineOfSight,
     private readonly rules: Visibility,
     private readonly verdicts: Verdicts,
   ) {}
 
   /** Must follow a unit's spawn, any change to its sight, and its removal. */
-  refile(unit: Seer): void {
-    this.widest = Math.max(this.widest, unit.sight);
-    if (unit.sight > USUAL_SIGHT && this.roster.byId.has(unit.id)) this.farSighted.add(unit);
+  refile(unit: Body): void {
+    this.widest = Math.max(this.widest, unit.traits.sight);
+    if (unit.traits.sight > USUAL_SIGHT && this.roster.byId.has(unit.id)) this.farSighted.add(unit);
     else this.farSighted.delete(unit);
   }
 
@@ -57,8 +53,8 @@ export class Sight {
   }
 
   /** It is quickest if one `asker` keeps to one part of the map. */
-  sees(side: Side, unit: Seer, asker: object = unit): boolean {
-    if (unit.owner === side.owner) return true;
+  sees(side: Side, unit: Body, asker: object = unit): boolean {
+    if (unit.traits.owner === side.owner) return true;
     return this.isOutOfFog(side, unit, asker) && (!this.rules.asksHost || this.verdicts.shows(side, unit.id));
   }
 
@@ -67,7 +63,7 @@ export class Sight {
   }
 
   /** As `sees`, without asking the host. */
-  isOutOfFog(side: Side, unit: Seer, asker: object = unit): boolean {
+  isOutOfFog(side: Side, unit: Body, asker: object = unit): boolean {
     return belongsTo(side, unit) || this.seesGround(side, this.roster.positionOf(unit), asker);
   }
 
@@ -80,13 +76,13 @@ export class Sight {
     return lookout !== undefined;
   }
 
-  private findLookout(side: Side, point: Point): Seer | undefined {
+  private findLookout(side: Side, point: Point): Body | undefined {
     const { farSighted } = this;
     const { neighbours, inSlot } = this.roster;
     const areFew = farSighted.size <= FEW;
     if (areFew) for (const unit of farSighted) if (this.looksOn(unit, side, point)) return unit;
     const spot = { x: point.x, y: point.y, width: 0, height: 0 };
-    let found: Seer | undefined;
+    let found: Body | undefined;
     const looksOn = (slot: number): boolean => {
       found = inSlot[slot];
       return this.looksOn(found, side, point);
@@ -96,12 +92,13 @@ export class Sight {
     return reaches.some((reach) => neighbours.someAround(spot, reach, looksOn)) ? found : undefined;
   }
 
-  private looksOn(lookout: Seer, side: Side, point: Point): boolean {
+  private looksOn(lookout: Body, side: Side, point: Point): boolean {
     if (!belongsTo(side, lookout)) return false;
     const { x, y } = this.roster.bodies;
     const dx = point.x - x[lookout.slot];
     const dy = point.y - y[lookout.slot];
-    if (dx * dx + dy * dy > lookout.sight * lookout.sight) return false;
+    const { sight } = lookout.traits;
+    if (dx * dx + dy * dy > sight * sight) return false;
     return !this.rules.walls || this.lineOfSight.joinsCells(this.roster.positionOf(lookout), point);
   }
 }

@@ -1,8 +1,9 @@
 // Which units the host's `canSee` lets a side know of. A step cannot call the host, or a replay could not repeat it.
 // So it notes its questions, and takes a unit for hidden until the host has answered, between two steps.
-import { addEntry, type BySide, copySide, entryOf, isSameSide, keepEntries } from "../base/by-side.js";
+
+import type { Side } from "../../../shared/commands/orders.js";
+import { addEntry, type BySide, entryOf, isSameSide, keepEntries } from "../base/by-side.js";
 import type { Clock } from "../base/clock.js";
-import type { Side } from "../types.js";
 
 /** A question is put before each step, until no order has needed its answer for this long. */
 const QUESTION_SECONDS = 2;
@@ -21,7 +22,7 @@ export class Verdicts {
 
   set(side: Side, id: number, isShown: boolean): void {
     keepEntries(this.state.shown, id, (entry) => !isSameSide(entry.side, side));
-    if (isShown) addEntry(this.state.shown, id, { side: copySide(side) });
+    if (isShown) addEntry(this.state.shown, id, { side: { owner: side.owner, team: side.team } });
   }
 
   /** Puts the open questions to the host, and gives the verdicts that have to be set anew. */

@@ -5,10 +5,10 @@ import { finalRoute, type Path } from "../routing/path.js";
 import { Flood } from "../terrain/flood.js";
 import type { AgentProfile } from "../terrain/profile.js";
 
-/** An area follows a zone this far outside it, since the way to a slot may lead along the outside. */
+/** An area follows a zone this far outside it, since the way to a spot may lead along the outside. */
 const ZONE_MARGIN = 0.75;
 
-/** The cells round a group's goal, as far as its slots need. */
+/** The cells round a group's goal, as far as its spots need. */
 export class AssemblyArea extends Flood {
   readonly goal: Point;
   /** For a cell behind a bend: the last cell on the way to it that lies straight from the goal. */

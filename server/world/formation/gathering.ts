@@ -1,32 +1,33 @@
-// A group's arrival. Each member gets a slot of its own round the goal, and slots are dealt again as the group
-// nears, because doors and crowds change who is in front. A large group's slots are found and dealt over
-// several ticks. A member that is held up among its fellows gives its slot up and stops where it is.
+// A group's arrival. Each member gets a spot of its own round the goal, and spots are matched again as the group
+// nears, because doors and crowds change who is in front. A large group's spots are found and matched over
+// several ticks. A member that is held up among its fellows gives its spot up and stops where it is.
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { WALKING } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Claims } from "../places/claims.js";
-import { latticeSpots } from "../places/free-spots.js";
-import { spotsWithin, type Zone } from "../places/zone.js";
+import type { Places } from "../places/places.js";
+import type { Zone } from "../places/zone.js";
 import type { Navigator } from "../routing/navigator.js";
 import { routeThrough } from "../routing/path.js";
+import type { Budgets } from "../step/budgets.js";
 import { fitsAt } from "../terrain/fit.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import { AssemblyArea } from "./assembly-area.js";
 import { matchInOrder } from "./matching.js";
-import type { Berth, Member } from "./member.js";
+import type { Member, Reservation } from "./member.js";
 
-/** Slots are first given out this far from the area: early enough to keep a shape, late enough to be fresh. */
+/** Spots are first given out this far from the area: early enough to keep a shape, late enough to be fresh. */
 const PLACING_DISTANCE = 60;
-/** They are dealt again this often, once a member is this near to the area. */
-const DEAL_SECONDS = 1;
-const DEAL_DISTANCE = 15;
-/** A larger group is dealt in hands of this many, each an even sample of it. */
-const HAND = 600;
+/** They are matched again this often, once a member is this near to the area. */
+const MATCH_SECONDS = 1;
+const MATCH_DISTANCE = 15;
+/** A larger group is matched in batches of this many, each an even sample of it. */
+const BATCH = 600;
 /** While all are far away, they are looked at only this often. */
 const DOZE_SECONDS = 0.25;
 /** What each kind of work counts for in a budget, in cells flooded. */
-const WORK = { search: 4, deal: 12, enter: 12 };
+const WORK = { search: 4, match: 12, enter: 12 };
 
 export interface GatheringState {
   readonly id: number;
@@ -35,17 +36,17 @@ export interface GatheringState {
   readonly radius: number;
   /** The radius of the group's largest unit, of any size. */
   readonly largest: number;
-  /** Every slot lies in it. */
+  /** Every spot lies in it. */
   readonly zone: Zone | undefined;
   readonly members: Set<number>;
-  /** The members that have no slot yet. */
+  /** The members that have no spot yet. */
   readonly newcomers: Set<number>;
   /** How many cells the area has, and how many it had before an edit made it start afresh. */
   areaSize: number;
   formerSize: number;
-  /** The next hand of the deal in progress, or -1 with the tick of the next deal. */
-  hand: number;
-  dealAt: number;
+  /** The next batch of members to be matched to spots; or -1, with the tick on which all are next matched. */
+  batch: number;
+  matchAt: number;
   wakeAt: number;
 }
 
@@ -53,7 +54,8 @@ export interface GatheringParts {
   clock: Clock;
   roster: Roster<Member>;
   navigator: Navigator;
-  tileLocked: boolean;
+  places: Places;
+  budgets: Budgets;
 }
 
 /** The members of a group that share a profile and a goal cell. */
@@ -71,15 +73,15 @@ export class Gathering {
   }
 
   join(member: Member): void {
-    member.berth = { gathering: this.state.id, slot: undefined, stage: "new" };
+    member.reservation = { gathering: this.state.id, spot: undefined, stage: "new" };
     this.state.members.add(member.id);
     this.state.newcomers.add(member.id);
     this.state.wakeAt = 0;
   }
 
   leave(member: Member): void {
-    if (member.berth?.slot) this.claims.remove(member.berth.slot);
-    member.berth = undefined;
+    if (member.reservation?.spot) this.claims.remove(member.reservation.spot);
+    member.reservation = undefined;
     this.state.members.delete(member.id);
     this.state.newcomers.delete(member.id);
   }
@@ -88,7 +90,7 @@ export class Gathering {
     return this.area.has(cell);
   }
 
-  /** Floods the area again if an edit may have touched it. Only the slots that it spoiled are given up. */
+  /** Floods the area again if an edit may have touched it. Only the spots that it spoiled are given up. */
   afterEdits(isNear: (area: AssemblyArea) => boolean): void {
     const { state } = this;
     if (!isNear(this.area)) return;
@@ -96,12 +98,12 @@ export class Gathering {
     state.formerSize = Math.max(state.formerSize, state.areaSize);
     state.areaSize = 0;
     for (const member of this.members()) {
-      const { slot } = member.berth as Berth;
-      if (slot && !fitsAt(this.profile, member.radius, slot)) this.unseat(member);
+      const { spot } = member.reservation as Reservation;
+      if (spot && !fitsAt(this.profile, member.radius, spot)) this.reserveAnew(member);
     }
   }
 
-  /** Returns the work done, which passes `budget` by at most one hand. */
+  /** Returns the work done, which passes `budget` by at most one batch. */
   update(budget: number, lost: number[]): number {
     const { state } = this;
     const { clock, roster } = this.parts;
@@ -117,19 +119,19 @@ export class Gathering {
     }
     let work = this.grow(budget);
     state.areaSize = this.area.size;
-    const isNear = nearest <= 2 * this.area.radius + DEAL_DISTANCE;
-    if (state.hand < 0 && isNear && clock.tick >= state.dealAt) {
-      this.giveUpTakenSlots(members);
-      state.hand = 0;
+    const isNear = nearest <= 2 * this.area.radius + MATCH_DISTANCE;
+    if (state.batch < 0 && isNear && clock.tick >= state.matchAt) {
+      this.giveUpTakenSpots(members);
+      state.batch = 0;
     }
-    if (state.hand >= 0) work += this.dealHand(members, lost);
+    if (state.batch >= 0) work += this.matchBatch(members, lost);
     for (const member of isNear ? members : []) {
       const isInside =
-        member.berth?.stage === "approaching" && member.path && this.area.has(roster.cellOf(member));
+        member.reservation?.stage === "approaching" && member.path && this.area.has(roster.cellOf(member));
       if (isInside && work < 2 * budget && roster.bodies.beyond[member.slot] > 0)
         work += this.enter(member, lost);
     }
-    if (!isNear && state.hand < 0 && state.newcomers.size === 0) state.wakeAt = clock.after(DOZE_SECONDS);
+    if (!isNear && state.batch < 0 && state.newcomers.size === 0) state.wakeAt = clock.after(DOZE_SECONDS);
     return work;
   }
 
@@ -142,7 +144,7 @@ export class Gathering {
   /** Takes more cells, nearest first, and gives their free spots to newcomers. */
   private grow(budget: number): number {
     const { state, area } = this;
-    const { roster } = this.parts;
+    const { roster, places } = this.parts;
     const waiting = state.newcomers.values();
     let newcomer = roster.byId.get(waiting.next().value as number);
     let work = 0;
@@ -150,24 +152,16 @@ export class Gathering {
       const cell = area.take();
       if (cell < 0) {
         state.formerSize = 0;
-        for (const id of state.newcomers) this.seatNowhere(roster.get(id));
+        for (const id of state.newcomers) this.goWithoutSpot(roster.get(id));
         break;
       }
-      for (const spot of newcomer ? this.spotsIn(cell) : []) {
+      for (const spot of newcomer ? places.spotsIn(this.profile, state.radius, cell, state.zone) : []) {
         if (!newcomer || !this.isFree(newcomer, spot)) continue;
-        this.seat(newcomer, spot);
+        this.reserve(newcomer, spot);
         newcomer = roster.byId.get(waiting.next().value as number);
       }
     }
     return work;
-  }
-
-  private spotsIn(cell: number): Point[] {
-    const { zone, radius } = this.state;
-    const { tileLocked } = this.parts;
-    return zone
-      ? spotsWithin(zone, this.profile, radius, cell, tileLocked)
-      : latticeSpots(this.profile, cell, tileLocked);
   }
 
   private isFree(member: Member, spot: Point): boolean {
@@ -189,58 +183,61 @@ export class Gathering {
     return roster.isTaken(spot, radius, layer[member.slot], stays);
   }
 
-  /** A slot that was given out in the fog may turn out to have somebody on it. */
-  private giveUpTakenSlots(members: Member[]): void {
+  /** A spot that was given out in the fog may turn out to have somebody on it. */
+  private giveUpTakenSpots(members: Member[]): void {
     for (const member of members) {
-      const slot = member.task?.order.side && member.berth?.slot;
-      if (slot && this.isStoodOn(member, slot)) this.unseat(member);
+      const spot = member.task?.order.side && member.reservation?.spot;
+      if (spot && this.isStoodOn(member, spot)) this.reserveAnew(member);
     }
   }
 
-  private seat(member: Member, slot: Point): void {
-    (member.berth as Berth).slot = slot;
-    this.claims.add(slot, this.state.radius, Number(this.profile.flies));
+  private reserve(member: Member, spot: Point): void {
+    (member.reservation as Reservation).spot = spot;
+    this.claims.add(spot, this.state.radius, Number(this.profile.flies));
     this.state.newcomers.delete(member.id);
-    if (this.state.newcomers.size === 0 || this.state.hand < 0) this.state.hand = 0;
+    if (this.state.newcomers.size === 0 || this.state.batch < 0) this.state.batch = 0;
   }
 
-  private unseat(member: Member): void {
+  private reserveAnew(member: Member): void {
     this.leave(member);
     this.join(member);
   }
 
   /** With no room left, a member walks to the end of its route, or stays where it is if that is in the area. */
-  private seatNowhere(member: Member): void {
+  private goWithoutSpot(member: Member): void {
     const { roster, navigator } = this.parts;
     this.state.newcomers.delete(member.id);
     if (!this.state.zone && this.area.has(roster.cellOf(member)))
       navigator.changeEnd(member, roster.positionOf(member));
   }
 
-  private dealHand(members: Member[], lost: number[]): number {
+  private matchBatch(members: Member[], lost: number[]): number {
     const { state, area } = this;
     const { clock, roster, navigator } = this.parts;
-    const hands = Math.ceil(members.length / HAND);
-    const hand = members.filter((member, index) => {
-      const { berth, path } = member;
-      if (index % hands !== state.hand || !berth?.slot || !path) return false;
-      return berth.stage === "new" || (berth.stage === "approaching" && !area.has(roster.cellOf(member)));
+    const batches = Math.ceil(members.length / BATCH);
+    const batch = members.filter((member, index) => {
+      const { reservation, path } = member;
+      if (index % batches !== state.batch || !reservation?.spot || !path) return false;
+      return (
+        reservation.stage === "new" ||
+        (reservation.stage === "approaching" && !area.has(roster.cellOf(member)))
+      );
     });
-    if (++state.hand >= hands) {
-      state.hand = -1;
-      state.dealAt = clock.after(DEAL_SECONDS);
+    if (++state.batch >= batches) {
+      state.batch = -1;
+      state.matchAt = clock.after(MATCH_SECONDS);
     }
-    if (hand.length === 0) return 0;
-    const slots = hand.map(({ berth }) => berth?.slot as Point);
+    if (batch.length === 0) return 0;
+    const spots = batch.map(({ reservation }) => reservation?.spot as Point);
     const matches = matchInOrder(
-      hand.map((member) => this.approachPoint(member)),
-      slots.map((slot) => area.straightened(slot)),
+      batch.map((member) => this.approachPoint(member)),
+      spots.map((spot) => area.straightened(spot)),
     );
-    for (const [index, member] of hand.entries()) {
-      member.berth = { gathering: state.id, slot: slots[matches[index]], stage: "approaching" };
-      if (!navigator.changeEnd(member, slots[matches[index]])) lost.push(member.id);
+    for (const [index, member] of batch.entries()) {
+      member.reservation = { gathering: state.id, spot: spots[matches[index]], stage: "approaching" };
+      if (!navigator.changeEnd(member, spots[matches[index]])) lost.push(member.id);
     }
-    return WORK.deal * hand.length;
+    return WORK.match * batch.length;
   }
 
   private approachPoint(member: Member): Point {
@@ -253,20 +250,20 @@ export class Gathering {
       : position;
   }
 
-  /** Leaves the searched route for the way through the area to the member's slot. */
+  /** Leaves the searched route for the way through the area to the member's spot. */
   private enter(member: Member, lost: number[]): number {
     const { roster, navigator } = this.parts;
-    const berth = member.berth as Berth;
-    const slot = berth.slot as Point;
-    const slotCell = this.profile.cellAt(slot.x, slot.y);
-    if (!this.area.has(slotCell)) {
+    const reservation = member.reservation as Reservation;
+    const spot = reservation.spot as Point;
+    const spotCell = this.profile.cellAt(spot.x, spot.y);
+    if (!this.area.has(spotCell)) {
       // A new wall has put it a long way round.
-      if (this.area.size >= this.state.formerSize) this.unseat(member);
+      if (this.area.size >= this.state.formerSize) this.reserveAnew(member);
       return 0;
     }
-    berth.stage = "entering";
-    const way = this.area.wayBetween(roster.cellOf(member), slotCell);
-    if (!navigator.walk(member, routeThrough(way, this.profile.grid.width), slot)) lost.push(member.id);
+    reservation.stage = "entering";
+    const way = this.area.wayBetween(roster.cellOf(member), spotCell);
+    if (!navigator.walk(member, routeThrough(way, this.profile.grid.width), spot)) lost.push(member.id);
     return WORK.enter + way.length / 4;
   }
 }

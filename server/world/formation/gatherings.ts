@@ -9,7 +9,6 @@ import { Gathering, type GatheringParts, type GatheringState } from "./gathering
 import type { Group } from "./groups.js";
 import type { Member } from "./member.js";
 
-const WORK_PER_TICK = 8000;
 const ELBOW_ROOM = 1.1;
 /** Routes into a zone end all along its rim. Those that end this near to each other gather as one. */
 const SAME_ENTRY = 6;
@@ -26,20 +25,20 @@ export class Gatherings {
 
   constructor(private readonly parts: GatheringParts) {}
 
-  /** Has a unit gather round the last cell of its route. One that already does so keeps its slot. */
+  /** Has a unit gather round the last cell of its route. One that already does so keeps its spot. */
   join(member: Member, group: Group, lastCell: number, zone: Zone | undefined): void {
     const fellows = this.byGroup.get(group.id) ?? [];
     const gathering =
       fellows.find((other) => this.serves(other, member, lastCell, zone)) ??
       this.add(this.newState(member, group, lastCell, zone), member);
-    if (member.berth?.gathering !== gathering.state.id) {
+    if (member.reservation?.gathering !== gathering.state.id) {
       this.leave(member);
       gathering.join(member);
-    } else if (member.berth.stage === "entering") member.berth.stage = "approaching";
+    } else if (member.reservation.stage === "entering") member.reservation.stage = "approaching";
   }
 
   leave(member: Member): void {
-    const gathering = member.berth && this.all.get(member.berth.gathering);
+    const gathering = member.reservation && this.all.get(member.reservation.gathering);
     if (!gathering) return;
     gathering.leave(member);
     const { id, group, members } = gathering.state;
@@ -50,17 +49,18 @@ export class Gatherings {
     else this.byGroup.delete(group);
   }
 
-  /** Whether a unit has a slot, or may yet get one. */
-  isSeated({ id, berth }: Member): boolean {
+  /** Whether a unit has a spot, or may yet get one. */
+  hasSpot({ id, reservation }: Member): boolean {
     return (
-      berth !== undefined &&
-      (berth.slot !== undefined || this.all.get(berth.gathering)?.state.newcomers.has(id) === true)
+      reservation !== undefined &&
+      (reservation.spot !== undefined ||
+        this.all.get(reservation.gathering)?.state.newcomers.has(id) === true)
     );
   }
 
   maySettle(member: Member): boolean {
     const { roster } = this.parts;
-    const gathering = member.berth && this.all.get(member.berth.gathering);
+    const gathering = member.reservation && this.all.get(member.reservation.gathering);
     if (!gathering?.covers(roster.cellOf(member))) return false;
     const { slot, radius } = member;
     const core = radius * (1 - SETTLED_OVERLAP);
@@ -79,10 +79,10 @@ export class Gatherings {
   }
 
   update(lost: number[]): void {
-    let budget = WORK_PER_TICK;
+    const budget = this.parts.budgets.gatherings;
     for (const gathering of [...this.all.values()]) {
-      if (budget <= 0) return;
-      budget -= gathering.update(budget, lost);
+      if (budget.isSpent) return;
+      budget.spend(gathering.update(budget.left, lost));
       this.all.delete(gathering.state.id);
       this.all.set(gathering.state.id, gathering);
     }
@@ -93,8 +93,8 @@ export class Gatherings {
     for (const state of states.toSorted((a, b) => a.id - b.id)) {
       const members = Array.from(state.members, (id) => this.parts.roster.get(id));
       const { claims, profile } = this.add(state, members[0]);
-      for (const { berth } of members)
-        if (berth?.slot) claims.add(berth.slot, state.radius, Number(profile.flies));
+      for (const { reservation } of members)
+        if (reservation?.spot) claims.add(reservation.spot, state.radius, Number(profile.flies));
     }
     for (const { id } of states) {
       const gathering = this.all.get(id) as Gathering;
@@ -135,8 +135,8 @@ export class Gatherings {
       newcomers: new Set(),
       areaSize: 0,
       formerSize: 0,
-      hand: -1,
-      dealAt: 0,
+      batch: -1,
+      matchAt: 0,
       wakeAt: 0,
     };
   }

@@ -1,9 +1,9 @@
+import type { Side } from "../../../shared/commands/orders.js";
 import type { Clock } from "../base/clock.js";
-import type { Side } from "../types.js";
 import type { March } from "./march.js";
 
 /** Orders to the very same place within this time are one command, however many messages it took. */
-export const SAME_COMMAND_SECONDS = 0.25;
+const SAME_COMMAND_SECONDS = 0.25;
 
 /** The units that were sent to one place together. */
 export interface Group {

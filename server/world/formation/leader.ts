@@ -1,4 +1,4 @@
-import type { Formation } from "../../../shared/protocol.js";
+import type { Formation } from "../../../shared/commands/orders.js";
 import type { Point } from "../../../shared/space.js";
 import { regionsOf } from "../../grid/regions.js";
 import type { Clock } from "../base/clock.js";
@@ -7,11 +7,11 @@ import type { Roster } from "../bodies/roster.js";
 import type { Path } from "../routing/path.js";
 import { Smoothing } from "../routing/smoothing.js";
 import { stoppingSpot } from "../terrain/fit.js";
-import { facingOnLine, isOpenWay, lengthOfLine, type March, pointOnLine, type Slot } from "./march.js";
+import { facingOnLine, isOpenWay, lengthOfLine, type March, pointOnLine, type Spot } from "./march.js";
 import type { Member } from "./member.js";
 import { keptOffsets, rankedOffsets, slowestInside } from "./shapes.js";
 
-/** Each member looks for its slot this often. */
+/** Each member looks for its spot this often. */
 export const LOOK_SECONDS = 0.15;
 /** Members with no line to follow are looked at this often, to see whether they can form up. */
 const PLAN_SECONDS = 1;
@@ -21,7 +21,7 @@ const SHORTEST_PIECE = 6;
 /** The leader slows between these lags, down to this share of its pace: it never waits for good. */
 const LAG = { least: 0.25, most: 1.5, slowestShare: 0.15 };
 /**
- * Where walls fold a slot to under this width, and for this far beyond, it slows less: those in front would
+ * Where walls fold a spot to under this width, and for this far beyond, it slows less: those in front would
  * otherwise wait in the gate for those whom they keep out.
  */
 const NARROWS = { width: 0.5, clearance: 4, slowestShare: 0.8 };
@@ -79,7 +79,7 @@ export class Leader {
     if (!march.isWhole && march.progress > lengthOfLine(march) - SHORTEST_PIECE / 2) this.disband(march);
   }
 
-  noteFold(march: March, { width }: Slot): void {
+  noteFold(march: March, { width }: Spot): void {
     if (width < NARROWS.width) march.clearAt = march.progress + NARROWS.clearance;
   }
 

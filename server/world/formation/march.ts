@@ -2,7 +2,7 @@
 // slows while any lags. Each member makes for its offset from the line, drawn in towards it where walls are in
 // the way, which folds the formation at a gate. Where there is no line to follow, at a link or with four
 // directions, members walk routes of their own at that same pace, and take their shape again afterwards.
-import type { Formation } from "../../../shared/protocol.js";
+import type { Formation } from "../../../shared/commands/orders.js";
 import { MAX_PENALTY, type Point } from "../../../shared/space.js";
 import { clamp, distance, pointTowards, rotate } from "../base/geometry.js";
 import { fitsAt } from "../terrain/fit.js";
@@ -18,7 +18,7 @@ const FOLDS = [1, 0.7, 0.45, 0.2];
 export interface March {
   readonly shape: Formation;
   readonly members: number[];
-  /** By unit id: in the map's axes for "keep", and else ahead and to the right. Dealt once a route is known. */
+  /** By unit id: in the map's axes for "keep", and else ahead and to the right. Assigned once a route is known. */
   offsets: Map<number, Point> | undefined;
   /** The way that the formation will face at its goal. */
   facing: Point;
@@ -42,7 +42,7 @@ export interface March {
 }
 
 /** A member's place on the march, with the share of its offset that walls leave it. */
-export type Slot = Point & { width: number };
+export type Spot = Point & { width: number };
 
 const raycast = new Raycast();
 
@@ -63,7 +63,7 @@ export function facingOnLine(march: March, at: number): Point {
 }
 
 /** A member's spot once the formation stands on a point. */
-export function finalSlot(march: March, { id }: Member, goal: Point): Point | undefined {
+export function finalSpot(march: March, { id }: Member, goal: Point): Point | undefined {
   const offset = march.offsets?.get(id);
   if (!offset) return undefined;
   const { x, y } = march.shape === "keep" ? offset : rotate(offset, march.facing);
@@ -78,7 +78,7 @@ export function stationOf(march: March, offset: Point, progress: number): number
 }
 
 /** Where a member belongs when the leader is at `progress`, folded as far as walls demand. */
-export function slotAt(march: March, member: Member, offset: Point, progress: number): Slot {
+export function spotAt(march: March, member: Member, offset: Point, progress: number): Spot {
   const station = stationOf(march, offset, progress);
   const left = lengthOfLine(march) - progress;
   const base = pointOnLine(march, station);

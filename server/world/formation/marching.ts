@@ -1,30 +1,31 @@
+import type { Formation } from "../../../shared/commands/orders.js";
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { clamp, distance } from "../base/geometry.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Navigator } from "../routing/navigator.js";
 import { routeThrough } from "../routing/path.js";
-import { Leader, LOOK_SECONDS } from "./leader.js";
-import { finalSlot, isOpenWay, lengthOfLine, type March, pointOnLine, slotAt, stationOf } from "./march.js";
+import { Leader, LOOK_SECONDS, newMarch } from "./leader.js";
+import { finalSpot, isOpenWay, lengthOfLine, type March, pointOnLine, spotAt, stationOf } from "./march.js";
 import type { Member } from "./member.js";
 
 /** Members of a large formation look less often, to keep to this many looks in a tick, but at least this often. */
 const LARGE = { looksPerTick: 600, lookSeconds: 1 };
-/** A member heads for where its slot will be this long after its next look, and makes up its lag at this rate a second. */
+/** A member heads for where its spot will be this long after its next look, and makes up its lag at this rate a second. */
 const LEAD_SECONDS = 0.45;
 const RESPONSE = 3;
-/** One that cannot see its slot looks back along the line for a point to make for, this far apart, so often and so far in all. */
+/** One that cannot see its spot looks back along the line for a point to make for, this far apart, so often and so far in all. */
 const LOOK_BACK = { step: 1, points: 24, cells: 600 };
-/** Lagging less than this, it is in its slot. */
+/** Lagging less than this, it is in its spot. */
 const IN_PLACE = 1;
 
 /**
- * How a member of a formation is walking: along a route of its own, after its moving slot, or straight to the
- * slot where it will stand.
+ * How a member of a formation is walking: along a route of its own, after its moving spot, or straight to the
+ * spot where it will stand.
  */
-export type Gear = "loose" | "formed" | "closing";
+export type MarchState = "loose" | "formed" | "closing";
 
-/** Keeps each member of a march in its slot. */
+/** Keeps each member of a march in its spot. */
 export class Marching {
   private readonly leader: Leader;
 
@@ -36,8 +37,12 @@ export class Marching {
     this.leader = new Leader(clock, roster);
   }
 
-  /** Returns the member's gear from now on. One that has just come loose needs a route. */
-  update(march: March, member: Member, goal: Point, gear: Gear): Gear {
+  begin(shape: Formation, members: Member[]): March {
+    return newMarch(shape, members, this.roster);
+  }
+
+  /** Returns the member's state from now on. One that has just come loose needs a route. */
+  update(march: March, member: Member, goal: Point, marchState: MarchState): MarchState {
     const { clock, roster, leader } = this;
     const { paceLimit, stride, brakes } = roster.bodies;
     const usualTicks = clock.ticksIn(LOOK_SECONDS);
@@ -51,11 +56,11 @@ export class Marching {
     const isSettingOff = !member.path || (hasLine && march.progress === march.pace);
     const isDue =
       (clock.tick + member.id) % lookTicks === 0 ||
-      (lookTicks === usualTicks ? isSettingOff : gear === "formed" && !member.path);
-    if (gear === "closing" || !isDue) return gear;
+      (lookTicks === usualTicks ? isSettingOff : marchState === "formed" && !member.path);
+    if (marchState === "closing" || !isDue) return marchState;
     if (stride[member.slot] > 0) march.round.slowest = Math.min(march.round.slowest, stride[member.slot]);
     if (hasLine) leader.checkLine(march, member);
-    if (gear === "formed" && member.path?.detour) return gear;
+    if (marchState === "formed" && member.path?.detour) return marchState;
     const offset = march.line.length > 0 ? march.offsets?.get(member.id) : undefined;
     const next = offset ? this.steer(march, member, offset, lookTicks) : "loose";
     if (next === "loose")
@@ -64,13 +69,13 @@ export class Marching {
     return next;
   }
 
-  private steer(march: March, member: Member, offset: Point, lookTicks: number): Gear {
+  private steer(march: March, member: Member, offset: Point, lookTicks: number): MarchState {
     const { clock, roster } = this;
     const position = roster.positionOf(member);
     const length = lengthOfLine(march);
     const later = march.progress + march.pace * (lookTicks + clock.ticksIn(LEAD_SECONDS));
     if (march.isWhole && later >= length) {
-      const last = finalSlot(march, member, pointOnLine(march, length)) as Point;
+      const last = finalSpot(march, member, pointOnLine(march, length)) as Point;
       const isOpen = isOpenWay(member, pointOnLine(march, length), last);
       if (isOpen && isOpenWay(member, position, last) && this.walkTo(member, last)) {
         roster.bodies.paceLimit[member.slot] =
@@ -79,15 +84,15 @@ export class Marching {
       }
       if (march.progress === length) return "loose";
     }
-    const slot = slotAt(march, member, offset, march.progress);
-    const aim = slotAt(march, member, offset, Math.min(length, later));
+    const spot = spotAt(march, member, offset, march.progress);
+    const aim = spotAt(march, member, offset, Math.min(length, later));
     this.leader.noteFold(march, aim);
     const seesAim = isOpenWay(member, position, aim);
     const waypoint = seesAim
       ? { x: aim.x, y: aim.y }
       : this.pointInSight(march, member, stationOf(march, offset, later));
     if (!waypoint || !this.walkTo(member, waypoint)) return "loose";
-    const lag = distance(position, aim) - distance(slot, aim);
+    const lag = distance(position, aim) - distance(spot, aim);
     const pace = Math.max(0, march.pace + lag * Math.min(1 / lookTicks, clock.perTick(RESPONSE)));
     roster.bodies.paceLimit[member.slot] = seesAim ? pace : Infinity;
     // Those that look seldom lag more between looks, and a leader that heeded all of it would stop and start.
@@ -118,7 +123,7 @@ export class Marching {
       )
     )
       return false;
-    // The slot keeps moving away, which must not hide the member's own headway.
+    // The spot keeps moving away, which must not hide the member's own headway.
     bestRemaining[slot] = remaining[slot] - shortfall;
     return true;
   }

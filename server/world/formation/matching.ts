@@ -20,15 +20,15 @@ function spread(items: Ranked[], axis: "along" | "across"): number {
   return most - least;
 }
 
-/** Swaps slots until no swap lowers the sum of the squared distances, which leaves no two ways crossed. */
-function uncross(units: Ranked[], slots: Ranked[]): void {
+/** Swaps spots until no swap lowers the sum of the squared distances, which leaves no two ways crossed. */
+function uncross(units: Ranked[], spots: Ranked[]): void {
   for (let round = 0, swapped = true; swapped && round < FEW; round++) {
     swapped = false;
     for (let a = 1; a < units.length; a++) {
       for (let b = 0; b < a; b++) {
-        const along = (units[a].along - units[b].along) * (slots[a].along - slots[b].along);
-        if (along + (units[a].across - units[b].across) * (slots[a].across - slots[b].across) >= 0) continue;
-        [slots[a], slots[b]] = [slots[b], slots[a]];
+        const along = (units[a].along - units[b].along) * (spots[a].along - spots[b].along);
+        if (along + (units[a].across - units[b].across) * (spots[a].across - spots[b].across) >= 0) continue;
+        [spots[a], spots[b]] = [spots[b], spots[a]];
         swapped = true;
       }
     }
@@ -59,12 +59,12 @@ const byAlong = (a: Ranked, b: Ranked): boolean => (a.along - b.along || a.acros
 const byAcross = (a: Ranked, b: Ranked): boolean => (a.across - b.across || a.along - b.along) < 0;
 
 /**
- * For each unit, the index of its slot, such that the group keeps its order: the front goes to the far side
+ * For each unit, the index of its spot, such that the group keeps its order: the front goes to the far side
  * and the left to the left. Both sets are halved alike, again and again, across the units' longer extent.
  */
-export function matchInOrder(units: Point[], slots: Point[]): number[] {
+export function matchInOrder(units: Point[], spots: Point[]): number[] {
   const from = centroid(units);
-  const to = centroid(slots);
+  const to = centroid(spots);
   const march = lengthOf(to.x - from.x, to.y - from.y);
   const aheadX = march > 0 ? (to.x - from.x) / march : 1;
   const aheadY = march > 0 ? (to.y - from.y) / march : 0;
@@ -75,19 +75,19 @@ export function matchInOrder(units: Point[], slots: Point[]): number[] {
   });
 
   const matches: number[] = new Array(units.length).fill(0);
-  const split = (someUnits: Ranked[], theirSlots: Ranked[]): void => {
+  const split = (someUnits: Ranked[], theirSpots: Ranked[]): void => {
     if (someUnits.length <= FEW) {
-      uncross(someUnits, theirSlots);
-      for (const [rank, { index }] of someUnits.entries()) matches[index] = theirSlots[rank].index;
+      uncross(someUnits, theirSpots);
+      for (const [rank, { index }] of someUnits.entries()) matches[index] = theirSpots[rank].index;
       return;
     }
     const compare = spread(someUnits, "along") >= spread(someUnits, "across") ? byAlong : byAcross;
     halve(someUnits, compare);
-    halve(theirSlots, compare);
+    halve(theirSpots, compare);
     const half = someUnits.length >> 1;
-    split(someUnits.slice(0, half), theirSlots.slice(0, half));
-    split(someUnits.slice(half), theirSlots.slice(half));
+    split(someUnits.slice(0, half), theirSpots.slice(0, half));
+    split(someUnits.slice(half), theirSpots.slice(half));
   };
-  split(units.map(rank), slots.map(rank));
+  split(units.map(rank), spots.map(rank));
   return matches;
 }

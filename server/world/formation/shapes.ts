@@ -1,9 +1,6 @@
-import type { Formation } from "../../../shared/protocol.js";
 import type { Point } from "../../../shared/space.js";
 import { centroid, lengthOf, rotate } from "../base/geometry.js";
 import { matchInOrder } from "./matching.js";
-
-export const FORMATIONS: readonly Formation[] = ["keep", "box", "line", "column"];
 
 /** Neighbours stand this far apart, edge to edge. */
 const GAP = 0.4;
@@ -24,7 +21,7 @@ export function keptOffsets(positions: Point[]): Point[] {
   return offsets.map(({ x, y }) => ({ x: (x * WIDEST_KEPT) / widest, y: (y * WIDEST_KEPT) / widest }));
 }
 
-/** For each unit, its slot in ranks and files: x ahead of the middle and y to the right of it. */
+/** For each unit, its spot in ranks and files: x ahead of the middle and y to the right of it. */
 export function rankedOffsets(
   shape: keyof typeof FILES,
   positions: Point[],
@@ -34,7 +31,7 @@ export function rankedOffsets(
   const { length } = positions;
   const files = Math.min(length, FILES[shape](length));
   const spacing = 2 * radius + GAP;
-  const slots = centred(
+  const spots = centred(
     positions.map((_, index) => {
       const rank = Math.floor(index / files);
       const inRank = Math.min(files, length - rank * files);
@@ -42,24 +39,24 @@ export function rankedOffsets(
     }),
   );
   const seenFromBehind = centred(positions).map((point) => rotate(point, { x: facing.x, y: -facing.y }));
-  const ahead = slots.map(({ x, y }) => ({ x: x + 1, y }));
-  return matchInOrder(seenFromBehind, ahead).map((index) => slots[index]);
+  const ahead = spots.map(({ x, y }) => ({ x: x + 1, y }));
+  return matchInOrder(seenFromBehind, ahead).map((index) => spots[index]);
 }
 
-/** Gives the slower members of each wing its inner slots, since the ends have furthest to go at a gate or a turn. */
+/** Gives the slower members of each wing its inner spots, since the ends have furthest to go at a gate or a turn. */
 export function slowestInside(offsets: Point[], strides: number[]): Point[] {
   const wings = new Map<string, number[]>();
   for (const [index, { x, y }] of offsets.entries()) {
     const key = `${x} ${y < 0}`;
     if (!wings.get(key)?.push(index)) wings.set(key, [index]);
   }
-  const dealt = [...offsets];
+  const assigned = [...offsets];
   for (const wing of wings.values()) {
     wing.sort((a, b) => Math.abs(offsets[a].y) - Math.abs(offsets[b].y));
     for (const [place, index] of wing.toSorted((a, b) => strides[a] - strides[b]).entries())
-      dealt[index] = offsets[wing[place]];
+      assigned[index] = offsets[wing[place]];
   }
-  return dealt;
+  return assigned;
 }
 
 function centred(points: Point[]): Point[] {

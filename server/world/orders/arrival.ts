@@ -1,9 +1,12 @@
 import type { Point } from "../../../shared/space.js";
 import { distance, pointTowards } from "../base/geometry.js";
-import { isStanding, WALKING } from "../bodies/bodies.js";
-import type { Roster } from "../bodies/roster.js";
+import type { Group } from "../formation/groups.js";
 import { beyondZone, type Zone } from "../places/zone.js";
-import type { MoveOrder, Unit } from "./records.js";
+import type { OrderParts } from "./kind.js";
+import type { Order, Unit } from "./records.js";
+
+/** A point has no width or height. The range is from it to the unit's centre, or from a rectangle to its edge. */
+export type MoveOrder = Order<"move" | "approach"> & { group: Group };
 
 /** A unit that has been shoved less than this since it arrived is still there. */
 const STILL_THERE = 1;
@@ -27,34 +30,38 @@ function restsFor({ rest }: Unit, { goal }: MoveOrder): boolean {
 
 /** The ways in which a move can be over without the unit's standing on the end of its path. */
 export class Arrival {
-  constructor(
-    private readonly roster: Roster<Unit>,
-    private readonly tileLocked: boolean,
-  ) {}
+  constructor(private readonly parts: OrderParts) {}
 
   isInZone(unit: Unit, order: MoveOrder): boolean {
     const zone = zoneOf(order, unit);
-    return zone !== undefined && beyondZone(zone, this.roster.positionOf(unit)) <= 0;
+    return zone !== undefined && beyondZone(zone, this.parts.senses.positionOf(unit)) <= 0;
   }
 
   /** Repeating an order does not stir a crowd that has arrived. */
   isThereAlready(unit: Unit, order: MoveOrder): boolean {
-    if (unit.task || unit.steering || unit.knockback || unit.crossing || unit.step || unit.paused)
-      return false;
-    if (order.group.march && unit.rest?.formation !== order.group.march.shape) return false;
-    if (zoneOf(order, unit)) return this.isInZone(unit, order);
+    const { senses, motion } = this.parts;
+    const { rest } = unit;
     if (
-      !unit.rest ||
-      !restsFor(unit, order) ||
-      distance(unit.rest.at, this.roster.positionOf(unit)) > STILL_THERE
+      unit.task ||
+      unit.steering ||
+      unit.knockback ||
+      unit.crossing ||
+      unit.paused ||
+      motion.isMidStep(unit)
     )
       return false;
-    const isFellow = (other: number): boolean => restsFor(this.roster.inSlot[other], order);
-    return order.isShared || this.anyAt(unit, order.goal, 3 * unit.radius, isFellow);
+    if (order.group.march && rest?.formation !== order.group.march.shape) return false;
+    if (zoneOf(order, unit)) return this.isInZone(unit, order);
+    if (!rest || !restsFor(unit, order) || distance(rest.at, senses.positionOf(unit)) > STILL_THERE)
+      return false;
+    return (
+      order.isShared || senses.anyAt(unit, order.goal, 3 * unit.radius, (other) => restsFor(other, order))
+    );
   }
 
   isStoodOn(unit: Unit, spot: Point): boolean {
-    return this.anyAt(unit, spot, unit.radius, (other) => this.roster.bodies.mode[other] < WALKING);
+    const { senses } = this.parts;
+    return senses.anyAt(unit, spot, unit.radius, (other) => !senses.isUnderWay(other));
   }
 
   /**
@@ -62,32 +69,20 @@ export class Arrival {
    * a pile with one on the goal itself that will not give way.
    */
   pileOnGoal(unit: Unit, order: MoveOrder): "resting" | "immovable" | undefined {
-    const { bodies, inSlot } = this.roster;
-    const { slot, path } = unit;
-    const radius = this.tileLocked ? 0.5 : unit.radius;
-    const position = this.roster.positionOf(unit);
+    const { senses, motion } = this.parts;
+    const { path } = unit;
+    const radius = motion.roomOf(unit);
+    const position = senses.positionOf(unit);
     const depth = path ? distance(position, path.end) / (2 * radius) : Infinity;
-    if (!path || depth > PILE.widest || bodies.remaining[slot] > 2 * radius * (2 * depth + 2))
+    if (!path || depth > PILE.widest || senses.remainingOf(unit) > 2 * radius * (2 * depth + 2))
       return undefined;
-    const isImmovable = (other: number): boolean =>
-      isStanding(bodies.mode[other]) || (bodies.mode[other] < WALKING && bodies.areEnemies(slot, other));
-    const isOfPile = (other: number): boolean => isImmovable(other) || restsFor(inSlot[other], order);
-    for (let step = 1; step < depth; step++) {
-      if (!this.anyAt(unit, pointTowards(position, path.end, 2 * radius * step), radius, isOfPile))
+    const isImmovable = (other: Unit): boolean => senses.isImmovable(unit, other);
+    const isOfPile = (other: Unit): boolean => isImmovable(other) || restsFor(other, order);
+    for (let step = 1; step < depth; step++)
+      if (!senses.anyAt(unit, pointTowards(position, path.end, 2 * radius * step), radius, isOfPile))
         return undefined;
-    }
-    if (this.anyAt(unit, path.end, radius, isImmovable)) return "immovable";
-    const isPiled = depth > PILE.shallowest && this.anyAt(unit, path.end, radius, isOfPile);
+    if (senses.anyAt(unit, path.end, radius, isImmovable)) return "immovable";
+    const isPiled = depth > PILE.shallowest && senses.anyAt(unit, path.end, radius, isOfPile);
     return isPiled && !zoneOf(order, unit) ? "resting" : undefined;
-  }
-
-  private anyAt(unit: Unit, point: Point, reach: number, counts: (other: number) => boolean): boolean {
-    const { roster } = this;
-    return roster.isTaken(
-      point,
-      reach,
-      roster.bodies.layer[unit.slot],
-      (other) => other !== unit.slot && counts(other) && roster.knows(unit, other),
-    );
   }
 }

@@ -1,8 +1,6 @@
 import type { OrderOutcome, Outcome, UnitOrder } from "../../../shared/outcomes.js";
+import type { Budget } from "../step/budgets.js";
 import type { Order, Task, Travel, Unit } from "./records.js";
-
-/** Stopping an army ends its queued orders too, 64 for each unit at worst. This many are told in a tick. */
-const DROPPED_PER_TICK = 10_000;
 
 export interface StepEvents {
   started: UnitOrder[];
@@ -13,7 +11,6 @@ export interface StepEvents {
 export interface EventsState extends StepEvents {
   /** Queues that were thrown away, whose outcomes are still to be told. */
   dropped: { unit: number; orders: Order[]; outcome: Outcome }[];
-  droppedInTick: number;
   /** The units whose tasks are updated each tick, from the given one on. The others cost nothing between events. */
   watched: Map<number, number>;
 }
@@ -25,9 +22,10 @@ export class OrderEvents {
     noWay: [],
     outcomes: [],
     dropped: [],
-    droppedInTick: 0,
     watched: new Map(),
   };
+
+  constructor(private readonly budget: Budget) {}
 
   watch({ id }: Unit, fromTick = 0): void {
     this.state.watched.set(id, fromTick);
@@ -54,10 +52,9 @@ export class OrderEvents {
   }
 
   drop(unit: number, orders: Order[], outcome: Outcome): void {
-    const { state } = this;
-    if (state.droppedInTick >= DROPPED_PER_TICK) state.dropped.push({ unit, orders, outcome });
+    if (this.budget.isSpent) this.state.dropped.push({ unit, orders, outcome });
     else {
-      state.droppedInTick += orders.length;
+      this.budget.spend(orders.length);
       for (const { number } of orders) this.record(unit, number, outcome);
     }
   }
@@ -66,7 +63,7 @@ export class OrderEvents {
     const { state } = this;
     for (const { unit, orders, outcome } of state.dropped.splice(0)) this.drop(unit, orders, outcome);
     const { started, noWay, outcomes } = state;
-    Object.assign(state, { started: [], noWay: [], outcomes: [], droppedInTick: 0 });
+    Object.assign(state, { started: [], noWay: [], outcomes: [] });
     return { started, noWay, outcomes };
   }
 }

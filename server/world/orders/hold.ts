@@ -1,26 +1,22 @@
-import type { Navigator } from "../routing/navigator.js";
-import type { OrderEvents } from "./events.js";
-import type { OrderKind } from "./kind.js";
-import type { Ending, HoldOrder, Task, Unit } from "./records.js";
+import type { OrderKind, OrderParts } from "./kind.js";
+import type { Ending, Order, Task, Unit } from "./records.js";
 
-export class Hold implements OrderKind<Task<HoldOrder>> {
-  constructor(
-    private readonly navigator: Navigator,
-    private readonly events: OrderEvents,
-  ) {}
+export class Hold implements OrderKind {
+  constructor(private readonly parts: OrderParts) {}
 
-  create(_unit: Unit, order: HoldOrder): Task<HoldOrder> {
+  create(_unit: Unit, order: Order): Task {
     return { order, started: false };
   }
 
-  begin(unit: Unit, task: Task<HoldOrder>): Ending {
-    this.navigator.halt(unit);
-    this.navigator.setStance(unit, "holding");
-    this.events.announce(unit, task);
+  begin(unit: Unit, task: Task): Ending {
+    const { navigator, events } = this.parts;
+    navigator.halt(unit);
+    navigator.setStance(unit, "holding");
+    events.announce(unit, task);
     return undefined;
   }
 
   end(unit: Unit): void {
-    this.navigator.setStance(unit, undefined);
+    this.parts.navigator.setStance(unit, undefined);
   }
 }

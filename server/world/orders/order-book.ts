@@ -1,36 +1,39 @@
 // Orders decide what a unit wants and when it is done. An order is a plain record, a unit's share of it is a task,
-// and each kind has a kind that takes an event and may return an outcome. Every task enters through `begin`
-// and leaves through `close`, hence exactly one outcome each. Nothing below this folder calls into it: lower
-// phases report facts, and the book reads them in its own.
+// and each kind of order takes events and may return an outcome. Every task enters through `begin` and leaves
+// through `close`, hence exactly one outcome each. Nothing below this folder calls into it: lower parts report
+// facts, which the book passes on after each phase.
+import type { OrderType } from "../../../shared/commands/orders.js";
 import type { Outcome } from "../../../shared/outcomes.js";
-import type { Roster } from "../bodies/roster.js";
 import type { Navigator } from "../routing/navigator.js";
 import type { PathGoal } from "../routing/path-goal.js";
 import { batchesOf, type PathRequests } from "../routing/requests.js";
+import type { Outlet } from "../step/sync-events.js";
 import type { OrderEvents } from "./events.js";
-import type { OrderKind } from "./kind.js";
+import type { OrderKind, OrderParts } from "./kind.js";
 import type { Ending, Order, Task, Unit } from "./records.js";
-import { returnToZone } from "./resting.js";
 
 export const MAX_QUEUED_ORDERS = 64;
 
 /** The events that need nothing but the unit and its task. */
 type Event = "update" | "reachedEnd" | "pathLost" | "slow" | "obstructed" | "stuck";
 
-export interface OrderListener {
-  /** The unit's present order or its queue has changed. */
-  ordersChanged(id: number): void;
-}
+export type OrderKinds = Record<OrderType, new (parts: OrderParts) => OrderKind>;
 
 export class OrderBook {
+  readonly kinds: Record<OrderType, OrderKind>;
+  private readonly navigator: Navigator;
+  private readonly requests: PathRequests;
+  private readonly events: OrderEvents;
+
   constructor(
-    private readonly roster: Roster<Unit>,
-    private readonly navigator: Navigator,
-    private readonly requests: PathRequests,
-    private readonly events: OrderEvents,
-    readonly kinds: Record<Order["type"], OrderKind>,
-    private readonly outlet: { observer: OrderListener | undefined },
-  ) {}
+    private readonly parts: OrderParts & { outlet: Outlet },
+    kinds: OrderKinds,
+  ) {
+    ({ navigator: this.navigator, requests: this.requests, events: this.events } = parts);
+    this.kinds = Object.fromEntries(
+      Object.entries(kinds).map(([type, Kind]) => [type, new Kind(parts)]),
+    ) as never;
+  }
 
   /** The search goes first, and at once: a unit whose search is refused keeps the orders that it has. */
   give(order: Order, units: Unit[], queue: boolean): void {
@@ -58,14 +61,26 @@ export class OrderBook {
     }
   }
 
+  /** Steering takes the place of a unit's orders. */
+  steer(unit: Unit, steering: NonNullable<Unit["steering"]>): void {
+    const isNew = !unit.steering;
+    if (isNew) this.clear(unit, "superseded");
+    unit.steering = steering;
+    if (!isNew) return;
+    unit.rest = unit.missedGoal = undefined;
+    this.navigator.halt(unit);
+    this.navigator.refreshMode(unit);
+    this.parts.outlet.events?.reordered.push(unit.id);
+  }
+
   /** Ends a unit's orders, queued ones too, or its steering. It walks on along the path that it has. */
-  clear(unit: Unit, outcome: Outcome): void {
+  private clear(unit: Unit, outcome: Outcome): void {
     if (unit.task) this.close(unit, unit.task, outcome);
     this.dropQueue(unit, outcome);
     if (!unit.steering) return;
     unit.steering = undefined;
     this.navigator.refreshMode(unit);
-    this.outlet.observer?.ordersChanged(unit.id);
+    this.parts.outlet.events?.reordered.push(unit.id);
   }
 
   cancel(unit: Unit): void {
@@ -76,7 +91,7 @@ export class OrderBook {
   /** Passes an event to the tasks of some units. */
   tell(event: Event, ids: Iterable<number>): void {
     for (const id of ids) {
-      const unit = this.roster.byId.get(id);
+      const unit = this.parts.senses.find(id);
       const task = unit?.task;
       // A unit with no order walks only to step back or aside, which is not worth a struggle.
       if (unit && (event === "reachedEnd" || (event === "slow" && !task))) this.navigator.halt(unit);
@@ -84,12 +99,8 @@ export class OrderBook {
     }
   }
 
-  returnToZones(ids: number[], tick: number): void {
-    for (const id of ids) returnToZone(this.roster.get(id), this.roster, this.navigator, tick);
-  }
-
-  updateWatched(tick: number): void {
-    this.tell("update", this.events.due(tick));
+  updateWatched(): void {
+    this.tell("update", this.events.due(this.parts.clock.tick));
     for (const kind of Object.values(this.kinds)) kind.afterUpdates?.();
   }
 
@@ -135,7 +146,7 @@ export class OrderBook {
     }
     // The present task must see its end coming, to flow into the next.
     if (unit.queue.push(order) === 1) this.events.watch(unit);
-    this.outlet.observer?.ordersChanged(unit.id);
+    this.parts.outlet.events?.reordered.push(unit.id);
   }
 
   private dropQueue(unit: Unit, outcome: Outcome): void {
@@ -149,7 +160,7 @@ export class OrderBook {
     this.dropQueue(unit, "superseded");
     Object.assign(task, { order, started: false, toldNoWay: false });
     this.events.watch(unit);
-    this.outlet.observer?.ordersChanged(unit.id);
+    this.parts.outlet.events?.reordered.push(unit.id);
   }
 
   private replace(unit: Unit, task: Task, ticket: number): void {
@@ -160,10 +171,10 @@ export class OrderBook {
 
   private begin(unit: Unit, task: Task): void {
     unit.task = task;
-    unit.rest = undefined;
+    unit.rest = unit.missedGoal = undefined;
     if (task.order.type !== "follow") unit.charge = undefined;
     if (unit.queue.length > 0) this.events.watch(unit);
-    this.outlet.observer?.ordersChanged(unit.id);
+    this.parts.outlet.events?.reordered.push(unit.id);
     this.settle(unit, task, this.kinds[task.order.type].begin(unit, task));
   }
 
@@ -187,6 +198,6 @@ export class OrderBook {
     this.requests.withdraw(unit);
     this.kinds[task.order.type].end?.(unit, task, outcome);
     this.events.record(unit.id, task.order.number, outcome, reason);
-    this.outlet.observer?.ordersChanged(unit.id);
+    this.parts.outlet.events?.reordered.push(unit.id);
   }
 }

@@ -1,7 +1,8 @@
 import type { Point } from "../../../shared/space.js";
 import { distance } from "../base/geometry.js";
+import type { Group } from "../formation/groups.js";
 import type { PathGoal } from "../routing/path-goal.js";
-import type { Ending, PatrolOrder, PatrolTask, Unit } from "./records.js";
+import type { Ending, Order, Travel, Unit } from "./records.js";
 import { Traveller } from "./travel.js";
 
 /** A leg that moved the unit less than this got it nowhere. */
@@ -9,9 +10,25 @@ const SHORTEST_LEG = 0.05;
 /** One that is held up this many of its radii from a point turns there. */
 const NEAR_ENOUGH = 5;
 
+type PatrolOrder = Order<"patrol"> & { group: Group };
+
+export interface PatrolTask extends Travel<PatrolOrder> {
+  /** With one point, it goes between that and here. */
+  readonly home: Point | undefined;
+  next: number;
+  legStart: Point;
+  legsGoingNowhere: number;
+}
+
 export class Patrol extends Traveller<PatrolTask> {
+  readonly hasGroup = true;
+
+  prepare(order: PatrolOrder, units: Unit[]): void {
+    order.group = this.parts.groups.enlist(order.number, JSON.stringify(order.points), units, order.side);
+  }
+
   create(unit: Unit, order: PatrolOrder): PatrolTask {
-    const legStart = this.parts.roster.positionOf(unit);
+    const legStart = this.parts.senses.positionOf(unit);
     return {
       order,
       started: false,
@@ -20,7 +37,7 @@ export class Patrol extends Traveller<PatrolTask> {
       lookedAt: this.parts.changes.state.revision,
       retryAt: 0,
       uselessPaths: 0,
-      post: order.points.length === 1 ? legStart : undefined,
+      home: order.points.length === 1 ? legStart : undefined,
       next: 0,
       legStart,
       legsGoingNowhere: 0,
@@ -33,11 +50,11 @@ export class Patrol extends Traveller<PatrolTask> {
 
   goalOf(_unit: Unit, task: PatrolTask): PathGoal {
     const { x, y } = this.pointsOf(task.order, task)[task.next];
-    return { order: task.order.number, x, y, range: 0, partial: true, beside: undefined };
+    return { order: task.order.number, x, y, range: 0, partial: true };
   }
 
-  pointsOf({ points }: PatrolOrder, task: PatrolTask | undefined): Point[] {
-    return task?.post ? [points[0], task.post] : points;
+  pointsOf({ points }: PatrolOrder, task: PatrolTask | undefined): readonly Point[] {
+    return task?.home ? [points[0], task.home] : points;
   }
 
   begin(unit: Unit): Ending {
@@ -47,7 +64,7 @@ export class Patrol extends Traveller<PatrolTask> {
 
   update(unit: Unit, task: PatrolTask): Ending {
     if (unit.paused) return undefined;
-    const { changes, roster } = this.parts;
+    const { changes, senses } = this.parts;
     if (this.isPennedIn(task) && task.lookedAt < changes.state.openedAt) {
       task.legsGoingNowhere = 0;
       return this.pathLost(unit, task);
@@ -56,15 +73,15 @@ export class Patrol extends Traveller<PatrolTask> {
     // A group turns within its own width of each point, instead of queueing to stand on it.
     const { size } = task.order.group;
     const width = 1.5 * unit.radius * Math.sqrt(size);
-    if (!unit.path || size === 1 || roster.bodies.remaining[unit.slot] > width) return undefined;
+    if (!unit.path || size === 1 || senses.remainingOf(unit) > width) return undefined;
     const spread = Math.min(width, distance(task.legStart, unit.path.end) / 3);
     return this.isWithin(unit, spread) ? this.reachedEnd(unit, task) : undefined;
   }
 
   reachedEnd(unit: Unit, task: PatrolTask): Ending {
     if (!task.status) return undefined;
-    const { roster, requests } = this.parts;
-    const position = roster.positionOf(unit);
+    const { senses, requests } = this.parts;
+    const position = senses.positionOf(unit);
     task.legsGoingNowhere = distance(task.legStart, position) < SHORTEST_LEG ? task.legsGoingNowhere + 1 : 0;
     task.legStart = position;
     task.next = (task.next + 1) % this.pointsOf(task.order, task).length;
@@ -86,20 +103,20 @@ export class Patrol extends Traveller<PatrolTask> {
     return this.pathLost(unit, task);
   }
 
-  waitOf(_unit: Unit, task: PatrolTask): string | undefined {
-    return this.isPennedIn(task) ? "no way" : undefined;
+  override missedGoal(unit: Unit, task: PatrolTask): PathGoal | undefined {
+    return this.isPennedIn(task) ? this.goalOf(unit, task) : super.missedGoal(unit, task);
   }
 
   private isWithin(unit: Unit, reach: number): boolean {
-    const { roster } = this.parts;
-    const { path, slot } = unit;
+    const { senses } = this.parts;
+    const { path } = unit;
     return (
-      !!path && roster.bodies.remaining[slot] <= reach && distance(roster.positionOf(unit), path.end) <= reach
+      !!path && senses.remainingOf(unit) <= reach && distance(senses.positionOf(unit), path.end) <= reach
     );
   }
 
   /** After a whole round without moving, searching again is pointless until the map changes. */
   private isPennedIn(task: PatrolTask): boolean {
-    return task.legsGoingNowhere >= (task.post ? 2 : task.order.points.length);
+    return task.legsGoingNowhere >= (task.home ? 2 : task.order.points.length);
   }
 }

@@ -1,18 +1,8 @@
 import type { Point } from "../../../shared/space.js";
 import type { Route } from "../../search/routes.js";
-import type { Clock } from "../base/clock.js";
-import type { Roster } from "../bodies/roster.js";
-import type { Detours } from "../routing/detours.js";
-import type { Headway } from "../routing/headway.js";
-import type { Navigator } from "../routing/navigator.js";
-import type { PathChecks } from "../routing/path-checks.js";
 import type { PathGoal } from "../routing/path-goal.js";
-import type { Reachability } from "../routing/reachability.js";
-import type { PathRequests, Ticket } from "../routing/requests.js";
-import { stoppingSpot } from "../terrain/fit.js";
-import type { MapChanges } from "../terrain/map-changes.js";
-import type { OrderEvents } from "./events.js";
-import type { OrderKind } from "./kind.js";
+import type { Ticket } from "../routing/requests.js";
+import type { OrderKind, OrderParts } from "./kind.js";
 import type { Ending, Travel, Unit } from "./records.js";
 
 /** A stalled unit searches again this often, in case it was shoved somewhere that has a better way out. */
@@ -22,25 +12,9 @@ const STUCK_SECONDS = 10;
 /** A unit that cannot even set off never stalls, so its failed attempts in a row are counted instead. */
 const MAX_USELESS_PATHS = 50;
 
-export interface TravelParts {
-  clock: Clock;
-  roster: Roster<Unit>;
-  changes: MapChanges;
-  navigator: Navigator;
-  requests: PathRequests;
-  pathChecks: PathChecks;
-  reachability: Reachability;
-  detours: Detours;
-  headway: Headway;
-  events: OrderEvents;
-  tileLocked: boolean;
-}
-
 /** What moving, following and patrolling share: ask for a path, walk it, and ask again when it fails. */
-export abstract class Traveller<Of extends Travel, Parts extends TravelParts = TravelParts>
-  implements OrderKind<Of>
-{
-  constructor(protected readonly parts: Parts) {}
+export abstract class Traveller<Of extends Travel> implements OrderKind<Of> {
+  constructor(protected readonly parts: OrderParts) {}
 
   abstract create(unit: Unit, order: Of["order"]): Of;
   abstract goalOf(unit: Unit, task: Of): PathGoal;
@@ -87,7 +61,7 @@ export abstract class Traveller<Of extends Travel, Parts extends TravelParts = T
         ? headway.secondsHeldUp(unit)
         : 0;
     // A slow turner must have time to face the right way.
-    if (seconds >= STUCK_SECONDS + Math.PI / unit.gait.turnSpeed) return this.stuck(unit, task);
+    if (seconds >= STUCK_SECONDS + Math.PI / unit.traits.turnSpeed) return this.stuck(unit, task);
     if (detours.mayAsk(unit, "jammed") && (seconds >= HELD_UP_SECONDS || headway.isInJam(unit)))
       detours.ask(unit, "jammed");
     if (seconds < RETRY_SECONDS || clock.tick < task.retryAt || unit.ticket !== 0 || unit.path?.detour)
@@ -96,16 +70,24 @@ export abstract class Traveller<Of extends Travel, Parts extends TravelParts = T
     return this.pathLost(unit, task);
   }
 
+  missedGoal(unit: Unit, task: Of): PathGoal | undefined {
+    return task.status && task.status !== "found" ? this.goalOf(unit, task) : undefined;
+  }
+
+  waitOf(unit: Unit, task: Of): string | undefined {
+    return this.missedGoal(unit, task) && "no way";
+  }
+
   /** The exact spot to stop on, given the last cell of a route. */
-  protected endIn({ profile, radius }: Unit, _task: Of, lastCell: number, goal: PathGoal): Point {
-    return this.parts.tileLocked ? profile.centreOf(lastCell) : stoppingSpot(profile, radius, lastCell, goal);
+  protected endIn(unit: Unit, _task: Of, lastCell: number, goal: PathGoal): Point {
+    return this.parts.places.endOfRoute(unit, lastCell, goal);
   }
 
   /** Whether an edit has opened the way to a goal that was out of reach. It may say so a few ticks late. */
   protected hasOpened(unit: Unit, task: Of): boolean {
     const { changes, reachability } = this.parts;
     const isInDoubt = task.status !== "found" && unit.ticket === 0 && task.lookedAt < changes.state.openedAt;
-    if (!isInDoubt || !reachability.hasBudget) return false;
+    if (!isInDoubt || reachability.budget.isSpent) return false;
     task.lookedAt = changes.state.revision;
     return reachability.canReach(unit, this.goalOf(unit, task));
   }

@@ -4,6 +4,7 @@ import { MAX_PENALTY, type Point } from "../../../shared/space.js";
 import { directionOf, distance, pointTowards, rotate } from "../base/geometry.js";
 import { isStanding } from "../bodies/bodies.js";
 import type { Body, Roster } from "../bodies/roster.js";
+import type { Budget } from "../step/budgets.js";
 import { fitsAt } from "../terrain/fit.js";
 import { Raycast } from "../terrain/raycast.js";
 import { Claims } from "./claims.js";
@@ -22,8 +23,6 @@ const CROWDED = 0.1;
 /** Looking along this many cells costs as much as looking at a spot. */
 const CELLS_PER_SPOT = 32;
 
-type Member = Body & { post: Point | undefined; step: object | undefined };
-
 /** Where one follower may stand. */
 export interface Ring {
   centre: Point;
@@ -37,74 +36,68 @@ export interface Ring {
 }
 
 export class Posts {
-  /** Counts the spots looked at, for callers with a budget. */
-  work = 0;
   private readonly claims = new Claims(2, 1);
   private readonly raycast = new Raycast();
 
   constructor(
-    private readonly roster: Roster<Member>,
-    private readonly tileLocked: boolean,
+    private readonly roster: Roster<Body>,
+    private readonly centresOnly: boolean,
+    private readonly budget: Budget,
   ) {}
 
   countLine(length: number): void {
-    this.work += Math.floor(length / CELLS_PER_SPOT);
+    this.budget.spend(Math.floor(length / CELLS_PER_SPOT));
   }
 
-  claim(member: Member, post: Point): void {
-    this.release(member);
-    member.post = post;
-    this.claims.add(post, member.radius * (1 - CROWDED), this.roster.bodies.layer[member.slot], member);
+  claim(unit: Body, post: Point): void {
+    this.claims.add(post, unit.radius * (1 - CROWDED), 0, unit);
   }
 
-  release(member: Member): void {
-    if (member.post) this.claims.remove(member.post);
-    member.post = undefined;
+  release(post: Point): void {
+    this.claims.remove(post);
   }
 
-  /** Makes the spot where a unit stands its post, if that is free. Either way it gives up any other. */
-  claimHere(member: Member): boolean {
-    const here = this.roster.positionOf(member);
-    this.release(member);
-    if (!member.step && this.isFree(member, here, member.radius * (1 - CROWDED))) this.claim(member, here);
-    return member.post !== undefined;
+  /** Whether a unit may make the spot where it stands its post. */
+  hasRoom(unit: Body, here: Point): boolean {
+    return this.isFree(unit, here, unit.radius * (1 - CROWDED));
   }
 
   /** The nearest free post that the follower can see, or can reach by going round a target that it sees. */
-  find(member: Member, ring: Ring, seesTarget: boolean): Point | undefined {
-    const { profile, radius } = member;
-    const here = this.roster.positionOf(member);
+  find(unit: Body, ring: Ring, seesTarget: boolean): Point | undefined {
+    const { profile, radius } = unit;
+    const here = this.roster.positionOf(unit);
     const sees = (from: Point, spot: Point): boolean => {
       this.countLine(distance(from, spot) + ring.outer);
       return this.raycast.isClear(profile, 0, from, spot, MAX_PENALTY);
     };
-    const candidates = this.tileLocked ? tilesOn(ring, here) : pointsOn(ring, here, radius);
-    this.work += candidates.length;
+    const candidates = this.centresOnly ? tilesOn(ring, here) : pointsOn(ring, here, radius);
+    this.budget.spend(candidates.length);
     return candidates
       .sort((a, b) => a.cost - b.cost)
       .map(({ x, y }) => ({ x, y }))
       .find(
         (spot) =>
           fitsAt(profile, radius, spot) &&
-          this.isFree(member, spot, radius * (1 - CROWDED / 10)) &&
+          this.isFree(unit, spot, radius * (1 - CROWDED / 10)) &&
           (sees(here, spot) || (seesTarget && sees(ring.centre, spot))) &&
           ring.accepts(spot),
       );
   }
 
-  private isFree(member: Member, spot: Point, radius: number): boolean {
+  private isFree(unit: Body, spot: Point, radius: number): boolean {
     const { roster } = this;
     const { bodies } = roster;
-    const { slot } = member;
+    const { slot } = unit;
     const layer = bodies.layer[slot];
     const stays = (other: number): boolean =>
       other !== slot &&
       (isStanding(bodies.mode[other]) || bodies.isSolidTo(slot, other)) &&
-      roster.knows(member, other);
+      roster.knows(unit, other);
+    const counts = (holder: Body): boolean =>
+      bodies.layer[holder.slot] === layer && roster.knows(unit, holder.slot);
     return (
       layer === 0 ||
-      (!roster.isTaken(spot, radius, layer, stays) &&
-        this.claims.isFree(spot, radius, layer, (holder) => roster.knows(member, holder.slot)))
+      (!roster.isTaken(spot, radius, layer, stays) && this.claims.isFree(spot, radius, 0, counts))
     );
   }
 }

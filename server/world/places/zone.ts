@@ -8,7 +8,7 @@ import { latticeSpots } from "./free-spots.js";
 const ROUNDING = 1e-6;
 /** A walk into a zone passes a cell whose centre is less than this far inside. */
 const RIM_DEPTH = 1.5;
-/** Slots lie this far inside a point's range, so that jostling leaves their units within it. */
+/** Spots lie this far inside a point's range, so that jostling leaves their units within it. */
 const RANGE_MARGIN = 0.1;
 
 /** The ground within `reach` of a rectangle, which for a point has no width or height. */
@@ -34,7 +34,7 @@ export function spotIn(zone: Zone, profile: AgentProfile, radius: number, cell: 
   return standingSpot(profile, radius, cell, wanted);
 }
 
-/** The spots of a cell on which a unit may be given a slot in a zone. */
+/** The spots of a cell on which a unit may be given a spot in a zone. */
 export function spotsWithin(
   zone: Zone,
   profile: AgentProfile,

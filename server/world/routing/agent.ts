@@ -1,14 +1,10 @@
 import type { Point } from "../../../shared/space.js";
 import { DRIVEN, FIRM, FIXED, WALKING, YIELDING } from "../bodies/bodies.js";
 import type { Body } from "../bodies/roster.js";
-import type { Gait } from "../types.js";
 import type { Path } from "./path.js";
 
 /** A unit as routing knows it. */
 export interface Agent extends Body {
-  /** Whose turn its searches count against. */
-  owner: string;
-  gait: Required<Gait>;
   paused: boolean;
   stance: "holding" | "firm" | undefined;
   /** What it is walking, which may still be the path of a superseded order. */
@@ -27,11 +23,6 @@ export interface Agent extends Body {
   /** In a tile-locked world: the cells that it is between, and the walker that it makes way for, up to a tick. */
   step: { from: number; to: number } | undefined;
   givingWay: { to: number; until: number } | undefined;
-}
-
-/** What a tile-locked world has in place of discs, to tell whether there is room. */
-export interface TileHolders {
-  holderOf(cell: number, layer: number, slot: number): Agent | undefined;
 }
 
 /** What is known of a walker that other units have slowed. */
@@ -66,6 +57,6 @@ export function modeOf(agent: Agent): number {
   if (agent.paused || agent.stance === "holding") return FIXED;
   if (agent.steering) return DRIVEN;
   if (agent.path) return WALKING;
-  if (agent.gait.speed === 0) return FIXED;
+  if (agent.traits.speed === 0) return FIXED;
   return agent.stance === "firm" ? FIRM : YIELDING;
 }

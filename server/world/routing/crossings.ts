@@ -1,27 +1,19 @@
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { distance } from "../base/geometry.js";
-import { DRIVEN, FIXED } from "../bodies/bodies.js";
+import { DRIVEN } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
-import { FreeSpots } from "../places/free-spots.js";
-import { Flood } from "../terrain/flood.js";
+import type { Places } from "../places/places.js";
+import type { Outlet } from "../step/sync-events.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { LinkCrossing } from "../types.js";
-import type { Agent, RoutingFacts, TileHolders } from "./agent.js";
+import type { Agent, RoutingFacts } from "./agent.js";
 import type { Navigator } from "./navigator.js";
 import { Cursor, copyMark } from "./path.js";
 
-/** If the exit is taken, a unit comes out up to this many of its diameters from it. */
-const EXIT_SPREAD = 1.5;
-/** With no room there, it waits this long before it squeezes in among friends, and this long before it gives up. */
+/** With no room at the exit, a unit waits this long before it squeezes in among friends, and this long in all. */
 const SQUEEZE_SECONDS = 1;
 const GIVE_UP_SECONDS = 10;
-const SQUEEZE_CELLS = 128;
-
-export interface CrossingListener {
-  /** A unit entered a link, and comes out at `to` after `ticks`; 0 is a jump. */
-  crossing(id: number, link: number, to: Point, ticks: number): void;
-}
 
 /** The oldest link that a unit could take from a cell. */
 export function openLinkFrom(
@@ -47,8 +39,8 @@ export class Crossings {
     private readonly clock: Clock,
     private readonly roster: Roster<Agent>,
     private readonly navigator: Navigator,
-    private readonly tiles: TileHolders | undefined,
-    private readonly outlet: { observer: CrossingListener | undefined },
+    private readonly places: Places,
+    private readonly outlet: Outlet,
   ) {}
 
   update(facts: RoutingFacts): void {
@@ -92,7 +84,7 @@ export class Crossings {
     const ticks = this.clock.ticksIn((agent.profile.searchGrid.linkById(link)?.durationMs ?? 0) / 1000);
     agent.crossing = { link, exit, ticks };
     this.navigator.refreshMode(agent);
-    if (ticks > 0) this.outlet.observer?.crossing(agent.id, link, agent.profile.centreOf(exit), ticks);
+    if (ticks > 0) this.announce(agent, link, agent.profile.centreOf(exit), ticks);
   }
 
   private tryToLeave(agent: Agent, facts: RoutingFacts): void {
@@ -104,11 +96,12 @@ export class Crossings {
     if (isOpen && ticks > 0) return;
     const spot =
       isOpen &&
-      (this.roomAt(agent, exit, false) ?? (waited >= SQUEEZE_SECONDS && this.squeezeIn(agent, exit)));
+      (this.places.atExit(agent, exit) ??
+        (waited >= SQUEEZE_SECONDS && this.places.amongFriendsAtExit(agent, exit)));
     if (isOpen && !spot && waited < GIVE_UP_SECONDS && !agent.steering) return;
     agent.crossing = undefined;
     if (spot) {
-      if (taken.durationMs === 0) this.outlet.observer?.crossing(agent.id, link, spot, 0);
+      if (taken.durationMs === 0) this.announce(agent, link, spot, 0);
       this.comeOut(agent, link, spot, facts);
       return;
     }
@@ -117,39 +110,8 @@ export class Crossings {
     facts[isOpen ? "barred" : "lost"].push(agent.id);
   }
 
-  private roomAt({ profile, radius, slot }: Agent, exit: number, amongFriends: boolean): Point | undefined {
-    const { roster } = this;
-    const { bodies } = roster;
-    const wanted = profile.centreOf(exit);
-    const isInTheWay = (other: number): boolean =>
-      other !== slot && (!amongFriends || bodies.areEnemies(slot, other));
-    const isFree = (spot: Point): boolean =>
-      this.tiles
-        ? !this.tiles.holderOf(profile.cellAt(spot.x, spot.y), bodies.layer[slot], slot)
-        : !roster.isTaken(spot, radius, bodies.layer[slot], isInTheWay);
-    if (isFree(wanted)) return wanted;
-    const isTooFar = (spot: Point): boolean => distance(spot, wanted) > Math.max(1, 2 * radius * EXIT_SPREAD);
-    const spots = new FreeSpots({ profile, radius, wanted, centreOnly: !!this.tiles, ownSideOnly: true });
-    const spot = spots.next((candidate) => isTooFar(candidate) || isFree(candidate));
-    return spot && !isTooFar(spot) ? spot : undefined;
-  }
-
-  /** Friends on tiles cannot be shouldered aside, so there it comes out behind them. */
-  private squeezeIn(agent: Agent, exit: number): Point | undefined {
-    const { tiles } = this;
-    if (!tiles) return this.roomAt(agent, exit, true);
-    const { profile, slot } = agent;
-    const { bodies } = this.roster;
-    const holderOf = (cell: number): Agent | undefined => tiles.holderOf(cell, bodies.layer[slot], slot);
-    const isPassable = (cell: number): boolean => {
-      const holder = holderOf(cell);
-      return !holder || !(bodies.areEnemies(slot, holder.slot) || bodies.mode[holder.slot] === FIXED);
-    };
-    if (!isPassable(exit)) return undefined;
-    const flood = new Flood(profile, exit, isPassable);
-    for (let cell = flood.take(); cell >= 0 && flood.size <= SQUEEZE_CELLS; cell = flood.take())
-      if (!holderOf(cell)) return profile.centreOf(cell);
-    return undefined;
+  private announce({ id }: Agent, link: number, { x, y }: Point, ticks: number): void {
+    this.outlet.events?.enteredLinks.push({ unit: id, link, to: { x, y }, tick: this.clock.tick, ticks });
   }
 
   private comeOut(agent: Agent, link: number, spot: Point, facts: RoutingFacts): void {

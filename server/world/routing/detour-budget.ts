@@ -1,4 +1,4 @@
-import type { Side } from "../types.js";
+import type { Side } from "../../../shared/commands/orders.js";
 
 /**
  * Cells to search with: earned in a tick, saved up, and spent in a tick at most. So a new hold-up is dealt with at

@@ -11,8 +11,9 @@ import type { Agent, HoldUp } from "./agent.js";
 import { type Account, BUDGET, type Cause, type TeamAccounts } from "./detour-budget.js";
 import { localSearch, WIDEST_WINDOW } from "./local-search.js";
 import type { Navigator } from "./navigator.js";
-import type { Obstacles } from "./obstacles.js";
+import { Obstacles } from "./obstacles.js";
 import { Cursor, copyMark, type Mark, newPath, type Path, routeThrough } from "./path.js";
+import type { Sightings } from "./sightings.js";
 
 /** How far along its path a detour rejoins it, how far it may stray, and how many cells it may look at. */
 export const SCOPES = [
@@ -36,6 +37,13 @@ const NEAR_THE_END = 6;
 export const RETRY_SECONDS = { barred: 0.4, jammed: 1.5, failed: 0.5 };
 
 export type Scope = (typeof SCOPES)[number];
+
+export interface DetourParts {
+  clock: Clock;
+  roster: Roster<Agent>;
+  changes: MapChanges;
+  knowledge: { sightings: Sightings; accounts: TeamAccounts } | undefined;
+}
 
 /** Where a detour rejoins a path. */
 interface Junction {
@@ -64,14 +72,22 @@ export class Detours {
   private readonly cursor = new Cursor();
   protected spent = 0;
 
+  protected readonly clock: Clock;
+  protected readonly roster: Roster<Agent>;
+  protected readonly obstacles: Obstacles;
+  private readonly changes: MapChanges;
+  private readonly accounts: TeamAccounts | undefined;
+
   constructor(
-    protected readonly clock: Clock,
-    protected readonly roster: Roster<Agent>,
-    private readonly changes: MapChanges,
+    { clock, roster, changes, knowledge }: DetourParts,
     private readonly navigator: Navigator,
-    protected readonly obstacles: Obstacles,
-    private readonly accounts: TeamAccounts | undefined,
-  ) {}
+  ) {
+    this.clock = clock;
+    this.roster = roster;
+    this.obstacles = new Obstacles(clock, roster, knowledge?.sightings);
+    this.changes = changes;
+    this.accounts = knowledge?.accounts;
+  }
 
   ask(agent: Agent, cause: Cause): void {
     const { tick } = this.clock;
@@ -289,7 +305,7 @@ export class Detours {
     const points = this.pullTaut(agent, position, junction.point, cells);
     this.spent += cells.length;
     if (junction.isEnd || junction.mark === path) points.pop();
-    // A slot may lie well away from the route's last cell, which the walker must not go back to.
+    // A group member's spot may lie well away from the route's last cell, which the walker must not go back to.
     const endCell = profile.cellAt(path.end.x, path.end.y);
     const isPastRoute = junction.point === path.end && endCell !== path.lastCell;
     if (points.length === 0 && !path.detour && !isPastRoute) {

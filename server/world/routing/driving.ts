@@ -44,9 +44,9 @@ export class Driving {
   }
 
   /** Ends the knock-backs that are over, and has steered units take the links that they walked onto. */
-  review({ stopped }: CrowdFacts, facts: RoutingFacts): void {
+  review(facts: CrowdFacts & RoutingFacts): void {
     if (this.driven.size === 0) return;
-    for (const id of stopped) {
+    for (const id of facts.stopped) {
       const { knockback } = this.roster.get(id);
       if (knockback) knockback.ticks = 1;
     }

@@ -2,20 +2,26 @@
 // takes a few ticks over it: its ways out are found at once, and its units stand still until they have a spot.
 import type { Point, Rect } from "../../../shared/space.js";
 import { CLOSED, OPENED } from "../../grid/change-log.js";
-import { distance } from "../base/geometry.js";
 import type { Roster } from "../bodies/roster.js";
-import { Landings } from "../places/landings.js";
+import type { Places } from "../places/places.js";
 import { Exits } from "../terrain/exits.js";
 import { fitsAt, standingSpot } from "../terrain/fit.js";
 import type { MapChange, MapChanges } from "../terrain/map-changes.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { Agent } from "./agent.js";
-import { isLegalStep } from "./path.js";
-import type { Relocation } from "./relocation.js";
+import type { Navigator } from "./navigator.js";
 
 /** The tick that finds the ways out evicts this many units. The rest are shared between this many more ticks. */
 const AT_ONCE = 1000;
 const LATER_TICKS = 2;
+
+interface EvictionParts {
+  roster: Roster<Agent>;
+  changes: MapChanges;
+  navigator: Navigator;
+  places: Places;
+  motion: { stepClear(agent: Agent): boolean };
+}
 
 export class Evictions {
   state = {
@@ -26,16 +32,12 @@ export class Evictions {
     buried: new Set<number>(),
   };
 
-  constructor(
-    private readonly roster: Roster<Agent>,
-    private readonly changes: MapChanges,
-    private readonly relocation: Relocation,
-    private readonly tileLocked: boolean,
-  ) {}
+  constructor(private readonly parts: EvictionParts) {}
 
   /** Brings the units round some edits up to date with the ground. Those that must leave it lose their paths. */
   afterEdits(changes: MapChange[], lost: number[]): void {
-    const { roster, state } = this;
+    const { roster } = this.parts;
+    const { state } = this;
     const isNear = new Uint8Array(roster.bodies.end);
     const mark = (slot: number): boolean => {
       isNear[slot] = 1;
@@ -56,7 +58,8 @@ export class Evictions {
   }
 
   update(lost: number[]): void {
-    const { roster, state } = this;
+    const { roster } = this.parts;
+    const { state } = this;
     if (state.perTick === 0) return;
     const agents = state.waiting.splice(0, state.perTick).flatMap((id) => roster.byId.get(id) ?? []);
     if (state.waiting.length === 0) state.perTick = 0;
@@ -71,67 +74,37 @@ export class Evictions {
   }
 
   private findExits(agents: Agent[], built: Rect[]): Agent[] {
+    const { roster, changes, navigator, places, motion } = this.parts;
     const exitsOf = new Map<AgentProfile, Exits>();
-    const walledIn = agents.filter((agent) => !this.stepsClear(agent) && !agent.exit);
+    const walledIn = agents.filter((agent) => {
+      roster.refreshGround(agent.slot);
+      return !motion.stepClear(agent) && !agent.exit;
+    });
     for (const agent of walledIn) {
       const { profile, radius } = agent;
-      this.relocation.interrupt(agent);
-      const exits = exitsOf.get(profile) ?? new Exits(profile, built, this.changes.oldWalls);
+      navigator.interrupt(agent);
+      const exits = exitsOf.get(profile) ?? new Exits(profile, built, changes.oldWalls);
       exitsOf.set(profile, exits);
-      const position = this.roster.positionOf(agent);
+      const position = roster.positionOf(agent);
       const cell = exits.from(position);
       agent.exit = cell < 0 ? position : standingSpot(profile, radius, cell, position);
     }
-    this.relocation.forget();
+    places.forget();
     return walledIn;
-  }
-
-  /** Whether a unit is clear of walls, after a step aside if it was only grazed. */
-  private stepsClear(agent: Agent): boolean {
-    const { roster } = this;
-    const { profile, radius, slot } = agent;
-    const position = roster.positionOf(agent);
-    roster.refreshGround(slot);
-    if (agent.step ? this.mendStep(agent, agent.step) : fitsAt(profile, radius, position)) return true;
-    const cell = roster.cellOf(agent);
-    if (this.tileLocked || profile.grid.blocked[cell]) return false;
-    const aside = standingSpot(profile, radius, cell, position);
-    const isEnemy = (other: number): boolean => roster.bodies.areEnemies(slot, other);
-    if (roster.isTaken(aside, radius, roster.bodies.layer[slot], isEnemy)) return false;
-    roster.setDown(slot, aside);
-    return true;
-  }
-
-  /** A step that a wall has cut is finished or undone. Returns false if both of its cells are walled up. */
-  private mendStep(agent: Agent, { from, to }: NonNullable<Agent["step"]>): boolean {
-    const { roster } = this;
-    const { profile, radius, slot } = agent;
-    if (isLegalStep(profile.grid, from, to)) return true;
-    const position = roster.positionOf(agent);
-    const isPastHalf = distance(position, profile.centreOf(to)) < distance(position, profile.centreOf(from));
-    const [nearer, further] = isPastHalf ? [to, from] : [from, to];
-    const open = [nearer, further].find((cell) => !profile.grid.blocked[cell]);
-    const walksThere = open === nearer && fitsAt(profile, radius, position);
-    agent.step = walksThere ? { from: further, to: nearer } : undefined;
-    if (!walksThere && open !== undefined) roster.setDown(slot, profile.centreOf(open));
-    return open !== undefined;
   }
 
   /** Returns those that were still to be evicted. */
   private evict(agents: Agent[]): Agent[] {
-    const { relocation, roster } = this;
+    const { roster, navigator, places } = this.parts;
     const leaving = agents.filter(({ exit }) => exit);
-    const landings = new Landings(this.tileLocked);
+    const spotFor = places.forEviction();
     for (const agent of leaving) {
-      const { profile, radius } = agent;
       const exit = agent.exit as Point;
-      const position = roster.positionOf(agent);
       agent.exit = undefined;
       // The wall may be gone again.
-      if (fitsAt(profile, radius, position)) continue;
-      const footprint = relocation.footprintOf(agent);
-      const spot = landings.find(agent, position, exit, (spot) => relocation.isFree(footprint, spot));
-      if (spot) relocation.jump(agent, spot);
+      if (fitsAt(agent.profile, agent.radius, roster.positionOf(agent))) continue;
+      const spot = spotFor(agent, exit);
+      if (spot) navigator.jump(agent, spot);
       else this.state.buried.add(agent.id);
     }
     return leaving;

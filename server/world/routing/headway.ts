@@ -15,6 +15,8 @@ const JAM_FELLOWS = 3;
 /** A barred unit feels for a gap that the search could not see for this long, and then stands and waits. */
 const FEELING_SECONDS = 1.5;
 const IN_DOUBT = -1;
+/** A unit on the next cell, diagonally too, may be in the way. */
+const TOUCH = 1.5;
 
 /** Tells a walker that waits its turn from one that is going nowhere. */
 export class Headway {
@@ -45,6 +47,19 @@ export class Headway {
     return stalled > LONGEST_QUEUE_SECONDS
       ? stalled
       : Math.min(stalled, this.clock.secondsSince(holdUp.queueMovedAt));
+  }
+
+  /** For a walker that is stalled: what holds it, if that is plain. */
+  causeOfStall(agent: Agent): string | undefined {
+    const { roster } = this;
+    const { layer, awareness, headingX, headingY, legX, legY, turnCos, paceLimit, stride } = roster.bodies;
+    const { slot } = agent;
+    const isOther = (other: number): boolean => other !== slot && roster.knows(agent, other);
+    const reach = Math.max(TOUCH, 2 * awareness[slot] - agent.radius);
+    // A formation or a chase may want no more of it.
+    if (paceLimit[slot] < stride[slot] / 2) return "keeping pace";
+    if (roster.isTaken(roster.positionOf(agent), reach, layer[slot], isOther)) return "held up by units";
+    return headingX[slot] * legX[slot] + headingY[slot] * legY[slot] < turnCos[slot] ? "turning" : undefined;
   }
 
   /** Whether it is hemmed in by crawling walkers that all go its way. Crowds that cross sort themselves out. */

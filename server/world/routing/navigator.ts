@@ -7,10 +7,10 @@ import type { Clock } from "../base/clock.js";
 import { clamp, directionOf, distance } from "../base/geometry.js";
 import { WALKING, WIDEST_MARGIN } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
+import type { Outlet } from "../step/sync-events.js";
 import { fitsAt } from "../terrain/fit.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import { Raycast } from "../terrain/raycast.js";
-import type { Gait } from "../types.js";
 import { type Agent, modeOf, type RoutingFacts } from "./agent.js";
 import { elbowRoute } from "./elbow-route.js";
 import { newPath, type Path, routeThrough } from "./path.js";
@@ -31,11 +31,7 @@ const LINK_REACH = 0.35;
 const DETOUR_TURN = 0.2;
 const ROUNDING = 1e-6;
 
-export interface PathListener {
-  /** The unit got a new path or lost its path. */
-  rerouted(id: number): void;
-}
-
+/** Takes the intent that an order gives a unit: where to walk, at what pace, and how firmly to stand. */
 export class Navigator {
   /** The ids of the units that have come to the link on their path. */
   readonly atLinks: number[] = [];
@@ -47,7 +43,7 @@ export class Navigator {
     protected readonly clock: Clock,
     protected readonly roster: Roster<Agent>,
     private readonly changes: MapChanges,
-    private readonly outlet: { observer: PathListener | undefined },
+    private readonly outlet: Outlet,
   ) {
     this.reviewTicks = clock.ticksIn(REVIEW_SECONDS);
   }
@@ -57,11 +53,11 @@ export class Navigator {
     return agent.step?.to ?? this.roster.cellOf(agent);
   }
 
-  setGait(agent: Agent, gait: Required<Gait>): void {
+  /** Must follow any change to a unit's speed, turning or braking. */
+  applyGait(agent: Agent): void {
     const { bodies } = this.roster;
-    const { slot } = agent;
+    const { slot, traits: gait } = agent;
     const turn = directionOf(Math.min(Math.PI, this.clock.perTick(gait.turnSpeed)));
-    agent.gait = gait;
     bodies.topStride[slot] = this.clock.perTick(gait.speed);
     bodies.awareness[slot] = agent.radius + clamp(bodies.topStride[slot], LEAST_MARGIN, WIDEST_MARGIN);
     bodies.turnCos[slot] = turn.x;
@@ -69,6 +65,27 @@ export class Navigator {
     bodies.stoppingDistance[slot] = gait.stoppingDistance;
     this.roster.refreshGround(slot);
     this.refreshMode(agent);
+  }
+
+  /** The longest step that a unit is to take, in cells a tick. */
+  setPace({ slot }: Agent, pace: number): void {
+    this.roster.bodies.paceLimit[slot] = pace;
+  }
+
+  /** Whether a unit slows down for the end of its path. */
+  setBraking({ slot }: Agent, brakes: boolean): void {
+    this.roster.bodies.brakes[slot] = Number(brakes);
+  }
+
+  resetPace(agent: Agent): void {
+    this.setPace(agent, Infinity);
+    this.setBraking(agent, true);
+  }
+
+  /** The unit that it follows, and so neither pushes nor passes through; or 0. */
+  setTarget({ slot }: Agent, id: number): void {
+    this.roster.bodies.target[slot] = id;
+    this.roster.bodies.hasRelations = true;
   }
 
   setStance(agent: Agent, stance: Agent["stance"]): void {
@@ -113,6 +130,40 @@ export class Navigator {
     return route !== undefined && this.walk(agent, route, end);
   }
 
+  /** Near the end of a path that `next` lies beyond, a unit does not brake. Returns whether its next step gets there. */
+  flowsOn(agent: Agent, next: Point): boolean {
+    const { path, slot, traits } = agent;
+    const { remaining, stride, beyond, legX, legY } = this.roster.bodies;
+    if (!path || beyond[slot] > 0 || remaining[slot] > traits.stoppingDistance + 3 * stride[slot])
+      return false;
+    if ((next.x - path.end.x) * legX[slot] + (next.y - path.end.y) * legY[slot] < 0) return false;
+    this.setBraking(agent, false);
+    return distance(this.roster.positionOf(agent), path.end) <= stride[slot];
+  }
+
+  /** Keeps a moving unit going until its path comes: to a goal if that is in sight, and else straight on. */
+  coast(agent: Agent, goal: Point): void {
+    const { x, y, vx, vy } = this.roster.bodies;
+    const { slot } = agent;
+    if ((vx[slot] === 0 && vy[slot] === 0) || this.walkDirectly(agent, goal)) return;
+    this.walkDirectly(agent, { x: x[slot] + 5 * vx[slot], y: y[slot] + 5 * vy[slot] });
+  }
+
+  /** How far an idle unit could walk before the jostling that woke it must be over. */
+  shuffleRangeOf({ slot }: Agent): number {
+    const { awakeUntil, stride } = this.roster.bodies;
+    return (awakeUntil[slot] - this.clock.tick) * stride[slot];
+  }
+
+  /** As `walkDirectly`, but as part of that jostling: a walk that outlasted it would keep a crowd from resting. */
+  shuffleTo(agent: Agent, end: Point): boolean {
+    const { awakeUntil } = this.roster.bodies;
+    const deadline = awakeUntil[agent.slot];
+    const hasSetOff = this.walkDirectly(agent, end);
+    awakeUntil[agent.slot] = deadline;
+    return hasSetOff;
+  }
+
   /** Whether a unit could walk straight to a point on the grid, as far as walls go. */
   sees(agent: Agent, point: Point, ceiling = MAX_PENALTY, radius = agent.radius): boolean {
     return this.raycast.isClear(agent.profile, radius, this.roster.positionOf(agent), point, ceiling);
@@ -136,7 +187,7 @@ export class Navigator {
     const gain = bodies.bestRemaining[slot] - bodies.remaining[slot];
     if (gain > 0 || gain < -FRESH_START) bodies.bestRemaining[slot] = bodies.remaining[slot];
     this.refreshMode(agent);
-    this.outlet.observer?.rerouted(agent.id);
+    this.outlet.events?.rerouted.push(agent.id);
     return true;
   }
 
@@ -168,7 +219,20 @@ export class Navigator {
     if (!agent.path) return;
     agent.path = undefined;
     this.refreshMode(agent);
-    this.outlet.observer?.rerouted(agent.id);
+    this.outlet.events?.rerouted.push(agent.id);
+  }
+
+  /** Ends whatever movement a unit is in the middle of. */
+  interrupt(agent: Agent): void {
+    agent.crossing = agent.knockback = agent.step = agent.exit = undefined;
+    this.halt(agent);
+    this.refreshMode(agent);
+    this.forgetStall(agent);
+  }
+
+  jump(agent: Agent, spot: Point): void {
+    this.interrupt(agent);
+    this.roster.setDown(agent.slot, spot);
   }
 
   /** Starts the next leg of each unit that has crossed its turn boundary, and reports those that are slow. */
@@ -221,7 +285,7 @@ export class Navigator {
       return false;
     }
     if (isAtLink) this.atLinks.push(agent.id);
-    const untilTurn = smoothing.waypointAt - Math.max(agent.gait.turnDistance, bodies.stride[agent.slot]);
+    const untilTurn = smoothing.waypointAt - Math.max(agent.traits.turnDistance, bodies.stride[agent.slot]);
     let boundary = legLength - Math.max(untilTurn, Math.min(SHORTEST_LEG, legLength / 2));
     if (agent.profile.grid.directions === 4) boundary = ROUNDING;
     this.setLeg(agent.slot, smoothing.aim, smoothing.beyond, boundary, path.ceiling);

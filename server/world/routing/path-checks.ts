@@ -1,13 +1,12 @@
 import { pointTowards } from "../base/geometry.js";
 import type { Roster } from "../bodies/roster.js";
+import type { Budget } from "../step/budgets.js";
 import { fitsAt } from "../terrain/fit.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import { Raycast } from "../terrain/raycast.js";
 import type { Agent, RoutingFacts } from "./agent.js";
 import { Cursor, type Path } from "./path.js";
 
-/** How many cells of paths are checked in a tick, however many edits there were. Walls hold meanwhile. */
-const CHECKED_STEPS_PER_TICK = 150_000;
 /** Fetching a path from memory takes as long as this many of its cells. */
 const STEPS_TO_FETCH = 60;
 /** Of a longer path only the start is checked. A wall further on is found when the unit comes to it. */
@@ -20,11 +19,11 @@ export class PathChecks {
   state = { isDue: false, nextSlot: 0 };
   private readonly raycast = new Raycast();
   private readonly cursor = new Cursor();
-  private budget = 0;
 
   constructor(
     private readonly roster: Roster<Agent>,
     private readonly changes: MapChanges,
+    private readonly budget: Budget,
   ) {}
 
   /** Must follow a harmful edit, or a unit's taking a path that is older than one. */
@@ -37,9 +36,8 @@ export class PathChecks {
     if (!state.isDue) return;
     const { inSlot } = this.roster;
     const { harmedAt, revision } = this.changes.state;
-    this.budget = CHECKED_STEPS_PER_TICK;
     for (let visited = 0; visited < inSlot.length; visited++) {
-      if (this.budget <= 0) return;
+      if (this.budget.isSpent) return;
       state.nextSlot = (state.nextSlot + 1) % inSlot.length;
       const agent = inSlot[state.nextSlot];
       const { path } = agent;
@@ -58,7 +56,7 @@ export class PathChecks {
     const position = this.roster.positionOf(agent);
     const aim = { x: aimX[slot], y: aimY[slot] };
     const isClear = this.raycast.isClear(profile, agent.radius, position, aim, ceiling[slot]);
-    this.budget -= STEPS_TO_FETCH + this.raycast.reached;
+    this.budget.spend(STEPS_TO_FETCH + this.raycast.reached);
     if (isClear) return false;
     // The crowd may have pushed the unit behind an old wall, which path following sees to.
     const stop = pointTowards(position, aim, this.raycast.reached);
@@ -69,7 +67,8 @@ export class PathChecks {
     if (!fitsAt(profile, radius, path.end)) return true;
     const { steps, blocked, penalty, width } = profile.grid;
     const cursor = this.cursor.startAt(path, width);
-    for (const until = this.budget - CHECKED_STEPS_PER_PATH; this.budget > until; this.budget--) {
+    const { budget } = this;
+    for (const until = budget.spent + CHECKED_STEPS_PER_PATH; budget.spent < until; budget.spend(1)) {
       const from = cursor.cell;
       if (cursor.forward()) {
         if (!(steps[from] & cursor.stepBit)) return true;

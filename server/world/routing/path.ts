@@ -16,7 +16,7 @@ export interface Mark {
 /** A unit's progress along a route. Its mark is at the end of the leg that it is walking. */
 export interface Path extends Mark {
   readonly lastCell: number;
-  /** The exact spot to stop on: in the last cell, or the unit's own slot near it. */
+  /** The exact spot to stop on: in the last cell, or the unit's own spot near it. */
   end: Point;
   /** The highest penalty that the leg to the mark was planned to cross. */
   ceiling: number;

@@ -6,19 +6,18 @@ import type {
   RouteQuery,
   RouteSession,
   SearchFailure,
-  SearchTiming,
 } from "../../search/routes.js";
 import type { Roster } from "../bodies/roster.js";
+import type { Budget, Budgets } from "../step/budgets.js";
+import type { Outlet } from "../step/sync-events.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { Agent } from "./agent.js";
 import { LocalSession } from "./local-session.js";
 import { flightRoutes, isSameGoal, type PathGoal, queryFor } from "./path-goal.js";
 
-/** Budgets for one tick, which keep a burst of orders or a large edit from stretching it. */
+/** A tick that is running late stops after a multiple of this many routes. */
 const ROUTES_PER_ROUND = 150;
-const ROUNDS_PER_TICK = 4;
-const REPEAT_SEARCHES_PER_TICK = 250;
 
 /** A unit looks this far back for a search to share, since each of an order's units may have a goal of its own. */
 const OPEN_BATCHES = 128;
@@ -61,12 +60,6 @@ export interface RequestsState {
   backlogs: Map<string, Set<number>>;
 }
 
-export interface RequestListener {
-  searchApplied(timing: SearchTiming, owner: string): void;
-  /** Whether the routes still waiting are better left to the next tick. A world has no clock of its own. */
-  isTickLate(): boolean;
-}
-
 /** Hears all that a pool and the time of day decide, which a replay could not work out. */
 export interface SearchLog {
   refused(serial: number, reason: string): void;
@@ -96,7 +89,8 @@ export class PathRequests {
     private readonly roster: Roster<Agent>,
     private readonly changes: MapChanges,
     public session: RouteSession,
-    private readonly outlet: { observer: RequestListener | undefined },
+    private readonly outlet: Outlet,
+    private readonly budgets: Budgets,
   ) {}
 
   ask(agent: Agent): void {
@@ -129,9 +123,11 @@ export class PathRequests {
   /** Takes the units whose searches are to be sent now. */
   takeUnsent(kind: "fresh" | "repeats"): Agent[] {
     const waiting = this.state[kind];
+    const budget = this.budgets.repeatSearches;
     const agents: Agent[] = [];
     for (const id of waiting) {
-      if (kind === "repeats" && agents.length === REPEAT_SEARCHES_PER_TICK) break;
+      if (kind === "repeats" && budget.isSpent) break;
+      if (kind === "repeats") budget.spend(1);
       waiting.delete(id);
       agents.push(this.roster.get(id));
       this.roster.get(id).ticket = 0;
@@ -141,12 +137,12 @@ export class PathRequests {
 
   /** Returns the ticket, which each of the units must then be given, or the reason for a refusal. */
   submit({ agents, goal, supersedes }: Batch, isRepeat: boolean): number | string {
-    const { profile, owner } = agents[0];
+    const { profile, traits } = agents[0];
     const starts = new Int32Array(agents.length);
     for (let index = 0; index < agents.length; index++) starts[index] = this.roster.cellOf(agents[index]);
     const ticket: Ticket = {
       serial: ++this.state.lastSerial,
-      owner,
+      owner: traits.owner,
       units: agents.map(({ id }) => id),
       goal,
       query: queryFor(profile, starts, goal),
@@ -183,7 +179,7 @@ export class PathRequests {
     const { backlogs, tickets } = this.state;
     if (this.session instanceof LocalSession) this.session.finishAll();
     this.fileArrivals();
-    let applied = 0;
+    const budget = this.budgets.routes;
     // Setting a key again sends it to the back, and the next tick goes on where this one stops.
     for (const [owner, backlog] of backlogs) {
       backlogs.delete(owner);
@@ -197,8 +193,9 @@ export class PathRequests {
       if (!Array.isArray(answer)) apply(agent, answer, ticket);
       else if (this.isPartedFrom(agent, ticket.query.starts[index])) this.askAgain(agent);
       else apply(agent, answer[index], ticket);
-      if (!this.isBudgetSpent(++applied)) continue;
-      this.log?.cut(applied);
+      budget.spend(1);
+      if (!this.isEnough(budget)) continue;
+      this.log?.cut(budget.spent);
       break;
     }
   }
@@ -250,14 +247,13 @@ export class PathRequests {
       backlogs.set(ticket.owner, (backlogs.get(ticket.owner) ?? new Set<number>()).add(ticket.serial));
       this.log?.filed(ticket, isFresh);
       if ("routes" in answer && answer.timing)
-        this.outlet.observer?.searchApplied(answer.timing, ticket.owner);
+        this.outlet.events?.searches.push({ timing: answer.timing, owner: ticket.owner });
     }
   }
 
-  private isBudgetSpent(applied: number): boolean {
-    if (this.session instanceof LocalSession) return applied === this.routeLimit;
-    if (applied % ROUTES_PER_ROUND !== 0) return false;
-    return applied === ROUTES_PER_ROUND * ROUNDS_PER_TICK || this.outlet.observer?.isTickLate() === true;
+  private isEnough({ spent, isSpent }: Budget): boolean {
+    if (this.session instanceof LocalSession) return spent === this.routeLimit;
+    return isSpent || (spent % ROUTES_PER_ROUND === 0 && this.outlet.isTickLate?.() === true);
   }
 
   /** The unit walked on during the search, and an edit or a link may since have parted it from where it was. */

@@ -1,11 +1,12 @@
 // The units that a side has found in its way, where it found them. Without this, a walker that feels along a blockade
 // would turn back for the stretch that it has just left behind.
+
+import type { Side } from "../../../shared/commands/orders.js";
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { distance, lengthOf } from "../base/geometry.js";
 import type { Roster } from "../bodies/roster.js";
-import type { Seer, Sight } from "../bodies/sight.js";
-import type { Side } from "../types.js";
+import type { Sight } from "../bodies/sight.js";
 import type { Agent } from "./agent.js";
 
 /** After the last walker that it turned aside has got past, or given up. */
@@ -46,7 +47,7 @@ export class Sightings {
 
   constructor(
     private readonly clock: Clock,
-    private readonly roster: Roster<Agent & Seer>,
+    private readonly roster: Roster<Agent>,
     private readonly sight: Sight,
   ) {}
 
@@ -54,7 +55,7 @@ export class Sightings {
   note(walker: Agent, side: Side, slot: number): void {
     const { roster, clock } = this;
     const unit = roster.inSlot[slot];
-    if (unit.owner === side.owner) return;
+    if (unit.traits.owner === side.owner) return;
     const memory = this.state.byOwner.get(side.owner) ?? { side, count: 0, widest: 0, buckets: new Map() };
     const { x, y } = roster.positionOf(unit);
     const bucket = bucketOf(x >> BUCKET_SHIFT, y >> BUCKET_SHIFT);

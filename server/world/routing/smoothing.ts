@@ -58,7 +58,7 @@ export class Smoothing {
   private readonly probe = newWaypoint(this.cursor);
 
   /** Moves the path's mark to the aim. Returns false if no part of the path is in sight. */
-  look({ profile, radius, gait }: Agent, from: Point, path: Path): boolean {
+  look({ profile, radius, traits }: Agent, from: Point, path: Path): boolean {
     if (!this.rejoin(profile, radius, from, path)) return false;
     // A line that has drifted across a corner of dear terrain is no licence to cross more of it.
     const { penalty, directions } = profile.grid;
@@ -79,9 +79,9 @@ export class Smoothing {
     this.waypointAt = Math.min(this.waypointAt, distance(from, reached));
     this.beyond = reached.isEnd ? 0 : lengthAfterMark(profile, path);
     this.link = path.route.links || path.route.tail ? this.cursor.startAt(path, profile.grid.width).link : 0;
-    const hasRoom = this.beyond > 0 && this.link === 0 && this.waypointAt > 2 * gait.turnDistance;
-    if (gait.turnDistance > TIGHT_TURN && hasRoom && directions === 8)
-      this.standOff(profile, radius, gait.turnDistance, from, path);
+    const hasRoom = this.beyond > 0 && this.link === 0 && this.waypointAt > 2 * traits.turnDistance;
+    if (traits.turnDistance > TIGHT_TURN && hasRoom && directions === 8)
+      this.standOff(profile, radius, traits.turnDistance, from, path);
     return true;
   }
 
@@ -157,8 +157,8 @@ export class Smoothing {
     const across = legX * (onward.y - corner.y) - legY * (onward.x - corner.x);
     // The middle of a circular arc lies tan(turn / 4) turn distances from the waypoint that it rounds.
     const halfAlong = along + lengthOf(along, across);
-    const berth = (turnDistance * across) / (halfAlong + lengthOf(halfAlong, across) || 1);
-    const wide = { x: corner.x + legY * berth, y: corner.y - legX * berth };
+    const offset = (turnDistance * across) / (halfAlong + lengthOf(halfAlong, across) || 1);
+    const wide = { x: corner.x + legY * offset, y: corner.y - legX * offset };
     if (!fitsAt(profile, radius, wide) || !raycast.isClear(profile, radius, from, wide, path.ceiling)) return;
     if (!raycast.isClear(profile, radius, wide, aim, path.ceiling)) return;
     this.beyond += distance(wide, aim);

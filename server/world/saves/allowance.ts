@@ -4,9 +4,10 @@
 // Junk earns nothing, and soon runs out.
 //
 // A new field needs nothing here. A new list does, if it can be much longer than the units and orders together.
+
+import { MAX_PATROL_POINTS } from "../../../shared/commands/orders.js";
 import type { OrderOutcome } from "../../../shared/outcomes.js";
 import { MAX_GRID_SIDE, type Point } from "../../../shared/space.js";
-import { MAX_PATROL_POINTS } from "../commands.js";
 import type { Parts } from "../parts.js";
 import { BATCH } from "./entries.js";
 import type { SavedOrder, SavedRoute, SavedUnit, SavedWorld } from "./format.js";
@@ -54,7 +55,7 @@ export class Allowance {
       },
       "orders[]": (order?: SavedOrder) => {
         if (typeof order?.type !== "string" || !isNewOrder(order.number)) return;
-        const points = order.type === "patrol" && Array.isArray(order.points) ? order.points.length : 0;
+        const points = "points" in order && Array.isArray(order.points) ? order.points.length : 0;
         this.words += WORDS.order + PAIR * Math.min(points, MAX_PATROL_POINTS);
       },
       "routes[]": this.routeWatcher(() => last.unit),

@@ -1,6 +1,6 @@
+import { FORMATIONS, type OrderType } from "../../../shared/commands/orders.js";
 import { MAX_PENALTY } from "../../../shared/space.js";
 import { DRIVEN } from "../bodies/bodies.js";
-import { FORMATIONS } from "../formation/shapes.js";
 import { areaOn } from "./check-meaning.js";
 import * as is from "./checks.js";
 import type { SavedWorld } from "./format.js";
@@ -16,7 +16,15 @@ const radius = number(0.01, 16);
 const zone = record({ ...each("x y", is.coordinate), ...each("width height reach", length) });
 const unitOrders = listOf(record({ order: count }));
 const detourQueue = record({ waiting: ids, credit: finite });
-const patrol = record({ legStart: point });
+const goal = record({ ...each("x y", is.coordinate), range: length, beside: optional(record({ zone })) });
+const followState: is.Check = (state) =>
+  record({ name: is.oneOf("chasing", "closing", "searching") })(state) &&
+  record({ name: is.oneOf("posted"), post: point })(state) &&
+  record({ name: is.oneOf("waiting"), target: point })(state);
+const TASKS: Partial<Record<OrderType, is.Check>> = {
+  patrol: record({ legStart: point }),
+  follow: record({ state: followState }),
+};
 const march = record({
   shape: is.oneOf(...FORMATIONS),
   members: listOf(count),
@@ -59,9 +67,8 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
   const task = record({
     started: boolean,
     status: is.oneOf(undefined, "found", "partial", "unreachable"),
-    ...each("aimedAt shunned post", optional(point)),
+    ...each("aimedAt shunned formerPost home", optional(point)),
     range: optional(length),
-    waiting: optional(record({ target: point })),
   });
   const unit = record({
     givenHeading: finite,
@@ -74,8 +81,9 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     crossing: optional(record({ link: count, exit: cell, ticks: finite })),
     step: optional(record(each("from to", cell))),
     charge: optional(record(each("x y", direction))),
-    berth: optional(record({ gathering: count, slot: optional(spot) })),
-    ...each("post exit", optional(spot)),
+    reservation: optional(record({ gathering: count, spot: optional(spot) })),
+    exit: optional(spot),
+    missedGoal: optional(goal),
     task: optional(task),
     rest: optional(record({ goal: point, at: point, zone: optional(zone) })),
     pack: optional(record({ ...each("size waiting posted", finite), anchor: optional(point) })),
@@ -85,7 +93,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     holders: integer(1),
     owner: string,
     units: listOf(count),
-    goal: point,
+    goal,
     query: record({
       starts: cells,
       goal: record(each("x y", integer(-Number.MAX_SAFE_INTEGER))),
@@ -98,7 +106,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     ...each("id group areaSize formerSize", count),
     ...each("radius largest", radius),
     ...each("members newcomers", ids),
-    ...each("hand dealAt wakeAt", finite),
+    ...each("batch matchAt wakeAt", finite),
     goalCell: cell,
     zone: optional(zone),
   });
@@ -107,6 +115,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     units: oneEach(saved.units, unit),
     motion: record(Object.fromEntries(columns)),
     hasRelations: boolean,
+    spent: listOf(length),
     ...each("releases lastGathering", count),
     changes: record({
       ...each("revision handledAt openedAt closedAt harmedAt", count),
@@ -129,7 +138,6 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     }),
     events: record({
       ...each("started noWay outcomes", unitOrders),
-      droppedInTick: count,
       watched: is.mapOf(count, count),
     }),
     gatherings: listOf(gathering),
@@ -140,7 +148,8 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     ),
   });
   is.check("detail", detail, whole);
-  for (const [slot, { order }] of saved.units.entries())
-    if (order !== undefined && saved.orders[order].type === "patrol")
-      is.check("a patrol", detail.units[slot].task, patrol);
+  for (const [slot, { order }] of saved.units.entries()) {
+    const check = order === undefined ? undefined : TASKS[saved.orders[order].type];
+    if (check) is.check("a task", detail.units[slot].task, check);
+  }
 }

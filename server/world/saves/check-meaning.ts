@@ -1,27 +1,24 @@
+import { ORDER_TYPES, readRecord, readSide } from "../../../shared/commands/forms.js";
 import { MAX_GRID_SIDE } from "../../../shared/space.js";
 import { type Baseline, hasSizeOf } from "../../grid/baseline.js";
 import type { GridData } from "../../grid/grid-data.js";
-import { MAX_APPROACH_LENGTH, MAX_PATROL_POINTS } from "../commands.js";
 import { MAX_QUEUED_ORDERS } from "../orders/order-book.js";
+import type { Order } from "../orders/records.js";
 import { MAX_STRUCTURES } from "../terrain/structures.js";
+import type { WorldRules } from "../types.js";
 import * as is from "./checks.js";
 import type { SavedOrder, SavedWorld } from "./format.js";
 
 const { boolean, count, each, integer, length, listOf, number, optional, point, record, string } = is;
 
-const goal = record({
-  ...each("x y", is.coordinate),
-  ...each("width height", number(0, MAX_APPROACH_LENGTH)),
-});
-const ORDERS = new Map<unknown, is.Check>([
-  ["move", record({ goal, range: length, partial: boolean, formation: optional(string) })],
-  ["approach", record({ goal, range: number(0, MAX_APPROACH_LENGTH), partial: boolean })],
-  ["follow", record({ range: optional(length), threshold: length, lineOfSight: boolean })],
-  ["patrol", record({ points: (points) => listOf(point)(points) ?? patrolLength(points) })],
-  ["hold", record({})],
-]);
 export const side = record({ owner: string, team: optional(string) });
-const patrolLength = record({ length: integer(1, MAX_PATROL_POINTS) });
+
+/** Checks a saved order by its definition, and makes the world's record of it. */
+export function orderFrom(saved: SavedOrder, rules: WorldRules): Order {
+  const { number, type, side } = saved;
+  const meaning = Object.assign({ number, type }, readRecord(type, saved, rules));
+  return Object.assign(meaning, side && rules.visibility && { side: readSide("side", side) }) as Order;
+}
 
 /** A rectangle of whole cells on a grid. */
 export function areaOn(grid: { width: number; height: number }): is.Check {
@@ -41,7 +38,7 @@ export function checkMeaning(saved: SavedWorld): void {
     isClosed: boolean,
     orders: listOf(
       record({
-        type: is.oneOf(...ORDERS.keys()),
+        type: is.oneOf(...ORDER_TYPES),
         number: integer(1, saved?.lastOrder),
         side: optional(side),
         lastSeen: optional(point),
@@ -52,11 +49,7 @@ export function checkMeaning(saved: SavedWorld): void {
     outcomes: listOf(record({ order: count, outcome: is.outcome, reason: optional(string) })),
   });
   is.check("world", saved, outline);
-  is.check(
-    "orders",
-    saved.orders,
-    listOf((order) => ORDERS.get((order as SavedOrder).type)?.(order)),
-  );
+  for (const order of saved.orders) orderFrom(order, saved.rules);
 
   const structure = record({ id: integer(1, saved.lastStructure), team: optional(string), gate: boolean });
   is.check("structures", saved.structures, listOf(structure));
@@ -73,9 +66,8 @@ export function checkMeaning(saved: SavedWorld): void {
     id: integer(1, saved.lastUnit),
     ...each("x y", length),
     ...each("headingX headingY", number(-2, 2)),
-    radius: number(0.01, saved.rules.tileLocked ? 0.5 : 16),
-    ...each("flies paused started", boolean),
-    ...each("team movementClass", optional(string)),
+    radius: length,
+    ...each("paused started", boolean),
     data: string,
     gait: record({}),
     steering: optional(point),

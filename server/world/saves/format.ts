@@ -1,11 +1,13 @@
 // What a save means, by name: the part that every later release must read. Fields may be added, and none may be
 // renamed or change its sense. How far the simulation had got with all this is `Detail`, in snapshot.ts.
 import type { OrderOutcome } from "../../../shared/outcomes.js";
-import type { Point, Rect } from "../../../shared/space.js";
+import type { Point } from "../../../shared/space.js";
+import type { Gait, Traits } from "../../../shared/unit-fields.js";
 import type { GridData } from "../../grid/grid-data.js";
 import type { PathLink, PathStatus } from "../../search/routes.js";
 import type { IdBlocks } from "../id-blocks.js";
-import type { Gait, Side, Structure, WorldRules } from "../types.js";
+import type { OrderMeaning } from "../orders/records.js";
+import type { Structure, WorldRules } from "../types.js";
 
 export interface SavedWorld {
   rules: WorldRules;
@@ -31,22 +33,17 @@ export interface SavedWorld {
   outcomes: OrderOutcome[];
 }
 
-export interface SavedUnit extends Point {
+export interface SavedTraits extends Omit<Traits, "data" | keyof Gait> {
+  /** JSON. */
+  data: string;
+  gait: Required<Gait>;
+}
+
+export interface SavedUnit extends Point, SavedTraits {
   id: number;
   /** A unit vector. */
   headingX: number;
   headingY: number;
-  radius: number;
-  owner: string;
-  team: string | undefined;
-  movementClass: string | undefined;
-  mass: number;
-  collides: boolean;
-  flies: boolean;
-  sight: number;
-  /** JSON. */
-  data: string;
-  gait: Required<Gait>;
   paused: boolean;
   steering: Point | undefined;
   /** Its present order and its queued ones, as positions in `orders`. */
@@ -61,13 +58,8 @@ export interface SavedUnit extends Point {
   corner: number | undefined;
 }
 
-/** `side` is the client that gave it, where units may be hidden. `lastSeen` is then where that last saw the target. */
-export type SavedOrder = { number: number; side?: Side; lastSeen?: Point } & (
-  | { type: "move" | "approach"; goal: Rect; range: number; partial: boolean; formation: string | undefined }
-  | { type: "follow"; target: number; range: number | undefined; threshold: number; lineOfSight: boolean }
-  | { type: "patrol"; points: Point[] }
-  | { type: "hold" }
-);
+/** `lastSeen` is where the order's side, if it has one, last saw its target. */
+export type SavedOrder = OrderMeaning & { lastSeen?: Point };
 
 export interface SavedRoute {
   status: PathStatus;

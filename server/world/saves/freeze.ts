@@ -3,7 +3,8 @@
 // which is several times as quick as a spread. Their fields must stand in the order in which they are first made.
 import type { Task } from "../../search/task.js";
 import type { Group } from "../formation/groups.js";
-import type { MoveTask, Order, Unit } from "../orders/records.js";
+import type { MoveTask } from "../orders/move.js";
+import type { Order, Unit } from "../orders/records.js";
 import type { HoldUp } from "../routing/agent.js";
 import type { Path } from "../routing/path.js";
 import { ITEMS_PER_SLICE } from "./slices.js";
@@ -23,8 +24,8 @@ export function freeze(live: State): Task<State> {
   const groups: Group[] = [];
   const sizes: number[] = [];
   const noteGroup = (order: Order): void => {
-    if (!("group" in order)) return;
     const { group } = order;
+    if (!group) return;
     if (group.march && !formerGroups.has(group)) formerGroups.set(group, copyOf(group));
     groups.push(group);
     sizes.push(group.size);
@@ -61,15 +62,7 @@ function copyUnit(unit: Unit): Unit {
     slot: unit.slot,
     profile: unit.profile,
     radius: unit.radius,
-    owner: unit.owner,
-    team: unit.team,
-    movementClass: unit.movementClass,
-    mass: unit.mass,
-    collides: unit.collides,
-    flies: unit.flies,
-    sight: unit.sight,
-    data: unit.data,
-    gait: unit.gait,
+    traits: unit.traits,
     givenHeading: unit.givenHeading,
     paused: unit.paused,
     stance: unit.stance,
@@ -83,12 +76,12 @@ function copyUnit(unit: Unit): Unit {
     givingWay: unit.givingWay && { ...unit.givingWay },
     exit: unit.exit,
     group: unit.group,
-    berth: unit.berth && { ...unit.berth },
-    post: unit.post,
+    reservation: unit.reservation && { ...unit.reservation },
     charge: unit.charge,
-    task: unit.task && ("gear" in unit.task ? copyMove(unit.task as MoveTask) : { ...unit.task }),
+    task: unit.task && ("marchState" in unit.task ? copyMove(unit.task as MoveTask) : { ...unit.task }),
     queue: unit.queue.slice(),
     rest: unit.rest && { ...unit.rest },
+    missedGoal: unit.missedGoal,
     pack: unit.pack && { ...unit.pack },
   };
 }
@@ -108,7 +101,7 @@ function copyMove(task: MoveTask): MoveTask {
     planned: task.planned,
     longest: task.longest,
     walked: task.walked,
-    gear: task.gear,
+    marchState: task.marchState,
   };
 }
 

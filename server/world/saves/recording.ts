@@ -1,9 +1,10 @@
+import type { Arguments } from "../../../shared/commands/forms.js";
 import type { Grid } from "../../grid/grid.js";
 import type { GridCommand } from "../../grid/grid-data.js";
 import { finish } from "../../search/task.js";
 import type { Parts } from "../parts.js";
 import type { SearchLog, Ticket } from "../routing/requests.js";
-import { type CallName, storedArguments } from "./calls.js";
+import { storedArguments } from "./calls.js";
 import { encode } from "./encode.js";
 import { BATCH, checksumOfPlaces, type Entry, type RecordingHeader } from "./entries.js";
 import { seal, sealInBackground } from "./file.js";
@@ -125,12 +126,12 @@ export class Recorder implements SearchLog {
   }
 
   /** A call that throws has changed nothing, and the edits that one makes are made again by its replay. */
-  call<Result>(name: CallName, given: unknown[], action: () => Result): Result {
+  call<Result>(name: string, given: Arguments, action: () => Result): Result {
     if (this.recordings.size === 0) return action();
     this.isInCall = true;
     try {
       const result = action();
-      const args = storedArguments(name, given);
+      const args = storedArguments(given);
       this.add({ type: "call", name, args }, 1 + (Array.isArray(args[0]) ? args[0].length >> 4 : 0));
       return result;
     } finally {

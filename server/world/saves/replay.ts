@@ -1,8 +1,10 @@
 import { checkInteger } from "../../../shared/checks.js";
 import type { OrderOutcome } from "../../../shared/outcomes.js";
+import { COMMANDS, type CommandName } from "../commands.js";
+import type { OrderKinds } from "../orders/order-book.js";
 import type { Parts } from "../parts.js";
 import type { FileBody } from "./body.js";
-import { isCallName, liveArguments } from "./calls.js";
+import { liveArguments } from "./calls.js";
 import * as is from "./checks.js";
 import { readContents } from "./contents.js";
 import { Decoder } from "./decode.js";
@@ -19,15 +21,17 @@ const HEADER = record({ simulation: string, ticks: count });
 const ENTRIES = listOf(
   record({
     type: is.oneOf("call", "grid", "step", "hash", "refusal", "cut", "answer"),
-    name: optional(is.where((name: string) => typeof name === "string" && isCallName(name))),
+    name: optional(is.where((name: string) => typeof name === "string" && Object.hasOwn(COMMANDS, name))),
     args: optional(is.where(Array.isArray)),
     reason: optional(string),
     failure: optional(record({ failure: string })),
   }),
 );
 
-/** What a replay asks of its world, beside the recorded calls. */
+/** What a replay asks of its world. */
 interface Playable {
+  /** @internal */
+  apply(name: CommandName, args: never): unknown;
   step(): OrderOutcome[];
   hash(): string;
 }
@@ -58,6 +62,7 @@ export class ReplayOf<World extends Playable> {
   /** @internal */
   constructor(
     file: Uint8Array,
+    private readonly kinds: OrderKinds,
     private readonly worldOf: (loaded: Loaded) => World,
   ) {
     this.body = bodyOf("recording", file);
@@ -111,7 +116,7 @@ export class ReplayOf<World extends Playable> {
     return reading("recording", () => {
       const decoder = new Decoder(this.body);
       const session = new ScriptedSession();
-      const loaded = build(readContents(decoder, readHeader(decoder).simulation), session);
+      const loaded = build(readContents(decoder, readHeader(decoder).simulation), this.kinds, session);
       session.isOnScript = !this.isFromOtherVersion;
       return {
         world: this.worldOf(loaded),
@@ -142,7 +147,7 @@ export class ReplayOf<World extends Playable> {
     else if (entry.type === "cut") parts.requests.routeLimit = session.isOnScript ? entry.applied : Infinity;
     else if (entry.type === "grid") parts.grid.apply(entry.command);
     else if (entry.type === "hash") this.expect(world.hash() === entry.hash);
-    else if (entry.type === "call") this.call(entry.name, liveArguments(entry.args));
+    else if (entry.type === "call") this.call(entry.name as CommandName, entry.args);
     else {
       pass.outcomes = world.step();
       pass.played++;
@@ -151,10 +156,10 @@ export class ReplayOf<World extends Playable> {
     }
   }
 
-  private call(name: string, args: unknown[]): void {
-    const method = this.world[name as keyof World] as (...args: unknown[]) => unknown;
+  private call(name: CommandName, stored: unknown[]): void {
+    const args = liveArguments(name, stored);
     try {
-      method.apply(this.world, args);
+      this.world.apply(name, args as never);
     } catch {
       // It succeeded when it was recorded, but on another course there may be no room or no such unit.
       this.expect(false);

@@ -1,13 +1,15 @@
+import { readOptions } from "../../../shared/commands/fields.js";
 import type { Baseline } from "../../grid/baseline.js";
 import { Grid } from "../../grid/grid.js";
 import { wholeRect } from "../../grid/rect.js";
 import { newIdBlocks } from "../id-blocks.js";
+import type { OrderKinds } from "../orders/order-book.js";
 import type { Unit } from "../orders/records.js";
 import { Parts } from "../parts.js";
 import { LocalSession } from "../routing/local-session.js";
 import { checkRules, MOST_UNITS } from "../rules.js";
-import { checkGait, checkTraits, DEFAULT_GAIT, DEFAULT_TRAITS } from "../unit-options.js";
-import { newUnit, Units } from "../units.js";
+import { GAIT_READERS, TRAIT_READERS } from "../traits.js";
+import { embody, newTraits, newUnit } from "../units.js";
 import { demand } from "./checks.js";
 import type { Contents, LevelChange } from "./contents.js";
 import type { SavedUnit } from "./format.js";
@@ -17,17 +19,15 @@ import { UNIT_BLANKS } from "./snapshot.js";
 
 export interface Loaded {
   parts: Parts;
-  units: Units;
   baseline: Baseline | undefined;
   levelChange: LevelChange | undefined;
 }
 
 /** The world's searches wait in `session`. */
-export function build(contents: Contents, session = new LocalSession()): Loaded {
+export function build(contents: Contents, kinds: OrderKinds, session = new LocalSession()): Loaded {
   const { saved, detail, baseline, level, formerWalls, levelChange } = contents;
   const grid = Grid.fromData(saved.grid);
-  const parts = new Parts(level ? grid.asCloneOf(level) : grid, checkRules(saved.rules), session);
-  const loaded = { parts, units: new Units(parts), baseline, levelChange };
+  const parts = new Parts(level ? grid.asCloneOf(level) : grid, checkRules(saved.rules), session, kinds);
   if (baseline) parts.grid.keepBaseline(baseline);
   const { lastUnit, lastOrder, isClosed, structures } = saved;
   // A room may have lowered its own limit since, which stops spawns and loses nobody.
@@ -46,7 +46,7 @@ export function build(contents: Contents, session = new LocalSession()): Loaded 
     ],
     wallsBeneath: new Set(saved.wallsBeneath),
   };
-  for (const [slot, unit] of saved.units.entries()) addUnit(loaded, unit, detail?.units[slot]);
+  for (const [slot, unit] of saved.units.entries()) addUnit(parts, unit, detail?.units[slot]);
   const { byId, inSlot } = parts.roster;
   const oldestFirst =
     saved.oldestFirst?.map((id) => parts.roster.get(id)) ?? inSlot.toSorted((a, b) => a.id - b.id);
@@ -59,7 +59,7 @@ export function build(contents: Contents, session = new LocalSession()): Loaded 
   if (formerWalls) fitToNewGround(parts, formerWalls);
   if (!detail) restart(parts, saved);
   Object.assign(parts.counters, { lastUnit, lastOrder, isClosed });
-  return loaded;
+  return { parts, baseline, levelChange };
 }
 
 /** Units leave new walls on their own side of the old ones. Each walker searches again, and walks on meanwhile. */
@@ -70,19 +70,27 @@ function fitToNewGround({ grid, terrain, roster, evictions, orders }: Parts, for
   orders.tell("pathLost", new Set([...walkers, ...evicted].map(({ id }) => id)));
 }
 
-function addUnit({ parts, units }: Loaded, saved: SavedUnit, detail: Unit | undefined): void {
-  const { id, x, y, radius, flies, paused } = saved;
-  const traits = checkTraits({ ...saved, data: JSON.parse(saved.data) }, DEFAULT_TRAITS);
-  const gait = checkGait(saved.gait, DEFAULT_GAIT);
-  const profile = parts.terrain.profileFor(saved);
+function addUnit(parts: Parts, saved: SavedUnit, detail: Unit | undefined): void {
+  const { id, x, y, paused } = saved;
+  const fields = readOptions(
+    TRAIT_READERS,
+    "a unit",
+    { ...saved, data: JSON.parse(saved.data) },
+    parts.rules,
+  );
+  const traits = newTraits(
+    parts,
+    Object.assign(fields, readOptions(GAIT_READERS, "gait", saved.gait, parts.rules)),
+  );
+  const profile = parts.terrain.profileFor(traits);
   demand(profile.cellAt(x, y) >= 0, "a unit stands off the map");
   // A new record rather than the decoded one, since the tick is quickest when all units have one hidden class.
-  const unit = newUnit(id, profile, { ...traits, radius, flies, gait });
+  const unit = newUnit(id, profile, traits);
   for (const [key, value] of Object.entries(detail ?? {}))
     if (value !== undefined && Object.hasOwn(unit, key) && !Object.hasOwn(UNIT_BLANKS, key))
       Reflect.set(unit, key, value);
   unit.paused = paused;
-  units.add(unit, saved);
+  embody(parts, unit, saved);
   parts.roster.bodies.headingX[unit.slot] = saved.headingX;
   parts.roster.bodies.headingY[unit.slot] = saved.headingY;
 }

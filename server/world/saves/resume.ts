@@ -6,21 +6,24 @@ import type { Order, Unit } from "../orders/records.js";
 import type { Parts } from "../parts.js";
 import { modeOf } from "../routing/agent.js";
 import { checkKnowledge } from "./check-knowledge.js";
+import { orderFrom } from "./check-meaning.js";
 import { at, demand } from "./checks.js";
 import type { SavedUnit, SavedWorld } from "./format.js";
 import { areInLine, readRoutes } from "./routes.js";
-import { DETAIL_COLUMNS, type Detail, ORDER_FIELDS } from "./snapshot.js";
+import { DETAIL_COLUMNS, type Detail } from "./snapshot.js";
 import { plainParts } from "./state.js";
 
 /** Puts the simulation's own records back in place, so that it goes on exactly as it would have. */
 export function resume(parts: Parts, saved: SavedWorld, detail: Detail): void {
-  const { grid, terrain, roster, events, posts } = parts;
+  const { grid, terrain, roster, events, budgets } = parts;
   const routes = readRoutes(saved.routes, grid);
-  const orders = saved.orders.map((order, index) => {
-    const row = detail.orders[index] as unknown as Record<string, unknown>;
-    for (const field of ORDER_FIELDS) if (field in order) row[field] = order[field as "type"];
-    if (order.type !== "follow" && order.type !== "hold") row.group = at(detail.groups, row.group as number);
-    return row as unknown as Order;
+  const { kinds } = parts.orders;
+  const orders = saved.orders.map((meaning, index) => {
+    const order = orderFrom(meaning, parts.rules);
+    const { group, isShared } = detail.orders[index];
+    if (kinds[order.type].hasGroup) order.group = at(detail.groups, group);
+    if (isShared !== undefined) order.isShared = isShared;
+    return order;
   });
   for (const name of DETAIL_COLUMNS) roster.bodies[name].set(detail.motion[name]);
   for (const unit of roster.inSlot) {
@@ -30,10 +33,11 @@ export function resume(parts: Parts, saved: SavedWorld, detail: Detail): void {
       mode === expected || Math.max(mode, expected) < WALKING,
       "a unit's body is at odds with its orders",
     );
-    if (unit.post) posts.claim(unit, unit.post);
+    if (unit.task) kinds[unit.task.order.type].restored?.(unit, unit.task);
   }
   roster.bodies.hasRelations ||= detail.hasRelations;
   roster.releases = detail.releases;
+  for (const [index, budget] of Object.values(budgets).entries()) budget.spent = at(detail.spent, index);
 
   terrain.changes.restore(detail.changes);
   const { area, cells } = detail.oldWalls ?? {};
@@ -67,7 +71,7 @@ function joinUp(unit: Unit, saved: SavedUnit, orders: Order[], routes: Route[]):
   demand(areInLine(path.cell, ahead, profile.grid.width), "a unit is off its route");
 }
 
-function resumeSearches({ requests, roster }: Parts, detail: Detail, routes: Route[]): void {
+function resumeSearches({ requests, roster, orders }: Parts, detail: Detail, routes: Route[]): void {
   const tickets = detail.tickets.map((ticket) => ({
     ...ticket,
     answer: Array.isArray(ticket.answer) ? ticket.answer.map((index) => at(routes, index)) : ticket.answer,
@@ -95,6 +99,6 @@ function resumeSearches({ requests, roster }: Parts, detail: Detail, routes: Rou
   const holding = roster.inSlot.filter(({ ticket }) => ticket > 0);
   demand(holding.length === tickets.reduce((sum, { holders }) => sum + holders, 0), complaint);
   for (const { ticket, task } of roster.inSlot)
-    demand(ticket === 0 || (task && task.order.type !== "hold"), complaint);
+    demand(ticket === 0 || (task && orders.kinds[task.order.type].goalOf), complaint);
   requests.moveTo(requests.session);
 }

@@ -4,6 +4,7 @@
 import { inBackground } from "../../../shared/background.js";
 import type { Baseline } from "../../grid/baseline.js";
 import type { Grid } from "../../grid/grid.js";
+import type { OrderKinds } from "../orders/order-book.js";
 import type { Parts } from "../parts.js";
 import type { WorldRules } from "../types.js";
 import { checkBaseline } from "./check-meaning.js";
@@ -33,7 +34,12 @@ export async function saveInBackground(parts: Parts, baseline: Baseline | undefi
   return sealInBackground("save", documents);
 }
 
-export function openSave(file: Uint8Array, level: Grid | undefined, rules: Partial<WorldRules>): Loaded {
+export function openSave(
+  file: Uint8Array,
+  level: Grid | undefined,
+  rules: Partial<WorldRules>,
+  kinds: OrderKinds,
+): Loaded {
   const decoder = new Decoder(bodyOf("save", file));
   return reading("save", () => {
     const contents = readContents(decoder, (decoder.next() as { simulation: string }).simulation);
@@ -45,6 +51,6 @@ export function openSave(file: Uint8Array, level: Grid | undefined, rules: Parti
       demand(skipped < MAX_UNKNOWN_DOCUMENTS, "it goes on past its end");
       decoder.skipDocument();
     }
-    return build(underRules(level ? { ...onLevel(contents, level), level } : contents, rules));
+    return build(underRules(level ? { ...onLevel(contents, level), level } : contents, rules), kinds);
   });
 }

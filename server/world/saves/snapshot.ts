@@ -1,32 +1,27 @@
 // A world's state as two documents: what it means, and the simulation's working detail.
 import { inBackground } from "../../../shared/background.js";
+import type { Traits } from "../../../shared/unit-fields.js";
 import { finish, type Task } from "../../search/task.js";
 import { hashOf } from "../base/hash.js";
 import type { Group } from "../formation/groups.js";
 import { type Pursuits, pursuitOf } from "../orders/follow/pursuits.js";
-import type { Order, PatrolTask, Unit } from "../orders/records.js";
+import type { PatrolTask } from "../orders/patrol.js";
+import type { Order, Unit } from "../orders/records.js";
 import type { Parts } from "../parts.js";
-import type { UnitData } from "../types.js";
+import { TRAITS } from "../traits.js";
 import { encodeInSlices, joinBytes, type Lens } from "./encode.js";
-import type { SavedOrder, SavedUnit, SavedWorld } from "./format.js";
+import type { SavedOrder, SavedTraits, SavedUnit, SavedWorld } from "./format.js";
 import { freeze } from "./freeze.js";
 import { RouteTable } from "./routes.js";
 import { mapInSlices } from "./slices.js";
 import { COLUMNS, type State, stateOf } from "./state.js";
 import { Table } from "./table.js";
 
-/** The fields of a unit and of an order that the meaning holds, and the detail leaves blank. */
-const UNIT_FIELDS = [
-  ...["id", "radius", "owner", "team", "movementClass", "mass", "collides", "flies", "sight", "data", "gait"],
-  "paused",
-] as const;
-export const ORDER_FIELDS = [
-  ...["type", "number", "goal", "range", "partial", "target", "threshold", "lineOfSight", "points", "side"],
-] as const;
 export const DETAIL_COLUMNS = COLUMNS.filter((name) => !["x", "y", "headingX", "headingY"].includes(name));
 
 const blank = (...keys: string[]): Lens => Object.fromEntries(keys.map((key) => [key, () => undefined]));
-export const UNIT_BLANKS = blank(...UNIT_FIELDS, "slot", "profile", "queue");
+/** The fields of a unit that the meaning holds, or that follow from it. */
+export const UNIT_BLANKS = blank("id", "radius", "traits", "paused", "slot", "profile", "queue");
 const UNIT_LENS: Lens = {
   ...UNIT_BLANKS,
   path: blank("route", "corner", "lastCell"),
@@ -35,11 +30,17 @@ const UNIT_LENS: Lens = {
 
 export type Detail = ReturnType<Snapshot["detail"]> extends Task<infer Result> ? Result : never;
 
-/** A unit's data is frozen, so its JSON is worked out once. */
-const jsonOfData = new WeakMap<UnitData, string>();
+/** A record of traits never changes, so its saved form is worked out once. */
+const savedForms = new WeakMap<Traits, SavedTraits>();
 
-function jsonOf(data: UnitData): string {
-  return jsonOfData.get(data) ?? (jsonOfData.set(data, JSON.stringify(data)).get(data) as string);
+function savedFormOf(traits: Traits): SavedTraits {
+  const known = savedForms.get(traits);
+  if (known) return known;
+  const [saved, gait]: Record<string, unknown>[] = [{}, {}];
+  for (const [name, { changedBy }] of TRAITS) (changedBy === "setGait" ? gait : saved)[name] = traits[name];
+  const form = Object.assign(saved, { data: JSON.stringify(traits.data), gait }) as unknown as SavedTraits;
+  savedForms.set(traits, form);
+  return form;
 }
 
 class Snapshot {
@@ -53,9 +54,12 @@ class Snapshot {
     // The detail goes first, because it may add to the tables that the meaning lists.
     const detail = yield* this.detail();
     const meaning = yield* encodeInSlices(yield* this.meaning());
+    detail.orders = yield* mapInSlices(this.orders.items, ({ group, isShared }) => ({
+      group: group && this.groups.numberOf(group),
+      isShared,
+    }));
     detail.groups = yield* mapInSlices(this.groups.items, (group) => this.asItWas(group));
-    const orders = { ...blank(...ORDER_FIELDS), group: (group: Group) => this.groups.numberOf(group) };
-    return [meaning, yield* encodeInSlices(detail, { units: UNIT_LENS, orders })];
+    return [meaning, yield* encodeInSlices(detail, { units: UNIT_LENS })];
   }
 
   *detail() {
@@ -70,8 +74,8 @@ class Snapshot {
       })),
       dropped: yield* mapInSlices(dropped, (queue) => ({ ...queue, orders: this.numbersOf(queue.orders) })),
       recentGroups: recentGroups.map(([key, group]) => ({ key, group: this.groups.numberOf(group) })),
-      orders: this.orders.items,
-      groups: this.groups.items,
+      orders: [] as { group: number | undefined; isShared: boolean | undefined }[],
+      groups: [] as Group[],
     };
   }
 
@@ -83,33 +87,17 @@ class Snapshot {
     return {
       ...outline,
       units: yield* mapInSlices(units, (unit) => this.savedUnit(unit)),
-      orders: yield* mapInSlices(this.orders.items, (order) => this.withSide(order, this.savedOrder(order))),
+      orders: yield* mapInSlices(this.orders.items, (order) => this.savedOrder(order)),
       routes: yield* this.routes.rows(),
       outcomes: plain.events.outcomes.concat(untold),
     };
   }
 
   private savedOrder(order: Order): SavedOrder {
-    const { number } = order;
-    if (order.type === "hold") return { number, type: order.type };
-    if (order.type === "follow") {
-      const { type, target, range, threshold, lineOfSight } = order;
-      return { number, type, target, range, threshold, lineOfSight };
-    }
-    this.groups.numberOf(order.group);
-    if (order.type === "patrol") return { number, type: order.type, points: order.points };
-    const { type, goal, range, partial, group } = order;
-    return { number, type, goal, range, partial, formation: this.asItWas(group).march?.shape };
-  }
-
-  private withSide(order: Order, saved: SavedOrder): SavedOrder {
+    const { group, isShared, ...saved }: Order & SavedOrder = order;
     if (!order.side) return saved;
     const pursuit = pursuitOf((this.state.plain.parts.pursuits as Pursuits["state"]).byTarget, order);
-    return {
-      ...saved,
-      side: order.side,
-      lastSeen: pursuit?.status === "gone" ? undefined : pursuit?.lastSeen,
-    };
+    return Object.assign(saved, { lastSeen: pursuit?.status === "gone" ? undefined : pursuit?.lastSeen });
   }
 
   private savedUnit(unit: Unit): SavedUnit {
@@ -122,22 +110,13 @@ class Snapshot {
       y: y[slot],
       headingX: headingX[slot],
       headingY: headingY[slot],
-      radius: unit.radius,
-      owner: unit.owner,
-      team: unit.team,
-      movementClass: unit.movementClass,
-      mass: unit.mass,
-      collides: unit.collides,
-      flies: unit.flies,
-      sight: unit.sight,
-      data: jsonOf(unit.data),
-      gait: unit.gait,
+      ...savedFormOf(unit.traits),
       paused: unit.paused,
       steering: steering && { x: steering.x, y: steering.y },
       order: task && this.orders.numberOf(task.order),
       queue: this.numbersOf(unit.queue),
       started: task?.started ?? false,
-      patrol: patrol && { next: patrol.next, post: patrol.post },
+      patrol: patrol && { next: patrol.next, post: patrol.home },
       route: path && this.routes.numberOf(path.route),
       corner: path?.corner,
     };

@@ -3,7 +3,8 @@
 //
 // To add state:
 // - a field of a part's `state`: nothing to do;
-// - a field of a unit, a move or a path: the compiler asks for it in freeze.ts;
+// - a trait of a unit, or a field of an order: its definition in `shared` is enough;
+// - any other field of a unit, a move or a path: the compiler asks for it in freeze.ts;
 // - a column of `Bodies`: name it in `MOTION_COLUMNS`;
 // - a new part: give it a `state` of plain data, and name it in `plainParts`.
 // If it is used as an index or a size, say in check-detail.ts what it may be. If a user can read or set it, it also
@@ -66,6 +67,9 @@ export function stateOf(parts: Parts) {
       parts: Object.fromEntries(Object.entries(plainParts(parts)).map(([name, { state }]) => [name, state])),
       hasRelations: bodies.hasRelations,
       releases: roster.releases,
+      spent: Object.values(parts.budgets).map(({ spent }) => spent),
+      // Only for the hash, since a save waits for none.
+      pending: parts.dispatcher.pending,
       changes: terrain.changes.state,
       oldWalls: oldWallsOf(parts),
       gateTeams: terrain.structures.state.gateTeams,

@@ -1,76 +1,109 @@
 import { CLOSED, DEARER } from "../../grid/change-log.js";
-import { noFacts } from "../bodies/facts.js";
+import type { CrowdFacts } from "../bodies/facts.js";
 import type { StepEvents } from "../orders/events.js";
+import { returnToZone } from "../orders/resting.js";
 import type { Parts } from "../parts.js";
 import type { RoutingFacts } from "../routing/agent.js";
 
 /** What is no longer needed is looked for this often. */
 const TIDYING_SECONDS = 1;
 
-/** One step of a world. Each phase leaves facts, which the orders read before the next. */
-export function tick(parts: Parts): StepEvents {
-  const facts: RoutingFacts = { lost: [], slow: [], barred: [] };
-  parts.clock.tick++;
-  if (parts.knowledge) parts.roster.putOldestFirst();
-  parts.reachability.beginTick();
-  parts.groups.expire();
-  if (parts.clock.tick % parts.clock.ticksIn(TIDYING_SECONDS) === 0) tidy(parts);
-  for (const phase of [catchUpWithEdits, applyAnswers, updateOrders, followPaths, move]) {
-    phase(parts, facts);
-    parts.orders.tell("stuck", facts.barred.splice(0));
-    parts.orders.tell("slow", facts.slow.splice(0));
-    parts.orders.tell("pathLost", facts.lost.splice(0));
+type Facts = RoutingFacts & CrowdFacts;
+
+/** In the order in which they run. Each leaves facts, which the orders are told before the next. */
+const PHASES = {
+  commands(parts) {
+    const { clock, knowledge, roster, reachability, groups, dispatcher } = parts;
+    if (knowledge) roster.putOldestFirst();
+    reachability.forget();
+    groups.expire();
+    dispatcher.update();
+    if (clock.tick % clock.ticksIn(TIDYING_SECONDS) !== 0) return;
+    parts.dropIdleGrids();
+    knowledge?.tidy();
+  },
+  edits({ terrain, evictions, gatherings, pathChecks }, facts) {
+    terrain.catchUp();
+    evictions.update(facts.lost);
+    terrain.changes.handlePending((changes) => {
+      evictions.afterEdits(changes, facts.lost);
+      gatherings.afterEdits(changes);
+      if (changes.some(({ effects }) => effects & (CLOSED | DEARER))) pathChecks.schedule();
+    });
+    pathChecks.update(facts);
+  },
+  answers({ orders, gatherings }, facts) {
+    orders.sendSearches("repeats");
+    orders.applyAnswers();
+    gatherings.update(facts.lost);
+  },
+  orders({ knowledge, orders, detours }, facts) {
+    knowledge?.pursuits.lookAtAll();
+    orders.updateWatched();
+    detours.update(facts.lost);
+  },
+  paths({ navigator, crossings }, facts) {
+    navigator.update(facts);
+    crossings.update(facts);
+  },
+  motion(parts, facts) {
+    const { motion, orders, roster } = parts;
+    motion.move(facts);
+    orders.tell("reachedEnd", facts.arrived);
+    for (const id of facts.settled) returnToZone(parts, roster.get(id));
+    orders.tell("obstructed", facts.obstructed);
+  },
+  searches({ orders }) {
+    orders.sendSearches("fresh");
+  },
+} satisfies Record<string, (parts: Parts, facts: Facts) => void>;
+
+export type Phase = keyof typeof PHASES;
+export const PHASE_NAMES = Object.keys(PHASES) as Phase[];
+
+/** Adds up how long each phase takes. A world reads no clock, so it is lent one. */
+export class PhaseTimer {
+  private totals = noTimes();
+
+  constructor(readonly now: () => number) {}
+
+  add(phase: Phase, time: number): void {
+    this.totals[phase] += time;
   }
-  parts.orders.sendSearches("fresh");
-  parts.relocation.forget();
-  parts.flushMoves();
-  return parts.events.take();
-}
 
-function tidy(parts: Parts): void {
-  parts.dropIdleGrids();
-  parts.knowledge?.tidy();
-}
-
-function catchUpWithEdits({ terrain, evictions, gatherings, pathChecks }: Parts, facts: RoutingFacts): void {
-  terrain.catchUp();
-  evictions.update(facts.lost);
-  terrain.changes.handlePending((changes) => {
-    evictions.afterEdits(changes, facts.lost);
-    gatherings.afterEdits(changes);
-    if (changes.some(({ effects }) => effects & (CLOSED | DEARER))) pathChecks.schedule();
-  });
-  pathChecks.update(facts);
-}
-
-function applyAnswers({ orders, gatherings }: Parts, facts: RoutingFacts): void {
-  orders.sendSearches("repeats");
-  orders.applyAnswers();
-  gatherings.update(facts.lost);
-}
-
-function updateOrders({ clock, knowledge, orders, detours }: Parts, facts: RoutingFacts): void {
-  knowledge?.pursuits.lookAtAll();
-  orders.updateWatched(clock.tick);
-  detours.update(facts.lost);
-}
-
-function followPaths({ navigator, crossings }: Parts, facts: RoutingFacts): void {
-  navigator.update(facts);
-  crossings.update(facts);
-}
-
-function move(parts: Parts, facts: RoutingFacts): void {
-  const { clock, desiredVelocity, driving, crowd, tileMotion, orders } = parts;
-  const crowdFacts = noFacts();
-  if (tileMotion) tileMotion.moveAll({ ...crowdFacts, ...facts });
-  else {
-    desiredVelocity.chooseSteps();
-    driving.chooseSteps();
-    crowd.move(crowdFacts);
-    driving.review(crowdFacts, facts);
+  /** The totals since the last call. */
+  take(): Record<Phase, number> {
+    const { totals } = this;
+    this.totals = noTimes();
+    return totals;
   }
-  orders.tell("reachedEnd", crowdFacts.arrived);
-  orders.returnToZones(crowdFacts.settled, clock.tick);
-  orders.tell("obstructed", crowdFacts.obstructed);
+}
+
+const noTimes = (): Record<Phase, number> =>
+  Object.fromEntries(PHASE_NAMES.map((phase) => [phase, 0])) as Record<Phase, number>;
+
+export function step(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
+  const { clock, orders, places, events, budgets } = parts;
+  const facts: Facts = {
+    lost: [],
+    slow: [],
+    barred: [],
+    arrived: [],
+    obstructed: [],
+    stopped: [],
+    settled: [],
+  };
+  clock.tick++;
+  for (const phase of PHASE_NAMES) {
+    const began = timer?.now() ?? 0;
+    PHASES[phase](parts, facts);
+    if (facts.barred.length > 0) orders.tell("stuck", facts.barred.splice(0));
+    if (facts.slow.length > 0) orders.tell("slow", facts.slow.splice(0));
+    if (facts.lost.length > 0) orders.tell("pathLost", facts.lost.splice(0));
+    timer?.add(phase, timer.now() - began);
+  }
+  places.forget();
+  const told = events.take();
+  for (const budget of Object.values(budgets)) budget.spent = 0;
+  return told;
 }

@@ -4,6 +4,7 @@ import type { Roster } from "../../bodies/roster.js";
 import type { Agent } from "../../routing/agent.js";
 import { BARRED, CLOSE_BY, localSearch, STEP_COST } from "../../routing/local-search.js";
 import { isLegalStep } from "../../routing/path.js";
+import type { Budget } from "../../step/budgets.js";
 import type { Occupancy } from "./occupancy.js";
 import type { TileNavigator } from "./tile-navigator.js";
 
@@ -14,23 +15,16 @@ const ESCAPE = { window: WAY_LENGTH + 2, maxCells: 200 };
 const SHIFT_STEPS = 3;
 /** A unit stops giving way to a walker that has stood for this long. */
 const PATIENCE_SECONDS = 2;
-const CELLS_PER_TICK = 4000;
 
 /** Has units step off a walker's way, and keep off it until the walker has passed. */
 export class GivingWay {
-  /** The cells that may still be searched in this tick. */
-  private credit = 0;
-
   constructor(
     private readonly clock: Clock,
     private readonly roster: Roster<Agent>,
     private readonly occupancy: Occupancy,
     private readonly navigator: TileNavigator,
+    private readonly budget: Budget,
   ) {}
-
-  beginTick(): void {
-    this.credit = CELLS_PER_TICK;
-  }
 
   mayYield({ slot }: Agent, walker: Agent): boolean {
     const { bodies } = this.roster;
@@ -78,7 +72,7 @@ export class GivingWay {
     const way = navigator.cellsAhead(walker, WAY_LENGTH);
     const isInTheWay = way.includes(roster.cellOf(agent));
     const goesOn = isInTheWay
-      ? this.credit <= 0 || this.stepAside(agent, walker)
+      ? this.budget.isSpent || this.stepAside(agent, walker)
       : way.includes(navigator.cellsAhead(agent, 1)[0]);
     if (goesOn) agent.givingWay = givingWay;
   }
@@ -86,7 +80,7 @@ export class GivingWay {
   /** Of the units in a row towards a free cell, the last steps first. Returns false if there is no such cell. */
   private stepAside(agent: Agent, walker: Agent): boolean {
     const cells = this.escapeOf(agent, walker);
-    this.credit -= localSearch().expanded + WAY_LENGTH / 4;
+    this.budget.spend(localSearch().expanded + WAY_LENGTH / 4);
     if (!cells) return false;
     let mover = agent;
     for (let index = cells.length - 2; !mover.step; index--) {

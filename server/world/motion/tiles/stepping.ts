@@ -4,17 +4,14 @@
 // cells nearby, so crowds that meet in a narrow place may fail to sort themselves out, and end `stuck`.
 import type { Point } from "../../../../shared/space.js";
 import { chooseTileStep } from "../../../../shared/steer.js";
-import type { Clock } from "../../base/clock.js";
 import { distance, pointTowards } from "../../base/geometry.js";
 import { WALKING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
-import type { Roster } from "../../bodies/roster.js";
 import type { Agent, RoutingFacts } from "../../routing/agent.js";
-import type { Crossings } from "../../routing/crossings.js";
 import { holdUpOf } from "../../routing/detours.js";
-import type { Driving } from "../../routing/driving.js";
 import { isLegalStep, type Path } from "../../routing/path.js";
 import { noteHeadway } from "../discs/desired-velocity.js";
+import type { MotionParts } from "../motion.js";
 import type { GivingWay } from "./giving-way.js";
 import type { Occupancy } from "./occupancy.js";
 import type { TileNavigator } from "./tile-navigator.js";
@@ -23,26 +20,20 @@ import type { TileNavigator } from "./tile-navigator.js";
 const FINISHING_SPEED = 5;
 const ROUNDING = 1e-6;
 
-export interface TileParts {
-  clock: Clock;
-  roster: Roster<Agent>;
-  occupancy: Occupancy;
-  navigator: TileNavigator;
-  givingWay: GivingWay;
-  crossings: Crossings;
-  driving: Driving;
-}
-
 type Facts = CrowdFacts & RoutingFacts;
 
 export class Stepping {
-  constructor(private readonly parts: TileParts) {}
+  constructor(
+    private readonly parts: MotionParts,
+    private readonly navigator: TileNavigator,
+    private readonly occupancy: Occupancy,
+    private readonly givingWay: GivingWay,
+  ) {}
 
   moveAll(facts: Facts): void {
-    const { roster, givingWay } = this.parts;
+    const { roster } = this.parts;
     const { bodies, inSlot, moves } = roster;
     const { mode, vx, vy } = bodies;
-    givingWay.beginTick();
     for (let slot = 0; slot < bodies.end; slot++) {
       const agent = inSlot[slot];
       const isActive = mode[slot] >= WALKING || agent.step || agent.givingWay;
@@ -96,10 +87,10 @@ export class Stepping {
   }
 
   private startStep(agent: Agent, facts: Facts): void {
-    const { roster, givingWay, clock } = this.parts;
+    const { roster, clock } = this.parts;
     const { mode, reviewAt } = roster.bodies;
     const { slot, knockback, steering, path } = agent;
-    if (agent.givingWay) givingWay.update(agent, agent.givingWay);
+    if (agent.givingWay) this.givingWay.update(agent, agent.givingWay);
     if (agent.step || agent.givingWay) return;
     if (knockback) this.stumble(agent, knockback);
     else if (steering && !agent.paused) this.stepTowards(agent, steering);
@@ -109,7 +100,7 @@ export class Stepping {
 
   /** Returns the step, if one could be started. */
   private stepTowards(agent: Agent, direction: Point): Point | undefined {
-    const { roster, occupancy } = this.parts;
+    const { roster } = this.parts;
     const { profile, slot } = agent;
     const { width, directions } = profile.grid;
     const { headingX, headingY } = roster.bodies;
@@ -126,7 +117,7 @@ export class Stepping {
         directions,
         tileLocked: true,
         stepsAt: (column, row) => profile.stepsAt(column, row),
-        isTaken: (column, row) => occupancy.blockerAt(agent, row * width + column) !== undefined,
+        isTaken: (column, row) => this.occupancy.blockerAt(agent, row * width + column) !== undefined,
       },
       body,
       direction,
@@ -153,7 +144,8 @@ export class Stepping {
   }
 
   private walk(agent: Agent, path: Path, facts: Facts): void {
-    const { roster, navigator, occupancy } = this.parts;
+    const { roster } = this.parts;
+    const { navigator, occupancy } = this;
     const { grid } = agent.profile;
     if (navigator.isAtEnd(agent, path)) return;
     const from = roster.cellOf(agent);
@@ -199,7 +191,8 @@ export class Stepping {
   }
 
   private review(agent: Agent, path: Path, facts: Facts): void {
-    const { roster, navigator } = this.parts;
+    const { roster } = this.parts;
+    const { navigator } = this;
     const { bodies } = roster;
     const { slot } = agent;
     const walker = agent.givingWay && roster.byId.get(agent.givingWay.to);

@@ -1,13 +1,9 @@
-import type { Clock } from "../../base/clock.js";
 import { WALKING } from "../../bodies/bodies.js";
-import type { Roster } from "../../bodies/roster.js";
 import type { Agent } from "../../routing/agent.js";
-import type { Cause, TeamAccounts } from "../../routing/detour-budget.js";
-import { Detours, holdUpOf, RETRY_SECONDS, SCOPES } from "../../routing/detours.js";
+import type { Cause } from "../../routing/detour-budget.js";
+import { type DetourParts, Detours, holdUpOf, RETRY_SECONDS, SCOPES } from "../../routing/detours.js";
 import { BARRED, CLOSE_BY, localSearch, STEP_COST } from "../../routing/local-search.js";
-import type { Obstacles } from "../../routing/obstacles.js";
 import type { Path } from "../../routing/path.js";
-import type { MapChanges } from "../../terrain/map-changes.js";
 import type { GivingWay } from "./giving-way.js";
 import type { Occupancy } from "./occupancy.js";
 import type { TileNavigator, Tolls } from "./tile-navigator.js";
@@ -20,16 +16,12 @@ const LONGEST_RING = 16;
 /** What a walker does about a unit on its next cell: it goes round, or else one of the two gives way. */
 export class TileDetours extends Detours {
   constructor(
-    clock: Clock,
-    roster: Roster<Agent>,
-    changes: MapChanges,
+    parts: DetourParts,
     private readonly tiles: TileNavigator,
-    obstacles: Obstacles,
-    accounts: TeamAccounts | undefined,
     private readonly occupancy: Occupancy,
     private readonly givingWay: GivingWay,
   ) {
-    super(clock, roster, changes, tiles, obstacles, accounts);
+    super(parts, tiles);
   }
 
   protected override plan(agent: Agent, path: Path, cause: Cause): void {

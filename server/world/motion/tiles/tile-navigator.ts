@@ -103,6 +103,15 @@ export class TileNavigator extends Navigator {
     return false;
   }
 
+  /** A step from cell to cell is taken at full speed, and ends at rest. */
+  override setPace(): void {}
+
+  override coast(): void {}
+
+  override flowsOn(): boolean {
+    return false;
+  }
+
   override changeEnd(agent: Agent, end: Point): boolean {
     const { path } = agent;
     if (!path || distance(path.end, end) === 0) return true;

@@ -1,9 +1,10 @@
 // What a side knows of each unit that it has ordered to be followed: whether it sees it, and where it last did.
+
+import type { Side } from "../../../../shared/commands/orders.js";
 import type { Point } from "../../../../shared/space.js";
 import { addEntry, type BySide, entryOf, keepEntries } from "../../base/by-side.js";
 import type { Roster } from "../../bodies/roster.js";
 import type { Sight } from "../../bodies/sight.js";
-import type { Side } from "../../types.js";
 import type { Order, Pack, Unit } from "../records.js";
 
 export interface Pursuit {
@@ -18,7 +19,7 @@ export interface Pursuit {
 }
 
 export function pursuitOf(byTarget: BySide<Pursuit>, order: Order): Pursuit | undefined {
-  return order.type === "follow" && order.side ? entryOf(byTarget, order.target, order.side) : undefined;
+  return order.side && "target" in order ? entryOf(byTarget, order.target, order.side) : undefined;
 }
 
 export class Pursuits {
@@ -47,9 +48,8 @@ export class Pursuits {
     const pursuit = this.of(order);
     const target = this.roster.byId.get(order.target);
     if (pursuit?.status !== "seen" || !target) return undefined;
-    const { x, y } = this.roster.bodies;
-    if (x[target.slot] !== pursuit.lastSeen.x || y[target.slot] !== pursuit.lastSeen.y)
-      this.look(pursuit, target.id);
+    const { x, y } = this.roster.positionOf(target);
+    if (x !== pursuit.lastSeen.x || y !== pursuit.lastSeen.y) this.look(pursuit, target.id);
     return pursuit.status === "seen" ? target : undefined;
   }
 

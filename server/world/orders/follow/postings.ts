@@ -1,0 +1,203 @@
+import { MAX_PENALTY, type Point } from "../../../../shared/space.js";
+import { distance } from "../../base/geometry.js";
+import type { OrderParts } from "../kind.js";
+import type { Unit } from "../records.js";
+import type { Packs } from "./packs.js";
+import { type FollowTask, postOf } from "./task.js";
+
+/** A pack's posts are assigned in rounds this often, to followers this near to its queue. */
+export const POSTING_SECONDS = 0.15;
+const APPLYING_DISTANCE = 4;
+/** A follower that fails to reach this many posts rests until something changes, or the pack would mill for ever. */
+const MAX_TRIES = 3;
+/** A follower that finds no room by an enemy tries for a post by this many others within this reach of it. */
+const FRONT = { enemies: 24, reach: 12 };
+/** A follower whose way is at most this much longer than a straight line queues as if it saw its target. */
+const ROUND_THE_CORNER = 2;
+const LEAST_GAP = 0.05;
+
+interface Applicant {
+  unit: Unit;
+  task: FollowTask;
+  apart: number;
+}
+
+/** Shares the posts round a target among the followers that apply for one, nearest first. */
+export class Postings {
+  /** By target. It lasts one tick. */
+  private readonly applicants = new Map<Unit, Applicant[]>();
+  /** The units, each with a range, round which no post was to be had. It lasts one round. */
+  private readonly full = new Set<string>();
+
+  constructor(
+    private readonly parts: OrderParts,
+    private readonly packs: Packs,
+  ) {}
+
+  /**
+   * What a new task keeps of a walk to a post. Being turned back counts as a try, or a game that picks the nearest
+   * target could send a follower to and fro for ever.
+   */
+  carriedOver({ task, path, profile }: Unit): Pick<FollowTask, "tries" | "formerPost" | "isCrowdedOut"> {
+    const formerPost = path && postOf(task);
+    // With four directions a detour often sets off away from the post, so losing it turns the unit back too.
+    const losesDetour = path?.detour !== undefined && profile.grid.directions === 4;
+    const tries = formerPost ? (task as FollowTask).tries + Number(losesDetour) : 0;
+    return { tries, formerPost, isCrowdedOut: tries >= MAX_TRIES };
+  }
+
+  /** Whether no wall lies on the line to a point, which may be off the unit's grid. */
+  sees(unit: Unit, point: Point): boolean {
+    return (
+      unit.profile.cellAt(point.x, point.y) >= 0 && this.parts.navigator.sees(unit, point, MAX_PENALTY, 0)
+    );
+  }
+
+  /** Gives up a post that is no longer any good. One that is by another enemy is kept while a better is sought. */
+  review(unit: Unit, task: FollowTask, target: Unit): void {
+    const { state } = task;
+    if (state.name !== "posted") return;
+    const beside = state.beside === target.id ? target : this.parts.senses.find(state.beside);
+    if (!beside || !this.isGoodPost(unit, task, state.post, beside, target)) this.packs.leavePost(unit, task);
+    else if (beside !== target) this.apply(unit, task, target);
+  }
+
+  /** Makes the spot where a follower stands its post, if that is free. Either way it gives up any other. */
+  postHere(unit: Unit, task: FollowTask): boolean {
+    const { senses, places, motion } = this.parts;
+    this.packs.leavePost(unit, task);
+    const post = senses.positionOf(unit);
+    if (motion.isMidStep(unit) || !places.posts.hasRoom(unit, post)) return false;
+    this.packs.enter(unit, task, { name: "posted", post, beside: task.order.target });
+    return true;
+  }
+
+  /** Returns whether the follower is in this tick's round. */
+  apply(unit: Unit, task: FollowTask, target: Unit): boolean {
+    const { clock, senses } = this.parts;
+    if (task.started && (clock.tick + target.id) % clock.ticksIn(POSTING_SECONDS) !== 0) return false;
+    const apart = distance(senses.positionOf(unit), senses.positionOf(target));
+    if (apart > this.packs.queueReach(unit, task) + APPLYING_DISTANCE) {
+      task.isCrowdedOut = false;
+      if (!task.started) task.tries = 0;
+      return false;
+    }
+    if (task.tries >= MAX_TRIES) return false;
+    const applicant = { unit, task, apart };
+    if (!this.applicants.get(target)?.push(applicant)) this.applicants.set(target, [applicant]);
+    return true;
+  }
+
+  assignAll(): void {
+    if (this.applicants.size === 0) return;
+    const { budgets, clock } = this.parts;
+    const packs = [...this.applicants];
+    this.applicants.clear();
+    this.full.clear();
+    // Another pack goes first each time, in case the budget does not reach round.
+    const first = Math.imul(clock.tick, 7919) >>> 0;
+    for (let index = 0; index < packs.length && !budgets.posts.isSpent; index++)
+      this.assignRound(...packs[(first + index) % packs.length]);
+  }
+
+  private isGoodPost(unit: Unit, task: FollowTask, post: Point, beside: Unit, target: Unit): boolean {
+    const { senses } = this.parts;
+    const there = senses.positionOf(beside);
+    if (beside !== target) {
+      if (!senses.knows(unit, beside) || distance(there, senses.positionOf(target)) > FRONT.reach + 1)
+        return false;
+    }
+    const isTooNear =
+      senses.collide(unit, beside) && distance(post, there) < unit.radius + beside.radius - LEAST_GAP;
+    return !isTooNear && this.packs.isInRange(task, post, there);
+  }
+
+  private assignRound(target: Unit, applicants: Applicant[]): void {
+    const { senses, places, budgets } = this.parts;
+    const centre = senses.positionOf(target);
+    for (const { unit, task, apart } of applicants.sort((a, b) => a.apart - b.apart)) {
+      if (budgets.posts.isSpent) return;
+      if (unit.task !== task) continue;
+      places.posts.countLine(apart);
+      if (this.packs.isInRangeOf(unit, task, target)) {
+        const hadPost = task.state.name === "posted";
+        if (this.postHere(unit, task)) continue;
+        // Or one that is hemmed in would be given the same post again and again, and never lose patience.
+        if (hadPost) task.tries++;
+      }
+      const isRoundTheCorner = unit.path
+        ? task.status === "found" && senses.remainingOf(unit) <= apart + ROUND_THE_CORNER
+        : task.isCrowdedOut;
+      const isAtHand = isRoundTheCorner || this.sees(unit, centre);
+      task.isCrowdedOut = !this.assign(unit, task, target, isAtHand) && isAtHand;
+      if (task.isCrowdedOut && task.state.name !== "posted" && senses.areEnemies(unit, target))
+        this.frontNear(unit, centre).some((enemy) => this.assign(unit, task, enemy, true));
+    }
+  }
+
+  private assign(unit: Unit, task: FollowTask, beside: Unit, isInSight: boolean): boolean {
+    const key = `${beside.id} ${task.range} ${task.order.side?.owner}`;
+    const post = this.full.has(key) ? undefined : this.findPost(unit, task, beside, isInSight);
+    if (!post && isInSight && !task.shunned) this.full.add(key);
+    if (!post) return false;
+    if (task.formerPost && this.turnsBack(unit, task.formerPost, post)) task.tries++;
+    task.formerPost = undefined;
+    this.packs.enter(unit, task, { name: "posted", post, beside: beside.id });
+    this.walkTo(unit, task, post);
+    return true;
+  }
+
+  private walkTo(unit: Unit, task: FollowTask, post: Point): void {
+    const { navigator, requests, detours, events } = this.parts;
+    requests.withdraw(unit);
+    navigator.forgetStall(unit);
+    navigator.setPace(unit, Infinity);
+    navigator.setBraking(unit, false);
+    task.aimedAt = undefined;
+    if (!navigator.walkStraight(unit, post)) requests.askAgain(unit);
+    else {
+      task.status = "found";
+      events.announce(unit, task);
+      detours.planAhead(unit, post);
+    }
+  }
+
+  private turnsBack(unit: Unit, former: Point, post: Point): boolean {
+    const { x, y } = this.parts.senses.positionOf(unit);
+    const alongX = (former.x - x) * (post.x - x);
+    const alongY = (former.y - y) * (post.y - y);
+    return (unit.profile.grid.directions === 4 ? Math.min(alongX, alongY) : alongX + alongY) < 0;
+  }
+
+  /** The enemies that stand round a target, nearest to the follower first. */
+  private frontNear(unit: Unit, centre: Point): Unit[] {
+    const { senses, budgets } = this.parts;
+    const here = senses.positionOf(unit);
+    return senses
+      .standingEnemies(unit, centre, FRONT.reach, budgets.posts)
+      .map((enemy) => ({ enemy, away: distance(here, senses.positionOf(enemy)) }))
+      .sort((a, b) => a.away - b.away)
+      .slice(0, FRONT.enemies)
+      .map(({ enemy }) => enemy);
+  }
+
+  private findPost(unit: Unit, task: FollowTask, beside: Unit, isInSight: boolean): Point | undefined {
+    const { senses, navigator, places } = this.parts;
+    const centre = senses.positionOf(beside);
+    const { shunned, order } = task;
+    const isTarget = beside.id === order.target;
+    const pack = isTarget ? this.packs.packOf(task) : order.side ? undefined : beside.pack;
+    const ring = {
+      centre,
+      inner: unit.radius + beside.radius + LEAST_GAP,
+      outer: task.range,
+      anchor: pack?.anchor,
+      packSize: pack?.size ?? 1,
+      accepts: (spot: Point) =>
+        this.packs.isInRange(task, spot, centre) &&
+        !(shunned && distance(spot, shunned) < unit.radius) &&
+        (isTarget || navigator.sees(unit, spot)),
+    };
+    return places.posts.find(unit, ring, isInSight);
+  }
+}

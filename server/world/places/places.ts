@@ -1,0 +1,153 @@
+// The allocator of spots. Whoever needs somewhere for a unit to stand asks here, and gets the best spot that is clear
+// of walls and units. The other files of this folder list candidates, each in the order that one kind of request needs.
+import type { Point } from "../../../shared/space.js";
+import { distance } from "../base/geometry.js";
+import { FIXED } from "../bodies/bodies.js";
+import type { Body, Roster } from "../bodies/roster.js";
+import type { Budget } from "../step/budgets.js";
+import { fitsAt, stoppingSpot } from "../terrain/fit.js";
+import { Flood } from "../terrain/flood.js";
+import type { MapChanges } from "../terrain/map-changes.js";
+import type { AgentProfile } from "../terrain/profile.js";
+import type { Counts, Footing, Footprint } from "./footing.js";
+import { FreeSpots, latticeSpots } from "./free-spots.js";
+import { Landings } from "./landings.js";
+import { Posts } from "./posts.js";
+import { beyondZone, spotIn, spotsWithin, type Zone } from "./zone.js";
+
+/** Searches for room are kept for this many points, so that armies spawned turn about each cost one. */
+const KEPT_SEARCHES = 1024;
+/** A unit on tiles holds both cells of its step, so its going frees cells this far beyond its edge. */
+const TILE_STEP = 1.5;
+/** If a link's exit is taken, a unit comes out up to this many of its diameters from it. */
+const EXIT_SPREAD = 1.5;
+/** How many cells are looked at for a spot behind the friends on an exit, and for one back in a zone. */
+const CELLS_LOOKED_AT = { atExit: 128, inZone: 40 };
+/** A unit that steps back into a zone takes a gap for the first of these shares of its radius that it can find. */
+const ROOM = [1, 0.6, 0.2];
+
+export class Places {
+  readonly posts: Posts;
+  private readonly searches = new Map<string, FreeSpots>();
+
+  constructor(
+    private readonly roster: Roster<Body>,
+    private readonly changes: MapChanges,
+    private readonly footing: Footing,
+    budget: Budget,
+  ) {
+    this.posts = new Posts(roster, footing.centresOnly, budget);
+  }
+
+  /** For a spawn: the nearest free spot, on the point's own side of walls if that has room. */
+  nearest(footprint: Footprint, wanted: Point): Point | undefined {
+    const { profile, radius, layer } = footprint;
+    const isFree = (spot: Point): boolean => !this.footing.isTaken(footprint, spot);
+    if (!this.footing.centresOnly && fitsAt(profile, radius, wanted) && isFree(wanted)) return wanted;
+    const key = [this.changes.state.revision, profile.key, radius, layer, wanted.x, wanted.y].join();
+    const spots = this.searches.get(key) ?? this.spotsRound(footprint, wanted, false);
+    // A unit that takes no room would use up the spots that the search goes on from.
+    if (layer !== 0) this.searches.set(key, spots);
+    if (this.searches.size > KEPT_SEARCHES) this.searches.delete(this.searches.keys().next().value as string);
+    return spots.next(isFree);
+  }
+
+  /** As `nearest`, for a unit that gives up the spot where it stands. */
+  forTeleport(unit: Body, wanted: Point): Point | undefined {
+    this.vacate(unit);
+    return this.nearest(this.footprintOf(unit), wanted);
+  }
+
+  /** For the units that leave a new wall in one tick, each by an exit that has been found for it. */
+  forEviction(): (unit: Body, exit: Point) => Point | undefined {
+    const landings = new Landings(this.footing.centresOnly);
+    return (unit, exit) => {
+      const footprint = this.footprintOf(unit);
+      const isFree = (spot: Point): boolean => !this.footing.isTaken(footprint, spot);
+      return landings.find(unit, this.roster.positionOf(unit), exit, isFree);
+    };
+  }
+
+  /** On or beside the cell where a link ends. */
+  atExit(unit: Body, exit: number, counts?: Counts): Point | undefined {
+    const footprint = this.footprintOf(unit);
+    const wanted = unit.profile.centreOf(exit);
+    const isFree = (spot: Point): boolean => !this.footing.isTaken(footprint, spot, counts);
+    if (isFree(wanted)) return wanted;
+    const isTooFar = (spot: Point): boolean =>
+      distance(spot, wanted) > Math.max(1, 2 * unit.radius * EXIT_SPREAD);
+    const spot = this.spotsRound(footprint, wanted, true).next((spot) => isTooFar(spot) || isFree(spot));
+    return spot && !isTooFar(spot) ? spot : undefined;
+  }
+
+  /** As `atExit`, with friends in the way. Those on tiles cannot be shouldered aside, so it is behind them. */
+  amongFriendsAtExit(unit: Body, exit: number): Point | undefined {
+    const { bodies } = this.roster;
+    const isEnemy: Counts = (other) => bodies.areEnemies(unit.slot, other);
+    if (!this.footing.centresOnly) return this.atExit(unit, exit, isEnemy);
+    const isTaken = (cell: number, counts?: Counts): boolean =>
+      this.footing.isTaken(this.footprintOf(unit), unit.profile.centreOf(cell), counts);
+    const isPassable = (cell: number): boolean =>
+      !isTaken(cell, (other) => isEnemy(other) || bodies.mode[other] === FIXED);
+    if (!isPassable(exit)) return undefined;
+    const flood = new Flood(unit.profile, exit, isPassable);
+    for (let cell = flood.take(); cell >= 0 && flood.size <= CELLS_LOOKED_AT.atExit; cell = flood.take())
+      if (!isTaken(cell)) return unit.profile.centreOf(cell);
+    return undefined;
+  }
+
+  /** For a unit that was shoved out of a zone from `former`: the spots to step back to, the best first. */
+  *backInZone(unit: Body, zone: Zone, former: Point, furthest: number): Generator<Point> {
+    const { profile, radius } = unit;
+    const position = this.roster.positionOf(unit);
+    const flood = new Flood(profile, this.roster.cellOf(unit));
+    const spots = [former];
+    for (let cell = flood.take(); cell >= 0 && flood.size <= CELLS_LOOKED_AT.inZone; cell = flood.take())
+      spots.push(...this.spotsIn(profile, radius, cell, zone));
+    const near = spots
+      .filter((spot) => distance(position, spot) <= furthest && fitsAt(profile, radius, spot))
+      .sort((a, b) => distance(position, a) - distance(position, b));
+    for (const share of ROOM) {
+      const footprint = this.footprintOf(unit, radius * share);
+      for (const spot of near) if (!this.footing.isTaken(footprint, spot)) yield spot;
+    }
+  }
+
+  /** The spots of a cell that a group's members may be given, whether or not they are free. */
+  spotsIn(profile: AgentProfile, radius: number, cell: number, zone: Zone | undefined): Point[] {
+    const { centresOnly } = this.footing;
+    return zone
+      ? spotsWithin(zone, profile, radius, cell, centresOnly)
+      : latticeSpots(profile, cell, centresOnly);
+  }
+
+  /** Where a lone walk to a goal, or into a zone round it, stops if its route ends in this cell. */
+  endOfRoute({ profile, radius }: Body, cell: number, goal: Point, zone?: Zone): Point {
+    if (this.footing.centresOnly) return profile.centreOf(cell);
+    const inside = zone && spotIn(zone, profile, radius, cell);
+    return inside && beyondZone(zone, inside) <= 0 ? inside : stoppingSpot(profile, radius, cell, goal);
+  }
+
+  /** Must be called when units may have left their spots. */
+  forget(): void {
+    if (this.searches.size > 0) this.searches.clear();
+  }
+
+  /** Will do in place of `forget` before one unit leaves, and keeps long searches, so an army costs one. */
+  vacate(unit: Body): void {
+    const position = this.roster.positionOf(unit);
+    for (const [key, spots] of this.searches) {
+      if (spots.isWorthKeeping)
+        spots.reopen(position, unit.radius + (this.footing.centresOnly ? TILE_STEP : 0));
+      else this.searches.delete(key);
+    }
+  }
+
+  private footprintOf(unit: Body, radius = unit.radius): Footprint {
+    return { profile: unit.profile, radius, slot: unit.slot, layer: this.roster.bodies.layer[unit.slot] };
+  }
+
+  private spotsRound({ profile, radius }: Footprint, wanted: Point, ownSideOnly: boolean): FreeSpots {
+    return new FreeSpots({ profile, radius, wanted, centreOnly: this.footing.centresOnly, ownSideOnly });
+  }
+}

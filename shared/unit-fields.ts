@@ -1,0 +1,93 @@
+// What a game can say of a unit, defined once. Defaults, checks, `world.unit`, recordings, saves and the stream all
+// follow from the table. A synced field is also appended to the schema, in server/room/sync/state.ts.
+import type { Activity } from "./commands/orders.js";
+import type { Point } from "./space.js";
+
+/** How a unit walks. */
+export interface Gait {
+  /** Cells a second. Default 5. */
+  speed?: number;
+  /** How far before a corner the unit starts to turn, in cells. Default 0.5. */
+  turnDistance?: number;
+  /** Radians a second. Default 12. */
+  turnSpeed?: number;
+  /** How far before its goal the unit starts to slow down, in cells. Default 0.5. */
+  stoppingDistance?: number;
+}
+
+/** A small JSON object of the game's own. */
+// biome-ignore lint/suspicious/noExplicitAny: only the game knows what it keeps here.
+export type UnitData = Readonly<Record<string, any>>;
+
+export interface UnitChanges {
+  owner?: string;
+  /** Two units are enemies if both have a team and the teams differ. `null` is none. */
+  team?: string | null;
+  /** The lighter of two friends gives way. Default 1. */
+  mass?: number;
+  /** With false, units pass through it. Walls still hold. */
+  collides?: boolean;
+  /** A key of the world's `classes`. `null` is none. */
+  movementClass?: string | null;
+  /** Radians from the x axis towards the y axis. */
+  heading?: number;
+  /** How far it sees under fog, in cells. Default 8. */
+  sight?: number;
+  /** Merged by key; `undefined` removes one. Whoever sees the unit sees it. */
+  data?: UnitData;
+}
+
+export interface SpawnOptions extends Point, Gait, UnitChanges {
+  /** Default 0.4. */
+  radius?: number;
+  movementClass?: string;
+  /** It goes straight, over walls and terrain, and meets only other flyers. */
+  flies?: boolean;
+}
+
+/** A unit as it is now, with every field that it can be spawned with. The object does not change afterwards. */
+export interface UnitSnapshot extends Required<Omit<SpawnOptions, "team" | "movementClass">> {
+  id: number;
+  team: string | undefined;
+  movementClass: string | undefined;
+  activity: Activity;
+  paused: boolean;
+}
+
+/** The fields that only a command changes. */
+export type Traits = Readonly<Omit<UnitSnapshot, "id" | "x" | "y" | "heading" | "activity" | "paused">>;
+
+export interface UnitField<Value> {
+  /** Its type is the field's. A save from before the field has this value, and the stream leaves it out. */
+  byDefault: Value;
+  /** For a number. */
+  range?: readonly [least: number, most: number];
+  /** Without one, it is fixed at spawn. */
+  changedBy?: "setUnit" | "setGait";
+  /** Whether it goes to the clients that see the unit. `data` does, in a record of its own. */
+  isSynced?: true;
+}
+
+export const UNIT_FIELDS = {
+  radius: { byDefault: 0.4, range: [0.01, 16], isSynced: true },
+  owner: { byDefault: "", changedBy: "setUnit", isSynced: true },
+  team: { byDefault: undefined, changedBy: "setUnit", isSynced: true },
+  movementClass: { byDefault: undefined, changedBy: "setUnit", isSynced: true },
+  mass: { byDefault: 1, range: [0.001, 1_000_000], changedBy: "setUnit" },
+  flies: { byDefault: false, isSynced: true },
+  collides: { byDefault: true, changedBy: "setUnit", isSynced: true },
+  sight: { byDefault: 8, range: [0, 10_000], changedBy: "setUnit" },
+  data: { byDefault: {}, changedBy: "setUnit" },
+  speed: { byDefault: 5, range: [0, 10_000], changedBy: "setGait" },
+  turnDistance: { byDefault: 0.5, range: [0, 1000], changedBy: "setGait" },
+  turnSpeed: { byDefault: 12, range: [0.01, Infinity], changedBy: "setGait" },
+  stoppingDistance: { byDefault: 0.5, range: [0, 1000], changedBy: "setGait" },
+} as const satisfies { [Name in keyof Traits]: UnitField<Traits[Name]> };
+
+export type SyncedField = {
+  [Name in keyof Traits]: (typeof UNIT_FIELDS)[Name] extends { isSynced: true } ? Name : never;
+}[keyof Traits];
+
+export const SYNCED_FIELDS = Object.keys(UNIT_FIELDS).filter(
+  (name) => "isSynced" in UNIT_FIELDS[name as keyof Traits],
+) as SyncedField[];
