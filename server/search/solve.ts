@@ -1,3 +1,4 @@
+import { isLineClear } from "../../shared/supercover.js";
 import type { Grid } from "../grid/grid.js";
 import { openCrossings } from "../grid/link-graph.js";
 import { DIAGONAL_COST } from "../grid/steps.js";
@@ -5,9 +6,8 @@ import { dijkstras } from "./cells/dijkstra.js";
 import { UNREACHED } from "./costs.js";
 import { solveField } from "./distance-field.js";
 import { writePaths } from "./packed-paths.js";
-import type { Query, ReachableQuery } from "./queries.js";
+import type { Query, ReachableQuery, SightQuery } from "./queries.js";
 import type { Answer } from "./results.js";
-import { inSight } from "./sight.js";
 import { solvePaths } from "./solve-paths.js";
 import { tablesOf } from "./tables.js";
 import type { Task } from "./task.js";
@@ -16,7 +16,7 @@ import type { Task } from "./task.js";
 export function* solve(grid: Grid, query: Query): Task<Answer> {
   switch (query.kind) {
     case "sight":
-      return [0, Number(inSight(grid, query.from, query.to))];
+      return [0, Number(inSight(grid, query))];
     case "field":
       return yield* solveField(grid, query.goal);
     case "reachable":
@@ -24,6 +24,13 @@ export function* solve(grid: Grid, query: Query): Task<Answer> {
     default:
       return writePaths(yield* solvePaths(tablesOf(grid), query), grid.width);
   }
+}
+
+function inSight(grid: Grid, { from, to }: SightQuery): boolean {
+  const first = grid.cellAt(from.x, from.y);
+  const last = grid.cellAt(to.x, to.y);
+  if (first < 0 || last < 0 || grid.blocked[first] || grid.blocked[last]) return false;
+  return isLineClear(grid, [], from, to);
 }
 
 function* solveReachable(grid: Grid, { start, budget }: ReachableQuery): Task<Answer> {

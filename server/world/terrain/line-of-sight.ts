@@ -1,4 +1,5 @@
 import type { Point } from "../../../shared/space.js";
+import { hides, isLineClear } from "../../../shared/supercover.js";
 import type { Grid } from "../../grid/grid.js";
 
 const ROUNDING = 1e-9;
@@ -12,21 +13,7 @@ export class LineOfSight {
 
   /** Between the centres of two points' cells, as a `Pathfinder` has it. */
   joinsCells(from: Point, to: Point): boolean {
-    // As `joins`, in whole numbers: fog asks this thousands of times a tick.
-    let column = Math.floor(from.x);
-    let row = Math.floor(from.y);
-    const across = Math.abs(Math.floor(to.x) - column);
-    const down = Math.abs(Math.floor(to.y) - row);
-    const columnStep = to.x < column ? -1 : 1;
-    const rowStep = to.y < row ? -1 : 1;
-    for (let steps = across + down, lead = across - down; steps > 1; steps--) {
-      if (lead === 0 && this.hides(column + columnStep, row)) return false;
-      if (lead > 0) column += columnStep;
-      else row += rowStep;
-      lead += lead > 0 ? -2 * down : 2 * across;
-      if (this.hides(column, row)) return false;
-    }
-    return true;
+    return isLineClear(this.grid, this.transparent, from, to);
   }
 
   /** A corner that the line only touches hides too. The two end cells never do: a unit may stand in a gate. */
@@ -55,8 +42,6 @@ export class LineOfSight {
   }
 
   private hides(column: number, row: number): boolean {
-    const { blocked, terrain, terrainKinds, width } = this.grid;
-    const cell = row * width + column;
-    return blocked[cell] === 1 && !this.transparent.includes(terrainKinds[terrain[cell]]);
+    return hides(this.grid, this.transparent, row * this.grid.width + column);
   }
 }
