@@ -82,11 +82,6 @@ export class Regions {
     return false;
   }
 
-  /** The labels that `cells` would have were `rect` blocked. Compare them only with one another. */
-  labelsIfBlocked(rect: Rect, cells: ArrayLike<number>): number[] {
-    return this.whileBlocked(rect, () => Array.from(cells, (cell) => this.labelAt(cell)));
-  }
-
   /** Runs `look` with `labelAt` and `canReach` answering as if `rect` were blocked. It must not edit or search. */
   whileBlocked<Result>(rect: Rect, look: () => Result): Result {
     const { blocked, width } = this.grid;

@@ -50,9 +50,6 @@ export class Box {
 
 /** A landmark seen as ground that rises from the sources to the targets. No step climbs more than it costs. */
 export class Slope {
-  /** V8 discards the code compiled for a class whenever a collection finds none of its objects alive. */
-  static readonly keepsake = new Slope(0, new Int32Array(0), 0);
-
   /** The lowest target's level. */
   targetLevel = UNREACHED;
   /** The highest source's level, less its toll. */

@@ -6,8 +6,6 @@ import { MAX_SIZE } from "../grid/clearance.js";
 import type { Grid } from "../grid/grid.js";
 import type { ReachableQuery, RouteQuery } from "./routes.js";
 
-export type { ReachableQuery };
-
 export interface SizeOption {
   /** The side of a square of cells that must fit, placed and charged by its top-left cell: 1 (default) to 64. */
   size?: number;

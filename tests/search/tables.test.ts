@@ -67,14 +67,15 @@ describe("after random edits", () => {
     });
   });
 
-  test("labelsIfBlocked foretells an edit and changes nothing", () => {
+  test("whileBlocked foretells an edit and changes nothing", () => {
     forEachEdit(({ grid, point, below }) => {
       const rect = { ...point(), width: 1 + below(2), height: 1 + below(60) };
       const built = grid.clone();
       built.edit({ ...rect, blocked: true });
-      const before = cellsOf(grid).map((cell) => regionsOf(grid).labelAt(cell));
-      expect(normalised(regionsOf(grid).labelsIfBlocked(rect, cellsOf(grid)))).toEqual(floodLabels(built));
-      expect(cellsOf(grid).map((cell) => regionsOf(grid).labelAt(cell))).toEqual(before);
+      const labels = () => cellsOf(grid).map((cell) => regionsOf(grid).labelAt(cell));
+      const before = labels();
+      expect(normalised(regionsOf(grid).whileBlocked(rect, labels))).toEqual(floodLabels(built));
+      expect(labels()).toEqual(before);
     });
   });
 
