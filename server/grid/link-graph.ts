@@ -4,7 +4,7 @@ import type { Grid } from "./grid.js";
 import { STRAIGHT_COST } from "./steps.js";
 
 /** One way through a link that is open. */
-export interface Crossing {
+export interface LinkArc {
   link: GridLink;
   entry: number;
   exit: number;
@@ -25,21 +25,21 @@ export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => numb
 }
 
 /** In the order of the links' ids. A link with `classes` is open only on the grids of those classes. */
-export function openCrossings(grid: Grid): Crossing[] {
-  const crossings: Crossing[] = [];
+export function openArcs(grid: Grid): LinkArc[] {
+  const arcs: LinkArc[] = [];
   for (const link of grid.allLinks) {
     const [from, to] = [grid.cellAt(link.from.x, link.from.y), grid.cellAt(link.to.x, link.to.y)];
     if (link.classes || grid.blocked[from] || grid.blocked[to]) continue;
     const cost = Math.round(link.cost * STRAIGHT_COST);
-    crossings.push({ link, entry: from, exit: to, cost });
-    if (!link.oneWay) crossings.push({ link, entry: to, exit: from, cost });
+    arcs.push({ link, entry: from, exit: to, cost });
+    if (!link.oneWay) arcs.push({ link, entry: to, exit: from, cost });
   }
-  return crossings;
+  return arcs;
 }
 
 export class LinkGraph {
-  readonly crossings: Crossing[];
-  private readonly byRegion: Map<number, Crossing[]>;
+  readonly arcs: LinkArc[];
+  private readonly byRegion: Map<number, LinkArc[]>;
   private readonly reached = new Map<number, Set<number>>();
   private rememberedCount = 0;
 
@@ -47,8 +47,8 @@ export class LinkGraph {
     grid: Grid,
     private readonly labelAt: (cell: number) => number,
   ) {
-    this.crossings = openCrossings(grid);
-    this.byRegion = groupBy(this.crossings, ({ entry }) => labelAt(entry));
+    this.arcs = openArcs(grid);
+    this.byRegion = groupBy(this.arcs, ({ entry }) => labelAt(entry));
   }
 
   /** Whether any link can be entered in a region. */

@@ -1,11 +1,11 @@
 import { checkCoordinate, checkPoint } from "../../shared/checks.js";
 import type { Point } from "../../shared/space.js";
 import type { Grid } from "../grid/grid.js";
-import { type Crossing, openCrossings } from "../grid/link-graph.js";
+import { type LinkArc, openArcs } from "../grid/link-graph.js";
 import { PENALTY_COST, STRAIGHT_COST, stepMask } from "../grid/steps.js";
 import { floatFrom, halvesOf } from "./arrays.js";
 import { dijkstras } from "./cells/dijkstra.js";
-import { Flood } from "./cells/flood.js";
+import { Wavefront } from "./cells/wavefront.js";
 import { UNREACHED } from "./costs.js";
 import { NO_PATH, type PathResult, pathResult } from "./paths.js";
 import { CELLS_PER_SLICE, type Task } from "./task.js";
@@ -39,8 +39,8 @@ function fieldParts(
 const linksOffset = (cellCount: number): number => HEADER_LENGTH + cellCount + Math.ceil(cellCount / 2);
 
 export function* solveField(grid: Grid, goal: Point): Task<Int32Array> {
-  const crossings = openCrossings(grid);
-  const data = new Int32Array(linksOffset(grid.steps.length) + crossings.length * LINK_LENGTH);
+  const arcs = openArcs(grid);
+  const data = new Int32Array(linksOffset(grid.steps.length) + arcs.length * LINK_LENGTH);
   const { costs, steps, penalty, links } = fieldParts(data, grid.steps.length);
   steps.set(grid.steps);
   penalty.set(grid.penalty);
@@ -48,29 +48,27 @@ export function* solveField(grid: Grid, goal: Point): Task<Int32Array> {
   links.fill(-1);
   const cell = grid.cellAt(goal.x, goal.y);
   if (cell < 0 || grid.blocked[cell]) return data;
-  data[0] = yield* crossings.length > 0
-    ? fillOverLinks(grid, crossings, cell, costs, links)
-    : fill(grid, cell, costs);
+  data[0] = yield* arcs.length > 0 ? fillOverLinks(grid, arcs, cell, costs, links) : fill(grid, cell, costs);
   return data;
 }
 
 function* fill(grid: Grid, goal: number, costs: Int32Array): Task<number> {
-  const flood = new Flood(grid, costs);
-  flood.seed(goal, grid.penalty[goal] * PENALTY_COST);
-  while (!flood.advance(2 * CELLS_PER_SLICE)) yield;
-  return flood.expanded;
+  const wavefront = new Wavefront(grid, costs);
+  wavefront.seed(goal, grid.penalty[goal] * PENALTY_COST);
+  while (!wavefront.advance(2 * CELLS_PER_SLICE)) yield;
+  return wavefront.expanded;
 }
 
 function* fillOverLinks(
   grid: Grid,
-  crossings: Crossing[],
+  arcs: LinkArc[],
   goal: number,
   costs: Int32Array,
   links: Int32Array,
 ): Task<number> {
   const search = dijkstras.take();
   try {
-    search.begin(grid, crossings, [goal], "backwards");
+    search.begin(grid, arcs, [goal], "backwards");
     yield* search.spreadTo(UNREACHED);
     for (const cell of search.settledCells()) costs[cell] = search.costAt(cell);
     links.set(

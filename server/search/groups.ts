@@ -69,7 +69,7 @@ function goalCells(regions: Regions, query: PathsQuery, canReach: (label: number
   const rim = rimCells(grid, query.goal, squaredRange(query.range)).filter(isReached);
   if (grid.allLinks.length === 0) return rim;
   // A link may land inside the rim.
-  const landings = regions.links.crossings
+  const landings = regions.links.arcs
     .map(({ exit }) => exit)
     .filter((cell) => isInRange(cell, grid.width, query));
   return distinct([...rim, ...landings], isReached);

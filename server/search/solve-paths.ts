@@ -8,7 +8,7 @@ import { dijkstras } from "./cells/dijkstra.js";
 import { UNREACHED } from "./costs.js";
 import { endsFrom, groupStarts, type PathsQuery } from "./groups.js";
 import { JumpSearch } from "./jumps/jump-search.js";
-import { MAX_CROSSINGS } from "./links/chains.js";
+import { MAX_ARCS } from "./links/chains.js";
 import { LinkSearch, type Walker } from "./links/link-search.js";
 import { type CellPath, type FoundPaths, NO_PATH, type Trace } from "./paths.js";
 import { Spares } from "./spares.js";
@@ -19,7 +19,7 @@ import { groundOf, Tracer } from "./trace.js";
 /** A jump search tests every start at many of its steps, and keeps a node for every end. */
 const MAX_JUMP_STARTS = 64;
 const MAX_JUMP_ENDS = 4096;
-/** Over links each start has searches of its own, so a larger group shares a flood instead. */
+/** Over links each start has searches of its own, so a larger group shares one Dijkstra search instead. */
 const MAX_LINKED_STARTS = 32;
 /** What even the shortest path costs to trace, counted in corners. */
 const CORNERS_PER_PATH = 16;
@@ -99,8 +99,8 @@ function* searchOverLinks(
   found: FoundPaths,
 ): Task<CellPath[]> {
   const { regions } = tables;
-  if (starts.length > MAX_LINKED_STARTS || regions.links.crossings.length > MAX_CROSSINGS)
-    return yield* floodOverLinks(tables, starts, ends, found);
+  if (starts.length > MAX_LINKED_STARTS || regions.links.arcs.length > MAX_ARCS)
+    return yield* dijkstraOverLinks(tables, starts, ends, found);
   const walker: Walker = {
     ports: () => tables.ports(),
     walk: (start, cells) => walkLeg(tables, start, cells, found),
@@ -121,23 +121,23 @@ function* walkLeg(tables: Tables, start: number, ends: number[], found: FoundPat
   return path === NO_PATH ? { ...path, cost: UNREACHED } : path;
 }
 
-function* floodOverLinks(
+function* dijkstraOverLinks(
   tables: Tables,
   starts: number[],
   ends: number[],
   found: FoundPaths,
 ): Task<CellPath[]> {
-  const flood = dijkstras.take();
+  const search = dijkstras.take();
   try {
-    flood.begin(tables.grid, tables.regions.links.crossings, ends, "backwards");
-    yield* flood.cover(starts);
-    found.expanded += flood.expanded;
-    const tracer = new Tracer(groundOf(tables.grid, flood.onward), (cell) => flood.costAt(cell), true);
+    search.begin(tables.grid, tables.regions.links.arcs, ends, "backwards");
+    yield* search.cover(starts);
+    found.expanded += search.expanded;
+    const tracer = new Tracer(groundOf(tables.grid, search.onward), (cell) => search.costAt(cell), true);
     return yield* traceAll(starts.length, (index) =>
-      pathOf(tables, starts[index], flood.costAt(starts[index]), () => tracer.traceFrom(starts[index])),
+      pathOf(tables, starts[index], search.costAt(starts[index]), () => tracer.traceFrom(starts[index])),
     );
   } finally {
-    dijkstras.give(flood);
+    dijkstras.give(search);
   }
 }
 

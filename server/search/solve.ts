@@ -1,6 +1,6 @@
 import { isLineClear } from "../../shared/supercover.js";
 import type { Grid } from "../grid/grid.js";
-import { openCrossings } from "../grid/link-graph.js";
+import { openArcs } from "../grid/link-graph.js";
 import { DIAGONAL_COST } from "../grid/steps.js";
 import { dijkstras } from "./cells/dijkstra.js";
 import { UNREACHED } from "./costs.js";
@@ -41,7 +41,7 @@ function* solveReachable(grid: Grid, { start, budget }: ReachableQuery): Task<An
   const limit = Math.min(UNREACHED, Math.floor((budget * DIAGONAL_COST) / Math.SQRT2 + 1e-9));
   const search = dijkstras.take();
   try {
-    search.begin(grid, openCrossings(grid), [source], "forwards");
+    search.begin(grid, openArcs(grid), [source], "forwards");
     yield* search.spreadTo(limit);
     const answer = new Int32Array(1 + 2 * search.expanded);
     answer[0] = search.expanded;

@@ -29,7 +29,7 @@ const MAX_PREPARED_NODES = 2 ** 17;
 /** The effects of changes that leave every walk as it was. */
 const HARMLESS = [0, REPAINTED, OPENED | LINKED, CLOSED | LINKED];
 
-/** Work is counted in the time that a flood takes for one cell. */
+/** Work is counted in the time that a wavefront takes for one cell. */
 export class Tables {
   readonly regions: Regions;
   readonly points: JumpPoints;

@@ -4,7 +4,7 @@ export type Task<Result> = Generator<void, Result, void>;
 /** About a fifth of a millisecond of searching, which is how long other requests may have to wait for a slice. */
 export const CELLS_PER_SLICE = 4096;
 
-/** Likewise, but each slice says how much it did, in the time that a flood takes for one cell. */
+/** Likewise, but each slice says how much it did, in the time that a wavefront takes for one cell. */
 export type Work<Result> = Generator<number, Result, void>;
 
 export function finish<Result>(task: Task<Result>): Result {

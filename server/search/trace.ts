@@ -82,12 +82,12 @@ export class Tracer {
         cell = (cell + STEP_Y[heading] * width + STEP_X[heading]) | 0;
         continue;
       }
-      const crossing = onward?.get(cell);
+      const arc = onward?.get(cell);
       path.length = corners.length;
-      if (!crossing) return this.cost === penalty[cell] * PENALTY_COST ? path : undefined;
+      if (!arc) return this.cost === penalty[cell] * PENALTY_COST ? path : undefined;
       path.links ??= [];
-      path.links.push({ link: crossing.link.id, index: corners.length - 1, cost: crossing.link.cost });
-      cell = crossing.exit;
+      path.links.push({ link: arc.link.id, index: corners.length - 1, cost: arc.link.cost });
+      cell = arc.exit;
       this.cost = this.costAt(cell);
       corners.push(cell);
     }

@@ -14,7 +14,7 @@ import { Frontier, Meeting } from "./frontier.js";
 const LANDMARKS_USED = 4;
 const CELLS_PER_TURN = 32;
 const TURNS_PER_SLICE = CELLS_PER_SLICE / CELLS_PER_TURN;
-/** In the time that a flood takes for one cell. */
+/** In the time that a wavefront takes for one cell. */
 const WORK_PER_CELL = 4;
 /** Targets are aimed at together if they span at most this many cells, plus this share of the way to them. */
 const CLOSE_SPAN = 8;

@@ -1,7 +1,7 @@
 // Dijkstra's algorithm over steps and links, for questions about many cells at once. It knows nothing of where it
 // is going, so it covers every cell that is cheaper than its last target.
 import type { Grid } from "../../grid/grid.js";
-import { type Crossing, groupBy } from "../../grid/link-graph.js";
+import { groupBy, type LinkArc } from "../../grid/link-graph.js";
 import { PENALTY_COST } from "../../grid/steps.js";
 import { grown } from "../arrays.js";
 import { NO_ARRIVAL, onwardSteps, stepCost, stepOffsets, UNREACHED } from "../costs.js";
@@ -13,29 +13,29 @@ import { BucketQueue } from "./bucket-queue.js";
 export class Dijkstra {
   expanded = 0;
   /** Searching backwards: the link to take from a cell where no step is as cheap. */
-  onward = new Map<number, Crossing>();
+  onward = new Map<number, LinkArc>();
   private grid!: Grid;
   private isBackwards = false;
-  private crossings = new Map<number, Crossing[]>();
+  private arcs = new Map<number, LinkArc[]>();
   /** Each cell's cost less UNREACHED, so that 0 is unreached. */
   private costs = new Int32Array(0);
-  /** Set for the keys of `crossings`, because looking up every cell there would double the time. */
-  private hasCrossings = new Uint8Array(0);
+  /** Set for the keys of `arcs`, because looking up every cell there would double the time. */
+  private hasArcs = new Uint8Array(0);
   private readonly queue = new BucketQueue();
   private reached = new Int32Array(1024);
   private reachedCount = 0;
   private settled = new Int32Array(1024);
 
   /** Forwards, a cell's cost is that of getting there. Backwards, it is that of the way on, plus its own toll. */
-  begin(grid: Grid, crossings: Crossing[], sources: number[], way: "forwards" | "backwards"): void {
+  begin(grid: Grid, arcs: LinkArc[], sources: number[], way: "forwards" | "backwards"): void {
     if (this.costs.length < grid.steps.length) {
       this.costs = new Int32Array(grid.steps.length);
-      this.hasCrossings = new Uint8Array(grid.steps.length);
+      this.hasArcs = new Uint8Array(grid.steps.length);
     }
     this.grid = grid;
     this.isBackwards = way === "backwards";
-    this.crossings = groupBy(crossings, ({ entry, exit }) => (this.isBackwards ? exit : entry));
-    for (const cell of this.crossings.keys()) this.hasCrossings[cell] = 1;
+    this.arcs = groupBy(arcs, ({ entry, exit }) => (this.isBackwards ? exit : entry));
+    for (const cell of this.arcs.keys()) this.hasArcs[cell] = 1;
     for (const cell of sources) this.lower(cell, this.ownToll(cell), NO_ARRIVAL);
   }
 
@@ -62,10 +62,10 @@ export class Dijkstra {
 
   release(): void {
     for (let index = 0; index < this.reachedCount; index++) this.costs[this.reached[index]] = 0;
-    for (const cell of this.crossings.keys()) this.hasCrossings[cell] = 0;
+    for (const cell of this.arcs.keys()) this.hasArcs[cell] = 0;
     this.reachedCount = this.expanded = 0;
     this.queue.clear();
-    this.crossings = new Map();
+    this.arcs = new Map();
     this.onward = new Map();
     this.grid = undefined as never;
   }
@@ -94,17 +94,16 @@ export class Dijkstra {
         const next = cell + offsets[direction];
         this.lower(next, cost + stepCost(direction) + penalty[next] * PENALTY_COST, direction);
       }
-      if (this.hasCrossings[cell]) this.cross(cell, cost - this.ownToll(cell));
+      if (this.hasArcs[cell]) this.cross(cell, cost - this.ownToll(cell));
       if (this.expanded % CELLS_PER_SLICE === 0) return true;
     }
     return false;
   }
 
   private cross(cell: number, cost: number): void {
-    for (const crossing of this.crossings.get(cell) ?? []) {
-      const next = this.isBackwards ? crossing.entry : crossing.exit;
-      if (this.lower(next, cost + crossing.cost + this.ownToll(next), NO_ARRIVAL))
-        this.onward.set(next, crossing);
+    for (const arc of this.arcs.get(cell) ?? []) {
+      const next = this.isBackwards ? arc.entry : arc.exit;
+      if (this.lower(next, cost + arc.cost + this.ownToll(next), NO_ARRIVAL)) this.onward.set(next, arc);
     }
   }
 

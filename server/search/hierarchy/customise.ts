@@ -3,13 +3,13 @@
 import { withRoom } from "../arrays.js";
 import * as wholeCosts from "../costs.js";
 import { CELLS_PER_SLICE, type Work } from "../task.js";
-import { LeafFlood, listSteps } from "./leaf.js";
+import { LeafSearch, listSteps } from "./leaf.js";
 import * as shape from "./tree.js";
 
 const { FAR, INDEX_BITS, INDEX_MASK } = shape;
 const { lesser, lowestBit } = wholeCosts;
 
-/** How many sums take as long as a flood takes for one cell. */
+/** How many sums take as long as a wavefront takes for one cell. */
 const SUMS_PER_WORK = 48;
 const SUMS_PER_LEAF_CELL = 16;
 
@@ -55,7 +55,7 @@ class Builder {
   private readonly neighbourCosts = new Int32Array(1 << INDEX_BITS);
   /** Indexes in the cut, each with its cost from one border cell. */
   private readonly entries = new Int32Array(2 << INDEX_BITS);
-  private readonly flood = new LeafFlood();
+  private readonly leafSearch = new LeafSearch();
   /** The steps from each border cell into a leaf. */
   private readonly stepsIn = new Int32Array(8 * shape.MAX_LEAF_CELLS);
   private readonly stepsInStarts = new Int32Array(8 * shape.MAX_LEAF_CELLS + 1);
@@ -103,16 +103,16 @@ class Builder {
       innerRows[innerRowStarts[part] + this.rowsAbove[index]] = isLeaf ? index : this.size + index;
     }
     this.columns = withRoom(this.columns, this.size * borderSizes[part]);
-    if (isLeaf) this.flood.load(this.tree, part);
+    if (isLeaf) this.leafSearch.load(this.tree, part);
     else this.addSteps();
   }
 
   fillLeafRow(border: number): void {
-    const { tree, part, stepsIn, stepsInStarts, size, flood, borderCosts } = this;
-    const { costs } = flood;
+    const { tree, part, stepsIn, stepsInStarts, size, leafSearch, borderCosts } = this;
+    const { costs } = leafSearch;
     const cell = tree.cells[tree.borders[tree.borderStarts[part] + border]];
     stepsInStarts[border + 1] = listSteps(tree, cell, part, stepsIn, stepsInStarts[border]);
-    flood.run(stepsIn, stepsInStarts[border], stepsInStarts[border + 1]);
+    leafSearch.run(stepsIn, stepsInStarts[border], stepsInStarts[border + 1]);
     const { leafTables } = this.tables;
     for (let index = 0, row = this.table + border * size; index < size; index++)
       leafTables[row + index] = costs[index];

@@ -5,7 +5,7 @@ import * as wholeCosts from "../costs.js";
 import * as bounds from "./bounds.js";
 import type { Climb } from "./climb.js";
 import type { Hierarchy } from "./hierarchy.js";
-import { LeafFlood } from "./leaf.js";
+import { LeafSearch } from "./leaf.js";
 import * as shape from "./tree.js";
 
 const { FAR, INDEX_BITS, INDEX_MASK, ROW_BITS, ROW_MASK } = shape;
@@ -32,7 +32,7 @@ export class Descent {
   private readonly opened: number[] = [];
   /** The goal's part, if that is a leaf, and the costs within it. */
   private goalLeaf = -1;
-  private readonly goalFlood = new LeafFlood();
+  private readonly goalSearch = new LeafSearch();
   /** The costs of the cell last measured. */
   private fromStart = 0;
   private toGoal = 0;
@@ -49,8 +49,8 @@ export class Descent {
     if (this.lists.length < hierarchy.count) this.lists = new Int32Array(hierarchy.count);
     this.goalLeaf = lowestCut < depth ? parts[depth] : -1;
     if (this.goalLeaf < 0) return;
-    this.goalFlood.load(hierarchy, this.goalLeaf);
-    this.goalFlood.runFrom(index);
+    this.goalSearch.load(hierarchy, this.goalLeaf);
+    this.goalSearch.runFrom(index);
   }
 
   /** From an open cell to the goal. It is right on every cheapest path, and never too low. */
@@ -66,7 +66,7 @@ export class Descent {
         if (stops[stop + ROW] === index) return stops[stop + TO_GOAL];
       return FAR;
     }
-    let cost = part === this.goalLeaf ? this.goalFlood.costs[index] : FAR;
+    let cost = part === this.goalLeaf ? this.goalSearch.costs[index] : FAR;
     for (let stop = -list; stops[stop + ROW] >= 0; stop += STOP_LENGTH)
       cost = lesser(cost, (leafTables[stops[stop + PLACE] + index] + stops[stop + TO_GOAL]) | 0);
     return cost;

@@ -15,7 +15,7 @@ import {
   type Tree,
 } from "./tree.js";
 
-/** In the time that a flood takes for one cell. */
+/** In the time that a wavefront takes for one cell. */
 const WORK_PER_CELL = 1 / 4;
 const CELLS_PER_STEP = CELLS_PER_SLICE / WORK_PER_CELL;
 

@@ -4,7 +4,7 @@ import { costOfStep, FAR, INDEX_BITS, INDEX_MASK, MAX_LEAF_CELLS, type Tree } fr
 const RING_MASK = 511;
 
 /** Costs within one leaf. It is so small that trying a cell again beats keeping the cells in order. */
-export class LeafFlood {
+export class LeafSearch {
   readonly costs = new Int32Array(MAX_LEAF_CELLS);
   private size = 0;
   /** Each cell's steps, as `cost << INDEX_BITS | index`. */

@@ -36,7 +36,7 @@ const RANK_PER_CELL = 110;
 /** They are ranked by insertion. */
 const MAX_DIVE_SOURCES = 256;
 const WORK_PER_SLICE = 4 * CELLS_PER_SLICE;
-/** In the time that a flood takes for one cell. */
+/** In the time that a wavefront takes for one cell. */
 const WORK_PER_NODE = 8;
 
 interface Target {

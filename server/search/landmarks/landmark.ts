@@ -1,6 +1,6 @@
 import type { Grid } from "../../grid/grid.js";
 import { PENALTY_COST, stepMask } from "../../grid/steps.js";
-import { Flood } from "../cells/flood.js";
+import { Wavefront } from "../cells/wavefront.js";
 import { lowestBit, stepCost, stepOffsets, UNREACHED } from "../costs.js";
 import { StaleAreas } from "../stale-areas.js";
 
@@ -14,7 +14,7 @@ export class Landmark {
   readonly stale: StaleAreas;
   /** Set whenever a cost is lowered, for whoever keeps copies of them to clear. */
   hasChanged = false;
-  private flood: Flood | undefined;
+  private wavefront: Wavefront | undefined;
   private isShared = false;
   private readonly offsets: Int32Array;
 
@@ -37,12 +37,12 @@ export class Landmark {
   }
 
   get isReady(): boolean {
-    return this.stale.isEmpty && this.flood === undefined;
+    return this.stale.isEmpty && this.wavefront === undefined;
   }
 
   /** How much work its unfinished repair has had. */
   get workSoFar(): number {
-    return this.flood?.expanded ?? 0;
+    return this.wavefront?.expanded ?? 0;
   }
 
   share(): Int32Array {
@@ -60,11 +60,11 @@ export class Landmark {
   /** Looks at about `cellLimit` cells, and returns how many it was. */
   advance(cellLimit: number): number {
     const checked = this.stale.drain(cellLimit, (first, end) => this.checkRow(first, end));
-    const { flood } = this;
-    if (!flood || !this.stale.isEmpty) return checked;
-    const before = flood.expanded;
-    if (flood.advance(Math.max(1, cellLimit - checked))) this.flood = undefined;
-    return checked + flood.expanded - before;
+    const { wavefront } = this;
+    if (!wavefront || !this.stale.isEmpty) return checked;
+    const before = wavefront.expanded;
+    if (wavefront.advance(Math.max(1, cellLimit - checked))) this.wavefront = undefined;
+    return checked + wavefront.expanded - before;
   }
 
   private checkRow(first: number, end: number): void {
@@ -84,7 +84,7 @@ export class Landmark {
     if (this.isShared) this.costs = this.costs.slice();
     this.isShared = false;
     this.hasChanged = true;
-    this.flood ??= new Flood(this.grid, this.costs);
-    this.flood.seed(cell, cost);
+    this.wavefront ??= new Wavefront(this.grid, this.costs);
+    this.wavefront.seed(cell, cost);
   }
 }

@@ -9,8 +9,8 @@ export const MAX_LANDMARKS = 16;
 const MAX_LANDMARK_BYTES = 256 * 2 ** 20;
 /** About how many cells are tried as a new landmark's origin. */
 const CANDIDATES = 4096;
-/** How many floods' worth of searching earns the renewal of one landmark that edits have loosened. */
-const FLOODS_PER_RENEWAL = 4;
+/** How many wavefronts' worth of searching earns the renewal of one landmark that edits have loosened. */
+const WAVEFRONTS_PER_RENEWAL = 4;
 
 /** Each slot's costs, if its landmark is right for the grid. */
 export type UsableLandmarks = (Int32Array | undefined)[];
@@ -101,7 +101,7 @@ export class Landmarks {
       // A few short searches are not worth the memory.
       return (waived !== "nothing" || this.searchWork > cells / 16) && this.begin(this.slots.length);
     }
-    if (waived !== "renewal" && this.searchWork < cells * FLOODS_PER_RENEWAL) return false;
+    if (waived !== "renewal" && this.searchWork < cells * WAVEFRONTS_PER_RENEWAL) return false;
     const births = this.slots.map(({ birth }) => birth);
     const oldest = Math.min(...births);
     this.searchWork = 0;

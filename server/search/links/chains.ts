@@ -1,28 +1,28 @@
-// Searches over the crossings alone, with whatever is known of the walks between them.
+// Searches over the arcs alone, with whatever is known of the walks between them.
 import * as costs from "../costs.js";
 import type { Ports } from "./ports.js";
 
 const { lesser, UNREACHED } = costs;
 
-/** In place of a crossing: the start where a walk begins, and the goal where it ends. */
+/** In place of an arc: the start where a walk begins, and the goal where it ends. */
 export const TERMINAL = -1;
 /** A chain's key is its cost times this, plus its number of links: of two that tie, the one with fewer wins. */
 const KEY_SCALE = 1024;
-/** Past this many ways through links, a flood is quicker. */
-export const MAX_CROSSINGS = 600;
+/** Past this many arcs, a Dijkstra search over the cells is quicker. */
+export const MAX_ARCS = 600;
 
-const open = new Int32Array(MAX_CROSSINGS);
-const openCosts = new Int32Array(MAX_CROSSINGS);
-const keys = new Float64Array(MAX_CROSSINGS);
-const parents = new Int32Array(MAX_CROSSINGS);
-const isDone = new Uint8Array(MAX_CROSSINGS);
+const open = new Int32Array(MAX_ARCS);
+const openCosts = new Int32Array(MAX_ARCS);
+const keys = new Float64Array(MAX_ARCS);
+const parents = new Int32Array(MAX_ARCS);
+const isDone = new Uint8Array(MAX_ARCS);
 
-/** The least cost from each crossing's exit to the goal by any chain: Dijkstra's algorithm, backwards. */
+/** The least cost from each arc's exit to the goal by any chain: Dijkstra's algorithm, backwards. */
 export function costsLeftOf(ports: Ports, toGoal: number[]): number[] {
   const left = toGoal.slice();
-  for (let crossing = 0; crossing < left.length; crossing++) {
-    open[crossing] = crossing;
-    openCosts[crossing] = left[crossing];
+  for (let arc = 0; arc < left.length; arc++) {
+    open[arc] = arc;
+    openCosts[arc] = left[arc];
   }
   let walks = ports.fares;
   let onward = UNREACHED;
@@ -36,10 +36,10 @@ export function costsLeftOf(ports: Ports, toGoal: number[]): number[] {
     if (least === UNREACHED) break;
     let place = 0;
     while (openCosts[place] !== least) place++;
-    const crossing = open[place];
-    left[crossing] = least;
-    walks = ports.costsInto(crossing);
-    onward = Math.min(UNREACHED, least + ports.fares[crossing]);
+    const arc = open[place];
+    left[arc] = least;
+    walks = ports.costsInto(arc);
+    onward = Math.min(UNREACHED, least + ports.fares[arc]);
     open[place] = open[count - 1];
     openCosts[place] = openCosts[count - 1];
   }
@@ -47,7 +47,7 @@ export function costsLeftOf(ports: Ports, toGoal: number[]): number[] {
 }
 
 /**
- * A*, which gives the crossings to take and then TERMINAL. Ties are all explored, and the lowest predecessor wins.
+ * A*, which gives the arcs to take and then TERMINAL. Ties are all explored, and the lowest predecessor wins.
  * Every chain that is truly cheapest takes part in the last tie, so the choice does not depend on the bounds.
  */
 export function bestChain(

@@ -18,11 +18,11 @@ export interface Walker {
 export class LinkSearch {
   private ports!: Ports;
   private goals = new Map<number, Place>();
-  /** From each crossing's exit: the least cost of walking to the goal, and of getting there by any chain. */
+  /** From each arc's exit: the least cost of walking to the goal, and of getting there by any chain. */
   private toGoal: number[] = [];
   private costsLeft: number[] = [];
   private readonly lastWalks = new Map<number, CellPath>();
-  /** The least cost of the walk from the start to each crossing's entry, and to the goal. */
+  /** The least cost of the walk from the start to each arc's entry, and to the goal. */
   private fromStart: number[] = [];
   private direct = 0;
   private readonly firstWalks = new Map<number, CellPath>();
@@ -50,8 +50,8 @@ export class LinkSearch {
       if (leg < 0) return this.joined(chain, walks as CellPath[]);
       const [last, next] = [chain[leg - 1] ?? TERMINAL, chain[leg]];
       const { label } = last === TERMINAL ? origin : ports.exits[last];
-      const ends = next === TERMINAL ? (this.ends.get(label) as number[]) : [ports.crossings[next].entry];
-      this.learn(last, next, yield* this.walker.walk(ports.crossings[last]?.exit ?? start, ends));
+      const ends = next === TERMINAL ? (this.ends.get(label) as number[]) : [ports.arcs[next].entry];
+      this.learn(last, next, yield* this.walker.walk(ports.arcs[last]?.exit ?? start, ends));
       yield;
     }
   }
@@ -98,7 +98,7 @@ export class LinkSearch {
       for (const corner of corners) path.corners.push(corner);
       path.cost += cost;
       if (chain[leg] === TERMINAL) return;
-      const { link, cost: linkCost } = this.ports.crossings[chain[leg]];
+      const { link, cost: linkCost } = this.ports.arcs[chain[leg]];
       path.links.push({ link: link.id, index: path.corners.length - 1, cost: link.cost });
       path.cost += linkCost;
     });

@@ -1,6 +1,6 @@
 // What is known of the walks between the ends of a grid's links, for one state of the grid: a lower bound on
 // each, which gives way to its true cost once a search has needed it.
-import type { Crossing } from "../../grid/link-graph.js";
+import type { LinkArc } from "../../grid/link-graph.js";
 import type { Regions } from "../../grid/regions.js";
 import { PENALTY_COST } from "../../grid/steps.js";
 import * as costs from "../costs.js";
@@ -21,16 +21,16 @@ export interface Place {
 }
 
 export class Ports {
-  readonly crossings: Crossing[];
+  readonly arcs: LinkArc[];
   /** What each costs to take. */
   readonly fares: Int32Array;
   readonly entries: Place[];
   readonly exits: Place[];
-  /** For each crossing, the walks to its entry from every exit. Each list is worked out when first needed. */
+  /** For each arc, the walks to its entry from every exit. Each list is worked out when first needed. */
   private readonly costsTo: (Int32Array | undefined)[] = [];
   /** Likewise from its exit to every entry. */
   private readonly costsOut: (Int32Array | undefined)[] = [];
-  /** By pair of crossings. */
+  /** By pair of arcs. */
   private readonly walks: Map<number, CellPath>;
   private cornerCount: number;
 
@@ -40,10 +40,10 @@ export class Ports {
     readonly landmarks: Int32Array[],
     earlier?: Ports,
   ) {
-    this.crossings = regions.links.crossings;
-    this.fares = Int32Array.from(this.crossings, ({ cost }) => cost);
-    this.entries = this.crossings.map(({ entry }) => this.placeOf([entry]));
-    this.exits = this.crossings.map(({ exit }) => this.placeOf([exit]));
+    this.arcs = regions.links.arcs;
+    this.fares = Int32Array.from(this.arcs, ({ cost }) => cost);
+    this.entries = this.arcs.map(({ entry }) => this.placeOf([entry]));
+    this.exits = this.arcs.map(({ exit }) => this.placeOf([exit]));
     this.walks = earlier?.walks ?? new Map();
     this.cornerCount = earlier?.cornerCount ?? 0;
   }
@@ -66,7 +66,7 @@ export class Ports {
     return { label: regions.labelAt(cells[0]), box: new Box().enclose(cells, regions.grid), levels };
   }
 
-  /** The least that the walk to a crossing's entry can cost, from each crossing's exit. */
+  /** The least that the walk to an arc's entry can cost, from each arc's exit. */
   costsInto(next: number): Int32Array {
     this.costsTo[next] ??= Int32Array.from(this.exits, (_, last) => this.leastBetween(last, next));
     return this.costsTo[next];
@@ -78,11 +78,11 @@ export class Ports {
   }
 
   walkBetween(last: number, next: number): CellPath | undefined {
-    return this.walks.get(last * this.crossings.length + next);
+    return this.walks.get(last * this.arcs.length + next);
   }
 
   remember(last: number, next: number, walk: CellPath): void {
-    this.walks.set(last * this.crossings.length + next, walk);
+    this.walks.set(last * this.arcs.length + next, walk);
     this.cornerCount += walk.corners.length;
     this.costsInto(next)[last] = this.costsFrom(last)[next] = walk.cost;
   }

@@ -9,7 +9,7 @@ const BAND_SHIFT = 6;
 const RING_BANDS = 32;
 
 /** Dijkstra's algorithm in place: lowers `costs` outwards from the seeds until no step can lower any. */
-export class Flood {
+export class Wavefront {
   expanded = 0;
   /** The band being expanded. */
   private band = 0;
@@ -34,7 +34,7 @@ export class Flood {
     this.hasNewSeeds = true;
   }
 
-  /** Expands about `cellLimit` cells, and says whether the flood is over. */
+  /** Expands about `cellLimit` cells, and says whether the wavefront has died out. */
   advance(cellLimit: number): boolean {
     if (this.hasNewSeeds) this.rewind();
     const { seeds, lengths } = this;
@@ -120,4 +120,4 @@ export class Flood {
   }
 }
 
-keepSpecimen(new Flood(new Grid(1, 1), new Int32Array(1)));
+keepSpecimen(new Wavefront(new Grid(1, 1), new Int32Array(1)));
