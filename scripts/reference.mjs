@@ -24,7 +24,7 @@ const WHOLE_MODULE = /^(import|export) (?:type )?\* (?:as \w+ )?from "(\..*)\.js
 const read = (url) => readFileSync(url, "utf8");
 const namesIn = (list) => list.replace(/\btype /g, "").match(/\w+/g) ?? [];
 
-function exportsOf(file) {
+export function exportsOf(file) {
   const text = read(file);
   const passedOn = [...text.matchAll(WHOLE_MODULE)].map(([, , path]) => new URL(`${path}.d.ts`, file));
   return [

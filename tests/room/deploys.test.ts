@@ -4,7 +4,7 @@ import { Client } from "colyseus.js";
 import { expect, onTestFinished, test } from "vitest";
 import { World } from "../../server/index.js";
 import { eventually } from "../hosting/players.js";
-import { folderInProject, typeErrors } from "../release/support.js";
+import { folderInProject, typeErrors } from "../support/in-project.js";
 import { PROJECT_ROOT, startListening } from "../support/server.js";
 
 const [, ZONE] = readFileSync(`${PROJECT_ROOT}/docs/saves.md`, "utf8").match(/```ts\n(.*?)```/s)!;

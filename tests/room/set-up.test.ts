@@ -4,7 +4,7 @@ import { connect } from "node:net";
 import { Client, CloseCode } from "colyseus.js";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { eventually } from "../hosting/players.js";
-import { folderInProject } from "../release/support.js";
+import { folderInProject } from "../support/in-project.js";
 import { PROJECT_ROOT, startListening } from "../support/server.js";
 
 const [, ROOM] = readFileSync(`${PROJECT_ROOT}/README.md`, "utf8").match(/```ts\n(.*?)```/s)!;

@@ -1,20 +1,14 @@
-// A program written against the release keeps working. These tests ask the release itself what it promised.
 import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
-import { buildOf, findCommit, RELEASE } from "../bench/release.js";
-import { testNeeding } from "../support/needs.js";
-import { PROJECT_ROOT } from "../support/server.js";
-
-export const test = testNeeding("the git history, back to the release", findCommit(RELEASE));
-export const release = () => buildOf(RELEASE);
+import { PROJECT_ROOT } from "./server.js";
 
 /** An empty folder in which "gridmarch" is today's package. */
 export function folderInProject(onFinished = onTestFinished) {
   mkdirSync(join(PROJECT_ROOT, ".cache"), { recursive: true });
-  const folder = mkdtempSync(join(PROJECT_ROOT, ".cache/release-test-"));
+  const folder = mkdtempSync(join(PROJECT_ROOT, ".cache/test-"));
   onFinished(() => rmSync(folder, { recursive: true }));
   return folder;
 }
