@@ -6,7 +6,7 @@ import type { Formation } from "../shared/commands/orders.js";
 import type { RoomRules, RouteUpdate, StructureInfo, UnitPlan } from "../shared/protocol.js";
 import type { GridEdit, GridLink, Point, Rect } from "../shared/space.js";
 import { STREAM_VERSION } from "../shared/stream/format.js";
-import { Connection, OPTIONAL, type Outgoing } from "./connection/connection.js";
+import { Connection, type Outgoing } from "./connection/connection.js";
 import { Requests } from "./connection/requests.js";
 import { Emitter } from "./emitter.js";
 import { GridSync } from "./grid/grid-sync.js";
@@ -86,16 +86,16 @@ export class NavClient {
 
   /** What this client's units carry as their `owner`. */
   get owner(): string {
-    return this.map.rules.owner ?? "";
+    return this.map.hasGrid ? this.map.rules.owner : "";
   }
 
   /** The team that the room has put this client in. */
   get team(): string | undefined {
-    return this.map.rules.team;
+    return this.map.hasGrid ? this.map.rules.team : undefined;
   }
 
-  /** @internal */
-  get rules(): Partial<RoomRules> {
+  /** @internal Only once `ready`. */
+  get rules(): RoomRules {
     return this.map.rules;
   }
 
@@ -245,14 +245,14 @@ export class NavClient {
   /** Once is enough: the server remembers across reconnections. */
   private askForState(): void {
     if (this.map.hasGrid) return;
-    this.connection.send("nav:watch-units", { version: STREAM_VERSION, order: OPTIONAL });
+    this.connection.send("nav:watch-units", { version: STREAM_VERSION });
     this.connection.send("nav:watch-grid", {});
   }
 
   private listenToMap(countsFromMapOrigin: boolean): void {
     const { map, events, scale } = this;
     map.on("rules", ({ origin }) => {
-      if (!countsFromMapOrigin || !origin) return;
+      if (!countsFromMapOrigin) return;
       scale.origin = origin;
       if (this.viewport) this.setViewport(this.viewport);
     });

@@ -194,7 +194,7 @@ export interface SteerReceipt extends Point {
   headingX?: number;
   headingY?: number;
   /** How many inputs wait their turn. */
-  waiting?: number;
+  waiting: number;
   /** It is inside a link. */
   crossing?: true;
 }
@@ -238,9 +238,9 @@ export interface RoomStats {
   /** The length of every tick, from the start of the step to the end of sending. */
   tickMs: number[];
   /** The longest time between the ends of two ticks. */
-  longestGapMs?: number;
+  longestGapMs: number;
   /** How much of the time the process's main thread was at work, from 0 to 1. */
-  busyShare?: number;
+  busyShare: number;
   /** Searches whose results were applied. */
   paths: number;
   /** For an even sample of at most 100 of those: time queued, searching, and waiting for the tick. */
@@ -256,10 +256,6 @@ export interface RoomStats {
   bytesSent: number;
   /** The server process's resident memory. */
   memoryBytes: number;
-}
-
-export interface WorldRoomServerMessages {
-  "nav:stats": RoomStats;
 }
 
 /** An entry of the ready-made room's `state.players`, keyed by owner. Join with `{ name }` to set the name. */

@@ -28,8 +28,6 @@ const SILENT_BEATS = 4;
 const DEAD_BEATS = 12;
 /** By default the SDK does not reconnect in a room's first seconds. */
 const SDK_MIN_UPTIME = 5000;
-/** For messages that an earlier release of the server refuses. No request has it, and a refusal is a pong too. */
-export const OPTIONAL = -1;
 /** Colyseus's close code that makes the SDK reconnect without waiting for the other side. */
 const MAY_TRY_RECONNECT = 4010;
 
@@ -61,7 +59,8 @@ export class Connection extends Emitter<ConnectionEvents> {
     this.onSignal("onReconnect", () => queueMicrotask(() => this.reconnected()));
     this.onSignal("onLeave", () => this.close("The connection has ended"));
     this.onMessage("nav:pong", () => this.fire("pong"));
-    this.onMessage("nav:error", ({ order }) => order === OPTIONAL && this.fire("pong"));
+    // A client with too many open requests has its pings refused too.
+    this.onMessage("nav:error", () => this.fire("pong"));
   }
 
   get status(): NavStatus {
@@ -126,7 +125,7 @@ export class Connection extends Emitter<ConnectionEvents> {
     const { connection, reconnection } = this.room;
     // After a drop the SDK waits up to `maxDelay`, and then sets no time limit on its attempt.
     const backoffBeats = reconnection.isReconnecting ? (reconnection.maxDelay ?? 0) / BEAT_MS : 0;
-    this.send("nav:ping", { order: OPTIONAL });
+    this.send("nav:ping", {});
     const beats = ++this.quietBeats - backoffBeats;
     if (beats < SILENT_BEATS) return;
     this.fire("silence");

@@ -46,7 +46,7 @@ export class Requests {
     connection.onMessage("nav:reached", (cells) => this.answer(cells.order as number, cells));
     connection.onMessage("nav:no-way", (units) => events.emit("noWay", units));
     connection.onMessage("nav:error", ({ order, reason }) => this.refused(order, reason));
-    connection.onMessage("nav:orders", ({ open, order = this.listing }) => {
+    connection.onMessage("nav:orders", ({ open, order }) => {
       // A list from before the last drop lacks the orders that were given since.
       if (order !== this.listing) return;
       const known = new Set(open);

@@ -15,7 +15,7 @@ import { NavGrid } from "./nav-grid.js";
 
 interface MapEvents {
   /** Before the other events of a snapshot. */
-  rules: Partial<RoomRules>;
+  rules: RoomRules;
   grid: Rect;
   links: GridLink[];
   structures: StructureInfo[];
@@ -26,8 +26,8 @@ interface MapEvents {
 /** Everything here is in cells. */
 export class GridSync extends Emitter<MapEvents> {
   grid = new NavGrid(0, 0);
-  /** An earlier release of the server sends only `owner`. */
-  rules: Partial<RoomRules> = {};
+  /** Set once `hasGrid`. */
+  rules!: RoomRules;
   links: GridLink[] = [];
   structures: StructureInfo[] = [];
   private queue = Promise.resolve();
@@ -55,9 +55,9 @@ export class GridSync extends Emitter<MapEvents> {
 
   private readSnapshot(snapshot: ServerMessages["nav:grid"], cells: Uint8Array[]): void {
     const { width, height, patches, links, structures, ...rules } = snapshot;
+    this.rules = rules;
     if (!this.hasGrid) this.grid = new NavGrid(width, height);
     this.grid.apply(snapshot, cells);
-    this.rules = rules;
     this.links = links?.added ?? [];
     this.structures = structures?.added ?? [];
     this.emit("rules", rules);

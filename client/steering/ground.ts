@@ -22,12 +22,12 @@ export class Ground implements SteerGround {
     readonly unit: SyncedUnit,
     readonly solids: Disc[],
   ) {
-    const { classes, directions = 8, tileLocked = false } = map.rules;
+    const { classes, directions, tileLocked } = map.rules;
     this.size = Math.ceil(2 * unit.radius);
     this.inset = (this.size - 1) / 2;
     this.directions = unit.flies ? 8 : directions;
     this.tileLocked = tileLocked;
-    this.terrainRules = (!unit.flies && unit.movementClass && classes?.[unit.movementClass]) || {};
+    this.terrainRules = (!unit.flies && unit.movementClass && classes[unit.movementClass]) || {};
   }
 
   stepsAt(column: number, row: number): number {
@@ -50,7 +50,7 @@ export class Ground implements SteerGround {
   /** Cells a second. */
   speedIn({ x, y }: Point): number {
     const rule = this.ruleAt(x, y);
-    return (this.unit.topSpeed ?? 0) * ((rule !== "forbidden" && rule?.speed) || 1);
+    return this.unit.topSpeed * ((rule !== "forbidden" && rule?.speed) || 1);
   }
 
   /** Whether the unit takes a link if it walks into this cell. */

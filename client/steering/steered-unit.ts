@@ -81,7 +81,7 @@ export class SteeredUnit {
   }
 
   confirm(receipt: SteerReceipt, hasJumped: boolean): void {
-    const { input, tick, x, y, headingX = 1, headingY = 0, waiting = 0, crossing } = receipt;
+    const { input, tick, x, y, headingX = 1, headingY = 0, waiting, crossing } = receipt;
     const { prediction } = this;
     if (prediction.unconfirmed.length > 0) this.confirmedTick = tick;
     else if (!prediction.confirmed) return;

@@ -74,10 +74,12 @@ test("an option that is null counts as left out", async () => {
 
 test.each([
   ["answers pings", "nav:pong"],
-  ["is too old to know pings, and refuses them", "nav:error"],
+  ["refuses them, as it does past too many open requests", "nav:error"],
 ])("a room that sends no patches is not silent if it %s", async (_, answer) => {
   const { room, statuses } = await watchedClient();
-  pass(60, () => room.receive(answer, { order: room.lastSent("nav:ping").order, reason: "unknown" }));
+  vi.spyOn(console, "warn").mockImplementation(() => {});
+  pass(60, () => room.receive(answer, { reason: "too many open requests" }));
+  expect(room.sent.filter(({ type }) => type === "nav:ping")).toHaveLength(60);
   expect(statuses).toEqual([]);
 });
 

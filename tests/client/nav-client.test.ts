@@ -66,7 +66,7 @@ test("after a reconnection, orders that reached the server go on and the others 
   await room.reconnect();
   expect(room.sent.map(({ type }) => type)).toEqual(["nav:viewport", "nav:list-orders"]);
   const later = nav.move([3], GOAL);
-  room.receive("nav:orders", { open: [kept.order] });
+  room.receive("nav:orders", { order: room.lastSent("nav:list-orders").order, open: [kept.order] });
   expect(await lost).toMatchObject([{ outcome: "failed" }]);
   for (const [unit, pending] of [
     [1, kept],

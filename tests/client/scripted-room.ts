@@ -53,6 +53,7 @@ export class ScriptedRoom {
       width,
       height,
       owner: "me",
+      origin: { x: 0, y: 0 },
       version: 0,
       terrainKinds: ["ground"],
       patches,

@@ -62,7 +62,7 @@ export function mountFigures(
   latenciesMs: number[] | undefined,
   signal: AbortSignal,
 ): void {
-  byId("no-figures").hidden = nav.rules.stats === true;
+  byId("no-figures").hidden = nav.rules.stats;
   if (!nav.rules.stats) return;
   // An onlooker gives no orders to time, and under fog the queue is a secret.
   const figures = FIGURES.filter(({ label }) =>

@@ -5,7 +5,7 @@ const JOIN_TIMEOUT_MS = 10_000;
 /** The SDK mends a dropped socket for about 15 s, and the page then joins afresh. */
 const RECONNECTION = { maxDelay: 2000, maxRetries: 10 };
 
-export type Players = ReadonlyMap<string, PlayerInfo & { team?: string }>;
+export type Players = ReadonlyMap<string, PlayerInfo>;
 
 /** The ready-made room's state. A room under inspection has none of it. */
 export interface WorldState {

@@ -22,8 +22,8 @@ export class Bot {
   readonly view: UnitView;
   /** Kept up to date only by a bot that decodes. */
   readonly map = new MapCopy();
-  /** Known once the map has come. An older server tells only the owner. */
-  rules: (Partial<RoomRules> & { owner: string }) | undefined;
+  /** Known once the map has come. */
+  rules: Pick<RoomRules, "owner" | "team" | "sync" | "fog"> | undefined;
   units: number[] = [];
   viewport: Rect | undefined;
   bytesReceived = 0;
@@ -135,7 +135,7 @@ export class Bot {
     on("nav:steered", (receipts) => {
       for (const receipt of receipts) {
         this.inputs.receive(receipt, performance.now());
-        this.inputsWaiting = receipt.waiting ?? 0;
+        this.inputsWaiting = receipt.waiting;
       }
     });
     on("nav:steer-refused", ({ input, reason }) => {

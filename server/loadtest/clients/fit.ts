@@ -1,4 +1,4 @@
-import { WORLD_ROOM } from "../../../shared/protocol.js";
+import { type RoomRules, WORLD_ROOM } from "../../../shared/protocol.js";
 import { botsInRoom, fitSettings, type Settings, type Wishes } from "../settings.js";
 import type { Bot } from "./bot.js";
 import { claimUnits } from "./entry.js";
@@ -8,7 +8,7 @@ import { claimUnits } from "./entry.js";
  * asks for too much throws.
  */
 export async function fitToRoom(bot: Bot, wishes: Wishes, hasScript: boolean): Promise<Settings> {
-  const sync = bot.rules?.sync ?? "schema";
+  const { sync } = bot.rules as RoomRules;
   if (sync !== (wishes.sync ?? sync))
     throw new Error(`--sync ${wishes.sync}: the room offers only the ${sync}`);
 

@@ -56,11 +56,9 @@ export class Recorder implements AnswerListener {
       phase.peakMemoryBytes = Math.max(phase.peakMemoryBytes, stats.memoryBytes);
       phase.peakQueueDepth = Math.max(phase.peakQueueDepth, stats.queueDepth);
     });
-    // An older server reports neither of these, and its ticks stand in for them.
-    const { longestGapMs = Math.max(0, ...stats.tickMs), busyShare = tickShare(stats) } = stats;
     for (const phase of this.phasesAt(beganAt + stats.intervalMs / 2)) {
-      phase.tickGaps.add(longestGapMs);
-      phase.serverBusyShares.push(busyShare);
+      phase.tickGaps.add(stats.longestGapMs);
+      phase.serverBusyShares.push(stats.busyShare);
     }
     this.workers = stats.workers;
     this.queueDepth = stats.queueDepth;
@@ -97,6 +95,3 @@ export class Recorder implements AnswerListener {
     return [this.whole, this.thisSecond, ...begun.slice(-1)];
   }
 }
-
-const tickShare = ({ tickMs, intervalMs }: RoomStats): number =>
-  tickMs.reduce((sum, ms) => sum + ms, 0) / intervalMs;
