@@ -1,5 +1,5 @@
 // What keeping secrets costs, beside a release that leaked them. Each pair of rooms takes its ticks in turn.
-import { buildOf } from "./release.js";
+import { baseline } from "./release.js";
 import { section, times } from "./search-kit.js";
 import { closeServer, measure, present } from "./sync.js";
 
@@ -17,7 +17,7 @@ const LOADS = [
 ];
 
 export async function run(): Promise<string> {
-  const earlier = buildOf(process.env.GRIDMARCH_BENCH_AGAINST || "1b20955");
+  const earlier = baseline();
   const rows = [];
   for (const load of LOADS.filter(({ name }) => new RegExp(process.env.SYNC ?? "").test(name))) {
     const [before, now] = await measure([earlier, present].map((build) => ({ ...load, build })) as never);
@@ -33,7 +33,7 @@ export async function run(): Promise<string> {
   await closeServer();
   return section(
     "Fog",
-    `The load of the table above, unless stated. The ratios are to ${earlier.name}, whose clients' orders knew of hidden units.`,
+    `The load of the table above, unless stated. The ratios are to the ${earlier.name}, whose clients' orders knew of hidden units.`,
     ["Load", "Step, ms", "Patch, ms", "Tick", "kB/s a client", "Bytes"],
     rows,
   );

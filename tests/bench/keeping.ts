@@ -10,12 +10,10 @@ import { seededRandom } from "../../shared/random.js";
 import { findProgram } from "../support/needs.js";
 import { BUILT_CLI, freePort, startProgram, startServer } from "../support/server.js";
 import { centre } from "../support/watched-world.js";
-import { buildOf } from "./release.js";
+import { baseline } from "./release.js";
 import { figure, largeCourse, randomTrips, section } from "./search-kit.js";
 import { median } from "./sync-kit.js";
 
-/** The last build that knew no levels, and opened every saved room as it started. */
-const BEFORE = "1b20955";
 const UNITS = 10_000;
 const EDITS = 2000;
 const ROUNDS = 5;
@@ -107,11 +105,14 @@ async function serverRow(label: string, cli: string, count: number, redisUrl?: s
 }
 
 export async function run() {
-  const before = buildOf(BEFORE);
+  const before = baseline();
   const { name, grid } = await largeCourse();
-  const worlds = [await worldRow("0.1.0", await before.load(), grid), await worldRow("Today", today, grid)];
+  const worlds = [
+    await worldRow(before.name, await before.load(), grid),
+    await worldRow("Today", today, grid),
+  ];
 
-  const servers = [await serverRow("0.1.0, folder", before.cli, 64)];
+  const servers = [await serverRow(`${before.name}, folder`, before.cli, 64)];
   for (const count of [64, 10_000]) servers.push(await serverRow("Today, folder", BUILT_CLI, count));
   const program = findProgram("redis-server");
   if (program) {

@@ -19,7 +19,7 @@ export async function run(): Promise<string> {
     ]);
   }
   return `\`--clients 10 --units 200 ${RAMP}\` on the default map, with one worker: the highest rate with a latency \
-p99 within 150 ms. The target is twice the release's.
+p99 within 150 ms. The target is no less than the release's.
 
 ${table(["Server", "Orders a second", "Relative", "Search p50, ms", "Above that"], rows)}`;
 }

@@ -1,4 +1,4 @@
-// Players who each steer one unit. The release has no steering to compare with.
+// Players who each steer one unit.
 import { figure } from "../../server/loadtest/report/tables.js";
 import { kilobytes, measure, PRESENT, remarks, spread, table } from "./load-kit.js";
 

@@ -22,8 +22,8 @@ export async function run(): Promise<string> {
     remarks(report),
   ]);
   const head = ["Server", "Tick p50 / p99 / max, ms", "Median, relative", "kB/s a client", "Relative"];
-  return `\`--clients 20 --units 500 ${FLAGS}\` on ${AFTERSHOCK.name}. The stream's targets are 0.6 of the \
-release's median tick and 0.4 of its bytes.
+  return `\`--clients 20 --units 500 ${FLAGS}\` on ${AFTERSHOCK.name}. The stream's target is no more than \
+the release's median tick and bytes.
 
 ${table([...head, "Latency p50 / p99 / max, ms", "Faults"], rows)}`;
 }

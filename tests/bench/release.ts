@@ -1,4 +1,4 @@
-// Builds an earlier commit, so that a benchmark or a test can run it beside the present code.
+// Builds an earlier commit, so that a benchmark can run it beside the present code.
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { PROJECT_ROOT } from "../support/server.js";
 
 /** The last release. */
-export const RELEASE = "d21df53";
+const RELEASE = "1b20955";
 
 /** Inside the project, so that a build finds the project's `node_modules`. */
 const BUILDS = join(PROJECT_ROOT, ".cache/builds");
@@ -23,7 +23,7 @@ export interface Build {
 }
 
 /** The commit's full hash, or nothing in a copy that lacks that part of the history. */
-export function findCommit(commit: string): string | undefined {
+function findCommit(commit: string): string | undefined {
   const query = ["rev-parse", "--verify", "--quiet", `${commit}^{commit}`];
   return spawnSync("git", query, { cwd: PROJECT_ROOT, encoding: "utf8" }).stdout?.trim() || undefined;
 }
@@ -57,9 +57,6 @@ function build(hash: string, folder: string): void {
     const PATH = join(PROJECT_ROOT, "node_modules/.bin") + delimiter + process.env.PATH;
     execFileSync(process.execPath, ["scripts/build.mjs"], { cwd, env: { ...process.env, PATH } });
     renameSync(cwd, folder);
-  } catch (error) {
-    // Another test file may have finished the same build meanwhile.
-    if (!existsSync(folder)) throw error;
   } finally {
     rmSync(cwd, { recursive: true, force: true });
   }

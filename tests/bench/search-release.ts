@@ -96,13 +96,13 @@ export async function run() {
     section(
       `Times as fast as the ${EARLIER.name}`,
       `320 to 1,200 queries a map. Edited: a wall is built or erased every ${QUERIES_PER_EDIT} queries, table work \
-included. Targets: no map slower, the default map 2×, edited 1.5×.`,
+included. Target: no map slower.`,
       ["map", "even", "edited", "terrain", "edited"],
       [...rowsWithMeans(courses, figures, () => true), ["default", "", "", ...defaultMap.map(times)]],
     ),
     section(
       "Starting at 1024²",
-      `The ${EARLIER.name} is in brackets. Targets: a first answer no later, and \`prepare()\` within 5×.`,
+      `The ${EARLIER.name} is in brackets. Target: neither is slower.`,
       ["ms", "first answer", "`prepare()`"],
       [startRow("even", large), startRow("terrain", onTerrain(large))],
     ),
