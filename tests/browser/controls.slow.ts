@@ -154,7 +154,9 @@ test("on a phone everything fits and is sharp, a tap orders, and fingers select,
   const viewport = { width: 360, height: 640 };
   const page = await host({ viewport, deviceScaleFactor: 2, isMobile: true, hasTouch: true });
   expect(await page.evaluate("document.getElementById('field').width")).toBe(720);
-  for (const button of await page.locator(":is(header, #toolbar) button").all()) {
+  const buttons = await page.locator(":is(header, #toolbar) button").all();
+  expect(buttons).not.toEqual([]);
+  for (const button of buttons) {
     const { x, y, width, height } = await button.boundingBox();
     expect(Math.min(x, y, viewport.width - x - width, viewport.height - y - height)).toBeGreaterThanOrEqual(
       0,

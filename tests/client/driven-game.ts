@@ -74,5 +74,7 @@ export async function drivenGame(options = {}, { link = {}, client = {}, serverT
 
 export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
-export const longestStep = (frames) =>
-  Math.max(...frames.slice(1).map((frame, index) => distance(frame, frames[index])));
+export function longestStep(frames) {
+  if (frames.length < 2) throw new Error("no step was drawn");
+  return Math.max(...frames.slice(1).map((frame, index) => distance(frame, frames[index])));
+}

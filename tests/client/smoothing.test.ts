@@ -45,7 +45,11 @@ async function drawn(positions, { arrivalMs = (tick) => tick * TICK_MS, ticksPer
 }
 
 const steps = (frames) => frames.map((frame) => frame.step);
-const cruising = (frames) => frames.filter(({ x }) => x > 8 && x < 18);
+function cruising(frames, from = 8, to = 18) {
+  const between = frames.filter(({ x }) => x > from && x < to);
+  expect(between.length).toBeGreaterThan(100);
+  return between;
+}
 
 test("a unit glides between patches, and comes to rest exactly where the server has it", async () => {
   const frames = await drawn(walk(20));
@@ -95,7 +99,7 @@ test("patches that come unevenly hardly change the pace", async () => {
 
 test("a room that patches every fourth tick is drawn without halts", async () => {
   const frames = await drawn(walk(60), { ticksPerPatch: 4 });
-  expect(Math.min(...steps(frames.filter(({ x }) => x > 30 && x < 55)))).toBeGreaterThan(0.04);
+  expect(Math.min(...steps(cruising(frames, 30, 55)))).toBeGreaterThan(0.04);
 });
 
 test("a unit waits where it was last known to be when patches stop", async () => {

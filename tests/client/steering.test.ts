@@ -30,7 +30,11 @@ const slowGame = (options = {}, more = {}) => drivenGame(options, { link: SLOW_L
 /** Gives a function that tells the longest correction so far. */
 function watchCorrections() {
   const add = vi.spyOn(Correction.prototype, "add").mockClear();
-  return () => Math.max(0, ...add.mock.calls.map(([from, to]) => distance(from, to)));
+  return () => {
+    // Each receipt brings one, if only of no length.
+    expect(add.mock.calls.length).toBeGreaterThan(10);
+    return Math.max(...add.mock.calls.map(([from, to]) => distance(from, to)));
+  };
 }
 
 /** Presses keys at random, for taps and for long runs, and then lets the unit come to rest. */
@@ -190,6 +194,7 @@ describe("prediction is exact", () => {
     game.joined.onMessage("nav:steered", ([receipt]) => waiting.push(receipt.waiting));
     game.nav.steer(id, EAST);
     await game.play(15_000);
+    expect(waiting.length).toBeGreaterThan(100);
     expect(Math.max(...waiting)).toBeLessThanOrEqual(6);
     expect(longestCorrection()).toBeLessThan(0.001);
   });
@@ -259,9 +264,11 @@ test("steering supersedes an order, an order ends steering, and the unit is hand
 test("a standing unit costs no messages, though the game steers it in every frame", async () => {
   const { nav, joined, play, spawn, onFrame } = await slowGame();
   const { id } = await spawn({ x: 2.5, y: 20.5 });
+  const send = vi.spyOn(joined, "send");
   onFrame.push(() => nav.steer(id, STAND));
   await play(1000);
-  const send = vi.spyOn(joined, "send");
+  expect(send).toHaveBeenCalledWith("nav:steer", expect.objectContaining(STAND));
+  send.mockClear();
   await play(1000);
   expect(send.mock.calls.filter(([type]) => type === "nav:steer")).toEqual([]);
 });

@@ -110,6 +110,7 @@ describe("messages", () => {
     await until(() => pause.mock.calls.length);
     clock.mockRestore();
     await other.roundTrip();
+    expect(onRefused).toHaveBeenCalled();
     expect(onRefused.mock.calls.length).toBeLessThan(30_000);
     await player.roundTrip();
     await room.tick(player);
@@ -133,6 +134,7 @@ describe("messages", () => {
     await player.roundTrip();
     await room.tick(player);
     expect(player.outcomes.map(({ order }) => order)).toEqual(orders);
+    expect(turns.reduce((sum, count) => sum + count, 0)).toBe(orders.length);
     expect(Math.max(...turns)).toBeLessThanOrEqual(101);
   });
 });

@@ -184,6 +184,7 @@ describe("limits", () => {
       for (let order = 0; order < 40; order++) await player.send("nav:hold", { units, order });
       await player.send("nav:stop", { units, order: 99 });
       await room.tick(player);
+      expect(player.outcomes.length).toBeGreaterThan(0);
       expect(player.outcomes.length).toBeLessThan(20_000);
       expect(player.got("nav:done")).toEqual([]);
       if (until === "later patches") await room.tickUntil(() => player.got("nav:done").length, player);

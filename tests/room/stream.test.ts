@@ -65,6 +65,7 @@ describe("the stream", () => {
     await room.tick(player);
     player.frames = [];
     await room.tick(player);
+    expect(player.frames).not.toEqual([]);
     expect(Buffer.concat(player.frames).length).toBeLessThan(24);
   });
 

@@ -102,12 +102,14 @@ describe("units", () => {
       () => lines.add(player.nav.units.get(String(unit)).tick) && player.outcomes.length,
       player,
     );
+    expect(lines.size).toBeGreaterThan(1);
     expect(lines.size).toBeLessThan(8);
 
     fill(world, 500);
     for (let i = 0; i < 5; i++) await room.tick(player);
     player.frames = [];
     await room.tick(player);
+    expect(player.frames).not.toEqual([]);
     expect(Buffer.concat(player.frames).length).toBeLessThan(12);
   });
 

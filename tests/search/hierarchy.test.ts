@@ -81,6 +81,7 @@ test("a large group in a winding maze shares the ends of its routes, and each st
   const finder = new Pathfinder(grid);
   const goal = { x: 3, y: 400 };
   const routes = finder.routes({ starts, goal, size: 1, range: 0, partial: false });
+  expect(routes).toHaveLength(starts.length);
   expect(routes.reduce((sum, { cells }) => sum + cells.length, 0)).toBeLessThan(4 * starts.length);
   for (const route of routes.filter((_, member) => member % 10 === 9)) {
     const { waypoints, links } = unrolled(route, grid.width);

@@ -227,7 +227,9 @@ test.each([
 test("a patch of swamp leaves an open map to the jump search", () => {
   const grid = new Grid(300, 300);
   grid.edit({ x: 20, y: 250, width: 12, height: 12, penalty: 30 });
-  expect(new Pathfinder(grid).find({ x: 0, y: 0 }, { x: 299, y: 140 }).expanded).toBeLessThan(5);
+  const { status, expanded } = new Pathfinder(grid).find({ x: 0, y: 0 }, { x: 299, y: 140 });
+  expect(status).toBe("found");
+  expect(expanded).toBeLessThan(5);
 });
 
 test("the heap pops by total and then by estimate, through decreases", () => {

@@ -25,6 +25,7 @@ test.each([{}, { tileLocked: true }])(
     const outcomes = world.step();
     expect(inWalls().length).toBeGreaterThan(0);
     outcomes.push(...world.step());
+    expect(inWalls()).not.toEqual([]);
     for (const { id, x, y } of inWalls()) expect(before.get(id)).toMatchObject({ x, y });
     outcomes.push(...world.step());
     expect(inWalls()).toEqual([]);
@@ -37,6 +38,7 @@ test("those that still wait stay where they are if the wall goes again", () => {
   const { grid, world, inWalls } = buriedArmy();
   world.step();
   const waiting = inWalls();
+  expect(waiting).not.toEqual([]);
   grid.edit({ ...WALL, blocked: false });
   world.step();
   world.step();

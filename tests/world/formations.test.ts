@@ -1,6 +1,5 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { Grid, type Point, World } from "../../server/index.js";
-import { Navigator } from "../../server/world/routing/navigator.js";
 import { block } from "../simulation/scenes.js";
 import { ManualPool } from "../support/manual-pool.js";
 import { all } from "../support/scene.js";
@@ -91,10 +90,15 @@ test("a large formation aims a bounded number of its members in a tick, and marc
   world.move(ids, { x: 160, y: 37 }, { formation: "keep" });
   for (let tick = 0; tick < 20; tick++) world.step();
   const before = ids.map((id) => world.unit(id).x);
-  const walk = vi.spyOn(Navigator.prototype, "walk");
-  for (let tick = 0; tick < 10; tick++) world.step();
-  expect(walk.mock.calls.length).toBeLessThanOrEqual(6000);
-  walk.mockRestore();
+  const aims = () => ids.map((id) => world.route(id).points.at(-1)?.x);
+  let aimed = 0;
+  for (let tick = 0; tick < 10; tick++) {
+    const last = aims();
+    world.step();
+    aimed += aims().filter((aim, index) => aim !== last[index]).length;
+  }
+  expect(aimed).toBeGreaterThanOrEqual(ids.length);
+  expect(aimed).toBeLessThanOrEqual(6000);
   expect(Math.min(...ids.map((id, index) => world.unit(id).x - before[index]))).toBeGreaterThan(1.5);
 });
 

@@ -1,6 +1,5 @@
 import { expect, test, vi } from "vitest";
 import { Grid, World } from "../../server/index.js";
-import { LineOfSight } from "../../server/world/terrain/line-of-sight.js";
 import { seededRandom } from "../../shared/random.js";
 import { battle } from "../support/battle.js";
 import { between, openWorld } from "../support/scene.js";
@@ -72,9 +71,11 @@ test("many followers take turns at their long lines of sight, and each notices w
   const ids = Array.from({ length: 1000 }, (_, index) =>
     world.spawn({ x: 0.5 + (index % 20), y: 0.5 + Math.floor(index / 20) }),
   );
-  const joins = vi.spyOn(LineOfSight.prototype, "joins");
+  // A line that is still clear changes nothing, so only the work shows that it was checked.
+  const joins = vi.spyOn(Reflect.get(world, "parts").lineOfSight, "joins");
   world.follow(ids, target, { range: 1000, lineOfSight: true });
   for (let tick = 0; tick < 20; tick++) world.step();
+  expect(joins.mock.calls.length).toBeGreaterThanOrEqual(ids.length);
   expect(joins.mock.calls.length / 20).toBeLessThan(500);
   joins.mockRestore();
   const walkers = () => ids.filter((id) => world.route(id).points.length > 0);

@@ -32,17 +32,19 @@ test("a pool's wait limit never leaves a unit with neither its new order nor its
   const grid = Grid.from(120, 120, (x, y) => ({ penalty: (x * 7 + y * 13) % 30 }));
   const world = new World(grid, { pool });
   const ids = Array.from({ length: 200 }, () => world.spawn({ x: 5, y: 5, owner: "ann" }));
-  const [holders, idlers] = [ids.slice(0, 100), ids.slice(100)];
-  world.hold(holders);
+  const [holders, idlers] = [0, 1].map((turn) => ids.filter((_, index) => index % 2 === turn));
+  const hold = world.hold(holders);
   for (const id of ids) world.move([id], { x: 119, y: id / 2 });
-  const rejected = [];
-  while (ids.some((id) => world.waitOf(id) === "waiting for a path")) {
+  const [rejected, started] = [[], []];
+  while (ids.some((id) => world.plan(id).waiting === "waiting for a path")) {
     await setImmediate();
     for (const { unit, outcome } of world.step()) if (outcome === "rejected") rejected.push(unit);
+    started.push(...world.started.filter(({ order }) => order !== hold).map(({ unit }) => unit));
   }
   expect(idlers.filter((id) => rejected.includes(id))).not.toEqual([]);
-  for (const id of holders.filter((id) => rejected.includes(id)))
-    expect(world.unit(id).activity).toBe("hold");
+  // An order that has superseded another waits however long it takes.
+  expect(holders.filter((id) => rejected.includes(id))).toEqual([]);
+  expect(started).toEqual(expect.arrayContaining(holders));
 });
 
 test.each([
