@@ -43,7 +43,8 @@ interface Setup {
 }
 
 async function openRoom({ name, build, options, chases, unitsEach = UNITS_EACH }: Setup) {
-  const { PathPool, loadMap, generateMap } = await build.load("server/index.js");
+  const { PathPool, loadMap } = await build.load("server/index.js");
+  const { generateMap } = await build.load("server/maps/generate.js");
   const { NavigationPlugin, NavState, FilteredNavState } = await build.load("server/room/index.js");
   const { grid } = hasData
     ? await loadMap(dataPath("movingai/Aftershock.map"))
