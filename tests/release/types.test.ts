@@ -98,15 +98,6 @@ async function breaksOf(promised: string): Promise<string> {
       .map((check, index) => `type Check${index} = ${check};`),
   ].flatMap((text) => text.split("\n"));
   const folder = folderInProject();
-  // Not the project's own settings, whose `outDir` would lead the compiler from the package to its sources.
-  const compilerOptions = {
-    noEmit: true,
-    strict: true,
-    skipLibCheck: true,
-    module: "nodenext",
-    types: ["node"],
-  };
-  writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
   writeFileSync(join(folder, "check.ts"), lines.join("\n"));
   return (await typeErrors(folder)).replace(
     /^.*check\.ts\((\d+),\d+\): /gm,

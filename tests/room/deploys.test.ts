@@ -50,14 +50,6 @@ test("the room that docs/saves.md begins with survives a deploy and a patch of i
   const { hero } = await deploy();
   await eventually(() => expect(hero()).toMatchObject({ owner: "ada", activity: "idle", x: 15.5 }));
 
-  const compilerOptions = {
-    noEmit: true,
-    strict: true,
-    skipLibCheck: true,
-    module: "nodenext",
-    types: ["node"],
-  };
-  write("tsconfig.json", JSON.stringify({ compilerOptions, files: ["zone.ts"] }));
   expect(await typeErrors(cwd)).toBe("");
 });
 

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
@@ -17,5 +17,15 @@ export async function node(...args: string[]) {
   return (await promisify(execFile)(process.execPath, args, { cwd: PROJECT_ROOT })).stdout;
 }
 
-export const typeErrors = (project: string) =>
-  node("node_modules/typescript/bin/tsc", "-p", project).catch((error) => error.stdout || error);
+export function typeErrors(folder: string): Promise<string> {
+  // Not the project's own settings, whose `outDir` would lead the compiler from the package to its sources.
+  const compilerOptions = {
+    noEmit: true,
+    strict: true,
+    skipLibCheck: true,
+    module: "nodenext",
+    types: ["node"],
+  };
+  writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
+  return node("node_modules/typescript/bin/tsc", "-p", folder).catch((error) => error.stdout || error);
+}
