@@ -1,7 +1,7 @@
 import { seededRandom } from "../../shared/random.js";
+import { abandon, type Coroutine } from "../search/coroutine.js";
 import type { Pathfinder } from "../search/pathfinder.js";
 import type { Answer } from "../search/results.js";
-import { abandon, type Task } from "../search/task.js";
 
 const WARM_UP_SEARCHES = 500;
 const WARM_UP_MS = 150;
@@ -9,7 +9,7 @@ const WARM_UP_MS = 150;
 let isWarm = false;
 
 /** Builds a grid's tables. The first time, it also searches a little, because uncompiled code is many times slower. */
-export function* prepare(finder: Pathfinder, size: number): Task<Answer> {
+export function* prepare(finder: Pathfinder, size: number): Coroutine<Answer> {
   while (finder.improve(size)) yield;
   if (!isWarm) {
     isWarm = true;
@@ -18,7 +18,7 @@ export function* prepare(finder: Pathfinder, size: number): Task<Answer> {
   return [];
 }
 
-function* warmUp(finder: Pathfinder): Task<void> {
+function* warmUp(finder: Pathfinder): Coroutine<void> {
   const { width, height } = finder.grid;
   const random = seededRandom(1);
   const below = (limit: number): number => Math.floor(random() * limit);

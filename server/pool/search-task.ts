@@ -1,5 +1,5 @@
+import { abandon, type Coroutine } from "../search/coroutine.js";
 import type { Answer } from "../search/results.js";
-import { abandon, type Task } from "../search/task.js";
 import { NOT_BEGUN, type WireAnswer, type WireRequest } from "./packing.js";
 import { prepare } from "./prepare.js";
 import type { Content, Replica, Replicas } from "./replicas.js";
@@ -20,7 +20,7 @@ export class SearchTask implements Schedulable {
   readonly room: number;
   readonly player: number;
   private readonly replica: Replica;
-  private search: Task<Answer> | undefined;
+  private search: Coroutine<Answer> | undefined;
   private held: Content | undefined;
   private gridVersion = 0;
   private searchMs = 0;
@@ -68,7 +68,7 @@ export class SearchTask implements Schedulable {
     this.reset();
   }
 
-  private currentSearch(): Task<Answer> {
+  private currentSearch(): Coroutine<Answer> {
     const { content, version } = this.replica;
     if (this.search && (this.held || version === this.gridVersion)) return this.search;
     if (this.search) {

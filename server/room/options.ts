@@ -99,7 +99,7 @@ const limit = (byDefault: number) => z.number().min(1).default(byDefault);
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 const persist = z.strictObject({
-  store: z.custom((store) => isFunction(Object(store).hold), "expected what fileStore or redisStore gives"),
+  store: z.custom((store) => isFunction(Object(store).lease), "expected what fileStore or redisStore gives"),
   key: z.union([z.string(), z.custom(isFunction)], "expected a string, or a function of the room"),
   everyMs: z.number().min(1).max(MAX_TIMER_MS).default(5000),
   extra: hook,

@@ -6,9 +6,9 @@ import { PENALTY_COST, STRAIGHT_COST, stepMask } from "../grid/steps.js";
 import { floatFrom, halvesOf } from "./arrays.js";
 import { dijkstras } from "./cells/dijkstra.js";
 import { Wavefront } from "./cells/wavefront.js";
+import { CELLS_PER_SLICE, type Coroutine } from "./coroutine.js";
 import { UNREACHED } from "./costs.js";
 import { NO_PATH, type PathResult, pathResult } from "./paths.js";
-import { CELLS_PER_SLICE, type Task } from "./task.js";
 import { type Ground, Tracer } from "./trace.js";
 
 /** The cheapest way to one goal from every cell, on the grid as it was. Later edits do not change it. */
@@ -38,7 +38,7 @@ function fieldParts(
 
 const linksOffset = (cellCount: number): number => HEADER_LENGTH + cellCount + Math.ceil(cellCount / 2);
 
-export function* solveField(grid: Grid, goal: Point): Task<Int32Array> {
+export function* solveField(grid: Grid, goal: Point): Coroutine<Int32Array> {
   const arcs = openArcs(grid);
   const data = new Int32Array(linksOffset(grid.steps.length) + arcs.length * LINK_LENGTH);
   const { costs, steps, penalty, links } = fieldParts(data, grid.steps.length);
@@ -52,7 +52,7 @@ export function* solveField(grid: Grid, goal: Point): Task<Int32Array> {
   return data;
 }
 
-function* fill(grid: Grid, goal: number, costs: Int32Array): Task<number> {
+function* fill(grid: Grid, goal: number, costs: Int32Array): Coroutine<number> {
   const wavefront = new Wavefront(grid, costs);
   wavefront.seed(goal, grid.penalty[goal] * PENALTY_COST);
   while (!wavefront.advance(2 * CELLS_PER_SLICE)) yield;
@@ -65,7 +65,7 @@ function* fillOverLinks(
   goal: number,
   costs: Int32Array,
   links: Int32Array,
-): Task<number> {
+): Coroutine<number> {
   const search = dijkstras.take();
   try {
     search.begin(grid, arcs, [goal], "backwards");

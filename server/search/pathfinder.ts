@@ -5,6 +5,7 @@
 import type { Point } from "../../shared/space.js";
 import { fittingGrid } from "../grid/clearance.js";
 import { Grid } from "../grid/grid.js";
+import { abandon, type Coroutine, finish } from "./coroutine.js";
 import type { DistanceField } from "./distance-field.js";
 import { pathResult } from "./paths.js";
 import {
@@ -31,7 +32,6 @@ import type { Route, RouteQuery } from "./routes.js";
 import { solve } from "./solve.js";
 import { solvePaths } from "./solve-paths.js";
 import { type Tables, tablesOf } from "./tables.js";
-import { abandon, finish, type Task } from "./task.js";
 
 /** Exact searches on a grid, which may be edited between them. A point stands for the cell that holds it. */
 export class Pathfinder {
@@ -88,7 +88,7 @@ export class Pathfinder {
   }
 
   /** @internal A query in slices. It starts again if the grid is edited between two of them. */
-  *begin(query: Query): Task<Answer> {
+  *begin(query: Query): Coroutine<Answer> {
     for (;;) {
       const { version } = this.grid;
       const task = solve(this.gridFor(query), query);

@@ -5,6 +5,7 @@ import { groupBy } from "../grid/link-graph.js";
 import { PENALTY_COST, STRAIGHT_COST } from "../grid/steps.js";
 import { CellSearch } from "./cells/cell-search.js";
 import { dijkstras } from "./cells/dijkstra.js";
+import { CELLS_PER_SLICE, type Coroutine } from "./coroutine.js";
 import { UNREACHED } from "./costs.js";
 import { endsFrom, groupStarts, type PathsQuery } from "./groups.js";
 import { JumpSearch } from "./jumps/jump-search.js";
@@ -13,7 +14,6 @@ import { LinkSearch, type Walker } from "./links/link-search.js";
 import { type CellPath, type FoundPaths, NO_PATH, type Trace } from "./paths.js";
 import { Spares } from "./spares.js";
 import type { Tables } from "./tables.js";
-import { CELLS_PER_SLICE, type Task } from "./task.js";
 import { groundOf, Tracer } from "./trace.js";
 
 /** A jump search tests every start at many of its steps, and keeps a node for every end. */
@@ -30,7 +30,7 @@ const WORK_PER_CORNER = 16;
 const cellSearches = new Spares(() => new CellSearch());
 const jumpSearches = new Spares(() => new JumpSearch());
 
-export function* solvePaths(tables: Tables, query: PathsQuery): Task<FoundPaths> {
+export function* solvePaths(tables: Tables, query: PathsQuery): Coroutine<FoundPaths> {
   while (!tables.catchUp()) yield;
   const { regions } = tables;
   const found: FoundPaths = { paths: [], expanded: 0 };
@@ -54,7 +54,7 @@ export function* solvePaths(tables: Tables, query: PathsQuery): Task<FoundPaths>
 }
 
 /** Within one region, and over no link. */
-function* walk(tables: Tables, starts: number[], ends: number[], found: FoundPaths): Task<CellPath[]> {
+function* walk(tables: Tables, starts: number[], ends: number[], found: FoundPaths): Coroutine<CellPath[]> {
   tables.mendLandmarks();
   const suitsHierarchy =
     !tables.suitsJumps &&
@@ -97,7 +97,7 @@ function* searchOverLinks(
   starts: number[],
   ends: number[],
   found: FoundPaths,
-): Task<CellPath[]> {
+): Coroutine<CellPath[]> {
   const { regions } = tables;
   if (starts.length > MAX_LINKED_STARTS || regions.links.arcs.length > MAX_ARCS)
     return yield* dijkstraOverLinks(tables, starts, ends, found);
@@ -114,7 +114,7 @@ function* searchOverLinks(
   return paths;
 }
 
-function* walkLeg(tables: Tables, start: number, ends: number[], found: FoundPaths): Task<CellPath> {
+function* walkLeg(tables: Tables, start: number, ends: number[], found: FoundPaths): Coroutine<CellPath> {
   const [path] = yield* walk(tables, [start], ends, found);
   // Landmarks save a search over links whole walks, so it does not leave them for later.
   while (!tables.landmarks.isComplete && tables.spend()) yield;
@@ -126,7 +126,7 @@ function* dijkstraOverLinks(
   starts: number[],
   ends: number[],
   found: FoundPaths,
-): Task<CellPath[]> {
+): Coroutine<CellPath[]> {
   const search = dijkstras.take();
   try {
     search.begin(tables.grid, tables.regions.links.arcs, ends, "backwards");
@@ -141,7 +141,7 @@ function* dijkstraOverLinks(
   }
 }
 
-function* traceAll(count: number, pathAt: (index: number) => CellPath): Task<CellPath[]> {
+function* traceAll(count: number, pathAt: (index: number) => CellPath): Coroutine<CellPath[]> {
   const paths: CellPath[] = [];
   for (let work = 0; paths.length < count; ) {
     const path = pathAt(paths.length);

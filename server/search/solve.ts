@@ -3,6 +3,7 @@ import type { Grid } from "../grid/grid.js";
 import { openArcs } from "../grid/link-graph.js";
 import { DIAGONAL_COST } from "../grid/steps.js";
 import { dijkstras } from "./cells/dijkstra.js";
+import type { Coroutine } from "./coroutine.js";
 import { UNREACHED } from "./costs.js";
 import { solveField } from "./distance-field.js";
 import { writePaths } from "./packed-paths.js";
@@ -11,10 +12,9 @@ import type { Answer } from "./results.js";
 import type { ReachableQuery } from "./routes.js";
 import { solvePaths } from "./solve-paths.js";
 import { tablesOf } from "./tables.js";
-import type { Task } from "./task.js";
 
 /** Answers a query on the grid for its size, which must not be edited meanwhile. */
-export function* solve(grid: Grid, query: Query): Task<Answer> {
+export function* solve(grid: Grid, query: Query): Coroutine<Answer> {
   switch (query.kind) {
     case "sight":
       return [0, Number(inSight(grid, query))];
@@ -34,7 +34,7 @@ function inSight(grid: Grid, { from, to }: SightQuery): boolean {
   return isLineClear(grid, [], from, to);
 }
 
-function* solveReachable(grid: Grid, { start, budget }: ReachableQuery): Task<Answer> {
+function* solveReachable(grid: Grid, { start, budget }: ReachableQuery): Coroutine<Answer> {
   const source = grid.cellAt(start.x, start.y);
   if (source < 0 || grid.blocked[source]) return [0];
   // Whole costs overstate a diagonal a little, and a budget of √2 must still buy one.

@@ -4,12 +4,12 @@
 import { CLOSED, LINKED, OPENED, REPAINTED } from "../grid/change-log.js";
 import type { Grid } from "../grid/grid.js";
 import { cachedRegions, type Regions } from "../grid/regions.js";
+import { CELLS_PER_SLICE } from "./coroutine.js";
 import { Upkeep } from "./hierarchy/upkeep.js";
 import { JumpGraph } from "./jumps/jump-graph.js";
 import { JumpPoints } from "./jumps/jump-points.js";
 import { Landmarks, type Waived } from "./landmarks/landmarks.js";
 import { Ports } from "./links/ports.js";
-import { CELLS_PER_SLICE } from "./task.js";
 
 const CHUNKS_PER_SLICE = 64;
 /** Kept back from a search's share, to mend the landmarks before the next search if a small edit comes first. */

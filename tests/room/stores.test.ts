@@ -20,9 +20,9 @@ const textsOf = (store: SaveStore, key = "a") =>
   );
 
 async function holding(store: SaveStore, key = "a") {
-  const hold = await store.hold(key);
-  onTestFinished(() => hold.release());
-  return hold;
+  const lease = await store.lease(key);
+  onTestFinished(() => lease.release());
+  return lease;
 }
 
 /** Each call of `open` stands for another process. `dropLocks` does what a long freeze does to a lease. */
@@ -55,14 +55,14 @@ describe.each([
   test("keeps two saves of a key and those set aside, until the key is removed", async () => {
     const { open, contents } = await start();
     const store = open();
-    const hold = await store.hold("a");
-    for (const text of ["one", "two", "three"]) await hold.write(bytes(text));
+    const lease = await store.lease("a");
+    for (const text of ["one", "two", "three"]) await lease.write(bytes(text));
     expect(await textsOf(store)).toEqual(["three", "two"]);
-    await hold.write(bytes("four"), { aside: { damaged: bytes("three") }, keepPrevious: true });
+    await lease.write(bytes("four"), { aside: { damaged: bytes("three") }, keepPrevious: true });
     expect(await textsOf(store)).toEqual(["four", "two"]);
     expect(await contents()).toContain("three");
     await expect(open().remove("a", 0)).rejects.toThrow(KeyInUse);
-    await hold.release();
+    await lease.release();
     await open().remove("a");
     expect(await contents()).toEqual([]);
   });
@@ -95,12 +95,12 @@ describe.each([
     const stores = [open(), open(), open()];
     let [holders, most, turns] = [0, 0, 0];
     const takeTurn = async (store: SaveStore) => {
-      const hold = await store.hold("a");
+      const lease = await store.lease("a");
       most = Math.max(most, ++holders);
-      await hold.write(bytes(`${++turns}`));
+      await lease.write(bytes(`${++turns}`));
       await sleep(10);
       holders--;
-      await hold.release();
+      await lease.release();
     };
     await Promise.all([...stores, ...stores, ...stores].map(takeTurn));
     expect([most, await textsOf(stores[0])]).toEqual([1, ["9", "8"]]);
@@ -112,7 +112,7 @@ describe.each([
     await stale.write(bytes("old"));
     await dropLocks();
     const store = open();
-    const fresh = await store.hold("a");
+    const fresh = await store.lease("a");
     await fresh.write(bytes("new"));
     await fresh.release();
     await expect(stale.write(bytes("stale"))).rejects.toThrow(Overtaken);
@@ -123,10 +123,10 @@ describe.each([
 
 describe("a folder's lock", () => {
   async function expectLock(folder: string) {
-    const hold = await fileStore(folder).hold("a");
-    await expect(fileStore(folder).hold("a", 0)).rejects.toThrow("in use");
-    await hold.release();
-    await (await fileStore(folder).hold("a", 0)).release();
+    const lease = await fileStore(folder).lease("a");
+    await expect(fileStore(folder).lease("a", 0)).rejects.toThrow("in use");
+    await lease.release();
+    await (await fileStore(folder).lease("a", 0)).release();
     expect(readdirSync(folder)).toEqual([]);
   }
 
@@ -149,10 +149,10 @@ describe("a folder's lock", () => {
 testNeeding("/dev/full", existsSync("/dev/full"))("a full disk leaves both saves as they were", async () => {
   const folder = `${newFolder()}/saves`;
   mkdirSync(folder);
-  const hold = await holding(fileStore(folder));
-  for (const text of ["one", "two"]) await hold.write(bytes(text));
+  const lease = await holding(fileStore(folder));
+  for (const text of ["one", "two"]) await lease.write(bytes(text));
   symlinkSync("/dev/full", `${folder}/a.room.tmp`);
-  await expect(hold.write(bytes("three"))).rejects.toThrow("no space left");
+  await expect(lease.write(bytes("three"))).rejects.toThrow("no space left");
   expect(filesIn(folder)).toEqual({ "a.room": bytes("two"), "a.room.previous": bytes("one") });
 });
 
@@ -160,7 +160,7 @@ describe("on Redis", () => {
   redisTest("a write that comes late, or whose answer is lost, does no harm", async () => {
     const client = (await startRedis()).connect();
     const store = redisStore(client);
-    const hold = await holding(store);
+    const lease = await holding(store);
     const call = client.eval.bind(client);
     const spy = vi.spyOn(client, "eval");
     let late;
@@ -168,12 +168,12 @@ describe("on Redis", () => {
       late = command;
       throw new Error("held up");
     });
-    await expect(hold.write(bytes("one"))).rejects.toThrow("held up");
+    await expect(lease.write(bytes("one"))).rejects.toThrow("held up");
     spy.mockImplementationOnce((...command) =>
       call(...command).then(() => Promise.reject(new Error("lost"))),
     );
-    await expect(hold.write(bytes("two"))).rejects.toThrow("lost");
-    await hold.write(bytes("three"));
+    await expect(lease.write(bytes("two"))).rejects.toThrow("lost");
+    await lease.write(bytes("three"));
     await call(...late);
     expect(await textsOf(store)).toEqual(["three", "two"]);
   });
@@ -183,15 +183,15 @@ describe("on Redis", () => {
     async () => {
       const redis = await startRedis();
       const admin = redis.connect();
-      const hold = await holding(redisStore(redis.connect()));
-      await hold.write(bytes("one"));
+      const lease = await holding(redisStore(redis.connect()));
+      await lease.write(bytes("one"));
       await admin.flushall();
-      await hold.write(bytes("two"));
+      await lease.write(bytes("two"));
       expect(await textsOf(redisStore(admin))).toEqual(["two", undefined]);
       await admin.del("gridmarch:lease:a");
       await sleep(2);
       await redisStore(admin).remove("a");
-      await expect(hold.write(bytes("three"))).rejects.toThrow(Overtaken);
+      await expect(lease.write(bytes("three"))).rejects.toThrow(Overtaken);
     },
   );
 
@@ -200,16 +200,16 @@ describe("on Redis", () => {
     ["--replicaof 127.0.0.1 1", "not a replica"],
   ])("%s is refused", async ([flags, reason]) => {
     const redis = await startRedis(undefined, ...flags.split(" "));
-    await expect(redisStore(redis.connect()).hold("a")).rejects.toThrow(reason);
+    await expect(redisStore(redis.connect()).lease("a")).rejects.toThrow(reason);
   });
 
   redisTest("one that is full opens no room, but lets a save be removed", async () => {
     const client = (await startRedis()).connect();
     const store = redisStore(client);
-    const hold = await store.hold("a");
-    await hold.write(bytes("one")).then(() => hold.release());
+    const lease = await store.lease("a");
+    await lease.write(bytes("one")).then(() => lease.release());
     await client.config("SET", "maxmemory", "1");
-    await expect(store.hold("a")).rejects.toThrow("OOM");
+    await expect(store.lease("a")).rejects.toThrow("OOM");
     await store.remove("a");
     expect(await textsOf(store)).toEqual([undefined, undefined]);
   });
@@ -223,7 +223,7 @@ describe("on Redis", () => {
 
   test("a client that would wait for ever is given up on", async () => {
     const client = connectTo(`redis://127.0.0.1:${await freePort()}`, { maxRetriesPerRequest: null });
-    await expect(redisStore(client).hold("a")).rejects.toThrow("Redis cannot be reached");
+    await expect(redisStore(client).lease("a")).rejects.toThrow("Redis cannot be reached");
   });
 });
 

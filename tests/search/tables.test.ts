@@ -4,13 +4,13 @@ import { Grid } from "../../server/grid/grid.js";
 import { regionsOf } from "../../server/grid/regions.js";
 import { PENALTY_COST, STEP_X, STEP_Y } from "../../server/grid/steps.js";
 import { generateMap } from "../../server/maps/generate.js";
+import { abandon, finish } from "../../server/search/coroutine.js";
 import { stepCost, UNREACHED } from "../../server/search/costs.js";
 import { Heap } from "../../server/search/heap.js";
 import { Pathfinder } from "../../server/search/pathfinder.js";
 import { pathQuery } from "../../server/search/queries.js";
 import { readAnswer } from "../../server/search/results.js";
 import { tablesOf } from "../../server/search/tables.js";
-import { abandon, finish } from "../../server/search/task.js";
 import { seededRandom } from "../../shared/random.js";
 import { expectCost, fits, GROUNDS, randomScene } from "./reference.js";
 

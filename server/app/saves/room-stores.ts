@@ -6,7 +6,7 @@ import { FileStore, ignoreMissing, readStart } from "../../room/persist/file-sto
 import { tryLock, type Unlock } from "../../room/persist/folder-lock.js";
 import { ALL_SAVES, keysOf, SAVED_AT, type Tenure } from "../../room/persist/redis-scripts.js";
 import { RedisStore } from "../../room/persist/redis-store.js";
-import { type Copy, type Hold, poll, type SaveStore } from "../../room/persist/store.js";
+import { type Copy, type Lease, poll, type SaveStore } from "../../room/persist/store.js";
 import { prepareFolder } from "./files.js";
 
 const SAVE_NAME = /^([\w-]+)\.room(\.previous)?$/;
@@ -70,9 +70,9 @@ export class FolderRooms extends FileStore implements RoomStore {
     return this.held.has(roomId) ? "held" : "free";
   }
 
-  protected override tryHold(roomId: string): Promise<Hold | undefined> {
+  protected override tryLease(roomId: string): Promise<Lease | undefined> {
     this.written.add(roomId);
-    return super.tryHold(roomId);
+    return super.tryLease(roomId);
   }
 }
 

@@ -29,7 +29,7 @@ class SavedWorldRoom extends WorldRoom {
 
   override async onCreate(): Promise<void> {
     const { restored } = this.plugins.nav;
-    if (!restored && this.saved.waker.holds.has(this.roomId)) throw new Error("its save is gone");
+    if (!restored && this.saved.waker.leases.has(this.roomId)) throw new Error("its save is gone");
     if (!restored) await this.saved.requireUnderLimit(this);
     super.onCreate();
     if (!restored) return;
@@ -144,7 +144,7 @@ class SavedWorldRoom extends WorldRoom {
         hasFallenBack: this.hasFallenBack,
       }),
       host: {
-        hold: () => saved.waker.holds.get(this.roomId),
+        lease: () => saved.waker.leases.get(this.roomId),
         isLevelOf: (extra) => saved.goesOnTodaysMap(roomExtra.parse(extra).map),
         isWorthKeeping: () => this.isWorthKeeping,
         onEvent: (event, cause) => {

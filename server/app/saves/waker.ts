@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type IRoomCache, matchMaker, ServerError } from "@colyseus/core";
 import { WORLD_ROOM } from "../../../shared/protocol.js";
 import { reasonOf } from "../../room/persist/persistence.js";
-import { type Hold, KeyInUse } from "../../room/persist/store.js";
+import { KeyInUse, type Lease } from "../../room/persist/store.js";
 import type { Cluster } from "../hosting/cluster.js";
 import type { HostedRooms } from "../hosting/hosted-rooms.js";
 import type { WorldRoom } from "../room/world-room.js";
@@ -21,8 +21,8 @@ const WAKE_CHANNEL = "gridmarch:wake";
 export class Unopenable extends Error {}
 
 export class Waker {
-  /** For each room that is being woken here, the hold on its key. */
-  readonly holds = new Map<string, Hold>();
+  /** For each room that is being woken here, the lease on its key. */
+  readonly leases = new Map<string, Lease>();
   private readonly waking = new Map<string, Promise<IRoomCache>>();
 
   constructor(
@@ -71,24 +71,24 @@ export class Waker {
   }
 
   private async openHere(roomId: string): Promise<boolean> {
-    const hold = await this.store.hold(roomId, 0).catch((error) => {
+    const lease = await this.store.lease(roomId, 0).catch((error) => {
       if (!(error instanceof KeyInUse)) throw new ServerError(503, `${reasonOf(error)}: try again`);
     });
-    if (!hold) return false;
-    this.holds.set(roomId, hold);
+    if (!lease) return false;
+    this.leases.set(roomId, lease);
     try {
       // A driver that finds the id listed, as by a process that has died, discards the new room without a word.
       await matchMaker.driver.remove(roomId);
       if (this.rooms.hasSpace) await matchMaker.handleCreateRoom(WORLD_ROOM, {}, undefined, roomId);
-      else await hold.release();
+      else await lease.release();
       const room = matchMaker.getLocalRoomById(roomId) as WorldRoom | undefined;
       if (room) this.onOpened(room);
       return room !== undefined;
     } catch (error) {
-      await hold.release();
+      await lease.release();
       throw new Unopenable((error as Error).message);
     } finally {
-      this.holds.delete(roomId);
+      this.leases.delete(roomId);
     }
   }
 

@@ -6,7 +6,7 @@ import { buffer } from "node:stream/consumers";
 import { tryLock, type Unlock } from "./folder-lock.js";
 import { replaceFile } from "./replace-file.js";
 import { CHECKSUM_END, mayBeRoom } from "./room-file.js";
-import { type Copy, type Hold, Overtaken, SaveStore, type WriteOptions } from "./store.js";
+import { type Copy, type Lease, Overtaken, SaveStore, type WriteOptions } from "./store.js";
 
 /** Keeps each key's saves as `KEY.room` and `KEY.room.previous`, in a folder that is made when first needed. */
 export function fileStore(folder: string): SaveStore {
@@ -56,12 +56,12 @@ export class FileStore extends SaveStore {
     return join(this.folder, fileNameOf(key) + (copy === "latest" ? "" : ".previous"));
   }
 
-  protected async tryHold(key: string): Promise<Hold | undefined> {
+  protected async tryLease(key: string): Promise<Lease | undefined> {
     await mkdir(this.folder, { recursive: true });
     const file = this.placeOf(key);
     const unlock = await tryLock(this.folder, basename(file));
     try {
-      return unlock && new FileHold(file, await readStart(file, CHECKSUM_END), unlock);
+      return unlock && new FileLease(file, await readStart(file, CHECKSUM_END), unlock);
     } catch (error) {
       await unlock?.();
       throw error;
@@ -69,7 +69,7 @@ export class FileStore extends SaveStore {
   }
 }
 
-class FileHold implements Hold {
+class FileLease implements Lease {
   /** A file's generation is its checksum. The fence matters where a lock is not heard, as from another machine. */
   constructor(
     private readonly file: string,

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { World } from "../../world/world.js";
 import { type LastSave, openLastSave } from "./last-save.js";
 import { encodeRoom, type RoomFile, type RoomHeader } from "./room-file.js";
-import { type Hold, Overtaken, type SaveStore, type WriteOptions } from "./store.js";
+import { type Lease, Overtaken, type SaveStore, type WriteOptions } from "./store.js";
 
 /** A room's end waits this long for its last save, which is tried again for as long as the process lives. */
 const LAST_SAVE_MS = 10_000;
@@ -17,7 +17,7 @@ export interface KeeperSettings {
   store: SaveStore;
   key: string;
   /** If the key has been taken already. */
-  hold?: Hold;
+  lease?: Lease;
   restore(file: RoomFile): World;
   onEvent(event: SaveEvent, cause?: Error): void;
 }
@@ -37,23 +37,23 @@ export class Keeper {
 
   /** Writes nothing, and lets the key go again if its save cannot be opened. */
   static async open(settings: KeeperSettings): Promise<Keeper> {
-    const { store, key, restore, hold = await store.hold(key) } = settings;
+    const { store, key, restore, lease = await store.lease(key) } = settings;
     try {
-      return new Keeper(settings, hold, await openLastSave(store, key, restore));
+      return new Keeper(settings, lease, await openLastSave(store, key, restore));
     } catch (error) {
-      await hold.release();
+      await lease.release();
       throw error;
     }
   }
 
   private constructor(
     private readonly settings: KeeperSettings,
-    private readonly hold: Hold,
+    private readonly lease: Lease,
     last: LastSave | undefined,
   ) {
     this.restored = last && { world: last.world, header: last.header };
     this.toKeep = last?.toKeep;
-    hold.onOvertaken = () => this.noteOvertaken();
+    lease.onOvertaken = () => this.noteOvertaken();
     if (last?.damage) settings.onEvent("fellBack", new Error(last.damage));
   }
 
@@ -83,13 +83,13 @@ export class Keeper {
   /** For a room that is not worth keeping. */
   discard(): void {
     if (!this.snapshot) return;
-    const erase = (): Promise<boolean> => this.hold.erase().then(() => true);
+    const erase = (): Promise<boolean> => this.lease.erase().then(() => true);
     void this.end(() => this.writes.then(erase).catch(() => false));
   }
 
   /** Finishes, and lets the key go once that is done. */
   async close(): Promise<void> {
-    const released = this.endWithSave().then(() => this.hold.release());
+    const released = this.endWithSave().then(() => this.lease.release());
     await inTime(released.then(() => true));
   }
 
@@ -127,7 +127,7 @@ export class Keeper {
     const { onEvent } = this.settings;
     if (this.isOvertaken) return false;
     try {
-      await this.hold.write(await snapshot, this.toKeep);
+      await this.lease.write(await snapshot, this.toKeep);
       this.toKeep = undefined;
       if (this.isFailing) onEvent("recovered");
       this.isFailing = false;

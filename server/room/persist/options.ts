@@ -1,6 +1,6 @@
 import type { Room } from "@colyseus/core";
 import type { SaveEvent } from "./keeper.js";
-import type { Hold, SaveStore } from "./store.js";
+import type { Lease, SaveStore } from "./store.js";
 
 export interface PersistOptions {
   /** From `fileStore` or `redisStore`. Make one for the process, outside the room. */
@@ -20,7 +20,7 @@ export interface PersistOptions {
 /** @internal What `serve` decides for its rooms in the plugin's place. */
 export interface PersistHost {
   /** If the key has been taken for the room already. */
-  hold(): Hold | undefined;
+  lease(): Lease | undefined;
   /** Whether the room's map is the level of a save that has this `extra`. It may throw to refuse the save. */
   isLevelOf(extra: unknown): boolean;
   /** Asked as the room ends. If not, its saves are deleted. */

@@ -34,7 +34,7 @@ export async function openKeeper(
     (host?.onEvent ?? report)(event, cause);
     if (event === "overtaken") calls.onOvertaken();
   }
-  return Keeper.open({ store, key, hold: host?.hold(), restore: calls.restore, onEvent }).catch((cause) => {
+  return Keeper.open({ store, key, lease: host?.lease(), restore: calls.restore, onEvent }).catch((cause) => {
     throw new Error(host ? reasonOf(cause) : `${name} cannot be opened: ${reasonOf(cause)}`, { cause });
   });
 }

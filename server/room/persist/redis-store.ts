@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { keysOf, SCRIPTS } from "./redis-scripts.js";
-import { type Copy, type Hold, Overtaken, type Purpose, SaveStore, type WriteOptions } from "./store.js";
+import { type Copy, type Lease, Overtaken, type Purpose, SaveStore, type WriteOptions } from "./store.js";
 
 const RENEW_MS = 500;
 const ANSWER_MS = 5000;
@@ -98,14 +98,14 @@ export class RedisStore extends SaveStore {
     });
   }
 
-  protected async tryHold(key: string, purpose: Purpose): Promise<Hold | undefined> {
+  protected async tryLease(key: string, purpose: Purpose): Promise<Lease | undefined> {
     if (!this.isChecked) await this.checkServer();
     const generation = performance.now() < this.doubtsUntil ? null : await this.run("claim", key, purpose);
-    return generation === null ? undefined : new RedisHold(this, key, Number(generation));
+    return generation === null ? undefined : new RedisLease(this, key, Number(generation));
   }
 }
 
-class RedisHold implements Hold {
+class RedisLease implements Lease {
   onOvertaken: (() => void) | undefined;
   private readonly writer = randomUUID();
   private lastSent = 0;

@@ -17,7 +17,7 @@ export interface WriteOptions {
 }
 
 /** One room's right to write a key. A write is fenced: it goes through only on top of the save that it follows. */
-export interface Hold {
+export interface Lease {
   /** All or nothing. What was the latest save becomes the previous one. Throws `Overtaken` at the fence. */
   write(bytes: Buffer, options?: WriteOptions): Promise<void>;
   /** Deletes all that the key holds. */
@@ -46,15 +46,15 @@ export abstract class SaveStore {
   /** @internal */
   async remove(key: string, waitMs: number): Promise<void>;
   async remove(key: string, waitMs?: number): Promise<void> {
-    const hold = await this.hold(key, waitMs, "remove");
-    await hold.erase().finally(() => hold.release());
+    const lease = await this.lease(key, waitMs, "remove");
+    await lease.erase().finally(() => lease.release());
   }
 
   /** @internal */
-  async hold(key: string, waitMs = KEY_WAIT_MS, purpose: Purpose = "play"): Promise<Hold> {
+  async lease(key: string, waitMs = KEY_WAIT_MS, purpose: Purpose = "play"): Promise<Lease> {
     if (typeof key !== "string") throw new TypeError(`a save's key must be a string, not ${typeof key}`);
-    const hold = await poll(() => this.holdIfFree(key, purpose), waitMs);
-    if (hold) return hold;
+    const lease = await poll(() => this.leaseIfFree(key, purpose), waitMs);
+    if (lease) return lease;
     throw new KeyInUse(
       `the key is in use: another room holds it, and did not close within ${waitMs / 1000} s`,
     );
@@ -65,22 +65,22 @@ export abstract class SaveStore {
   /** @internal Where a key's save is, for the log. */
   abstract placeOf(key: string): string;
   /** @internal Nothing while another store holds the key. */
-  protected abstract tryHold(key: string, purpose: Purpose): Promise<Hold | undefined>;
+  protected abstract tryLease(key: string, purpose: Purpose): Promise<Lease | undefined>;
 
-  private async holdIfFree(key: string, purpose: Purpose): Promise<Hold | undefined> {
+  private async leaseIfFree(key: string, purpose: Purpose): Promise<Lease | undefined> {
     if (this.held.has(key)) return undefined;
     this.held.add(key);
-    let hold: Hold | undefined;
+    let lease: Lease | undefined;
     try {
-      hold = await this.tryHold(key, purpose);
+      lease = await this.tryLease(key, purpose);
     } finally {
-      if (!hold) this.held.delete(key);
+      if (!lease) this.held.delete(key);
     }
-    if (!hold) return undefined;
-    const release = hold.release.bind(hold);
+    if (!lease) return undefined;
+    const release = lease.release.bind(lease);
     let released: Promise<void> | undefined;
-    hold.release = () => (released ??= release().finally(() => this.held.delete(key)));
-    return hold;
+    lease.release = () => (released ??= release().finally(() => this.held.delete(key)));
+    return lease;
   }
 }
 

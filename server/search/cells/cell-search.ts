@@ -3,11 +3,11 @@
 // from the sources runs on through just those cells, so that paths can be traced from its costs alone.
 import type { Grid } from "../../grid/grid.js";
 import { STRAIGHT_COST } from "../../grid/steps.js";
+import { CELLS_PER_SLICE } from "../coroutine.js";
 import { stepOffsets, UNREACHED } from "../costs.js";
 import { Box, steepestSlopes } from "../estimate.js";
 import type { UsableLandmarks } from "../landmarks/landmarks.js";
 import type { Trace } from "../paths.js";
-import { CELLS_PER_SLICE } from "../task.js";
 import { groundOf, Tracer } from "../trace.js";
 import { Frontier, Meeting } from "./frontier.js";
 

@@ -4,9 +4,9 @@ import type { Grid } from "../../grid/grid.js";
 import { groupBy, type LinkArc } from "../../grid/link-graph.js";
 import { PENALTY_COST } from "../../grid/steps.js";
 import { grown } from "../arrays.js";
+import { CELLS_PER_SLICE, type Coroutine } from "../coroutine.js";
 import { NO_ARRIVAL, onwardSteps, stepCost, stepOffsets, UNREACHED } from "../costs.js";
 import { Spares } from "../spares.js";
-import { CELLS_PER_SLICE, type Task } from "../task.js";
 import { BucketQueue } from "./bucket-queue.js";
 
 /** Its arrays serve one search after another, on any grid. */
@@ -49,12 +49,12 @@ export class Dijkstra {
   }
 
   /** Settles every cell that costs at most `limit`. */
-  *spreadTo(limit: number): Task<void> {
+  *spreadTo(limit: number): Coroutine<void> {
     while (this.expand(limit)) yield;
   }
 
   /** Goes on until every target is settled, or nothing more can be reached. */
-  *cover(targets: number[]): Task<void> {
+  *cover(targets: number[]): Coroutine<void> {
     for (const target of targets) {
       while (this.expand(this.costAt(target) - this.ownToll(target))) yield;
     }

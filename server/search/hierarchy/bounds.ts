@@ -1,8 +1,8 @@
 // What lets a search skip most of a long cut: the cut in short stretches, each judged by its middle cell, and a copy
 // of the landmarks in which all of a cell's levels lie together.
 import { PENALTY_COST } from "../../grid/steps.js";
+import { CELLS_PER_SLICE, type Work } from "../coroutine.js";
 import { UNREACHED } from "../costs.js";
-import { CELLS_PER_SLICE, type Work } from "../task.js";
 import { isLeaf, type Tables, type Tree } from "./tree.js";
 
 const MAX_STRETCH = 6;

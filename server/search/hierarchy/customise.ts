@@ -1,8 +1,8 @@
 // Works out each part's table, from the leaves up, over paths that stay inside the part. What that shows of the
 // costs between its border cells goes to its parent, whose own paths are made of those.
 import { withRoom } from "../arrays.js";
+import { CELLS_PER_SLICE, type Work } from "../coroutine.js";
 import * as wholeCosts from "../costs.js";
-import { CELLS_PER_SLICE, type Work } from "../task.js";
 import { LeafSearch, listSteps } from "./leaf.js";
 import * as shape from "./tree.js";
 

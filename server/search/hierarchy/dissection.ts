@@ -2,8 +2,8 @@
 import { MAX_PENALTY } from "../../../shared/space.js";
 import { DIAGONAL_COST, PENALTY_COST } from "../../grid/steps.js";
 import { withRoom } from "../arrays.js";
+import { CELLS_PER_SLICE, type Work } from "../coroutine.js";
 import { lowestBit } from "../costs.js";
-import { CELLS_PER_SLICE, type Work } from "../task.js";
 import {
   INDEX_BITS,
   MAX_DEPTH,

@@ -4,8 +4,8 @@
 // open map gets none. It is built for a snapshot and never mended: upkeep.ts says how it outlives edits.
 import type { Grid } from "../../grid/grid.js";
 import { stepMask } from "../../grid/steps.js";
+import type { Work } from "../coroutine.js";
 import { stepOffsets } from "../costs.js";
-import type { Work } from "../task.js";
 import { type Bounds, levelsOf, stretchesOf } from "./bounds.js";
 import { customise } from "./customise.js";
 import { dissect } from "./dissection.js";

@@ -6,12 +6,12 @@ import type { Rect } from "../../../shared/space.js";
 import type { Grid } from "../../grid/grid.js";
 import { cellsOf, wholeRect } from "../../grid/rect.js";
 import { PENALTY_COST } from "../../grid/steps.js";
+import type { Work } from "../coroutine.js";
 import { UNREACHED } from "../costs.js";
 import type { Landmarks, Waived } from "../landmarks/landmarks.js";
 import type { CellPath, FoundPaths } from "../paths.js";
 import { Spares } from "../spares.js";
 import { StaleAreas } from "../stale-areas.js";
-import type { Work } from "../task.js";
 import { buildHierarchy, type Hierarchy, MAX_BYTES, snapshotOf } from "./hierarchy.js";
 import { HierarchySearch } from "./hierarchy-search.js";
 

@@ -4,11 +4,11 @@
 // and a dive, which is a depth-first search in an order that the cells alone decide, takes the first path of that cost.
 import { PENALTY_COST } from "../../grid/steps.js";
 import { withRoom } from "../arrays.js";
+import { CELLS_PER_SLICE } from "../coroutine.js";
 import * as costs from "../costs.js";
 import { Box, type Slope, steepestSlopes } from "../estimate.js";
 import { Heap } from "../heap.js";
 import type { Trace } from "../paths.js";
-import { CELLS_PER_SLICE } from "../task.js";
 import { Branches } from "./branches.js";
 import type { JumpGraph } from "./jump-graph.js";
 import * as layout from "./jump-layout.js";

@@ -2,8 +2,9 @@
 // just its lower bound, has one of its walks searched, and picks again, until the best chain has no guesses left
 // (lazy shortest paths). So the fast searches and their tables never see a link. It slows down where bounds are
 // poor, as in a maze before its landmarks are built, and with the square of the number of links.
+
+import type { Coroutine } from "../coroutine.js";
 import { type CellPath, NO_PATH } from "../paths.js";
-import type { Task } from "../task.js";
 import { bestChain, costsLeftOf, TERMINAL } from "./chains.js";
 import { leastCost, type Place, type Ports } from "./ports.js";
 
@@ -11,7 +12,7 @@ export interface Walker {
   /** The same object until better bounds can be had. */
   ports(): Ports;
   /** The cheapest walk to any of some cells in the start's region. */
-  walk(start: number, ends: number[]): Task<CellPath>;
+  walk(start: number, ends: number[]): Coroutine<CellPath>;
 }
 
 /** Paths from any number of starts to one set of ends. */
@@ -33,7 +34,7 @@ export class LinkSearch {
     private readonly ends: Map<number, number[]>,
   ) {}
 
-  *pathFrom(start: number): Task<CellPath> {
+  *pathFrom(start: number): Coroutine<CellPath> {
     this.firstWalks.clear();
     let origin: Place | undefined;
     for (;;) {

@@ -1,4 +1,4 @@
-import { finish, type Task } from "../../search/task.js";
+import { type Coroutine, finish } from "../../search/coroutine.js";
 import { ITEMS_PER_SLICE } from "./slices.js";
 import * as Token from "./tokens.js";
 
@@ -84,7 +84,7 @@ class Column {
   }
 
   /** As `add`, for a document's value. It pauses within the long lists near the top. */
-  *addInSlices(value: unknown): Task<void> {
+  *addInSlices(value: unknown): Coroutine<void> {
     const list = value instanceof Map ? [...value] : value;
     if (Array.isArray(list)) {
       this.document.objects++;
@@ -243,7 +243,7 @@ export function joinBytes(pieces: Uint8Array[]): Uint8Array<ArrayBuffer> {
 export const encode = (value: unknown): Uint8Array => finish(encodeInSlices(value));
 
 /** Equal data gives equal bytes. Throws rather than write what `Decoder` would refuse. */
-export function* encodeInSlices(value: unknown, lens?: Lens): Task<Uint8Array> {
+export function* encodeInSlices(value: unknown, lens?: Lens): Coroutine<Uint8Array> {
   const document = new Document();
   yield* new Column(document, 0, lens, undefined).addInSlices(value);
   const { columns, doubleCount, objects } = document;

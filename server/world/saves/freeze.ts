@@ -1,7 +1,7 @@
 // Holds a world's state still while the world goes on. This is all that a background save costs the tick, so it copies
 // only what may change: never orders, routes or points. The records that every unit has are copied field by field,
 // which is several times as quick as a spread. Their fields must stand in the order in which they are first made.
-import type { Task } from "../../search/task.js";
+import type { Coroutine } from "../../search/coroutine.js";
 import type { Group } from "../formation/groups.js";
 import type { MoveTask } from "../orders/move.js";
 import type { Order, Unit } from "../orders/records.js";
@@ -11,7 +11,7 @@ import { ITEMS_PER_SLICE } from "./slices.js";
 import type { State } from "./state.js";
 
 /** Does the quick part now, and returns the rest. */
-export function freeze(live: State): Task<State> {
+export function freeze(live: State): Coroutine<State> {
   const state = {
     ...live,
     units: live.units.map(copyUnit),
@@ -35,7 +35,7 @@ export function freeze(live: State): Task<State> {
     for (const order of unit.queue) noteGroup(order);
   }
 
-  function* copyGroups(): Task<State> {
+  function* copyGroups(): Coroutine<State> {
     for (const [index, group] of groups.entries()) {
       if (!formerGroups.has(group)) formerGroups.set(group, { ...group, size: sizes[index] });
       if (index % ITEMS_PER_SLICE === 0) yield;

@@ -1,7 +1,7 @@
 import type { Arguments } from "../../../shared/commands/forms.js";
 import type { Grid } from "../../grid/grid.js";
 import type { GridCommand } from "../../grid/grid-data.js";
-import { finish } from "../../search/task.js";
+import { finish } from "../../search/coroutine.js";
 import type { Parts } from "../parts.js";
 import type { SearchLog, Ticket } from "../routing/requests.js";
 import { storedArguments } from "./calls.js";

@@ -1,6 +1,6 @@
 import type { Size } from "../../grid/rect.js";
+import type { Coroutine } from "../../search/coroutine.js";
 import type { Route } from "../../search/routes.js";
-import type { Task } from "../../search/task.js";
 import { at, check, demand, integer, listOf, oneOf, optional, record } from "./checks.js";
 import type { SavedRoute } from "./format.js";
 import { mapInSlices } from "./slices.js";
@@ -17,7 +17,7 @@ export class RouteTable extends Table<Route> {
     return super.numberOf(route);
   }
 
-  rows(): Task<SavedRoute[]> {
+  rows(): Coroutine<SavedRoute[]> {
     return mapInSlices(this.items, ({ status, cells, links, tail, lastCell, straights, diagonals }) => ({
       status,
       cells,

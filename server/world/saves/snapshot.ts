@@ -1,7 +1,7 @@
 // A world's state as two documents: what it means, and the simulation's working detail.
 import { inBackground } from "../../../shared/background.js";
 import type { Traits } from "../../../shared/unit-fields.js";
-import { finish, type Task } from "../../search/task.js";
+import { type Coroutine, finish } from "../../search/coroutine.js";
 import { hashOf } from "../base/hash.js";
 import type { Group } from "../formation/groups.js";
 import { type Pursuits, pursuitOf } from "../orders/follow/pursuits.js";
@@ -28,7 +28,7 @@ const UNIT_LENS: Lens = {
   task: blank("order"),
 };
 
-export type Detail = ReturnType<Snapshot["detail"]> extends Task<infer Result> ? Result : never;
+export type Detail = ReturnType<Snapshot["detail"]> extends Coroutine<infer Result> ? Result : never;
 
 /** A record of traits never changes, so its saved form is worked out once. */
 const savedForms = new WeakMap<Traits, SavedTraits>();
@@ -50,7 +50,7 @@ class Snapshot {
 
   constructor(private readonly state: State) {}
 
-  *documents(): Task<Uint8Array[]> {
+  *documents(): Coroutine<Uint8Array[]> {
     // The detail goes first, because it may add to the tables that the meaning lists.
     const detail = yield* this.detail();
     const meaning = yield* encodeInSlices(yield* this.meaning());
@@ -79,7 +79,7 @@ class Snapshot {
     };
   }
 
-  private *meaning(): Task<SavedWorld> {
+  private *meaning(): Coroutine<SavedWorld> {
     const { outline, units, dropped, plain } = this.state;
     const untold = dropped.flatMap(({ unit, orders, outcome }) =>
       orders.map(({ number }) => ({ unit, order: number, outcome })),
