@@ -2,7 +2,7 @@
 // front. `connection/` talks to the room, `grid/` copies the map, and `units/` turns patches into smooth motion.
 // Units are drawn a little in the past, so what the player sees trails `room.state` and the outcomes of orders.
 
-import type { Formation } from "../shared/commands/orders.js";
+import type { ApproachOptions, FollowOptions, MoveOptions, QueueOption } from "../shared/commands/orders.js";
 import type { RoomRules, RouteUpdate, StructureInfo, UnitPlan } from "../shared/protocol.js";
 import type { GridEdit, GridLink, Point, Rect } from "../shared/space.js";
 import { STREAM_VERSION } from "../shared/stream/format.js";
@@ -138,33 +138,25 @@ export class NavClient {
     return { x: Math.floor(x), y: Math.floor(y) };
   }
 
-  move(
-    units: Iterable<number>,
-    goal: Point,
-    options?: { partial?: boolean; range?: number; queue?: boolean; formation?: Formation },
-  ): PendingOrder {
+  move(units: Iterable<number>, goal: Point, options?: MoveOptions): PendingOrder {
     return this.order("nav:move", units, { ...options, ...this.scale.pointInCells(goal) });
   }
 
-  follow(
-    units: Iterable<number>,
-    target: number,
-    options?: { range?: number; queue?: boolean; lineOfSight?: boolean },
-  ): PendingOrder {
+  follow(units: Iterable<number>, target: number, options?: Omit<FollowOptions, "threshold">): PendingOrder {
     return this.order("nav:follow", units, { ...options, target });
   }
 
   /** Goes to the side of a rectangle that is cheapest to reach. */
-  approach(units: Iterable<number>, rect: Rect, options?: { range?: number; queue?: boolean }): PendingOrder {
+  approach(units: Iterable<number>, rect: Rect, options?: ApproachOptions): PendingOrder {
     return this.order("nav:approach", units, { ...options, ...this.scale.rectInCells(rect) });
   }
 
-  patrol(units: Iterable<number>, points: Point[], options?: { queue?: boolean }): PendingOrder {
+  patrol(units: Iterable<number>, points: Point[], options?: QueueOption): PendingOrder {
     const beat = points.map((point) => this.scale.pointInCells(point));
     return this.order("nav:patrol", units, { ...options, points: beat });
   }
 
-  hold(units: Iterable<number>, options?: { queue?: boolean }): PendingOrder {
+  hold(units: Iterable<number>, options?: QueueOption): PendingOrder {
     return this.order("nav:hold", units, { ...options });
   }
 

@@ -1,25 +1,9 @@
-import type { Activity } from "../shared/commands/orders.js";
 import type { OrderOutcome, UnitOrder } from "../shared/outcomes.js";
 import type { StructureInfo } from "../shared/protocol.js";
 import type { GridLink, Point, Rect } from "../shared/space.js";
+import type { NavUnit } from "./units/live-unit.js";
 
-/** A unit as it should be drawn. The object lives as long as the unit is in view; `update()` moves it. */
-export interface NavUnit {
-  readonly id: number;
-  readonly owner: string;
-  readonly team?: string;
-  readonly radius: number;
-  readonly x: number;
-  readonly y: number;
-  /** Radians from the x axis towards the y axis. */
-  readonly heading: number;
-  /** Its length a second; 0 at rest. */
-  readonly speed: number;
-  readonly activity: Activity;
-  /** The game's own, as the server set it. Each change brings a new object. */
-  // biome-ignore lint/suspicious/noExplicitAny: like the result of JSON.parse, it has the shape that the game gave it
-  readonly data: Readonly<Record<string, any>>;
-}
+export type { NavUnit };
 
 /** One outcome for each unit, once the last is known. Never rejects. */
 export interface PendingOrder extends Promise<OrderOutcome[]> {

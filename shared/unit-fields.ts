@@ -84,6 +84,31 @@ export const UNIT_FIELDS = {
   stoppingDistance: { byDefault: 0.5, range: [0, 1000], changedBy: "setGait" },
 } as const satisfies { [Name in keyof Traits]: UnitField<Traits[Name]> };
 
+/** Written out, because `world.unit` is called for every unit in every tick, and a spread takes twice as long. */
+export function snapshotOf(traits: Traits, live: Omit<UnitSnapshot, keyof Traits>): UnitSnapshot {
+  return {
+    id: live.id,
+    x: live.x,
+    y: live.y,
+    heading: live.heading,
+    activity: live.activity,
+    paused: live.paused,
+    radius: traits.radius,
+    owner: traits.owner,
+    team: traits.team,
+    movementClass: traits.movementClass,
+    mass: traits.mass,
+    flies: traits.flies,
+    collides: traits.collides,
+    sight: traits.sight,
+    data: traits.data,
+    speed: traits.speed,
+    turnDistance: traits.turnDistance,
+    turnSpeed: traits.turnSpeed,
+    stoppingDistance: traits.stoppingDistance,
+  };
+}
+
 export type SyncedField = {
   [Name in keyof Traits]: (typeof UNIT_FIELDS)[Name] extends { isSynced: true } ? Name : never;
 }[keyof Traits];

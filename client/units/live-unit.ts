@@ -1,10 +1,27 @@
 import type { Activity } from "../../shared/commands/orders.js";
 import type { SyncedUnit } from "../../shared/protocol.js";
 import type { Scale } from "../scale.js";
-import type { NavUnit } from "../types.js";
 import { UnitTrack } from "./unit-track.js";
 
 const NO_DATA = Object.freeze({});
+
+/** A unit as it should be drawn. The object lives as long as the unit is in view; `update()` moves it. */
+export interface NavUnit {
+  readonly id: number;
+  readonly owner: string;
+  readonly team?: string;
+  readonly radius: number;
+  readonly x: number;
+  readonly y: number;
+  /** Radians from the x axis towards the y axis. */
+  readonly heading: number;
+  /** Its length a second; 0 at rest. */
+  readonly speed: number;
+  readonly activity: Activity;
+  /** The game's own, as the server set it. Each change brings a new object. */
+  // biome-ignore lint/suspicious/noExplicitAny: like the result of JSON.parse, it has the shape that the game gave it
+  readonly data: Readonly<Record<string, any>>;
+}
 
 /** A unit as the game sees it: its motion, and what the server says that it is. */
 export class LiveUnit extends UnitTrack implements NavUnit {

@@ -19,11 +19,9 @@ type Reader = (name: string, value: never) => unknown;
 
 export const TRAITS = Object.entries(UNIT_FIELDS) as [keyof Traits, UnitField<unknown>][];
 
-/** It has the other keys of a `UnitSnapshot` too, since an object is copied several times as fast as it is extended. */
-export const DEFAULT_TRAITS = {
-  ...{ id: 0, x: 0.5, y: 0.5, heading: 0.5, activity: "idle", paused: false },
-  ...Object.fromEntries(TRAITS.map(([name, { byDefault }]) => [name, Object.freeze(byDefault)])),
-} as unknown as Traits;
+export const DEFAULT_TRAITS = Object.fromEntries(
+  TRAITS.map(([name, { byDefault }]) => [name, Object.freeze(byDefault)]),
+) as Traits;
 
 const SPECIAL_READERS: Partial<Record<keyof Traits, Reader>> = {
   team: (_name, team) => checkTeam(team) ?? null,
@@ -56,7 +54,8 @@ export const GAIT_READERS = readersOf(
 
 /** For changes that have been read. */
 export function withChanges(current: Traits, changes: TraitChanges): Traits {
-  const traits: Record<string, unknown> = { ...current };
+  // Not a spread, which would give each generation of copies a hidden class of its own.
+  const traits: Record<string, unknown> = Object.assign({}, current);
   for (const name in changes)
     if (name in UNIT_FIELDS) traits[name] = changes[name as keyof Traits] ?? undefined;
   if (changes.data) traits.data = mergeData(current.data, changes.data);

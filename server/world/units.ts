@@ -5,6 +5,7 @@ import type { Point } from "../../shared/space.js";
 import {
   type Gait,
   type SpawnOptions,
+  snapshotOf,
   type Traits,
   UNIT_FIELDS,
   type UnitChanges,
@@ -201,7 +202,7 @@ export function unitSnapshot({ roster }: Parts, unit: Unit): UnitSnapshot {
   const { x, y, headingX, headingY } = roster.bodies;
   const angle = Math.atan2(headingY[slot], headingX[slot]);
   const heading = Math.abs(angle - givenHeading) < 1e-12 ? givenHeading : angle;
-  return { ...traits, id, x: x[slot], y: y[slot], heading, activity: activityOf(unit), paused };
+  return snapshotOf(traits, { id, x: x[slot], y: y[slot], heading, activity: activityOf(unit), paused });
 }
 
 function face({ roster }: Parts, unit: Unit, heading: number): void {

@@ -56,9 +56,9 @@ test.each(["", "GMRM", "GRIDMSAV"])(
     const store = fileStore(folder);
     expect((await store.read("zone", "latest"))?.length).toBeLessThan(1e6);
 
-    const hold = await store.hold("zone");
+    const lease = await store.lease("zone");
     const last = await openLastSave(store, "zone", ({ world }) => World.restore(world));
-    await hold.write(save, last?.toKeep).finally(hold.release);
+    await lease.write(save, last?.toKeep).finally(lease.release);
     const aside = readdirSync(folder).filter((name) => name.includes("damaged"));
     expect(aside.map((name) => statSync(join(folder, name)).size)).toEqual([HUGE]);
     expect(await store.read("zone", "latest")).toEqual(save);

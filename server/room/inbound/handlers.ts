@@ -127,8 +127,7 @@ const HANDLERS: Record<keyof ClientMessages, Handler> = {
   },
 };
 
-/** A room may answer `nav:watch-stats` itself; if it does not, that comes here like any message it has no use for. */
-export const MESSAGE_TYPES = Object.keys(HANDLERS).filter((type) => type !== "nav:watch-stats");
+export const MESSAGE_TYPES = Object.keys(HANDLERS);
 
 /** Acts on a message of any type and content. Nothing that it holds can throw out of here. */
 export function handleMessage(

@@ -1,12 +1,8 @@
 // Holds a world's state still while the world goes on. This is all that a background save costs the tick, so it copies
-// only what may change: never orders, routes or points. The records that every unit has are copied field by field,
-// which is several times as quick as a spread. Their fields must stand in the order in which they are first made.
+// only what may change: never orders, routes, traits or points.
 import type { Coroutine } from "../../search/coroutine.js";
 import type { Group } from "../formation/groups.js";
-import type { MoveTask } from "../orders/move.js";
 import type { Order, Unit } from "../orders/records.js";
-import type { HoldUp } from "../routing/agent.js";
-import type { Path } from "../routing/path.js";
 import { ITEMS_PER_SLICE } from "./slices.js";
 import type { State } from "./state.js";
 
@@ -56,60 +52,23 @@ function copyOf<Value>(value: Value): Value {
   return copy;
 }
 
+/** Each kind of record has a spread of its own, which is quickest when it meets only one shape. */
 function copyUnit(unit: Unit): Unit {
+  const { path, holdUp, steering, knockback, crossing, step, givingWay, reservation, task, rest, pack } =
+    unit;
   return {
-    id: unit.id,
-    slot: unit.slot,
-    profile: unit.profile,
-    radius: unit.radius,
-    traits: unit.traits,
-    givenHeading: unit.givenHeading,
-    paused: unit.paused,
-    stance: unit.stance,
-    path: unit.path && copyPath(unit.path),
-    ticket: unit.ticket,
-    holdUp: unit.holdUp && copyHoldUp(unit.holdUp),
-    steering: unit.steering && { ...unit.steering },
-    knockback: unit.knockback && { ...unit.knockback },
-    crossing: unit.crossing && { ...unit.crossing },
-    step: unit.step && { ...unit.step },
-    givingWay: unit.givingWay && { ...unit.givingWay },
-    exit: unit.exit,
-    group: unit.group,
-    reservation: unit.reservation && { ...unit.reservation },
-    charge: unit.charge,
-    task: unit.task && ("marchState" in unit.task ? copyMove(unit.task as MoveTask) : { ...unit.task }),
+    ...unit,
+    path: path && { ...path, detour: path.detour?.slice() },
+    holdUp: holdUp && copyOf(holdUp),
+    steering: steering && { ...steering },
+    knockback: knockback && { ...knockback },
+    crossing: crossing && { ...crossing },
+    step: step && { ...step },
+    givingWay: givingWay && { ...givingWay },
+    reservation: reservation && { ...reservation },
+    task: task && { ...task },
     queue: unit.queue.slice(),
-    rest: unit.rest && { ...unit.rest },
-    missedGoal: unit.missedGoal,
-    pack: unit.pack && { ...unit.pack },
+    rest: rest && { ...rest },
+    pack: pack && { ...pack },
   };
-}
-
-function copyMove(task: MoveTask): MoveTask {
-  return {
-    order: task.order,
-    started: task.started,
-    status: task.status,
-    toldNoWay: task.toldNoWay,
-    lookedAt: task.lookedAt,
-    retryAt: task.retryAt,
-    uselessPaths: task.uselessPaths,
-    answeredAt: task.answeredAt,
-    waitUntil: task.waitUntil,
-    lastLooks: task.lastLooks,
-    planned: task.planned,
-    longest: task.longest,
-    walked: task.walked,
-    marchState: task.marchState,
-  };
-}
-
-function copyPath({ route, corner, cell, left, lastCell, end, ceiling, checkedAt, detour }: Path): Path {
-  return { route, corner, cell, left, lastCell, end, ceiling, checkedAt, detour: detour?.slice() };
-}
-
-function copyHoldUp(holdUp: HoldUp): HoldUp {
-  const { obstructed, barred } = holdUp;
-  return { ...holdUp, obstructed: obstructed && { ...obstructed }, barred: barred && { ...barred } };
 }

@@ -4,7 +4,7 @@
 // To add state:
 // - a field of a part's `state`: nothing to do;
 // - a trait of a unit, or a field of an order: its definition in `shared` is enough;
-// - any other field of a unit, a move or a path: the compiler asks for it in freeze.ts;
+// - any other field of a unit or a task: nothing to do, unless it is a record that changes in place (see freeze.ts);
 // - a column of `Bodies`: name it in `MOTION_COLUMNS`;
 // - a new part: give it a `state` of plain data, and name it in `plainParts`.
 // If it is used as an index or a size, say in check-detail.ts what it may be. If a user can read or set it, it also
