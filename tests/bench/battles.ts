@@ -2,6 +2,7 @@
 import { Grid, type Point, World } from "../../dist/server/index.js";
 import { block } from "../simulation/scenes.js";
 import { apart } from "../support/watched-world.js";
+import { phaseSection, timePhases } from "./phases.js";
 import { cpuMicros, figure, section, times } from "./search-kit.js";
 
 const RANGE = 1.5;
@@ -43,7 +44,9 @@ function largeBattle(columns: number) {
   }
   const think = attackers(field, field.unitIds(), SIGHT);
   const ms = [0, 0, 0];
+  let meanPhases;
   for (let tick = -60; tick < 300; tick++) {
+    if (tick === 0) meanPhases = timePhases(field);
     const orders = think();
     const ticks = [
       () => orders.map((give) => give()) && field.step(),
@@ -54,7 +57,11 @@ function largeBattle(columns: number) {
       ms[index] += tick < 0 ? 0 : micros / 300_000;
   }
   const beside = (walkers: number) => `${figure(walkers)} (${times(ms[0] / walkers)})`;
-  return [`${columns} ranks of ${rows}`, ms[0], beside(ms[1]), beside(ms[2])];
+  return {
+    name: `${columns} ranks of ${rows}`,
+    figures: [ms[0], beside(ms[1]), beside(ms[2])],
+    phases: meanPhases(),
+  };
 }
 
 function skirmish() {
@@ -116,28 +123,33 @@ function formation() {
     const middle = (axis: keyof Point) => units.reduce((sum, unit) => sum + unit[axis], 0) / units.length;
     return units.map(({ x, y }) => ({ x: x - middle("x"), y: y - middle("y") }));
   };
-  const slots = shape();
+  const spots = shape();
   let [inTheOpen, ticksOutAfterGate] = [0, 0];
   world.move(ids, { x: 105, y: 25.75 }, { formation: "keep" });
   runOut(world, ids.length, () => {
-    const strain = Math.max(...shape().map((offset, index) => apart(offset, slots[index])));
+    const strain = Math.max(...shape().map((offset, index) => apart(offset, spots[index])));
     const xs = ids.map((id) => world.unit(id).x);
     if (Math.max(...xs) < 55) inTheOpen = Math.max(inTheOpen, strain);
     if (Math.min(...xs) > 66 && strain > 1) ticksOutAfterGate++;
   });
   return [
-    ["24 in formation: cells from their slots", inTheOpen.toFixed(2), "1"],
+    ["24 in formation: cells from their spots", inTheOpen.toFixed(2), "1"],
     ["24 in formation: seconds to form after a gate", ticksOutAfterGate / 20, "5"],
   ];
 }
 
 export function run() {
+  const battles = [50, 10].map(largeBattle);
   return [
     section(
       "5,000 against 5,000",
       `Mean CPU time over 15 s of a tick and its orders. Twice a second, each unit follows the nearest enemy within ${SIGHT} cells; the rest march on. Target: twice a tick of as many walkers.`,
       ["Each army", "Battle, ms", "No teams, one way", "No teams, head-on"],
-      [50, 10].map(largeBattle),
+      battles.map(({ name, figures }) => [name, ...figures]),
+    ),
+    phaseSection(
+      "A battle's tick, by phase",
+      Object.fromEntries(battles.map(({ name, phases }) => [name, phases])),
     ),
     section(
       "Units that meet",

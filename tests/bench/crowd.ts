@@ -2,6 +2,7 @@ import { type Grid, loadMap, Pathfinder, type Point, World } from "../../dist/se
 import { dataPath, hasData } from "../support/data.js";
 import { apart, centre } from "../support/watched-world.js";
 import { detourCrowd } from "./crowd-detour.js";
+import { phaseSection, timePhases } from "./phases.js";
 import {
   cpuMicros,
   EARLIER,
@@ -72,9 +73,17 @@ function race(simulations: Simulation[]) {
   });
 }
 
+function phasesOf(world: World, marches: { start: Point; goal: Point }[]) {
+  const simulation = marching(world, marches);
+  advance(simulation, WARM_UP_TICKS);
+  const meanPhases = timePhases(world);
+  advance(simulation, ROUNDS * TICKS_PER_ROUND);
+  return meanPhases();
+}
+
 const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1];
 
-/** The order with the step that searches, deals places and sets all off, against a distance field. */
+/** The order with the step that searches, finds spots and sets all off, against a distance field. */
 function groupOrder(name: string, grid: Grid) {
   const world = new World(grid);
   const finder = new Pathfinder(grid);
@@ -129,9 +138,14 @@ export async function run() {
         name.endsWith("at rest") ? "" : now.headway,
       ]),
     ),
+    phaseSection("A crowd's tick, by phase", {
+      [`5,000 on ${small.name}`]: phasesOf(new World(small.grid), marches),
+      "The same on tiles": phasesOf(new World(small.grid, { tileLocked: true }), marches),
+      [`50,000 on ${large.name}`]: phasesOf(new World(large.grid), army),
+    }),
     section(
       "Ordering 1,000 units to one goal",
-      "Median CPU time of the order and the step that searches, deals slots and chooses first legs, less an ordinary step. A flood is one `distanceField`. Target: two floods.",
+      "Median CPU time of the order and the step that searches, finds spots and chooses first legs, less an ordinary step. A flood is one `distanceField`. Target: two floods.",
       ["Map", "Order, ms", "Flood, ms", "Floods"],
       [small, large].map(({ name, grid }) => groupOrder(name, grid)),
     ),

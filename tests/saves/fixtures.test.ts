@@ -6,7 +6,6 @@ import { describe, expect, test } from "vitest";
 import { fingerprintsOf } from "../../server/app/saves/room-extra.js";
 import { Grid, World } from "../../server/browser.js";
 import { decodeRoom } from "../../server/room/persist/room-file.js";
-import { SIMULATION } from "../../server/world/saves/simulation.js";
 import { documentsOf, fromOtherVersion } from "./documents.js";
 import { expectMeaning } from "./meaning.js";
 
@@ -15,6 +14,17 @@ const meaning = JSON.parse(read("v1.json").toString());
 /** The last order before the save, which no step had yet told of. */
 const UNTOLD = { unit: 999, order: 22, outcome: "rejected" };
 const RECORDED_TICKS = 200;
+
+/** Each call's name, and the arguments that it was given. A replay reads each id once. */
+const callsOf = (file: Uint8Array) =>
+  documentsOf("recording", file)
+    .slice(3)
+    .flat()
+    .filter(({ type }) => type === "call")
+    .map(({ name, args }) => [
+      name,
+      ...args.map((each) => (Array.isArray(each) ? [...new Set(each)] : (each ?? {}))),
+    ]);
 
 describe.each([
   ["as written", (_kind, file) => file],
@@ -37,16 +47,21 @@ describe.each([
     expect(outcomes.map(({ outcome }) => outcome)).toContain("arrived");
   });
 
-  test("a recording opens whole and plays to its end: exactly, unless it says that another version made it", () => {
+  test("a recording opens whole, makes each of its calls, and says that another version made it", () => {
     const file = alter("recording", read("v1.replay"));
     expectMeaning(World.replay(file).world, meaning);
 
     const replay = World.replay(file);
+    const tape = replay.world.record();
     while (replay.step());
     expect([replay.played, replay.world.tick]).toEqual([RECORDED_TICKS, meaning.tick + RECORDED_TICKS]);
-    expect(replay.isFromOtherVersion).toBe(documentsOf("recording", file)[0].simulation !== SIMULATION);
-    // It is of a pinned scene, so whatever changes its course changes `SIMULATION` too.
-    expect(replay.matches || replay.isFromOtherVersion).toBe(true);
+    expect(replay).toMatchObject({ isFromOtherVersion: true, matches: false });
+    // A call that throws is not recorded again.
+    const again = tape.stop();
+    expect(callsOf(again)).toMatchObject(callsOf(file));
+    const second = World.replay(again);
+    while (second.step());
+    expect(second).toMatchObject({ played: RECORDED_TICKS, isFromOtherVersion: false, matches: true });
   });
 });
 
@@ -67,7 +82,7 @@ test("a recording by `serve` in version 1 plays to the world that its room saved
   const saved = World.restore(decodeRoom(read("served-v1.room")).world);
   const contentsOf = (world: World) => [world.tick, world.grid.toData(), world.structures(), world.unitIds()];
   expect(contentsOf(replay.world)).toEqual(contentsOf(saved));
-  expect(replay.matches).toBe(!replay.isFromOtherVersion);
+  expect(replay).toMatchObject({ isFromOtherVersion: true, matches: false });
 });
 
 test("a saved room of version 2 knows its map, and its world tells its own changes from its level's", () => {
