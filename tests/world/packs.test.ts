@@ -2,8 +2,18 @@ import { expect, test, vi } from "vitest";
 import { Grid, World } from "../../server/index.js";
 import { seededRandom } from "../../shared/random.js";
 import { battle } from "../support/battle.js";
-import { between, openWorld } from "../support/scene.js";
+import { between, openWorld, scene } from "../support/scene.js";
 import { WatchedWorld } from "../support/watched-world.js";
+
+test("a follower that leaves its post for a target round a corner sets off for that, not for the post", () => {
+  const { watched, world, ids, at } = scene("A.u....... / #########. / B.........", { A: {}, B: {}, u: {} });
+  world.follow(ids.u, ids.A[0]);
+  watched.run(40);
+  expect(world.plan(ids.u[0]).waiting).toBe("in range");
+  world.follow(ids.u, ids.B[0]);
+  world.step();
+  expect(world.route(ids.u[0]).points.at(-1)).toEqual(at.B[0]);
+});
 
 test("followers of a unit that stands come to rest soon, from any side", () => {
   for (let seed = 90; seed <= 125; seed++) {

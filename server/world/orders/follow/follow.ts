@@ -108,8 +108,7 @@ export class Follow extends Traveller<FollowTask> {
     task.aimedAt = pursuits?.of(task.order)?.lastSeen ?? senses.positionOf(target);
     task.repathAt = clock.after(REPATH_SECONDS);
     task.needsRepath = false;
-    const post = postOf(unit.task);
-    return post ? { ...goalAt(task, post), range: 0 } : goalAt(task, task.aimedAt);
+    return goalAt(task, postOf(task) ?? task.aimedAt);
   }
 
   begin(unit: Unit, task: FollowTask): Ending {
