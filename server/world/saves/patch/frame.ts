@@ -60,7 +60,7 @@ export class Frame {
 
   private moveOrder(order: SavedOrder): SavedOrder {
     if (order.lastSeen) return { ...order, lastSeen: this.move(order.lastSeen) };
-    if ("goal" in order) return { ...order, goal: this.move(order.goal) };
+    if ("goal" in order) return { ...order, goal: this.move(order.goal) } as SavedOrder;
     return "points" in order ? { ...order, points: order.points.map((point) => this.move(point)) } : order;
   }
 }
