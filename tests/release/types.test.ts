@@ -83,7 +83,14 @@ async function breaksOf(promised: string): Promise<string> {
   const exported = entries.flatMap(([, entry, names]) =>
     names.split(" ").map((name) => ({ name, today: `${entry.replace("/", "_")}.${name}` })),
   );
+  const kinds = promised.match(/(?<=\{ type: )"\w+"/g).join(" | ");
   const declarations = promised
+    // A new kind of order is an addition, although it widens these.
+    .replace(/\| "approach"|\(typeof ACTIVITIES\)\[number\]/g, '$& | Later["type"]')
+    .replace(
+      "type ClientOrder =",
+      `type Later = Exclude<gridmarch_colyseus.ClientOrder, { type: ${kinds} }>;\n$& Later |`,
+    )
     .replace(/^( +(?:static )?(?!constructor)\w+\??)((?:<.*>)?\(.*\)): (.*;)$/gm, "$1: $2 => $3")
     // Private members make a class unlike any other, so in signatures its name stands for today's class.
     .replace(/^class (\w+) /gm, (_, name) => {
