@@ -85,7 +85,7 @@ export const UNIT_FIELDS = {
 } as const satisfies { [Name in keyof Traits]: UnitField<Traits[Name]> };
 
 /** Written out, because `world.unit` is called for every unit in every tick, and a spread takes twice as long. */
-export function snapshotOf(traits: Traits, live: Omit<UnitSnapshot, keyof Traits>): UnitSnapshot {
+export function unitSnapshot(traits: Traits, live: Omit<UnitSnapshot, keyof Traits>): UnitSnapshot {
   return {
     id: live.id,
     x: live.x,

@@ -173,7 +173,7 @@ export class Navigation implements SyncListener {
     this.stats?.countPatch(this.patchBeganAt);
   }
 
-  /** Those that were left for later patches. */
+  /** For a room that is closing: sends the outcomes that were left for later patches. */
   sendLastOutcomes(): void {
     for (const { outbox, connection } of this.sessions.live())
       if (outbox.outcomes.size > 0) outbox.flush(connection, this.replication.tick, Infinity, Infinity);

@@ -107,7 +107,7 @@ export class NavigationPlugin extends RoomPlugin {
     if (this.settings.canSee)
       for (const id of world.unitsUnder(rect))
         world.apply("reveal", { side, id, isShown: this.sees(client, id) });
-    return world.place(rect, { ...options, side });
+    return world.place(rect, { ...options, onBehalfOf: side });
   }
 
   /**

@@ -22,7 +22,7 @@ export function readSite(name: string, site: Site): Rect {
 }
 
 export function place(parts: Parts, area: Rect, options: PlaceOptions): PlaceResult {
-  const { keepConnected = [], team, gate = false, side } = options;
+  const { keepConnected = [], team, gate = false, onBehalfOf: side } = options;
   const { terrain } = parts;
   if (gate && team === undefined) throw new TypeError("a gate needs a team");
   const gateTeam = gate ? team : undefined;

@@ -81,7 +81,7 @@ const placeOptions = optionsOf<PlaceOptions>({
   keepConnected,
   team: (_name, team) => checkTeam(team),
   gate: checkBoolean,
-  side: readSide,
+  onBehalfOf: readSide,
 });
 // The grid checks it, and clips it.
 const editedArea: Read<Site> = (_name, { x, y, width, height }) => ({ x, y, width, height });
@@ -103,7 +103,7 @@ export const COMMANDS = {
     steer(parts, parts.roster.get(id), direction),
   ),
   /** Gives what is left of every army's order at once. */
-  dispatchAll: command({}, ({ dispatcher }) => dispatcher.hurry()),
+  dispatchAll: command({}, ({ dispatcher }) => dispatcher.flush()),
 
   spawn: command({ options: spawnOptions }, (parts, { options }) => spawn(parts, options)),
   despawn: command({ id }, (parts, { id }) => despawn(parts, parts.roster.get(id))),

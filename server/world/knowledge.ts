@@ -3,7 +3,7 @@ import type { Roster } from "./bodies/roster.js";
 import { Sight } from "./bodies/sight.js";
 import { Verdicts } from "./bodies/verdicts.js";
 import { Pursuits } from "./orders/follow/pursuits.js";
-import type { Unit } from "./orders/records.js";
+import type { Order, Unit } from "./orders/records.js";
 import { TeamAccounts } from "./routing/detour-budget.js";
 import { Sightings } from "./routing/sightings.js";
 import type { LineOfSight } from "./terrain/line-of-sight.js";
@@ -25,9 +25,9 @@ export class Knowledge {
     this.accounts = new TeamAccounts();
   }
 
-  tidy(): void {
+  tidy(pendingOrders: Order[]): void {
     this.verdicts.dropOldQuestions();
     this.sightings.forgetOld();
-    this.pursuits.dropIdle();
+    this.pursuits.dropIdle(pendingOrders);
   }
 }

@@ -28,7 +28,7 @@ import { PathChecks } from "./routing/path-checks.js";
 import { Reachability } from "./routing/reachability.js";
 import { PathRequests } from "./routing/requests.js";
 import { newBudgets } from "./step/budgets.js";
-import type { Outlet } from "./step/sync-events.js";
+import type { EventSink } from "./step/sync-events.js";
 import { LineOfSight } from "./terrain/line-of-sight.js";
 import type { MapChanges } from "./terrain/map-changes.js";
 import { Terrain } from "./terrain/terrain.js";
@@ -36,7 +36,7 @@ import type { WorldRules } from "./types.js";
 
 /** The parts of a world, built from the bottom up. One that is handed them all names, in a type, those that it uses. */
 export class Parts {
-  readonly outlet: Outlet = { events: undefined, isTickLate: undefined };
+  readonly sink: EventSink = { events: undefined, isTickLate: undefined };
   readonly counters = { lastUnit: 0, lastOrder: 0, isClosed: false };
   readonly budgets = newBudgets();
   readonly clock: Clock;
@@ -80,7 +80,7 @@ export class Parts {
     this.changes = this.terrain.changes;
     this.lineOfSight = new LineOfSight(grid, rules.transparent);
     this.roster = new Roster<Unit>(this.clock, grid.width, grid.height);
-    const { clock, changes, roster, outlet, budgets } = this;
+    const { clock, changes, roster, sink, budgets } = this;
     this.senses = new Senses(roster);
     if (rules.visibility) {
       this.knowledge = new Knowledge(clock, roster, this.lineOfSight, rules.visibility);
@@ -95,11 +95,11 @@ export class Parts {
     this.detours = this.motion.detours;
     this.places = new Places(roster, changes, this.motion, budgets.posts);
     const { navigator, places } = this;
-    this.requests = new PathRequests(roster, changes, session, outlet, budgets);
+    this.requests = new PathRequests(roster, changes, session, sink, budgets);
     this.pathChecks = new PathChecks(roster, changes, budgets.pathChecks);
     this.reachability = new Reachability(roster, budgets.reachability);
     this.headway = new Headway(clock, roster);
-    this.crossings = new Crossings(clock, roster, navigator, places, outlet);
+    this.crossings = new Crossings(clock, roster, navigator, places, sink);
     this.driving = new Driving(roster, navigator, this.crossings);
     this.evictions = new Evictions(this);
 

@@ -1,11 +1,16 @@
 // What a unit was told, and why it is not on its way.
+import type { Point } from "../../shared/space.js";
+import { pointTowards } from "./base/geometry.js";
 import type { Unit } from "./orders/records.js";
 import type { Parts } from "./parts.js";
+import { rimOf } from "./places/zone.js";
 import type { PathGoal } from "./routing/path-goal.js";
-import { canReach } from "./routing/reachability.js";
+import { fitsAt } from "./terrain/fit.js";
+import type { AgentProfile } from "./terrain/profile.js";
 import type { Plan } from "./types.js";
 
-const HELD_UP_SECONDS = 1;
+/** What stops a steered disc is looked for this far ahead of it. */
+const JUST_AHEAD = 0.05;
 
 /** The present order, then the queued ones. */
 export function ordersOf({ orders }: Parts, { task, queue }: Unit): Plan["orders"] {
@@ -27,18 +32,39 @@ export function waitOf(parts: Parts, unit: Unit): string | undefined {
   const missedGoal = task ? kind?.missedGoal?.(unit, task) : unit.missedGoal;
   if (missedGoal && isTooWide(parts, unit, missedGoal)) return "too wide to get there";
   const reason = task && !path && unit.ticket === 0 ? kind?.waitOf?.(unit, task) : undefined;
-  if (reason || !(kind?.goalOf || steering)) return reason;
+  const isSteered = steering && (steering.x !== 0 || steering.y !== 0);
+  if (reason || !(kind?.goalOf || isSteered)) return reason;
   if (unit.traits.speed === 0) return "no speed";
+  if (isSteered) return obstacleAhead(parts, unit, steering);
   if (!path) return unit.ticket === 0 ? undefined : "waiting for a path";
-  if (unit.holdUp?.barred) return "barred by units";
-  return headway.secondsStalled(unit) >= HELD_UP_SECONDS ? headway.causeOfStall(unit) : undefined;
+  return unit.holdUp?.barred ? "barred by units" : headway.causeOfStall(unit);
 }
 
-/** Whether a unit one cell wide, and like this one in all else, could get there from where this one stands. */
+function obstacleAhead({ roster, motion }: Parts, unit: Unit, direction: Point): string | undefined {
+  const { profile, radius, slot } = unit;
+  const { vx, vy, layer } = roster.bodies;
+  if (vx[slot] !== 0 || vy[slot] !== 0 || motion.isMidStep(unit)) return undefined;
+  const here = roster.positionOf(unit);
+  const ahead = pointTowards(
+    here,
+    { x: here.x + direction.x, y: here.y + direction.y },
+    motion.leastApart + JUST_AHEAD,
+  );
+  if (!fitsAt(profile, motion.centresOnly ? 0 : radius, ahead)) return "against a wall";
+  return motion.isTaken({ profile, radius, slot, layer: layer[slot] }, ahead)
+    ? "held up by units"
+    : undefined;
+}
+
+/** Whether it cannot get there, while a unit one cell wide, and like it in all else, could from where it stands. */
 function isTooWide({ terrain, roster }: Parts, unit: Unit, goal: PathGoal): boolean {
-  const { profile, traits } = unit;
-  if (profile.size === 1) return false;
-  const narrow = terrain.profileFor({ ...traits, radius: 0.5 });
+  if (unit.profile.size === 1) return false;
   const { x, y } = roster.positionOf(unit);
-  return !canReach(profile, roster.cellOf(unit), goal) && canReach(narrow, narrow.cellAt(x, y), goal);
+  const zone = goal.beside?.zone ?? { x: goal.x, y: goal.y, width: 0, height: 0, reach: goal.range };
+  const canReach = (profile: AgentProfile, radius: number): boolean => {
+    const ends = zone.reach > 0 ? rimOf(zone, profile, radius) : [profile.cellAt(goal.x, goal.y)];
+    return ends.some((end) => profile.canReach(profile.cellAt(x, y), end));
+  };
+  const narrow = terrain.profileFor({ ...unit.traits, radius: 0.5 });
+  return !canReach(unit.profile, unit.radius) && canReach(narrow, 0.5);
 }

@@ -87,7 +87,7 @@ export interface PlaceOptions {
   /** Units of `team` pass, and all others find a wall. */
   gate?: boolean;
   /** @internal The client that builds, which must see the site, and is told nothing of hidden units. */
-  side?: Side;
+  onBehalfOf?: Side;
 }
 
 export type PlaceResult = { id: number; reason?: undefined } | { id?: undefined; reason: string };

@@ -5,11 +5,11 @@ import type { Point } from "../../shared/space.js";
 import {
   type Gait,
   type SpawnOptions,
-  snapshotOf,
   type Traits,
   UNIT_FIELDS,
   type UnitChanges,
   type UnitSnapshot,
+  unitSnapshot,
 } from "../../shared/unit-fields.js";
 import { directionOf } from "./base/geometry.js";
 import { AIR, GROUND, NO_LAYER } from "./bodies/bodies.js";
@@ -59,7 +59,7 @@ export function newTraits({ motion }: Parts, fields: TraitChanges): Traits {
 }
 
 export function spawn(parts: Parts, options: SpawnOptions): number {
-  const { rules, roster, terrain, places, counters, idBlocks, outlet } = parts;
+  const { rules, roster, terrain, places, counters, idBlocks, sink } = parts;
   const traits = newTraits(parts, options);
   const { radius, owner, team } = traits;
   if (roster.byId.size >= rules.maxUnits)
@@ -76,7 +76,7 @@ export function spawn(parts: Parts, options: SpawnOptions): number {
   const unit = newUnit(id, profile, traits);
   embody(parts, unit, spot);
   if (options.heading) face(parts, unit, options.heading);
-  outlet.events?.spawned.push({ id, handle: roster.bodies.handle[unit.slot] });
+  sink.events?.spawned.push({ id, handle: roster.bodies.handle[unit.slot] });
   return id;
 }
 
@@ -87,17 +87,17 @@ export function embody(parts: Parts, unit: Unit, spot: Point): void {
   parts.navigator.applyGait(unit);
 }
 
-export function despawn({ roster, orders, places, knowledge, outlet }: Parts, unit: Unit): void {
+export function despawn({ roster, orders, places, knowledge, sink }: Parts, unit: Unit): void {
   orders.cancel(unit);
   places.vacate(unit);
   knowledge?.pursuits.seeOff(unit.id);
   roster.remove(unit);
   knowledge?.sight.refile(unit);
-  outlet.events?.despawned.push(unit.id);
+  sink.events?.despawned.push(unit.id);
 }
 
 export function setUnit(parts: Parts, unit: Unit, changes: UnitChanges): void {
-  const { terrain, places, navigator, roster, orders, dispatcher, knowledge, motion, outlet } = parts;
+  const { terrain, places, navigator, roster, orders, dispatcher, knowledge, motion, sink } = parts;
   const former = unit.traits;
   checkSettable(former, changes);
   const traits = withChanges(former, changes);
@@ -108,7 +108,7 @@ export function setUnit(parts: Parts, unit: Unit, changes: UnitChanges): void {
     knowledge &&
     (traits.owner !== former.owner || (traits.team !== former.team && former.team !== undefined))
   ) {
-    dispatcher.hurry([unit.id]);
+    dispatcher.flush([unit.id]);
     if ([unit.task?.order, ...unit.queue].some((order) => order?.side && "target" in order))
       orders.cancel(unit);
   }
@@ -125,7 +125,7 @@ export function setUnit(parts: Parts, unit: Unit, changes: UnitChanges): void {
     if (spot) navigator.jump(unit, spot);
     orders.tell("pathLost", [unit.id]);
   }
-  outlet.events?.changed.push(unit.id);
+  sink.events?.changed.push(unit.id);
 }
 
 /** For units whose class, team or gates have changed: they leave ground that is closed to them, and search again. */
@@ -143,17 +143,17 @@ export function refit(
   orders.tell("pathLost", new Set([...travelling, ...evictions.setClear(changed)].map(({ id }) => id)));
 }
 
-export function setGait({ navigator, outlet }: Parts, unit: Unit, gait: Gait): void {
+export function setGait({ navigator, sink }: Parts, unit: Unit, gait: Gait): void {
   unit.traits = withChanges(unit.traits, gait);
   navigator.applyGait(unit);
-  outlet.events?.changed.push(unit.id);
+  sink.events?.changed.push(unit.id);
 }
 
-export function setPaused({ navigator, outlet }: Parts, units: Unit[], paused: boolean): void {
+export function setPaused({ navigator, sink }: Parts, units: Unit[], paused: boolean): void {
   for (const unit of units) {
     unit.paused = paused;
     navigator.refreshMode(unit);
-    outlet.events?.changed.push(unit.id);
+    sink.events?.changed.push(unit.id);
   }
 }
 
@@ -167,7 +167,7 @@ export function teleport({ terrain, places, navigator, orders }: Parts, unit: Un
 }
 
 export function push({ driving, clock }: Parts, unit: Unit, offset: Point, durationMs = 200): void {
-  unit.rest = undefined;
+  unit.rest = unit.missedGoal = undefined;
   driving.knockBack(unit, offset, Math.max(1, clock.ticksIn(durationMs / 1000)));
 }
 
@@ -178,12 +178,12 @@ export function steer(
   direction: Point | undefined,
 ): void {
   if (counters.isClosed) return;
-  dispatcher.hurry([unit.id]);
+  dispatcher.flush([unit.id]);
   orders.steer(unit, { x: direction?.x ?? 0, y: direction?.y ?? 0, waits: direction === undefined });
 }
 
 export function stop(parts: Parts, ids: readonly number[]): void {
-  parts.dispatcher.hurry(ids);
+  parts.dispatcher.flush(ids);
   for (const unit of living(parts, ids)) parts.orders.cancel(unit);
 }
 
@@ -197,12 +197,12 @@ export function activityOf({ task, steering }: Unit): Activity {
   return task?.order.type ?? (steering ? "steer" : "idle");
 }
 
-export function unitSnapshot({ roster }: Parts, unit: Unit): UnitSnapshot {
+export function describe({ roster }: Parts, unit: Unit): UnitSnapshot {
   const { id, slot, traits, givenHeading, paused } = unit;
   const { x, y, headingX, headingY } = roster.bodies;
   const angle = Math.atan2(headingY[slot], headingX[slot]);
   const heading = Math.abs(angle - givenHeading) < 1e-12 ? givenHeading : angle;
-  return snapshotOf(traits, { id, x: x[slot], y: y[slot], heading, activity: activityOf(unit), paused });
+  return unitSnapshot(traits, { id, x: x[slot], y: y[slot], heading, activity: activityOf(unit), paused });
 }
 
 function face({ roster }: Parts, unit: Unit, heading: number): void {

@@ -44,7 +44,7 @@ import { hashOfSnapshot, snapshotOf } from "./saves/snapshot.js";
 import { type PhaseTimer, step } from "./step/phases.js";
 import { SyncEvents, type SyncListener } from "./step/sync-events.js";
 import type * as Api from "./types.js";
-import { activityOf, unitSnapshot } from "./units.js";
+import { activityOf, describe } from "./units.js";
 
 const ORDER_KINDS: OrderKinds = { move: Move, approach: Move, follow: Follow, patrol: Patrol, hold: Hold };
 
@@ -250,7 +250,7 @@ export class World {
 
   /** Throws if there is no such unit. */
   unit(id: number): UnitSnapshot {
-    return unitSnapshot(this.parts, this.parts.roster.get(id));
+    return describe(this.parts, this.parts.roster.get(id));
   }
 
   /** A unit's orders, and why it is not on its way. Throws if there is no such unit. */
@@ -370,13 +370,13 @@ export class World {
 
   /** @internal It hears at once of the units that there are. */
   listen(listener: SyncListener): void {
-    const { outlet, roster } = this.parts;
+    const { sink, roster } = this.parts;
     this.listener = listener;
-    outlet.events = new SyncEvents();
-    outlet.isTickLate = () => listener.isTickLate();
+    sink.events = new SyncEvents();
+    sink.isTickLate = () => listener.isTickLate();
     roster.moves.isWanted = true;
     for (const { id, slot } of roster.byId.values())
-      outlet.events.spawned.push({ id, handle: roster.bodies.handle[slot] });
+      sink.events.spawned.push({ id, handle: roster.bodies.handle[slot] });
     this.publish();
   }
 
@@ -473,10 +473,10 @@ export class World {
   }
 
   private publish(): void {
-    const { outlet, roster } = this.parts;
-    if (!outlet.events) return;
-    this.listener?.read(outlet.events, roster.moves);
-    outlet.events.clear();
+    const { sink, roster } = this.parts;
+    if (!sink.events) return;
+    this.listener?.read(sink.events, roster.moves);
+    sink.events.clear();
     roster.moves.count = 0;
   }
 }

@@ -22,8 +22,8 @@ export const readSide = (_name: string, { owner, team }: Side): Side => ({ owner
 
 const ANY_ORDER: Fields<QueueOption> = {
   queue: checkBoolean,
-  side: (name, side, { isClient }) => (isClient ? undefined : readSide(name, side)),
-  spread: (name, spread, { isClient }) => (isClient ? undefined : checkBoolean(name, spread)),
+  onBehalfOf: (name, side, { isClient }) => (isClient ? undefined : readSide(name, side)),
+  overTicks: (name, flag, { isClient }) => (isClient ? undefined : checkBoolean(name, flag)),
 };
 
 const READERS = new Map(
@@ -46,7 +46,7 @@ export function readMessage<Type extends OrderType>(
 ): Orders[Type] {
   const order = {};
   for (const [name, read] of Object.entries(readersOf(type))) {
-    if (isSpread(name)) Object.assign(order, read("", message as never, source));
+    if (isFlattened(name)) Object.assign(order, read("", message as never, source));
     else Object.assign(order, { [name]: read(name, message[name] as never, source) });
   }
   return order as Orders[Type];
@@ -55,7 +55,7 @@ export function readMessage<Type extends OrderType>(
 /** The arguments of the call that gives the order in a message. */
 export function argumentsOfMessage(type: OrderType, message: object): Arguments {
   const args: Arguments = {};
-  for (const name in readersOf(type)) args[name] = isSpread(name) ? message : (message as Arguments)[name];
+  for (const name in readersOf(type)) args[name] = isFlattened(name) ? message : (message as Arguments)[name];
   return args;
 }
 
@@ -67,4 +67,5 @@ export function readRecord(type: OrderType, saved: object, source: Source): obje
   return definitionOf(type).record(args as never);
 }
 
-const isSpread = (name: string): boolean => name === "goal" || name === "options";
+/** In a message, the fields of these arguments stand beside `units`. */
+const isFlattened = (name: string): boolean => name === "goal" || name === "options";

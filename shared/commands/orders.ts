@@ -21,9 +21,9 @@ export interface QueueOption {
   /** Do this after the unit's present orders, instead of superseding them. */
   queue?: boolean;
   /** @internal The client that gave the order, whose sight limits it. */
-  side?: Side;
+  onBehalfOf?: Side;
   /** @internal An army may be given it over a few ticks. */
-  spread?: boolean;
+  overTicks?: boolean;
 }
 
 export interface MoveOptions extends QueueOption {
@@ -75,7 +75,7 @@ export const ACTIVITY_NUMBERS: Record<Activity, number> = {
 };
 
 export interface OrderDefinition {
-  /** The argument that follows the ids, if any. A message has a `goal` spread among its other fields. */
+  /** The argument that follows the ids, if any. A message has the fields of a `goal` beside its others. */
   subject?: { name: string; read(name: string, value: never, source: Source): unknown };
   options: Fields<unknown>;
   /** What the world keeps of the order, defaults filled in. Saves hold it, so no field may change its name or sense. */

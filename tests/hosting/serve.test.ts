@@ -67,7 +67,7 @@ test("logs and metrics follow what players do", async () => {
     expect(await metricOf(server, `gridmarch_${name}`), name).toBe(1);
   }
   expect(await metricOf(server, "gridmarch_tick_seconds_count")).toBeGreaterThan(0);
-  for (const phase of ["commands", "edits", "answers", "orders", "paths", "motion", "searches"])
+  for (const phase of ["dispatch", "edits", "answers", "orders", "paths", "motion", "searches"])
     expect(
       await metricOf(server, `gridmarch_step_phase_seconds_total{phase="${phase}"}`),
       phase,

@@ -21,9 +21,9 @@ store.read = (key, copy) => {
   note({ type: "reading", key });
   return read(key, copy);
 };
-const hold = store.hold.bind(store);
-store.hold = async (key) => {
-  const held = await hold(key);
+const lease = store.lease.bind(store);
+store.lease = async (key) => {
+  const held = await lease(key);
   const write = held.write.bind(held);
   held.write = async (bytes, options) => {
     await write(bytes, options);

@@ -78,12 +78,12 @@ describe.each([
   });
 });
 
-test("a patrol without the start of its leg is refused, rather than throw in a later step", () => {
+test("a patrol without the start of its trip is refused, rather than throw in a later step", () => {
   const world = new World(new Grid(20, 10));
   world.patrol([world.spawn({ x: 1.5, y: 1.5 })], [{ x: 3.5, y: 1.5 }]);
   const documents = documentsOf("save", world.save());
-  documents[2].units[0].task.legStart = undefined;
-  expect(() => World.restore(fileOf("save", documents))).toThrow(refusal("damaged", /legStart/));
+  documents[2].units[0].task.tripStart = undefined;
+  expect(() => World.restore(fileOf("save", documents))).toThrow(refusal("damaged", /tripStart/));
 });
 
 test("a replay that strays from its recording says so from that tick on", () => {

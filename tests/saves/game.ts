@@ -131,7 +131,7 @@ export class Game {
 
   private order(name: string, goal: unknown, options: object) {
     const side = this.hides ? this.pick(SIDES) : undefined;
-    return this.call(name, this.units(), goal, { ...options, queue: this.chance(0.25), side });
+    return this.call(name, this.units(), goal, { ...options, queue: this.chance(0.25), onBehalfOf: side });
   }
 
   private spawn() {

@@ -3,14 +3,17 @@ import { Grid, World } from "../../server/index.js";
 import { PHASE_NAMES, PhaseTimer } from "../../server/world/step/phases.js";
 import { Game, seeds } from "../saves/game.js";
 
-describe("an army's order that is spread over ticks", () => {
-  function army(goal = { x: 100, y: 100 }) {
-    const world = new World(new Grid(128, 128));
-    const ids = Array.from({ length: 5200 }, (_, index) =>
-      world.spawn({ x: index % 80, y: Math.floor(index / 80) }),
+describe("an army's order that is given over several ticks", () => {
+  const fill = (world: World, unit = {}) =>
+    Array.from({ length: 5200 }, (_, index) =>
+      world.spawn({ x: index % 80, y: Math.floor(index / 80), ...unit }),
     );
+
+  function army() {
+    const world = new World(new Grid(128, 128));
+    const ids = fill(world);
     const tape = world.record();
-    const order = world.move(ids, goal, { spread: true });
+    const order = world.move(ids, { x: 100, y: 100 }, { overTicks: true });
     const moving = () => ids.filter((id) => world.has(id) && world.unit(id).activity === "move").length;
     return { world, ids, tape, order, moving };
   }
@@ -27,7 +30,7 @@ describe("an army's order that is spread over ticks", () => {
       { unit: ids.at(-1), order, outcome: "cancelled" },
     ]);
 
-    world.hold(ids, { spread: true });
+    world.hold(ids, { overTicks: true });
     world.save();
     world.step();
     const replay = World.replay(tape.stop());
@@ -35,13 +38,21 @@ describe("an army's order that is spread over ticks", () => {
     expect([replay.matches, replay.world.hash()]).toEqual([true, world.hash()]);
   });
 
+  test("that is a chase under fog goes on when those that had it first are stopped", () => {
+    const world = new World(new Grid(128, 128), { visibility: { fog: true, walls: false, asksHost: false } });
+    const ids = fill(world, { owner: "ann" });
+    const prey = world.spawn({ x: 40, y: 68 });
+    while (world.tick < 19) world.step();
+    world.follow(ids, prey, { onBehalfOf: { owner: "ann", team: undefined }, overTicks: true });
+    world.stop(ids.slice(0, 1734));
+    expect([0, 1, 2, 3].flatMap(() => world.step())).toHaveLength(1734);
+  });
+
   test("counts in the hash while it waits", () => {
     const hashes = [1, 2].map((leftOut) => {
       const world = new World(new Grid(128, 128));
-      const ids = Array.from({ length: 5200 }, (_, index) =>
-        world.spawn({ x: index % 80, y: Math.floor(index / 80) }),
-      );
-      world.hold(ids.toSpliced(-leftOut, 1), { spread: true });
+      const ids = fill(world);
+      world.hold(ids.toSpliced(-leftOut, 1), { overTicks: true });
       return world.hash();
     });
     expect(hashes[0]).not.toBe(hashes[1]);

@@ -50,7 +50,7 @@ describe.each(KINDS)("with %s", (_, options, directions) => {
     const { world } = game;
     const hunter = world.spawn({ x: 8.5, y: 9.5, speed: 4, ...ours });
     const prey = world.spawn({ x: 8.5, y: 3.5, speed: 3, ...theirs });
-    world.follow([hunter], prey, { side, range: 7 });
+    world.follow([hunter], prey, { onBehalfOf: side, range: 7 });
     world.move([prey], { x: 40.5, y: 3.5 });
     const isSeen = [];
     game.run(25, () => isSeen.push(world.isOutOfFog(side, prey)));
@@ -74,7 +74,7 @@ describe.each(KINDS)("with %s", (_, options, directions) => {
     const game = foggy(gridOf(60, 14), options);
     const hunter = game.world.spawn({ x: 3.5, y: 5.5, speed: 2, ...ours });
     const prey = game.world.spawn({ x: 10.5, y: 5.5, ...theirs });
-    const order = game.world.follow([hunter], prey, { side });
+    const order = game.world.follow([hunter], prey, { onBehalfOf: side });
     game.run(0.2);
     game.world.teleport(prey, { x: 50.5, y: 12.5 });
     game.run(0.5);
@@ -89,7 +89,7 @@ describe.each(KINDS)("with %s", (_, options, directions) => {
     const { world } = game;
     const pack = Array.from({ length: 30 }, () => world.spawn({ x: 8.5, y: 15.5, ...ours }));
     const prey = world.spawn({ x: 18.5, y: 15.5, ...theirs });
-    world.follow(pack, prey, { side });
+    world.follow(pack, prey, { onBehalfOf: side });
     world.teleport(prey, { x: 55.5, y: 1.5 });
     game.run(8);
     expect(game.outcomes).toEqual(pack.map(() => expect.objectContaining(LOST)));
@@ -111,7 +111,7 @@ describe.each(KINDS)("with %s", (_, options, directions) => {
   }
 
   test("a scout's route tells nothing of a gap that it has not seen, and yet it finds that gap", () => {
-    const [north, south] = [7, 73].map((gap) => scoutAlongLine(gap, { side }));
+    const [north, south] = [7, 73].map((gap) => scoutAlongLine(gap, { onBehalfOf: side }));
     const untilSeen = north.shown.findIndex(({ y }) => Math.abs(y - 40.5) > 23);
     expect(untilSeen).toBeGreaterThan(100);
     expect(south.shown.slice(0, untilSeen)).toEqual(north.shown.slice(0, untilSeen));
@@ -124,11 +124,11 @@ describe.each(KINDS)("with %s", (_, options, directions) => {
   });
 
   test("a slow scout does not forget what it has passed", () => {
-    expect(scoutAlongLine(73, { side }, 0.7).outcomes).toEqual(["arrived"]);
+    expect(scoutAlongLine(73, { onBehalfOf: side }, 0.7).outcomes).toEqual(["arrived"]);
   });
 
   test.each([5, 1])("a scout of speed %i that finds no gap gives up", (speed) => {
-    expect(scoutAlongLine(-9, { side }, speed).outcomes).toEqual(["stuck"]);
+    expect(scoutAlongLine(-9, { onBehalfOf: side }, speed).outcomes).toEqual(["stuck"]);
   });
 
   test("a group whose goal turns out to be full of enemies settles round them", () => {
@@ -136,7 +136,7 @@ describe.each(KINDS)("with %s", (_, options, directions) => {
     const { world } = game;
     const group = Array.from({ length: 12 }, () => world.spawn({ x: 5.5, y: 20.5, ...ours }));
     world.hold(Array.from({ length: 30 }, () => world.spawn({ x: 60.5, y: 20.5, ...theirs })));
-    world.move(group, { x: 60.5, y: 20.5 }, { side });
+    world.move(group, { x: 60.5, y: 20.5 }, { onBehalfOf: side });
     game.run(30);
     expect(game.outcomes.map(({ outcome }) => outcome)).toEqual(group.map(() => "arrived"));
   });
@@ -147,7 +147,7 @@ test("a prey that is seen to go ends its chase at once, a queued one too", () =>
   const { world } = game;
   const hunter = world.spawn({ x: 2.5, y: 5.5, speed: 1, ...ours });
   const preys = [8.5, 9.5].map((x) => world.spawn({ x, y: 5.5, ...theirs }));
-  const orders = preys.map((prey) => world.follow([hunter], prey, { side, queue: true }));
+  const orders = preys.map((prey) => world.follow([hunter], prey, { onBehalfOf: side, queue: true }));
   game.run(2);
   for (const prey of preys) world.despawn(prey);
   game.run(0.1);
@@ -164,7 +164,7 @@ test.each([
     world.spawn({ x: 2.5, y: 5.5, ...ours }),
     world.spawn({ x: 9.5, y: 5.5, owner: "bob" }),
   ];
-  const order = world.follow([hunter], prey, { side });
+  const order = world.follow([hunter], prey, { onBehalfOf: side });
   change(world, hunter);
   world.teleport(prey, { x: 35.5, y: 5.5 });
   game.run(0.1);
@@ -187,9 +187,9 @@ test("a hidden army's jam does not hold up a scout", () => {
     line(20.5, 21, 40);
     line(90.5, 0, 60);
     const army = Array.from({ length: armySize }, () => world.spawn({ x: 85, y: 30, ...theirs }));
-    world.move(army, { x: 110, y: 30 }, { side: theirs });
+    world.move(army, { x: 110, y: 30 }, { onBehalfOf: theirs });
     game.run(4);
-    world.move([scout], { x: 30, y: 30.5 }, { side });
+    world.move([scout], { x: 30, y: 30.5 }, { onBehalfOf: side });
     const places = [];
     game.run(8, () => places.push(world.unit(scout).y));
     return places;
@@ -216,8 +216,8 @@ test("nothing is kept of chases and blockades that are over", () => {
   const line = Array.from({ length: 7 }, (_, y) => world.spawn({ x: 10.5, y: 7.5 + y, ...theirs }));
   const { pursuits, sightings } = Reflect.get(world, "parts").knowledge;
   const kept = () => [pursuits.state.byTarget.size, sightings.state.byOwner.size];
-  world.move([scout], { x: 15.5, y: 10.5 }, { side });
-  world.follow([scout], line[0], { side, queue: true });
+  world.move([scout], { x: 15.5, y: 10.5 }, { onBehalfOf: side });
+  world.follow([scout], line[0], { onBehalfOf: side, queue: true });
   game.run(5);
   expect(kept()).toEqual([1, 1]);
   world.stop([scout]);

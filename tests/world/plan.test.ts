@@ -73,6 +73,45 @@ describe("why a unit is not on its way", () => {
     expect(world.plan(ids.u[0]).waiting).toBeUndefined();
   });
 
+  test("a stop forgets it too", () => {
+    const { watched, world, ids, at } = scene(DOOR, WIDE);
+    world.move(ids.u, at.G[0]);
+    watched.runUntilOutcomes(1);
+    world.stop(ids.u);
+    expect(world.plan(ids.u[0])).toEqual({ orders: [] });
+  });
+
+  test("a wide follower is judged by its range", () => {
+    const { world, grid } = openWorld(100, 20);
+    grid.edit({ x: 90, y: 0, height: 20, blocked: true });
+    const [giant, target] = [world.spawn({ x: 5, y: 10, radius: 1.9 }), world.spawn({ x: 89.5, y: 10.5 })];
+    world.follow([giant], target);
+    expect(reasons(world, giant, 400)).toEqual([undefined, "in range"]);
+    world.teleport(giant, { x: 5, y: 10 });
+    grid.edit({ x: 20, y: 1, height: 19, blocked: true });
+    world.follow([giant], target, { range: 30 });
+    expect(reasons(world, giant, 100).at(-1)).toBe("too wide to get there");
+  });
+
+  describe.each([false, true])("tileLocked: %s", (tileLocked) => {
+    test("a follower at a door that an enemy fills is barred, not short of room", () => {
+      const { world, ids } = scene(DOOR, { u: { team: "red" }, G: {} }, { tileLocked });
+      world.hold([world.spawn({ x: 5.5, y: 2.5, team: "blue" })]);
+      world.follow(ids.u, ids.G[0]);
+      const told = reasons(world, ids.u[0], 600);
+      expect([told.at(-1), told.includes("waiting for room")]).toEqual(["barred by units", false]);
+    });
+
+    test("a steered unit names the wall or the enemy that it walks into", () => {
+      const { world, ids } = scene(DOOR, { u: { team: "red" } }, { tileLocked });
+      world.hold([world.spawn({ x: 5.5, y: 2.5, team: "blue" })]);
+      world.steer(ids.u[0], { x: 1, y: 0 });
+      expect(reasons(world, ids.u[0], 40)).toEqual([undefined, "held up by units"]);
+      world.steer(ids.u[0], { x: -1, y: 0 });
+      expect(reasons(world, ids.u[0], 40)).toEqual([undefined, "against a wall"]);
+    });
+  });
+
   test("where no unit could pass, width is not blamed", () => {
     const { world, ids } = scene(SEALED, { ...WIDE, G: {} });
     world.follow(ids.u, ids.G[0]);
@@ -103,6 +142,7 @@ describe("why a unit is not on its way", () => {
     const tank = open.spawn({ x: 20, y: 20, turnSpeed: 0.5 });
     open.move([tank], { x: 39, y: 20 });
     reasons(open, tank, 10);
+    open.spawn({ x: open.unit(tank).x, y: 18.6 });
     open.move([tank], { x: 1, y: 20 });
     expect(new Set(reasons(open, tank, 200))).toEqual(new Set([undefined, "turning"]));
   });

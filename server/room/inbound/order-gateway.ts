@@ -166,7 +166,7 @@ export class OrderGateway {
     const side = hides(settings) ? session.side : undefined;
     if (side && settings.canSee && "target" in order)
       world.apply("reveal", { side, id: order.target, isShown: true });
-    const args = argumentsOfMessage(order.type, Object.assign(order, { side, spread: true }));
+    const args = argumentsOfMessage(order.type, Object.assign(order, { onBehalfOf: side, overTicks: true }));
     const worldNumber = world.apply(order.type, Object.assign(args, { ids: order.units }) as never);
     // The world's numbers count the orders of hidden units too.
     const known = number ?? (side ? ++session.lastUnnumbered : worldNumber);

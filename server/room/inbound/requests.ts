@@ -1,8 +1,8 @@
 // The shape of what clients send. Colyseus's own validators disconnect on failure; these throw an error
 // whose message becomes the answer.
 
-import { checkBoolean, checkCoordinate, checkInteger, checkNumber } from "../../../shared/checks.js";
-import { readId } from "../../../shared/commands/fields.js";
+import { checkBoolean, checkInteger, checkNumber } from "../../../shared/checks.js";
+import { readPoint as readAnyPoint, readId } from "../../../shared/commands/fields.js";
 import { readMessage } from "../../../shared/commands/forms.js";
 import { MAX_COORDINATE, MAX_PENALTY, type Point, type Rect } from "../../../shared/space.js";
 import type { Grid } from "../../grid/grid.js";
@@ -46,9 +46,7 @@ export function readUnits(units: number[], least: number, most: number): number[
   return units.length > 1 ? [...new Set(units)] : units;
 }
 
-export function readPoint(body: Body): Point {
-  return { x: checkCoordinate("x", body.x), y: checkCoordinate("y", body.y) };
-}
+export const readPoint = (body: Body): Point => readAnyPoint("", body as Point);
 
 export function readOrder(
   type: GivenOrder["type"],
@@ -57,7 +55,8 @@ export function readOrder(
   tileLocked: boolean,
 ): GivenOrder {
   const units = readUnits(body.units, 1, maxUnits);
-  const fields = type === "stop" ? {} : readMessage(type, body, { tileLocked, isClient: true });
+  // A stop has the fields of a hold.
+  const fields = readMessage(type === "stop" ? "hold" : type, body, { tileLocked, isClient: true });
   return Object.assign({ type, units }, fields) as GivenOrder;
 }
 

@@ -22,10 +22,10 @@ const PLACING_DISTANCE = 60;
 /** They are matched again this often, once a member is this near to the area. */
 const MATCH_SECONDS = 1;
 const MATCH_DISTANCE = 15;
-/** A larger group is matched in batches of this many, each an even sample of it. */
-const BATCH = 600;
+/** A larger group is matched in even samples of this many. */
+const SAMPLE = 600;
 /** While all are far away, they are looked at only this often. */
-const DOZE_SECONDS = 0.25;
+const SLEEP_SECONDS = 0.25;
 /** What each kind of work counts for in a budget, in cells flooded. */
 const WORK = { search: 4, match: 12, enter: 12 };
 
@@ -44,8 +44,8 @@ export interface GatheringState {
   /** How many cells the area has, and how many it had before an edit made it start afresh. */
   areaSize: number;
   formerSize: number;
-  /** The next batch of members to be matched to spots; or -1, with the tick on which all are next matched. */
-  batch: number;
+  /** The next sample of members to be matched to spots; or -1, with the tick on which all are next matched. */
+  sample: number;
   matchAt: number;
   wakeAt: number;
 }
@@ -103,7 +103,7 @@ export class Gathering {
     }
   }
 
-  /** Returns the work done, which passes `budget` by at most one batch. */
+  /** Returns the work done, which passes `budget` by at most one sample. */
   update(budget: number, lost: number[]): number {
     const { state } = this;
     const { clock, roster } = this.parts;
@@ -114,24 +114,24 @@ export class Gathering {
       if (path) nearest = Math.min(nearest, roster.bodies.remaining[slot]);
     const breadth = Math.max(this.area.radius, 2 * state.radius * Math.sqrt(members.length));
     if (nearest > breadth + PLACING_DISTANCE) {
-      state.wakeAt = clock.after(DOZE_SECONDS);
+      state.wakeAt = clock.after(SLEEP_SECONDS);
       return 0;
     }
     let work = this.grow(budget);
     state.areaSize = this.area.size;
     const isNear = nearest <= 2 * this.area.radius + MATCH_DISTANCE;
-    if (state.batch < 0 && isNear && clock.tick >= state.matchAt) {
+    if (state.sample < 0 && isNear && clock.tick >= state.matchAt) {
       this.giveUpTakenSpots(members);
-      state.batch = 0;
+      state.sample = 0;
     }
-    if (state.batch >= 0) work += this.matchBatch(members, lost);
+    if (state.sample >= 0) work += this.matchSample(members, lost);
     for (const member of isNear ? members : []) {
       const isInside =
         member.reservation?.stage === "approaching" && member.path && this.area.has(roster.cellOf(member));
       if (isInside && work < 2 * budget && roster.bodies.beyond[member.slot] > 0)
         work += this.enter(member, lost);
     }
-    if (!isNear && state.batch < 0 && state.newcomers.size === 0) state.wakeAt = clock.after(DOZE_SECONDS);
+    if (!isNear && state.sample < 0 && state.newcomers.size === 0) state.wakeAt = clock.after(SLEEP_SECONDS);
     return work;
   }
 
@@ -195,7 +195,7 @@ export class Gathering {
     (member.reservation as Reservation).spot = spot;
     this.claims.add(spot, this.state.radius, Number(this.profile.flies));
     this.state.newcomers.delete(member.id);
-    if (this.state.newcomers.size === 0 || this.state.batch < 0) this.state.batch = 0;
+    if (this.state.newcomers.size === 0 || this.state.sample < 0) this.state.sample = 0;
   }
 
   private reserveAnew(member: Member): void {
@@ -211,33 +211,33 @@ export class Gathering {
       navigator.changeEnd(member, roster.positionOf(member));
   }
 
-  private matchBatch(members: Member[], lost: number[]): number {
+  private matchSample(members: Member[], lost: number[]): number {
     const { state, area } = this;
     const { clock, roster, navigator } = this.parts;
-    const batches = Math.ceil(members.length / BATCH);
-    const batch = members.filter((member, index) => {
+    const samples = Math.ceil(members.length / SAMPLE);
+    const sample = members.filter((member, index) => {
       const { reservation, path } = member;
-      if (index % batches !== state.batch || !reservation?.spot || !path) return false;
+      if (index % samples !== state.sample || !reservation?.spot || !path) return false;
       return (
         reservation.stage === "new" ||
         (reservation.stage === "approaching" && !area.has(roster.cellOf(member)))
       );
     });
-    if (++state.batch >= batches) {
-      state.batch = -1;
+    if (++state.sample >= samples) {
+      state.sample = -1;
       state.matchAt = clock.after(MATCH_SECONDS);
     }
-    if (batch.length === 0) return 0;
-    const spots = batch.map(({ reservation }) => reservation?.spot as Point);
+    if (sample.length === 0) return 0;
+    const spots = sample.map(({ reservation }) => reservation?.spot as Point);
     const matches = matchInOrder(
-      batch.map((member) => this.approachPoint(member)),
+      sample.map((member) => this.approachPoint(member)),
       spots.map((spot) => area.straightened(spot)),
     );
-    for (const [index, member] of batch.entries()) {
+    for (const [index, member] of sample.entries()) {
       member.reservation = { gathering: state.id, spot: spots[matches[index]], stage: "approaching" };
       if (!navigator.changeEnd(member, spots[matches[index]])) lost.push(member.id);
     }
-    return WORK.match * batch.length;
+    return WORK.match * sample.length;
   }
 
   private approachPoint(member: Member): Point {

@@ -135,7 +135,7 @@ export class Gatherings {
       newcomers: new Set(),
       areaSize: 0,
       formerSize: 0,
-      batch: -1,
+      sample: -1,
       matchAt: 0,
       wakeAt: 0,
     };

@@ -1,6 +1,6 @@
 import type { Point } from "../../../shared/space.js";
 import type { CrowdFacts } from "../bodies/facts.js";
-import type { Footing } from "../places/footing.js";
+import type { SpotRules } from "../places/spot-rules.js";
 import type { Agent, RoutingFacts } from "../routing/agent.js";
 import type { Crossings } from "../routing/crossings.js";
 import type { DetourParts, Detours } from "../routing/detours.js";
@@ -10,18 +10,18 @@ import type { Path } from "../routing/path.js";
 import type { PathGoal } from "../routing/path-goal.js";
 import type { RouteAhead } from "../routing/route-ahead.js";
 import type { Budgets } from "../step/budgets.js";
-import type { Outlet } from "../step/sync-events.js";
+import type { EventSink } from "../step/sync-events.js";
 
 export interface MotionParts extends DetourParts {
   grid: { width: number; height: number };
-  outlet: Outlet;
+  sink: EventSink;
   budgets: Budgets;
   crossings: Crossings;
   driving: Driving;
 }
 
 /** How bodies take up room and get about: as discs, or from tile to tile. The rest of the world does not know which. */
-export interface Motion extends Footing {
+export interface Motion extends SpotRules {
   readonly navigator: Navigator;
   readonly detours: Detours;
   readonly largestRadius: number;
@@ -43,7 +43,7 @@ export interface Motion extends Footing {
   /** After an edit beside a unit: moves it off a wall that only grazes it. Returns false if it must be evicted. */
   stepClear(agent: Agent): boolean;
   /** For a unit that has been put back where a save had it, without the step that it was taking. */
-  regainFooting?(agent: Agent): void;
+  finishStep?(agent: Agent): void;
   /** Whether a follower would mirror its target's moves for ever, unless it stood still for now. */
   mustWaitFor?(follower: Agent, target: Agent): boolean;
   /** Whether a follower would mirror its target's moves for ever, unless it kept to the route that it has. */

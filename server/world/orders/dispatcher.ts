@@ -33,9 +33,9 @@ export class Dispatcher {
 
   dispatch(type: OrderType, record: object, ids: readonly number[], options: QueueOption): number {
     const { senses, terrain, orders, events, counters, pursuits } = this.parts;
-    const { queue = false, side, spread } = options;
+    const { queue = false, onBehalfOf: side, overTicks } = options;
     const kind = orders.kinds[type];
-    this.hurry(ids);
+    this.flush(ids);
     const number = ++counters.lastOrder;
     const order = Object.assign({ number, type }, record, side && pursuits && { side }) as Order;
     const units: Unit[] = [];
@@ -46,13 +46,13 @@ export class Dispatcher {
         : counters.isClosed
           ? "the world is closed"
           : kind.objection?.(unit, order);
-      if (reason) events.record(id, number, "rejected", reason);
+      if (reason) events.report(id, number, "rejected", reason);
       else units.push(unit as Unit);
     }
     terrain.catchUp();
     kind.prepare?.(order, units);
     // A formation's shape is made of all its members.
-    if (spread && units.length > UNITS_PER_TICK && !order.group?.march) this.spread(order, units, queue);
+    if (overTicks && units.length > UNITS_PER_TICK && !order.group?.march) this.stagger(order, units, queue);
     else orders.give(order, units, queue);
     return number;
   }
@@ -62,20 +62,20 @@ export class Dispatcher {
       if (this.parts.clock.tick >= pending.fromTick) this.give(pending, pending.perTick);
   }
 
-  /** Completes the orders that wait for any of these units, or all. It must come first, or a newer one would overtake. */
-  hurry(ids?: readonly number[]): void {
+  /** Gives the rest of each pending order that names one of these units, or of all, so that no newer one overtakes it. */
+  flush(ids?: readonly number[]): void {
     for (const pending of this.pending)
       if (!ids || ids.some((id) => pending.ids.has(id))) this.give(pending, Infinity);
   }
 
-  private spread(order: Order, units: Unit[], queue: boolean): void {
+  private stagger(order: Order, units: Unit[], queue: boolean): void {
     const { clock } = this.parts;
     const mostTicks = 1 + Math.floor(LONGEST_SECONDS / clock.perTick(1));
     const perTick = Math.ceil(units.length / Math.min(mostTicks, Math.ceil(units.length / UNITS_PER_TICK)));
     // A steered unit is told to go on in every tick, which would take it from an order that came later than that.
     const steered = units.filter(({ steering }) => steering);
     const ids = new Set([...steered, ...units].map(({ id }) => id));
-    // The first share is the coming step's.
+    // The share that is given now counts for the coming step, so the next goes in the step after that.
     const pending = { order, queue, ids, perTick, fromTick: clock.tick + 2 };
     this.pending.push(pending);
     this.give(pending, Math.max(perTick, steered.length));
@@ -90,7 +90,7 @@ export class Dispatcher {
       ids.delete(id);
       const unit = senses.find(id);
       if (unit) units.push(unit);
-      else events.record(id, order.number, "cancelled");
+      else events.report(id, order.number, "cancelled");
     }
     if (ids.size === 0) this.pending = this.pending.filter((other) => other !== pending);
     terrain.catchUp();

@@ -45,7 +45,7 @@ export class OrderEvents {
     task.toldNoWay = true;
   }
 
-  record(unit: number, order: number, outcome: Outcome, reason?: string): void {
+  report(unit: number, order: number, outcome: Outcome, reason?: string): void {
     this.state.outcomes.push(
       reason === undefined ? { unit, order, outcome } : { unit, order, outcome, reason },
     );
@@ -55,7 +55,7 @@ export class OrderEvents {
     if (this.budget.isSpent) this.state.dropped.push({ unit, orders, outcome });
     else {
       this.budget.spend(orders.length);
-      for (const { number } of orders) this.record(unit, number, outcome);
+      for (const { number } of orders) this.report(unit, number, outcome);
     }
   }
 

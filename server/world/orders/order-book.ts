@@ -7,7 +7,7 @@ import type { Outcome } from "../../../shared/outcomes.js";
 import type { Navigator } from "../routing/navigator.js";
 import type { PathGoal } from "../routing/path-goal.js";
 import { batchesOf, type PathRequests } from "../routing/requests.js";
-import type { Outlet } from "../step/sync-events.js";
+import type { EventSink } from "../step/sync-events.js";
 import type { OrderEvents } from "./events.js";
 import type { OrderKind, OrderParts } from "./kind.js";
 import type { Ending, Order, Task, Unit } from "./records.js";
@@ -26,7 +26,7 @@ export class OrderBook {
   private readonly events: OrderEvents;
 
   constructor(
-    private readonly parts: OrderParts & { outlet: Outlet },
+    private readonly parts: OrderParts & { sink: EventSink },
     kinds: OrderKinds,
   ) {
     ({ navigator: this.navigator, requests: this.requests, events: this.events } = parts);
@@ -55,7 +55,7 @@ export class OrderBook {
       batch.supersedes = batch.agents.some(({ task, steering }) => task || steering);
       const ticket = this.requests.submit(batch, false);
       for (const unit of batch.agents) {
-        if (typeof ticket === "string") this.events.record(unit.id, order.number, "rejected", ticket);
+        if (typeof ticket === "string") this.events.report(unit.id, order.number, "rejected", ticket);
         else this.replace(unit, searching.get(unit) as Task, ticket);
       }
     }
@@ -70,7 +70,7 @@ export class OrderBook {
     unit.rest = unit.missedGoal = undefined;
     this.navigator.halt(unit);
     this.navigator.refreshMode(unit);
-    this.parts.outlet.events?.reordered.push(unit.id);
+    this.parts.sink.events?.reordered.push(unit.id);
   }
 
   /** Ends a unit's orders, queued ones too, or its steering. It walks on along the path that it has. */
@@ -80,11 +80,12 @@ export class OrderBook {
     if (!unit.steering) return;
     unit.steering = undefined;
     this.navigator.refreshMode(unit);
-    this.parts.outlet.events?.reordered.push(unit.id);
+    this.parts.sink.events?.reordered.push(unit.id);
   }
 
   cancel(unit: Unit): void {
     this.clear(unit, "cancelled");
+    unit.missedGoal = undefined;
     this.navigator.halt(unit);
   }
 
@@ -136,7 +137,7 @@ export class OrderBook {
 
   private enqueue(unit: Unit, order: Order): void {
     if (unit.queue.length >= MAX_QUEUED_ORDERS) {
-      this.events.record(
+      this.events.report(
         unit.id,
         order.number,
         "rejected",
@@ -146,7 +147,7 @@ export class OrderBook {
     }
     // The present task must see its end coming, to flow into the next.
     if (unit.queue.push(order) === 1) this.events.watch(unit);
-    this.parts.outlet.events?.reordered.push(unit.id);
+    this.parts.sink.events?.reordered.push(unit.id);
   }
 
   private dropQueue(unit: Unit, outcome: Outcome): void {
@@ -156,11 +157,11 @@ export class OrderBook {
   }
 
   private renew(unit: Unit, task: Task, order: Order): void {
-    this.events.record(unit.id, task.order.number, "superseded");
+    this.events.report(unit.id, task.order.number, "superseded");
     this.dropQueue(unit, "superseded");
     Object.assign(task, { order, started: false, toldNoWay: false });
     this.events.watch(unit);
-    this.parts.outlet.events?.reordered.push(unit.id);
+    this.parts.sink.events?.reordered.push(unit.id);
   }
 
   private replace(unit: Unit, task: Task, ticket: number): void {
@@ -174,7 +175,7 @@ export class OrderBook {
     unit.rest = unit.missedGoal = undefined;
     if (task.order.type !== "follow") unit.charge = undefined;
     if (unit.queue.length > 0) this.events.watch(unit);
-    this.parts.outlet.events?.reordered.push(unit.id);
+    this.parts.sink.events?.reordered.push(unit.id);
     this.settle(unit, task, this.kinds[task.order.type].begin(unit, task));
   }
 
@@ -197,7 +198,7 @@ export class OrderBook {
     this.events.state.watched.delete(unit.id);
     this.requests.withdraw(unit);
     this.kinds[task.order.type].end?.(unit, task, outcome);
-    this.events.record(unit.id, task.order.number, outcome, reason);
-    this.parts.outlet.events?.reordered.push(unit.id);
+    this.events.report(unit.id, task.order.number, outcome, reason);
+    this.parts.sink.events?.reordered.push(unit.id);
   }
 }

@@ -5,8 +5,8 @@ import type { PathGoal } from "../routing/path-goal.js";
 import type { Ending, Order, Travel, Unit } from "./records.js";
 import { Traveller } from "./travel.js";
 
-/** A leg that moved the unit less than this got it nowhere. */
-const SHORTEST_LEG = 0.05;
+/** A trip to a point that moved the unit less than this got it nowhere. */
+const SHORTEST_TRIP = 0.05;
 /** One that is held up this many of its radii from a point turns there. */
 const NEAR_ENOUGH = 5;
 
@@ -16,8 +16,8 @@ export interface PatrolTask extends Travel<PatrolOrder> {
   /** With one point, it goes between that and here. */
   readonly home: Point | undefined;
   next: number;
-  legStart: Point;
-  legsGoingNowhere: number;
+  tripStart: Point;
+  tripsGoingNowhere: number;
 }
 
 export class Patrol extends Traveller<PatrolTask> {
@@ -28,20 +28,13 @@ export class Patrol extends Traveller<PatrolTask> {
   }
 
   create(unit: Unit, order: PatrolOrder): PatrolTask {
-    const legStart = this.parts.senses.positionOf(unit);
-    return {
-      order,
-      started: false,
-      status: undefined,
-      toldNoWay: false,
-      lookedAt: this.parts.changes.state.revision,
-      retryAt: 0,
-      uselessPaths: 0,
-      home: order.points.length === 1 ? legStart : undefined,
+    const tripStart = this.parts.senses.positionOf(unit);
+    return Object.assign(this.newTravel(order), {
+      home: order.points.length === 1 ? tripStart : undefined,
       next: 0,
-      legStart,
-      legsGoingNowhere: 0,
-    };
+      tripStart,
+      tripsGoingNowhere: 0,
+    });
   }
 
   needsPath(): boolean {
@@ -66,7 +59,7 @@ export class Patrol extends Traveller<PatrolTask> {
     if (unit.paused) return undefined;
     const { changes, senses } = this.parts;
     if (this.isPennedIn(task) && task.lookedAt < changes.state.openedAt) {
-      task.legsGoingNowhere = 0;
+      task.tripsGoingNowhere = 0;
       return this.pathLost(unit, task);
     }
     if (task.status && this.hasOpened(unit, task)) return this.pathLost(unit, task);
@@ -74,7 +67,7 @@ export class Patrol extends Traveller<PatrolTask> {
     const { size } = task.order.group;
     const width = 1.5 * unit.radius * Math.sqrt(size);
     if (!unit.path || size === 1 || senses.remainingOf(unit) > width) return undefined;
-    const spread = Math.min(width, distance(task.legStart, unit.path.end) / 3);
+    const spread = Math.min(width, distance(task.tripStart, unit.path.end) / 3);
     return this.isWithin(unit, spread) ? this.reachedEnd(unit, task) : undefined;
   }
 
@@ -82,8 +75,9 @@ export class Patrol extends Traveller<PatrolTask> {
     if (!task.status) return undefined;
     const { senses, requests } = this.parts;
     const position = senses.positionOf(unit);
-    task.legsGoingNowhere = distance(task.legStart, position) < SHORTEST_LEG ? task.legsGoingNowhere + 1 : 0;
-    task.legStart = position;
+    task.tripsGoingNowhere =
+      distance(task.tripStart, position) < SHORTEST_TRIP ? task.tripsGoingNowhere + 1 : 0;
+    task.tripStart = position;
     task.next = (task.next + 1) % this.pointsOf(task.order, task).length;
     task.status = undefined;
     if (this.isPennedIn(task)) requests.withdraw(unit);
@@ -99,7 +93,7 @@ export class Patrol extends Traveller<PatrolTask> {
 
   stuck(unit: Unit, task: PatrolTask): Ending {
     this.reachedEnd(unit, task);
-    task.legsGoingNowhere = 0;
+    task.tripsGoingNowhere = 0;
     return this.pathLost(unit, task);
   }
 
@@ -117,6 +111,6 @@ export class Patrol extends Traveller<PatrolTask> {
 
   /** After a whole round without moving, searching again is pointless until the map changes. */
   private isPennedIn(task: PatrolTask): boolean {
-    return task.legsGoingNowhere >= (task.home ? 2 : task.order.points.length);
+    return task.tripsGoingNowhere >= (task.home ? 2 : task.order.points.length);
   }
 }

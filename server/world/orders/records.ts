@@ -68,7 +68,7 @@ export interface Pack {
   size: number;
   waiting: number;
   posted: number;
-  anchor: Point | undefined;
+  alignment: Point | undefined;
 }
 
 /** What a kind of order returns for an event: the task's outcome, if that has ended it. */

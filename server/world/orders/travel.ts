@@ -1,13 +1,13 @@
 import type { Point } from "../../../shared/space.js";
 import type { Route } from "../../search/routes.js";
+import { HELD_UP_SECONDS } from "../routing/headway.js";
 import type { PathGoal } from "../routing/path-goal.js";
 import type { Ticket } from "../routing/requests.js";
 import type { OrderKind, OrderParts } from "./kind.js";
-import type { Ending, Travel, Unit } from "./records.js";
+import type { Ending, Order, Travel, Unit } from "./records.js";
 
 /** A stalled unit searches again this often, in case it was shoved somewhere that has a better way out. */
 const RETRY_SECONDS = 3;
-const HELD_UP_SECONDS = 1;
 const STUCK_SECONDS = 10;
 /** A unit that cannot even set off never stalls, so its failed attempts in a row are counted instead. */
 const MAX_USELESS_PATHS = 50;
@@ -76,6 +76,20 @@ export abstract class Traveller<Of extends Travel> implements OrderKind<Of> {
 
   waitOf(unit: Unit, task: Of): string | undefined {
     return this.missedGoal(unit, task) && "no way";
+  }
+
+  /** The fields that each such task begins with. */
+  protected newTravel<Given extends Order>(order: Given): Travel<Given> {
+    const lookedAt = this.parts.changes.state.revision;
+    return {
+      order,
+      started: false,
+      status: undefined,
+      toldNoWay: false,
+      lookedAt,
+      retryAt: 0,
+      uselessPaths: 0,
+    };
   }
 
   /** The exact spot to stop on, given the last cell of a route. */

@@ -9,10 +9,10 @@ import { fitsAt, stoppingSpot } from "../terrain/fit.js";
 import { Flood } from "../terrain/flood.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { AgentProfile } from "../terrain/profile.js";
-import type { Counts, Footing, Footprint } from "./footing.js";
 import { FreeSpots, latticeSpots } from "./free-spots.js";
 import { Landings } from "./landings.js";
 import { Posts } from "./posts.js";
+import type { Counts, Footprint, SpotRules } from "./spot-rules.js";
 import { beyondZone, spotIn, spotsWithin, type Zone } from "./zone.js";
 
 /** Searches for room are kept for this many points, so that armies spawned turn about each cost one. */
@@ -33,17 +33,17 @@ export class Places {
   constructor(
     private readonly roster: Roster<Body>,
     private readonly changes: MapChanges,
-    private readonly footing: Footing,
+    private readonly rules: SpotRules,
     budget: Budget,
   ) {
-    this.posts = new Posts(roster, footing.centresOnly, budget);
+    this.posts = new Posts(roster, rules.centresOnly, budget);
   }
 
   /** For a spawn: the nearest free spot, on the point's own side of walls if that has room. */
   nearest(footprint: Footprint, wanted: Point): Point | undefined {
     const { profile, radius, layer } = footprint;
-    const isFree = (spot: Point): boolean => !this.footing.isTaken(footprint, spot);
-    if (!this.footing.centresOnly && fitsAt(profile, radius, wanted) && isFree(wanted)) return wanted;
+    const isFree = (spot: Point): boolean => !this.rules.isTaken(footprint, spot);
+    if (!this.rules.centresOnly && fitsAt(profile, radius, wanted) && isFree(wanted)) return wanted;
     const key = [this.changes.state.revision, profile.key, radius, layer, wanted.x, wanted.y].join();
     const spots = this.searches.get(key) ?? this.spotsRound(footprint, wanted, false);
     // A unit that takes no room would use up the spots that the search goes on from.
@@ -60,10 +60,10 @@ export class Places {
 
   /** For the units that leave a new wall in one tick, each by an exit that has been found for it. */
   forEviction(): (unit: Body, exit: Point) => Point | undefined {
-    const landings = new Landings(this.footing.centresOnly);
+    const landings = new Landings(this.rules.centresOnly);
     return (unit, exit) => {
       const footprint = this.footprintOf(unit);
-      const isFree = (spot: Point): boolean => !this.footing.isTaken(footprint, spot);
+      const isFree = (spot: Point): boolean => !this.rules.isTaken(footprint, spot);
       return landings.find(unit, this.roster.positionOf(unit), exit, isFree);
     };
   }
@@ -72,7 +72,7 @@ export class Places {
   atExit(unit: Body, exit: number, counts?: Counts): Point | undefined {
     const footprint = this.footprintOf(unit);
     const wanted = unit.profile.centreOf(exit);
-    const isFree = (spot: Point): boolean => !this.footing.isTaken(footprint, spot, counts);
+    const isFree = (spot: Point): boolean => !this.rules.isTaken(footprint, spot, counts);
     if (isFree(wanted)) return wanted;
     const isTooFar = (spot: Point): boolean =>
       distance(spot, wanted) > Math.max(1, 2 * unit.radius * EXIT_SPREAD);
@@ -84,9 +84,9 @@ export class Places {
   amongFriendsAtExit(unit: Body, exit: number): Point | undefined {
     const { bodies } = this.roster;
     const isEnemy: Counts = (other) => bodies.areEnemies(unit.slot, other);
-    if (!this.footing.centresOnly) return this.atExit(unit, exit, isEnemy);
+    if (!this.rules.centresOnly) return this.atExit(unit, exit, isEnemy);
     const isTaken = (cell: number, counts?: Counts): boolean =>
-      this.footing.isTaken(this.footprintOf(unit), unit.profile.centreOf(cell), counts);
+      this.rules.isTaken(this.footprintOf(unit), unit.profile.centreOf(cell), counts);
     const isPassable = (cell: number): boolean =>
       !isTaken(cell, (other) => isEnemy(other) || bodies.mode[other] === FIXED);
     if (!isPassable(exit)) return undefined;
@@ -109,13 +109,13 @@ export class Places {
       .sort((a, b) => distance(position, a) - distance(position, b));
     for (const share of ROOM) {
       const footprint = this.footprintOf(unit, radius * share);
-      for (const spot of near) if (!this.footing.isTaken(footprint, spot)) yield spot;
+      for (const spot of near) if (!this.rules.isTaken(footprint, spot)) yield spot;
     }
   }
 
   /** The spots of a cell that a group's members may be given, whether or not they are free. */
   spotsIn(profile: AgentProfile, radius: number, cell: number, zone: Zone | undefined): Point[] {
-    const { centresOnly } = this.footing;
+    const { centresOnly } = this.rules;
     return zone
       ? spotsWithin(zone, profile, radius, cell, centresOnly)
       : latticeSpots(profile, cell, centresOnly);
@@ -123,7 +123,7 @@ export class Places {
 
   /** Where a lone walk to a goal, or into a zone round it, stops if its route ends in this cell. */
   endOfRoute({ profile, radius }: Body, cell: number, goal: Point, zone?: Zone): Point {
-    if (this.footing.centresOnly) return profile.centreOf(cell);
+    if (this.rules.centresOnly) return profile.centreOf(cell);
     const inside = zone && spotIn(zone, profile, radius, cell);
     return inside && beyondZone(zone, inside) <= 0 ? inside : stoppingSpot(profile, radius, cell, goal);
   }
@@ -138,7 +138,7 @@ export class Places {
     const position = this.roster.positionOf(unit);
     for (const [key, spots] of this.searches) {
       if (spots.isWorthKeeping)
-        spots.reopen(position, unit.radius + (this.footing.centresOnly ? TILE_STEP : 0));
+        spots.reopen(position, unit.radius + (this.rules.centresOnly ? TILE_STEP : 0));
       else this.searches.delete(key);
     }
   }
@@ -148,6 +148,6 @@ export class Places {
   }
 
   private spotsRound({ profile, radius }: Footprint, wanted: Point, ownSideOnly: boolean): FreeSpots {
-    return new FreeSpots({ profile, radius, wanted, centreOnly: this.footing.centresOnly, ownSideOnly });
+    return new FreeSpots({ profile, radius, wanted, centreOnly: this.rules.centresOnly, ownSideOnly });
   }
 }

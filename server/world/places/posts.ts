@@ -30,7 +30,7 @@ export interface Ring {
   inner: number;
   outer: number;
   /** The direction of a post that is already taken, and how many units want one. */
-  anchor: Point | undefined;
+  alignment: Point | undefined;
   packSize: number;
   accepts(spot: Point): boolean;
 }
@@ -105,7 +105,7 @@ export class Posts {
 type Candidate = Point & { cost: number };
 
 function pointsOn(
-  { centre, inner, outer, anchor, packSize }: Ring,
+  { centre, inner, outer, alignment, packSize }: Ring,
   from: Point,
   radius: number,
 ): Candidate[] {
@@ -116,10 +116,10 @@ function pointsOn(
     const reach = outer - RANGE_MARGIN - 2 * radius * index;
     if (index > 0 && reach < inner) break;
     const posts = postsOnRing(reach, radius);
-    const isEven = anchor && posts <= HALF_POSTS && 2 * packSize > posts;
+    const isEven = alignment && posts <= HALF_POSTS && 2 * packSize > posts;
     const halfStep = directionOf(Math.PI / posts);
     for (const turn of [halfStep, { x: halfStep.x, y: -halfStep.y }]) {
-      let direction = isEven ? anchor : bearing;
+      let direction = isEven ? alignment : bearing;
       for (let step = 0; step <= Math.min(posts, HALF_POSTS); step++) {
         const spot = { x: centre.x + direction.x * reach, y: centre.y + direction.y * reach };
         candidates.push({

@@ -4,7 +4,7 @@ import { distance } from "../base/geometry.js";
 import { DRIVEN } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Places } from "../places/places.js";
-import type { Outlet } from "../step/sync-events.js";
+import type { EventSink } from "../step/sync-events.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { LinkCrossing } from "../types.js";
 import type { Agent, RoutingFacts } from "./agent.js";
@@ -40,7 +40,7 @@ export class Crossings {
     private readonly roster: Roster<Agent>,
     private readonly navigator: Navigator,
     private readonly places: Places,
-    private readonly outlet: Outlet,
+    private readonly sink: EventSink,
   ) {}
 
   update(facts: RoutingFacts): void {
@@ -111,7 +111,7 @@ export class Crossings {
   }
 
   private announce({ id }: Agent, link: number, { x, y }: Point, ticks: number): void {
-    this.outlet.events?.enteredLinks.push({ unit: id, link, to: { x, y }, tick: this.clock.tick, ticks });
+    this.sink.events?.enteredLinks.push({ unit: id, link, to: { x, y }, tick: this.clock.tick, ticks });
   }
 
   private comeOut(agent: Agent, link: number, spot: Point, facts: RoutingFacts): void {

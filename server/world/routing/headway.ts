@@ -1,4 +1,5 @@
 import type { Clock } from "../base/clock.js";
+import { lengthOf } from "../base/geometry.js";
 import { WALKING } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Agent, HoldUp } from "./agent.js";
@@ -17,6 +18,10 @@ const FEELING_SECONDS = 1.5;
 const IN_DOUBT = -1;
 /** A unit on the next cell, diagonally too, may be in the way. */
 const TOUCH = 1.5;
+/** A unit has turned once the cosine between its heading and its aim is this. */
+const TURNED = 0.9;
+/** A walker that has got no nearer for this long is held up. */
+export const HELD_UP_SECONDS = 1;
 
 /** Tells a walker that waits its turn from one that is going nowhere. */
 export class Headway {
@@ -49,17 +54,22 @@ export class Headway {
       : Math.min(stalled, this.clock.secondsSince(holdUp.queueMovedAt));
   }
 
-  /** For a walker that is stalled: what holds it, if that is plain. */
+  /** What keeps a walker from getting nearer, if it has not for a while and the cause is plain. */
   causeOfStall(agent: Agent): string | undefined {
+    if (this.secondsStalled(agent) < HELD_UP_SECONDS) return undefined;
     const { roster } = this;
-    const { layer, awareness, headingX, headingY, legX, legY, turnCos, paceLimit, stride } = roster.bodies;
+    const { layer, awareness, headingX, headingY, aimX, aimY, paceLimit, stride } = roster.bodies;
     const { slot } = agent;
-    const isOther = (other: number): boolean => other !== slot && roster.knows(agent, other);
-    const reach = Math.max(TOUCH, 2 * awareness[slot] - agent.radius);
+    const here = roster.positionOf(agent);
     // A formation or a chase may want no more of it.
     if (paceLimit[slot] < stride[slot] / 2) return "keeping pace";
-    if (roster.isTaken(roster.positionOf(agent), reach, layer[slot], isOther)) return "held up by units";
-    return headingX[slot] * legX[slot] + headingY[slot] * legY[slot] < turnCos[slot] ? "turning" : undefined;
+    const aim = { x: aimX[slot] - here.x, y: aimY[slot] - here.y };
+    const isAskew = headingX[slot] * aim.x + headingY[slot] * aim.y < TURNED * lengthOf(aim.x, aim.y);
+    // One that could have turned about by now is not kept by that.
+    if (isAskew && Math.PI / agent.traits.turnSpeed > HELD_UP_SECONDS / 2) return "turning";
+    const isOther = (other: number): boolean => other !== slot && roster.knows(agent, other);
+    const reach = Math.max(TOUCH, 2 * awareness[slot] - agent.radius);
+    return roster.isTaken(here, reach, layer[slot], isOther) ? "held up by units" : undefined;
   }
 
   /** Whether it is hemmed in by crawling walkers that all go its way. Crowds that cross sort themselves out. */

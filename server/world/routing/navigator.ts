@@ -7,7 +7,7 @@ import type { Clock } from "../base/clock.js";
 import { clamp, directionOf, distance } from "../base/geometry.js";
 import { WALKING, WIDEST_MARGIN } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
-import type { Outlet } from "../step/sync-events.js";
+import type { EventSink } from "../step/sync-events.js";
 import { fitsAt } from "../terrain/fit.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import { Raycast } from "../terrain/raycast.js";
@@ -18,7 +18,7 @@ import { lengthAfterMark, Smoothing } from "./smoothing.js";
 
 /** A unit that saw nothing new looks again after this distance. */
 const SHORTEST_LEG = 0.2;
-/** Only a path this much longer than the last resets the mark, or going in circles would pass for headway. */
+/** Only a path this much longer than the last resets a unit's best distance, or going in circles would pass for headway. */
 const FRESH_START = 3;
 /** Progress is looked at this often, and is slow below this share of the usual. */
 const REVIEW_SECONDS = 0.5;
@@ -43,7 +43,7 @@ export class Navigator {
     protected readonly clock: Clock,
     protected readonly roster: Roster<Agent>,
     private readonly changes: MapChanges,
-    private readonly outlet: Outlet,
+    private readonly sink: EventSink,
   ) {
     this.reviewTicks = clock.ticksIn(REVIEW_SECONDS);
   }
@@ -187,7 +187,7 @@ export class Navigator {
     const gain = bodies.bestRemaining[slot] - bodies.remaining[slot];
     if (gain > 0 || gain < -FRESH_START) bodies.bestRemaining[slot] = bodies.remaining[slot];
     this.refreshMode(agent);
-    this.outlet.events?.rerouted.push(agent.id);
+    this.sink.events?.rerouted.push(agent.id);
     return true;
   }
 
@@ -219,7 +219,7 @@ export class Navigator {
     if (!agent.path) return;
     agent.path = undefined;
     this.refreshMode(agent);
-    this.outlet.events?.rerouted.push(agent.id);
+    this.sink.events?.rerouted.push(agent.id);
   }
 
   /** Ends whatever movement a unit is in the middle of. */

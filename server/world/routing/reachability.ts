@@ -40,11 +40,6 @@ export class Reachability {
   }
 }
 
-/** For a question, which must leave no mark on the world's budget. */
-export function canReach(profile: AgentProfile, from: number, goal: PathGoal): boolean {
-  return cellsAt(profile, goal).some((end) => profile.canReach(from, end));
-}
-
 function cellsAt(profile: AgentProfile, goal: PathGoal): number[] {
   const cells = Array.from(queryFor(profile, new Int32Array(), goal).ends ?? []);
   const reach = goal.beside ? -1 : Math.min(WATCHED_RANGE, Math.floor(goal.range));

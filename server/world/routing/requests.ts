@@ -9,7 +9,7 @@ import type {
 } from "../../search/routes.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Budget, Budgets } from "../step/budgets.js";
-import type { Outlet } from "../step/sync-events.js";
+import type { EventSink } from "../step/sync-events.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { Agent } from "./agent.js";
@@ -89,7 +89,7 @@ export class PathRequests {
     private readonly roster: Roster<Agent>,
     private readonly changes: MapChanges,
     public session: RouteSession,
-    private readonly outlet: Outlet,
+    private readonly sink: EventSink,
     private readonly budgets: Budgets,
   ) {}
 
@@ -247,13 +247,13 @@ export class PathRequests {
       backlogs.set(ticket.owner, (backlogs.get(ticket.owner) ?? new Set<number>()).add(ticket.serial));
       this.log?.filed(ticket, isFresh);
       if ("routes" in answer && answer.timing)
-        this.outlet.events?.searches.push({ timing: answer.timing, owner: ticket.owner });
+        this.sink.events?.searches.push({ timing: answer.timing, owner: ticket.owner });
     }
   }
 
   private isEnough({ spent, isSpent }: Budget): boolean {
     if (this.session instanceof LocalSession) return spent === this.routeLimit;
-    return isSpent || (spent % ROUTES_PER_ROUND === 0 && this.outlet.isTickLate?.() === true);
+    return isSpent || (spent % ROUTES_PER_ROUND === 0 && this.sink.isTickLate?.() === true);
   }
 
   /** The unit walked on during the search, and an edit or a link may since have parted it from where it was. */

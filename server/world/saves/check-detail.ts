@@ -17,12 +17,13 @@ const zone = record({ ...each("x y", is.coordinate), ...each("width height reach
 const unitOrders = listOf(record({ order: count }));
 const detourQueue = record({ waiting: ids, credit: finite });
 const goal = record({ ...each("x y", is.coordinate), range: length, beside: optional(record({ zone })) });
-const followState: is.Check = (state) =>
-  record({ name: is.oneOf("chasing", "closing", "searching") })(state) &&
-  record({ name: is.oneOf("posted"), post: point })(state) &&
-  record({ name: is.oneOf("waiting"), target: point })(state);
+const followState = is.anyOf(
+  record({ name: is.oneOf("chasing", "closing", "investigating") }),
+  record({ name: is.oneOf("posted"), post: point }),
+  record({ name: is.oneOf("waiting"), target: point }),
+);
 const TASKS: Partial<Record<OrderType, is.Check>> = {
-  patrol: record({ legStart: point }),
+  patrol: record({ tripStart: point }),
   follow: record({ state: followState }),
 };
 const march = record({
@@ -86,7 +87,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     missedGoal: optional(goal),
     task: optional(task),
     rest: optional(record({ goal: point, at: point, zone: optional(zone) })),
-    pack: optional(record({ ...each("size waiting posted", finite), anchor: optional(point) })),
+    pack: optional(record({ ...each("size waiting posted", finite), alignment: optional(point) })),
   });
   const ticket = record({
     ...each("serial revision applied", count),
@@ -106,7 +107,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     ...each("id group areaSize formerSize", count),
     ...each("radius largest", radius),
     ...each("members newcomers", ids),
-    ...each("batch matchAt wakeAt", finite),
+    ...each("sample matchAt wakeAt", finite),
     goalCell: cell,
     zone: optional(zone),
   });

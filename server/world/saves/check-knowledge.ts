@@ -14,8 +14,8 @@ const pursuit = record({
   side,
   status: is.oneOf("seen", "lost", "gone"),
   lastSeen: point,
-  pack: optional(record({ ...each("size waiting posted", finite), anchor: optional(point) })),
-  searchers: count,
+  pack: optional(record({ ...each("size waiting posted", finite), alignment: optional(point) })),
+  investigators: count,
 });
 
 /** The parts of a detail that only a world with hidden units has. */

@@ -28,6 +28,8 @@ export const number = (least: number, most: number): Check =>
 export const integer = (least: number, most = Number.MAX_SAFE_INTEGER): Check =>
   where((value: number) => Number.isInteger(value) && value >= least && value <= most);
 export const oneOf = (...choices: unknown[]): Check => where((value) => choices.includes(value));
+export const anyOf = (...rules: Check[]): Check =>
+  where((value) => rules.some((rule) => rule(value) === undefined));
 export const optional =
   (rule: Check): Check =>
   (value) =>

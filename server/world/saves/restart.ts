@@ -10,7 +10,7 @@ export function restart(parts: Parts, saved: SavedWorld): void {
   events.state.outcomes = saved.outcomes;
   // A wall may have been built on a unit since the last step.
   evictions.setClear(roster.inSlot);
-  for (const unit of roster.inSlot) motion.regainFooting?.(unit);
+  for (const unit of roster.inSlot) motion.finishStep?.(unit);
 
   const shares = saved.orders.map((order) => ({ order, ids: new Set<number>() }));
   for (const { id, order, queue, steering } of saved.units) {

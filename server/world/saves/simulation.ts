@@ -1,2 +1,2 @@
 /** Tells versions that simulate differently apart. It is the hash of tests/simulation/pinned-hashes.json. */
-export const SIMULATION: string = "dabb4061f6c0ca7b";
+export const SIMULATION: string = "306260bd7d6d69af";

@@ -68,7 +68,7 @@ export function stateOf(parts: Parts) {
       hasRelations: bodies.hasRelations,
       releases: roster.releases,
       spent: Object.values(parts.budgets).map(({ spent }) => spent),
-      // Only for the hash, since a save waits for none.
+      // Only the hash ever has any, because a save first gives them all.
       pending: parts.dispatcher.pending,
       changes: terrain.changes.state,
       oldWalls: oldWallsOf(parts),

@@ -12,7 +12,7 @@ type Facts = RoutingFacts & CrowdFacts;
 
 /** In the order in which they run. Each leaves facts, which the orders are told before the next. */
 const PHASES = {
-  commands(parts) {
+  dispatch(parts) {
     const { clock, knowledge, roster, reachability, groups, dispatcher } = parts;
     if (knowledge) roster.putOldestFirst();
     reachability.forget();
@@ -20,7 +20,7 @@ const PHASES = {
     dispatcher.update();
     if (clock.tick % clock.ticksIn(TIDYING_SECONDS) !== 0) return;
     parts.dropIdleGrids();
-    knowledge?.tidy();
+    knowledge?.tidy(dispatcher.pending.map(({ order }) => order));
   },
   edits({ terrain, evictions, gatherings, pathChecks }, facts) {
     terrain.catchUp();

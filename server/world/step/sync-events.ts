@@ -30,7 +30,7 @@ export interface SyncListener {
 }
 
 /** What the parts of a world have of a listener. Both are undefined while there is none. */
-export interface Outlet {
+export interface EventSink {
   events: SyncEvents | undefined;
   isTickLate: (() => boolean) | undefined;
 }

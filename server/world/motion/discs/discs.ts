@@ -1,7 +1,7 @@
 import type { Point } from "../../../../shared/space.js";
 import { distance } from "../../base/geometry.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
-import type { Counts, Footprint } from "../../places/footing.js";
+import type { Counts, Footprint } from "../../places/spot-rules.js";
 import type { Agent, RoutingFacts } from "../../routing/agent.js";
 import { Detours } from "../../routing/detours.js";
 import { Navigator } from "../../routing/navigator.js";
@@ -25,8 +25,8 @@ export class Discs implements Motion {
   private readonly crowd: Crowd;
 
   constructor(private readonly parts: MotionParts) {
-    const { clock, roster, changes, outlet, grid } = parts;
-    this.navigator = new Navigator(clock, roster, changes, outlet);
+    const { clock, roster, changes, sink, grid } = parts;
+    this.navigator = new Navigator(clock, roster, changes, sink);
     this.detours = new Detours(parts, this.navigator);
     this.desiredVelocity = new DesiredVelocity(roster);
     this.crowd = new Crowd(clock, roster, grid.width, grid.height);

@@ -2,7 +2,7 @@ import type { Point } from "../../../../shared/space.js";
 import { distance } from "../../base/geometry.js";
 import { WALKING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
-import type { Counts, Footprint } from "../../places/footing.js";
+import type { Counts, Footprint } from "../../places/spot-rules.js";
 import type { Agent, RoutingFacts } from "../../routing/agent.js";
 import { isLegalStep } from "../../routing/path.js";
 import type { PathGoal } from "../../routing/path-goal.js";
@@ -31,8 +31,8 @@ export class Tiles implements Motion {
   private readonly stepping: Stepping;
 
   constructor(private readonly parts: MotionParts) {
-    const { clock, roster, changes, outlet, grid, budgets } = parts;
-    this.navigator = new TileNavigator(clock, roster, changes, outlet);
+    const { clock, roster, changes, sink, grid, budgets } = parts;
+    this.navigator = new TileNavigator(clock, roster, changes, sink);
     this.occupancy = new Occupancy(roster, grid.width);
     const givingWay = new GivingWay(clock, roster, this.occupancy, this.navigator, budgets.givingWay);
     this.detours = new TileDetours(parts, this.navigator, this.occupancy, givingWay);
@@ -80,7 +80,7 @@ export class Tiles implements Motion {
     return open !== undefined;
   }
 
-  regainFooting(agent: Agent): void {
+  finishStep(agent: Agent): void {
     const { roster } = this.parts;
     const cell = roster.cellOf(agent);
     if (distance(roster.positionOf(agent), agent.profile.centreOf(cell)) > 0)

@@ -12,7 +12,7 @@ import { Traveller } from "../travel.js";
 import { Packs } from "./packs.js";
 import { POSTING_SECONDS, Postings } from "./postings.js";
 import type { Pursuit } from "./pursuits.js";
-import { CHASING, CLOSING, type FollowTask, postOf, SEARCHING } from "./task.js";
+import { CHASING, CLOSING, type FollowTask, INVESTIGATING, postOf } from "./task.js";
 
 const REPATH_SECONDS = 0.2;
 /** Gaps between the two discs: the default, and the least that a range can ask for. */
@@ -31,7 +31,7 @@ const CHARGE_SECONDS = 0.2;
 /** Followers take turns once their lines of sight could add up to more than this. */
 const SIGHT_CELLS_PER_TICK = 100_000;
 /** Among this many orders that are updated, a follower that rests or is far off skips up to so many rounds of posts. */
-const DOZE = { fromOrders: 1000, mostRounds: 3 };
+const SLEEP = { fromOrders: 1000, mostRounds: 3 };
 /** A follower that has not got nearer to its post for this long gives it up. */
 const POST_PATIENCE_SECONDS = 1.5;
 /** Each detour starts a follower's patience afresh, so it takes at most this many that get it no nearer to its post. */
@@ -56,18 +56,11 @@ export class Follow extends Traveller<FollowTask> {
   }
 
   create(unit: Unit, order: Order<"follow">): FollowTask {
-    const { senses, changes, motion } = this.parts;
+    const { senses, motion } = this.parts;
     const touching = unit.radius + (senses.find(order.target)?.radius ?? 0);
     const least = Math.max(touching + LEAST_GAP, motion.leastApart + LEAST_GAP / 2);
     const { tries, formerPost, isCrowdedOut } = this.postings.carriedOver(unit);
-    return {
-      order,
-      started: false,
-      status: undefined,
-      toldNoWay: false,
-      lookedAt: changes.state.revision,
-      retryAt: 0,
-      uselessPaths: 0,
+    return Object.assign(this.newTravel(order), {
       state: CLOSING,
       range: Math.max(order.range ?? touching + DEFAULT_GAP, least),
       aimedAt: undefined,
@@ -77,7 +70,7 @@ export class Follow extends Traveller<FollowTask> {
       tries,
       shunned: undefined,
       formerPost,
-    };
+    });
   }
 
   isRepeat(
@@ -95,7 +88,7 @@ export class Follow extends Traveller<FollowTask> {
     const here = senses.positionOf(unit);
     const there = senses.positionOf(target);
     const apart = distance(here, there);
-    // A long line of sight is left to the follower's turn.
+    // A line of sight this long is too dear to check for every follower at once.
     if (apart > DIRECT_DISTANCE) return apart > task.range;
     const spot = spotOn(unit, there);
     return !this.packs.isInRange(task, here, there) && !(spot && navigator.canWalkStraight(unit, spot));
@@ -108,7 +101,17 @@ export class Follow extends Traveller<FollowTask> {
     task.aimedAt = pursuits?.of(task.order)?.lastSeen ?? senses.positionOf(target);
     task.repathAt = clock.after(REPATH_SECONDS);
     task.needsRepath = false;
-    return goalAt(task, postOf(task) ?? task.aimedAt);
+    const { order, state } = task;
+    const { x, y } = postOf(task) ?? task.aimedAt;
+    const isExact = order.lineOfSight || state.name === "posted" || state.name === "investigating";
+    // A search measures between cell centres, which may put it out by a cell's diagonal.
+    return {
+      order: order.number,
+      x,
+      y,
+      range: isExact ? 0 : Math.max(0, task.range - Math.SQRT2),
+      partial: true,
+    };
   }
 
   begin(unit: Unit, task: FollowTask): Ending {
@@ -132,8 +135,8 @@ export class Follow extends Traveller<FollowTask> {
     if (!target && pursuit?.status !== "lost") return "cancelled";
     if (unit.paused || unit.crossing || unit.knockback || (!unit.path && motion.isMidStep(unit)))
       return undefined;
-    if (!target) return this.search(unit, task, pursuit as Pursuit);
-    if (task.state.name === "searching") {
+    if (!target) return this.investigate(unit, task, pursuit as Pursuit);
+    if (task.state.name === "investigating") {
       packs.enter(unit, task, CLOSING);
       task.needsRepath = true;
     }
@@ -143,12 +146,12 @@ export class Follow extends Traveller<FollowTask> {
     const isInRange = packs.isInRange(task, here, there);
     postings.review(unit, task, target);
     if (!this.charges(unit, task, target, isInRange)) this.pursue(unit, task, target, isInRange);
-    if (task.started && events.state.watched.size > DOZE.fromOrders)
-      this.doze(unit, task, target, distance(here, there) - task.range);
+    if (task.started && events.state.watched.size > SLEEP.fromOrders)
+      this.sleep(unit, task, target, distance(here, there) - task.range);
     return undefined;
   }
 
-  /** A post beyond a door that others fill is not worth leaving the queue for. */
+  /** A route knows walls only. Before a follower leaves a queue for a post out of sight, it looks for a way past the units. */
   override answered(unit: Unit, task: FollowTask, route: Route, ticket: Ticket): Ending {
     const ending = super.answered(unit, task, route, ticket);
     const { senses, detours } = this.parts;
@@ -185,7 +188,7 @@ export class Follow extends Traveller<FollowTask> {
   override slow(unit: Unit, task: FollowTask): Ending {
     const { senses, headway, navigator } = this.parts;
     const target = this.packs.targetOf(task);
-    if (task.state.name === "searching") {
+    if (task.state.name === "investigating") {
       if (senses.remainingOf(unit) >= NEAR_ENOUGH * unit.radius) return super.slow(unit, task);
       this.stand(unit);
       return undefined;
@@ -199,7 +202,7 @@ export class Follow extends Traveller<FollowTask> {
     }
     const stalled = headway.secondsStalled(unit);
     const mayStayHere = stalled > 0 && this.packs.isInRangeOf(unit, task, target);
-    // Giving up comes first, so that it counts as a try even where this spot is no post either.
+    // It gives its post up before it tries the spot where it stands, so that the failure counts even if that is taken.
     if (unit.holdUp?.barred || stalled >= POST_PATIENCE_SECONDS || mayStayHere) this.stuck(unit, task);
     if (mayStayHere) this.postings.postHere(unit, task);
     return undefined;
@@ -207,7 +210,7 @@ export class Follow extends Traveller<FollowTask> {
 
   stuck(unit: Unit, task: FollowTask): Ending {
     this.stand(unit);
-    if (task.state.name !== "searching") this.packs.wait(unit, task);
+    if (task.state.name !== "investigating") this.packs.wait(unit, task);
     return undefined;
   }
 
@@ -221,15 +224,18 @@ export class Follow extends Traveller<FollowTask> {
 
   override missedGoal(unit: Unit, task: FollowTask): PathGoal | undefined {
     const { status, aimedAt } = task;
-    return status && status !== "found" && aimedAt && !this.isThere(unit, task)
-      ? goalAt(task, aimedAt)
-      : undefined;
+    if (!status || status === "found" || !aimedAt || this.isThere(unit, task)) return undefined;
+    return { order: task.order.number, x: aimedAt.x, y: aimedAt.y, range: task.range, partial: true };
   }
 
   override waitOf(unit: Unit, task: FollowTask): string | undefined {
     if (this.isThere(unit, task)) return "in range";
-    const lacksRoom = task.state.name === "waiting" || task.state.name === "posted";
-    return lacksRoom && unit.traits.speed > 0 ? "waiting for room" : super.waitOf(unit, task);
+    const { state, order, isCrowdedOut } = task;
+    const noWay = super.waitOf(unit, task);
+    if (noWay || unit.traits.speed === 0) return noWay;
+    if (state.name === "posted") return state.beside === order.target ? undefined : "waiting for room";
+    if (state.name !== "waiting") return undefined;
+    return isCrowdedOut ? "waiting for room" : "barred by units";
   }
 
   /** Unlike `Packs.targetOf`, it changes nothing, so a question may ask it. */
@@ -272,10 +278,10 @@ export class Follow extends Traveller<FollowTask> {
     this.parts.navigator.setPace(unit, Infinity);
     if (isInRange) this.standInRange(unit, task);
     if (task.state.name === "posted") return;
-    const hasApplied = this.postings.apply(unit, task, target);
+    const hasBid = this.postings.bid(unit, task, target);
     if (isInRange || packs.keepsWaiting(unit, task, target)) return;
     // One that stands in a queue is not stirred by a new target before it knows whether there is room.
-    if (hasApplied && !task.started && !unit.path) this.parts.events.announce(unit, task);
+    if (hasBid && !task.started && !unit.path) this.parts.events.announce(unit, task);
     else if (packs.hasReachedQueue(unit, task, target)) this.stuck(unit, task);
     else this.headFor(unit, task, target);
   }
@@ -294,16 +300,16 @@ export class Follow extends Traveller<FollowTask> {
     else this.stuck(unit, task);
   }
 
-  /** It ends only in an update, so that a last look from the spot comes first. */
-  private search(unit: Unit, task: FollowTask, pursuit: Pursuit): Ending {
+  /** Walks to where the target was last seen. The order ends only here, so that the side has looked from there. */
+  private investigate(unit: Unit, task: FollowTask, pursuit: Pursuit): Ending {
     const { senses, navigator, requests, events, motion } = this.parts;
     const { lastSeen } = pursuit;
     if (
-      task.state.name !== "searching" ||
+      task.state.name !== "investigating" ||
       task.needsRepath ||
       distance(task.aimedAt ?? lastSeen, lastSeen) > 0
     ) {
-      this.packs.startAfresh(unit, task, SEARCHING);
+      this.packs.startAfresh(unit, task, INVESTIGATING);
       Object.assign(task, { needsRepath: false, aimedAt: lastSeen });
       unit.charge = undefined;
       navigator.resetPace(unit);
@@ -314,10 +320,10 @@ export class Follow extends Traveller<FollowTask> {
       else requests.askAgain(unit);
       events.announce(unit, task);
     }
-    const crowd = 2 * unit.radius * Math.sqrt(pursuit.searchers);
+    const crowd = 2 * unit.radius * Math.sqrt(pursuit.investigators);
     const isWalking = unit.path ? senses.remainingOf(unit) >= crowd : motion.isMidStep(unit);
     if (unit.traits.speed > 0 && (unit.ticket !== 0 || isWalking)) return undefined;
-    pursuit.searchers++;
+    pursuit.investigators++;
     return LOST;
   }
 
@@ -382,7 +388,7 @@ export class Follow extends Traveller<FollowTask> {
   }
 
   /** Skips updates that could change little. It wakes on a tick when its target's posts are assigned. */
-  private doze(unit: Unit, task: FollowTask, target: Unit, outOfRange: number): void {
+  private sleep(unit: Unit, task: FollowTask, target: Unit, outOfRange: number): void {
     const { clock, senses, events } = this.parts;
     const period = clock.ticksIn(POSTING_SECONDS);
     const roundsAway = Math.floor(
@@ -390,7 +396,7 @@ export class Follow extends Traveller<FollowTask> {
     );
     const isAtRest = !unit.path && (task.state.name === "waiting" || unit.stance === "firm");
     if (!unit.path && !isAtRest) return;
-    const rounds = clamp(roundsAway, isAtRest ? 1 : 0, DOZE.mostRounds);
+    const rounds = clamp(roundsAway, isAtRest ? 1 : 0, SLEEP.mostRounds);
     events.watch(
       unit,
       clock.tick + rounds * period - ((clock.tick + target.id) % period) * Math.sign(rounds),
@@ -418,12 +424,6 @@ export class Follow extends Traveller<FollowTask> {
     const { x, y } = senses.velocityOf(target);
     return x * (there.x - here.x) + y * (there.y - here.y);
   }
-}
-
-function goalAt({ order, state, range }: FollowTask, { x, y }: Point): PathGoal {
-  const isExact = order.lineOfSight || state.name === "posted" || state.name === "searching";
-  // A search measures between cell centres, which may put it out by a cell's diagonal.
-  return { order: order.number, x, y, range: isExact ? 0 : Math.max(0, range - Math.SQRT2), partial: true };
 }
 
 /** Where a follower would stand if it were in its target's place. */

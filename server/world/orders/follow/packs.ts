@@ -39,7 +39,7 @@ export class Packs {
   join(task: FollowTask): void {
     const keeper = this.keeperOf(task);
     if (!keeper) return;
-    keeper.pack ??= { size: 0, waiting: 0, posted: 0, anchor: undefined };
+    keeper.pack ??= { size: 0, waiting: 0, posted: 0, alignment: undefined };
     keeper.pack.size++;
   }
 
@@ -118,7 +118,7 @@ export class Packs {
     return task.range + 4 * radius + QUEUE_SPREAD * radius * Math.sqrt(this.packOf(task)?.waiting ?? 0);
   }
 
-  /** Adds a follower's state to its pack's counts, or takes it off. The first post anchors the ring of the others. */
+  /** Adds a follower's state to its pack's counts, or takes it off. The first post sets where the others lie on the ring. */
   private count(task: FollowTask, change: 1 | -1): void {
     const { state, order } = task;
     const isCounted = state.name === "waiting" || (state.name === "posted" && state.beside === order.target);
@@ -129,11 +129,11 @@ export class Packs {
       return;
     }
     pack.posted += change;
-    if (pack.posted === 0) pack.anchor = undefined;
+    if (pack.posted === 0) pack.alignment = undefined;
     if (change < 0 || pack.posted > 1) return;
     const { x, y } = this.parts.senses.positionOf(this.parts.senses.find(order.target) as Unit);
     const offset = { x: state.post.x - x, y: state.post.y - y };
-    if (offset.x !== 0 || offset.y !== 0) pack.anchor = pointTowards({ x: 0, y: 0 }, offset, 1);
+    if (offset.x !== 0 || offset.y !== 0) pack.alignment = pointTowards({ x: 0, y: 0 }, offset, 1);
   }
 
   private waitingFor(unit: Unit, target: Point, apart: number): Waiting {

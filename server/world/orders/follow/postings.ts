@@ -7,7 +7,7 @@ import { type FollowTask, postOf } from "./task.js";
 
 /** A pack's posts are assigned in rounds this often, to followers this near to its queue. */
 export const POSTING_SECONDS = 0.15;
-const APPLYING_DISTANCE = 4;
+const BIDDING_DISTANCE = 4;
 /** A follower that fails to reach this many posts rests until something changes, or the pack would mill for ever. */
 const MAX_TRIES = 3;
 /** A follower that finds no room by an enemy tries for a post by this many others within this reach of it. */
@@ -16,16 +16,16 @@ const FRONT = { enemies: 24, reach: 12 };
 const ROUND_THE_CORNER = 2;
 const LEAST_GAP = 0.05;
 
-interface Applicant {
+interface Bidder {
   unit: Unit;
   task: FollowTask;
   apart: number;
 }
 
-/** Shares the posts round a target among the followers that apply for one, nearest first. */
+/** Shares the posts round a target among the followers that bid for one, nearest first. */
 export class Postings {
   /** By target. It lasts one tick. */
-  private readonly applicants = new Map<Unit, Applicant[]>();
+  private readonly bidders = new Map<Unit, Bidder[]>();
   /** The units, each with a range, round which no post was to be had. It lasts one round. */
   private readonly full = new Set<string>();
 
@@ -59,7 +59,7 @@ export class Postings {
     if (state.name !== "posted") return;
     const beside = state.beside === target.id ? target : this.parts.senses.find(state.beside);
     if (!beside || !this.isGoodPost(unit, task, state.post, beside, target)) this.packs.leavePost(unit, task);
-    else if (beside !== target) this.apply(unit, task, target);
+    else if (beside !== target) this.bid(unit, task, target);
   }
 
   /** Makes the spot where a follower stands its post, if that is free. Either way it gives up any other. */
@@ -73,26 +73,26 @@ export class Postings {
   }
 
   /** Returns whether the follower is in this tick's round. */
-  apply(unit: Unit, task: FollowTask, target: Unit): boolean {
+  bid(unit: Unit, task: FollowTask, target: Unit): boolean {
     const { clock, senses } = this.parts;
     if (task.started && (clock.tick + target.id) % clock.ticksIn(POSTING_SECONDS) !== 0) return false;
     const apart = distance(senses.positionOf(unit), senses.positionOf(target));
-    if (apart > this.packs.queueReach(unit, task) + APPLYING_DISTANCE) {
+    if (apart > this.packs.queueReach(unit, task) + BIDDING_DISTANCE) {
       task.isCrowdedOut = false;
       if (!task.started) task.tries = 0;
       return false;
     }
     if (task.tries >= MAX_TRIES) return false;
-    const applicant = { unit, task, apart };
-    if (!this.applicants.get(target)?.push(applicant)) this.applicants.set(target, [applicant]);
+    const bidder = { unit, task, apart };
+    if (!this.bidders.get(target)?.push(bidder)) this.bidders.set(target, [bidder]);
     return true;
   }
 
   assignAll(): void {
-    if (this.applicants.size === 0) return;
+    if (this.bidders.size === 0) return;
     const { budgets, clock } = this.parts;
-    const packs = [...this.applicants];
-    this.applicants.clear();
+    const packs = [...this.bidders];
+    this.bidders.clear();
     this.full.clear();
     // Another pack goes first each time, in case the budget does not reach round.
     const first = Math.imul(clock.tick, 7919) >>> 0;
@@ -112,10 +112,10 @@ export class Postings {
     return !isTooNear && this.packs.isInRange(task, post, there);
   }
 
-  private assignRound(target: Unit, applicants: Applicant[]): void {
+  private assignRound(target: Unit, bidders: Bidder[]): void {
     const { senses, places, budgets } = this.parts;
     const centre = senses.positionOf(target);
-    for (const { unit, task, apart } of applicants.sort((a, b) => a.apart - b.apart)) {
+    for (const { unit, task, apart } of bidders.sort((a, b) => a.apart - b.apart)) {
       if (budgets.posts.isSpent) return;
       if (unit.task !== task) continue;
       places.posts.countLine(apart);
@@ -191,7 +191,7 @@ export class Postings {
       centre,
       inner: unit.radius + beside.radius + LEAST_GAP,
       outer: task.range,
-      anchor: pack?.anchor,
+      alignment: pack?.alignment,
       packSize: pack?.size ?? 1,
       accepts: (spot: Point) =>
         this.packs.isInRange(task, spot, centre) &&

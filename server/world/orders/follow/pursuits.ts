@@ -15,7 +15,7 @@ export interface Pursuit {
   /** This side's followers, apart from those of any other. */
   pack: Pack | undefined;
   /** How many of them have given up at `lastSeen`, and stand round it. */
-  searchers: number;
+  investigators: number;
 }
 
 export function pursuitOf(byTarget: BySide<Pursuit>, order: Order): Pursuit | undefined {
@@ -39,7 +39,7 @@ export class Pursuits {
     const { byTarget } = this.state;
     const pursuit =
       entryOf(byTarget, target, side) ??
-      addEntry(byTarget, target, { side, status: "lost", lastSeen, pack: undefined, searchers: 0 });
+      addEntry(byTarget, target, { side, status: "lost", lastSeen, pack: undefined, investigators: 0 });
     this.look(pursuit, target);
   }
 
@@ -65,11 +65,11 @@ export class Pursuits {
     }
   }
 
-  /** Drops those that no order needs, present or queued. */
-  dropIdle(): void {
+  /** Drops those that no order needs: present, queued, or yet to be given to some of its units. */
+  dropIdle(pendingOrders: Order[]): void {
     const { byTarget } = this.state;
     if (byTarget.size === 0) return;
-    const needed = new Set<Pursuit | undefined>();
+    const needed = new Set(pendingOrders.map((order) => this.of(order)));
     for (const { task, queue } of this.roster.inSlot) {
       if (task) needed.add(this.of(task.order));
       for (const order of queue) needed.add(this.of(order));
@@ -83,6 +83,6 @@ export class Pursuits {
     pursuit.status = this.sight.sees(pursuit.side, target, pursuit) ? "seen" : "lost";
     if (pursuit.status === "lost") return;
     pursuit.lastSeen = this.roster.positionOf(target);
-    pursuit.searchers = 0;
+    pursuit.investigators = 0;
   }
 }

@@ -23,11 +23,11 @@ export type FollowState =
   /** No post is to be had. It keeps out of the way until one comes free or the target moves. */
   | Waiting
   /** Its side has lost sight of the target. It makes for where that was last seen. */
-  | { readonly name: "searching" };
+  | { readonly name: "investigating" };
 
 export const CHASING: FollowState = { name: "chasing" };
 export const CLOSING: FollowState = { name: "closing" };
-export const SEARCHING: FollowState = { name: "searching" };
+export const INVESTIGATING: FollowState = { name: "investigating" };
 
 export interface FollowTask extends Travel<Order<"follow">> {
   state: FollowState;

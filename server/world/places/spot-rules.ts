@@ -13,7 +13,7 @@ export interface Footprint {
 export type Counts = (slot: number) => boolean;
 
 /** Where units can stand: the part of `Motion` that finding a spot needs. */
-export interface Footing {
+export interface SpotRules {
   /** Whether they stand on cells' centres alone. */
   readonly centresOnly: boolean;
   /** Whether another unit leaves no room on a spot. */
