@@ -176,8 +176,8 @@ export class UnitTable {
     const { rows, changes, facing, isStanding } = this;
     for (let index = 0; index < count; index++) {
       const handle = handles[index];
-      // Its last move may have been its going.
-      if (!this.byHandle[handle]) continue;
+      // A unit that has just gone may have a last record. A test of truth would fetch each unit from memory.
+      if (this.byHandle[handle] === undefined) continue;
       const vx = motion[4 * index + 2];
       const vy = motion[4 * index + 3];
       rows[handle * ROW + X] = motion[4 * index];
