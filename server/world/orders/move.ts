@@ -58,16 +58,22 @@ export class Move extends Traveller<MoveTask> {
 
   create(unit: Unit, order: MoveOrder): MoveTask {
     const { revision } = this.parts.changes.state;
-    return Object.assign(this.newTravel(order), {
-      status: this.arrival.isThereAlready(unit, order) ? ("found" as const) : undefined,
+    return {
+      order,
+      started: false,
+      status: this.arrival.isThereAlready(unit, order) ? "found" : undefined,
+      toldNoWay: false,
+      lookedAt: revision,
+      retryAt: 0,
+      uselessPaths: 0,
       answeredAt: revision,
       waitUntil: 0,
       lastLooks: 0,
       planned: 0,
       longest: 0,
       walked: 0,
-      marchState: "loose" as const,
-    });
+      marchState: "loose",
+    };
   }
 
   needsPath(_unit: Unit, task: MoveTask): boolean {

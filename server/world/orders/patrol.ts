@@ -29,12 +29,19 @@ export class Patrol extends Traveller<PatrolTask> {
 
   create(unit: Unit, order: PatrolOrder): PatrolTask {
     const tripStart = this.parts.senses.positionOf(unit);
-    return Object.assign(this.newTravel(order), {
+    return {
+      order,
+      started: false,
+      status: undefined,
+      toldNoWay: false,
+      lookedAt: this.parts.changes.state.revision,
+      retryAt: 0,
+      uselessPaths: 0,
       home: order.points.length === 1 ? tripStart : undefined,
       next: 0,
       tripStart,
       tripsGoingNowhere: 0,
-    });
+    };
   }
 
   needsPath(): boolean {

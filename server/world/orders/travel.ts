@@ -4,7 +4,7 @@ import { HELD_UP_SECONDS } from "../routing/headway.js";
 import type { PathGoal } from "../routing/path-goal.js";
 import type { Ticket } from "../routing/requests.js";
 import type { OrderKind, OrderParts } from "./kind.js";
-import type { Ending, Order, Travel, Unit } from "./records.js";
+import type { Ending, Travel, Unit } from "./records.js";
 
 /** A stalled unit searches again this often, in case it was shoved somewhere that has a better way out. */
 const RETRY_SECONDS = 3;
@@ -76,20 +76,6 @@ export abstract class Traveller<Of extends Travel> implements OrderKind<Of> {
 
   waitOf(unit: Unit, task: Of): string | undefined {
     return this.missedGoal(unit, task) && "no way";
-  }
-
-  /** The fields that each such task begins with. */
-  protected newTravel<Given extends Order>(order: Given): Travel<Given> {
-    const lookedAt = this.parts.changes.state.revision;
-    return {
-      order,
-      started: false,
-      status: undefined,
-      toldNoWay: false,
-      lookedAt,
-      retryAt: 0,
-      uselessPaths: 0,
-    };
   }
 
   /** The exact spot to stop on, given the last cell of a route. */

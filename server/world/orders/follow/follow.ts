@@ -60,7 +60,14 @@ export class Follow extends Traveller<FollowTask> {
     const touching = unit.radius + (senses.find(order.target)?.radius ?? 0);
     const least = Math.max(touching + LEAST_GAP, motion.leastApart + LEAST_GAP / 2);
     const { tries, formerPost, isCrowdedOut } = this.postings.carriedOver(unit);
-    return Object.assign(this.newTravel(order), {
+    return {
+      order,
+      started: false,
+      status: undefined,
+      toldNoWay: false,
+      lookedAt: this.parts.changes.state.revision,
+      retryAt: 0,
+      uselessPaths: 0,
       state: CLOSING,
       range: Math.max(order.range ?? touching + DEFAULT_GAP, least),
       aimedAt: undefined,
@@ -70,7 +77,7 @@ export class Follow extends Traveller<FollowTask> {
       tries,
       shunned: undefined,
       formerPost,
-    });
+    };
   }
 
   isRepeat(
