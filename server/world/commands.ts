@@ -1,6 +1,6 @@
 // Every call that changes a world: its arguments, each with a reader, and what it does. A command that throws has
 // changed nothing. Recordings hold the arguments as they were read, by position, so that order must never change.
-import { checkBoolean, checkNumber, checkPoint } from "../../shared/checks.js";
+import { checkBoolean, checkNumber } from "../../shared/checks.js";
 import {
   type Fields,
   type Read,
@@ -66,8 +66,9 @@ const spawnOptions: Read<SpawnOptions> = (name, given, source) =>
   Object.assign(readPoint("spawn", given), changes(name, given, source)) as SpawnOptions;
 
 const offset: Read<Point> = (name, given) => {
-  checkNumber(`the length of the ${name}`, lengthOf(checkPoint(name, given).x, given.y), 0, MAX_PUSH.length);
-  return readPoint(name, given);
+  const point = readPoint(name, given);
+  checkNumber(`the length of the ${name}`, lengthOf(point.x, point.y), 0, MAX_PUSH.length);
+  return point;
 };
 const pushOptions = optionsOf<PushOptions>({
   durationMs: (name, ms) => checkNumber(name, ms, 0, MAX_PUSH.durationMs),

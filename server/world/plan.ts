@@ -40,9 +40,9 @@ export function waitOf(parts: Parts, unit: Unit): string | undefined {
   return unit.holdUp?.barred ? "barred by units" : headway.causeOfStall(unit);
 }
 
-function obstacleAhead({ roster, motion }: Parts, unit: Unit, direction: Point): string | undefined {
+function obstacleAhead({ roster, motion, places }: Parts, unit: Unit, direction: Point): string | undefined {
   const { profile, radius, slot } = unit;
-  const { vx, vy, layer } = roster.bodies;
+  const { vx, vy } = roster.bodies;
   if (vx[slot] !== 0 || vy[slot] !== 0 || motion.isMidStep(unit)) return undefined;
   const here = roster.positionOf(unit);
   const ahead = pointTowards(
@@ -51,9 +51,7 @@ function obstacleAhead({ roster, motion }: Parts, unit: Unit, direction: Point):
     motion.leastApart + JUST_AHEAD,
   );
   if (!fitsAt(profile, motion.centresOnly ? 0 : radius, ahead)) return "against a wall";
-  return motion.isTaken({ profile, radius, slot, layer: layer[slot] }, ahead)
-    ? "held up by units"
-    : undefined;
+  return motion.isTaken(places.footprintOf(unit), ahead) ? "held up by units" : undefined;
 }
 
 /** Whether it cannot get there, while a unit one cell wide, and like it in all else, could from where it stands. */

@@ -53,8 +53,4 @@ export function routeOf(world: World, unit: number): RouteUpdate {
   return { unit, points: points.flatMap(({ x, y }) => [x, y]), turnDistance, more: more || undefined };
 }
 
-export const planOf = (world: World, unit: number): UnitPlan => ({
-  unit,
-  orders: world.ordersOf(unit),
-  waiting: world.plan(unit).waiting,
-});
+export const planOf = (world: World, unit: number): UnitPlan => ({ unit, ...world.plan(unit) });

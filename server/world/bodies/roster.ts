@@ -7,6 +7,9 @@ import { ASLEEP, Bodies, GROUND, isStanding, WALKING, YIELDING } from "./bodies.
 import { MoveLog } from "./move-log.js";
 import { Neighbours } from "./neighbours.js";
 
+/** A unit feels whatever is on the next cell, diagonally too. */
+const LEAST_TOUCH = 1.5;
+
 /** Jostling dies out this long after its cause, so a crowd comes to rest even where it has no room. */
 const SETTLING_SECONDS = 2.5;
 /** Fewer units than this fit in a processor's cache in any order. */
@@ -60,6 +63,11 @@ export class Roster<Unit extends Body> {
 
   positionOf({ slot }: Body): Point {
     return { x: this.bodies.x[slot], y: this.bodies.y[slot] };
+  }
+
+  /** How near a body of some radius must be, between centres, for a unit to feel it. */
+  touchRangeOf({ slot, radius }: Body, otherRadius: number): number {
+    return Math.max(2 * this.bodies.awareness[slot] - radius + otherRadius, LEAST_TOUCH);
   }
 
   cellOf({ slot }: Body): number {

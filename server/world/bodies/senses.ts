@@ -54,8 +54,7 @@ export class Senses<Unit extends Body> {
 
   /** Whether another stands where it is, and will not give way to this one. */
   isImmovable(unit: Unit, other: Unit): boolean {
-    const mode = this.roster.bodies.mode[other.slot];
-    return isStanding(mode) || (mode < WALKING && this.areEnemies(unit, other));
+    return isStanding(this.roster.bodies.mode[other.slot]) || this.isStandingEnemy(unit, other.slot);
   }
 
   /** Whether a unit knows of another within `reach` of a point, which it would collide with and which `counts`. */

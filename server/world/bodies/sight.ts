@@ -13,8 +13,6 @@ import type { Verdicts } from "./verdicts.js";
 const USUAL_SIGHT = 12;
 const FEW = 256;
 const CLOSE_BY = 2;
-/** A unit feels whatever is on the next cell, diagonally too. */
-const LEAST_TOUCH = 1.5;
 
 const belongsTo = ({ owner, team }: Side, { traits }: Body): boolean =>
   traits.owner === owner || (team !== undefined && traits.team === team);
@@ -48,8 +46,7 @@ export class Sight {
   }
 
   feels(walker: Body, place: Point, radius: number): boolean {
-    const reach = 2 * this.roster.bodies.awareness[walker.slot] - walker.radius + radius;
-    return distance(this.roster.positionOf(walker), place) <= Math.max(reach, LEAST_TOUCH);
+    return distance(this.roster.positionOf(walker), place) <= this.roster.touchRangeOf(walker, radius);
   }
 
   /** It is quickest if one `asker` keeps to one part of the map. */

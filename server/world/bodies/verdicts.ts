@@ -22,7 +22,7 @@ export class Verdicts {
 
   set(side: Side, id: number, isShown: boolean): void {
     keepEntries(this.state.shown, id, (entry) => !isSameSide(entry.side, side));
-    if (isShown) addEntry(this.state.shown, id, { side: { owner: side.owner, team: side.team } });
+    if (isShown) addEntry(this.state.shown, id, { side });
   }
 
   /** Puts the open questions to the host, and gives the verdicts that have to be set anew. */

@@ -143,7 +143,7 @@ export class Places {
     }
   }
 
-  private footprintOf(unit: Body, radius = unit.radius): Footprint {
+  footprintOf(unit: Body, radius = unit.radius): Footprint {
     return { profile: unit.profile, radius, slot: unit.slot, layer: this.roster.bodies.layer[unit.slot] };
   }
 

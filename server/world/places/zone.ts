@@ -34,7 +34,7 @@ export function spotIn(zone: Zone, profile: AgentProfile, radius: number, cell: 
   return standingSpot(profile, radius, cell, wanted);
 }
 
-/** The spots of a cell on which a unit may be given a spot in a zone. */
+/** The spots of a cell that lie inside a zone. */
 export function spotsWithin(
   zone: Zone,
   profile: AgentProfile,

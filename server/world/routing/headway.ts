@@ -16,8 +16,6 @@ const JAM_FELLOWS = 3;
 /** A barred unit feels for a gap that the search could not see for this long, and then stands and waits. */
 const FEELING_SECONDS = 1.5;
 const IN_DOUBT = -1;
-/** A unit on the next cell, diagonally too, may be in the way. */
-const TOUCH = 1.5;
 /** A unit has turned once the cosine between its heading and its aim is this. */
 const TURNED = 0.9;
 /** A walker that has got no nearer for this long is held up. */
@@ -58,7 +56,7 @@ export class Headway {
   causeOfStall(agent: Agent): string | undefined {
     if (this.secondsStalled(agent) < HELD_UP_SECONDS) return undefined;
     const { roster } = this;
-    const { layer, awareness, headingX, headingY, aimX, aimY, paceLimit, stride } = roster.bodies;
+    const { layer, headingX, headingY, aimX, aimY, paceLimit, stride } = roster.bodies;
     const { slot } = agent;
     const here = roster.positionOf(agent);
     // A formation or a chase may want no more of it.
@@ -68,7 +66,7 @@ export class Headway {
     // One that could have turned about by now is not kept by that.
     if (isAskew && Math.PI / agent.traits.turnSpeed > HELD_UP_SECONDS / 2) return "turning";
     const isOther = (other: number): boolean => other !== slot && roster.knows(agent, other);
-    const reach = Math.max(TOUCH, 2 * awareness[slot] - agent.radius);
+    const reach = roster.touchRangeOf(agent, 0);
     return roster.isTaken(here, reach, layer[slot], isOther) ? "held up by units" : undefined;
   }
 

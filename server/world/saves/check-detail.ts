@@ -1,6 +1,7 @@
 import { FORMATIONS, type OrderType } from "../../../shared/commands/orders.js";
 import { MAX_PENALTY } from "../../../shared/space.js";
 import { DRIVEN } from "../bodies/bodies.js";
+import { pack } from "./check-knowledge.js";
 import { areaOn } from "./check-meaning.js";
 import * as is from "./checks.js";
 import type { SavedWorld } from "./format.js";
@@ -87,7 +88,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     missedGoal: optional(goal),
     task: optional(task),
     rest: optional(record({ goal: point, at: point, zone: optional(zone) })),
-    pack: optional(record({ ...each("size waiting posted", finite), alignment: optional(point) })),
+    pack: optional(pack),
   });
   const ticket = record({
     ...each("serial revision applied", count),

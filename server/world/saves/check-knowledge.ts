@@ -10,11 +10,12 @@ const sighting = record({
   ...each("id layer foundAt lookedAt walker neededAt", count),
 });
 const memory = record({ side, count, widest: radius, buckets: mapOf(finite, listOf(sighting)) });
+export const pack = record({ ...each("size waiting posted", finite), alignment: optional(point) });
 const pursuit = record({
   side,
   status: is.oneOf("seen", "lost", "gone"),
   lastSeen: point,
-  pack: optional(record({ ...each("size waiting posted", finite), alignment: optional(point) })),
+  pack: optional(pack),
   investigators: count,
 });
 

@@ -1,4 +1,5 @@
 import type { Point } from "../../../../shared/space.js";
+import { UNIT_FIELDS } from "../../../../shared/unit-fields.js";
 import { distance } from "../../base/geometry.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Counts, Footprint } from "../../places/spot-rules.js";
@@ -15,7 +16,7 @@ import { DesiredVelocity } from "./desired-velocity.js";
 /** Units are discs that may stand anywhere, and steer round each other. */
 export class Discs implements Motion {
   readonly centresOnly = false;
-  readonly largestRadius = 16;
+  readonly largestRadius = UNIT_FIELDS.radius.range[1];
   readonly leastApart = 0;
   readonly separates = true;
   readonly routeAhead = routeAhead;
