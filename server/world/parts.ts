@@ -22,9 +22,9 @@ import { Crossings } from "./routing/crossings.js";
 import type { Detours } from "./routing/detours.js";
 import { Driving } from "./routing/driving.js";
 import { Evictions } from "./routing/evictions.js";
-import { Headway } from "./routing/headway.js";
 import type { Navigator } from "./routing/navigator.js";
 import { PathChecks } from "./routing/path-checks.js";
+import { Progress } from "./routing/progress.js";
 import { Reachability } from "./routing/reachability.js";
 import { PathRequests } from "./routing/requests.js";
 import { newBudgets } from "./step/budgets.js";
@@ -57,7 +57,7 @@ export class Parts {
   readonly requests: PathRequests;
   readonly pathChecks: PathChecks;
   readonly reachability: Reachability;
-  readonly headway: Headway;
+  readonly progress: Progress;
   readonly crossings: Crossings;
   readonly driving: Driving;
   readonly evictions: Evictions;
@@ -90,6 +90,7 @@ export class Parts {
       roster.sight = this.knowledge.sight;
     }
 
+    this.progress = new Progress(clock, roster);
     this.motion = rules.tileLocked ? new Tiles(this) : new Discs(this);
     this.navigator = this.motion.navigator;
     this.detours = this.motion.detours;
@@ -98,9 +99,8 @@ export class Parts {
     this.requests = new PathRequests(roster, changes, session, sink, budgets);
     this.pathChecks = new PathChecks(roster, changes, budgets.pathChecks);
     this.reachability = new Reachability(roster, budgets.reachability);
-    this.headway = new Headway(clock, roster);
     this.crossings = new Crossings(clock, roster, navigator, places, sink);
-    this.driving = new Driving(roster, navigator, this.crossings);
+    this.driving = new Driving(roster, navigator, this.crossings, this.progress);
     this.evictions = new Evictions(this);
 
     this.groups = new Groups(clock);

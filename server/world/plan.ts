@@ -23,7 +23,7 @@ export function ordersOf({ orders }: Parts, { task, queue }: Unit): Plan["orders
 
 /** The first reason that holds. One that the unit has of its own comes before any that blames others. */
 export function waitOf(parts: Parts, unit: Unit): string | undefined {
-  const { orders, headway } = parts;
+  const { orders, progress } = parts;
   const { task, path, steering } = unit;
   if (unit.paused) return "paused";
   if (unit.crossing) return "in a link";
@@ -37,7 +37,7 @@ export function waitOf(parts: Parts, unit: Unit): string | undefined {
   if (unit.traits.speed === 0) return "no speed";
   if (isSteered) return obstacleAhead(parts, unit, steering);
   if (!path) return unit.ticket === 0 ? undefined : "waiting for a path";
-  return unit.holdUp?.barred ? "barred by units" : headway.causeOfStall(unit);
+  return progress.causeOfStall(unit);
 }
 
 function obstacleAhead({ roster, motion, places }: Parts, unit: Unit, direction: Point): string | undefined {

@@ -30,7 +30,17 @@ const bytes = (): Uint8Array => new Uint8Array(FIRST_CAPACITY);
 export const MOTION_COLUMNS = [
   ...["mode", "x", "y", "vx", "vy", "headingX", "headingY", "impatience", "swerve", "side", "awakeUntil"],
   ...["aimX", "aimY", "legX", "legY", "boundary", "beyond", "ceiling", "paceLimit", "brakes", "remaining"],
-  ...["bestRemaining", "stalledTicks", "reviewAt", "reviewedRemaining", "waits"],
+  ...[
+    "lead",
+    "stalledTicks",
+    "recentTicks",
+    "recentGain",
+    "recentPace",
+    "gained",
+    "longest",
+    "waits",
+    "squeeze",
+  ],
 ] as const;
 
 function gather(from: Float64Array, order: Int32Array, to: Float64Array): void {
@@ -102,12 +112,18 @@ export class Bodies {
   ceiling = integers();
 
   remaining = floats();
-  /** `remaining` when the unit last made headway, and the ticks since. */
-  bestRemaining = floats();
+  /** The ground that it has gained or lost since it last made headway, and the ticks since. */
+  lead = floats();
   stalledTicks = integers();
-  /** When its progress is next looked at, and `remaining` when that was last done. */
-  reviewAt = floats();
-  reviewedRemaining = floats();
+  /** Since its progress was last reviewed: the ticks, the ground gained, and what it would have gained alone. */
+  recentTicks = integers();
+  recentGain = floats();
+  recentPace = floats();
+  /** On its present journey: the ground that it has gained in all, and its longest path. */
+  gained = floats();
+  longest = floats();
+  /** How much further it may walk through friends, as the last resort of a deadlock. */
+  squeeze = floats();
   /** From 0 to 1: how hard a hindered unit presses into those in its way. */
   impatience = floats();
   /** The sidestep in progress, as a share of a step to the right. */

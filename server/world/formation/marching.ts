@@ -97,7 +97,6 @@ export class Marching {
     roster.bodies.paceLimit[member.slot] = seesAim ? pace : Infinity;
     // Those that look seldom lag more between looks, and a leader that heeded all of it would stop and start.
     march.round.lag = Math.max(march.round.lag, (lag * clock.ticksIn(LOOK_SECONDS)) / lookTicks);
-    if (seesAim && lag < IN_PLACE) this.navigator.forgetStall(member);
     return "formed";
   }
 
@@ -112,19 +111,8 @@ export class Marching {
   }
 
   private walkTo(member: Member, point: Point): boolean {
-    const { profile, slot } = member;
-    const { remaining, bestRemaining } = this.roster.bodies;
-    const shortfall = member.path ? remaining[slot] - bestRemaining[slot] : 0;
-    if (
-      !this.navigator.walk(
-        member,
-        routeThrough([profile.cellAt(point.x, point.y)], profile.grid.width),
-        point,
-      )
-    )
-      return false;
-    // The spot keeps moving away, which must not hide the member's own headway.
-    bestRemaining[slot] = remaining[slot] - shortfall;
-    return true;
+    const { profile } = member;
+    const route = routeThrough([profile.cellAt(point.x, point.y)], profile.grid.width);
+    return this.navigator.walk(member, route, point);
   }
 }

@@ -13,10 +13,6 @@ import { Traveller } from "./travel.js";
 const CUT_WAIT_SECONDS = 2;
 /** A map that never stops changing must not keep an order from ending. */
 const MAX_LAST_LOOKS = 3;
-/** For the same reason, a unit gives up once it has walked this many times its longest path, and this much more. */
-const LONGEST_WALK = { times: 3, plus: 30 };
-/** A group member that is held up this long among its fellows takes the spot where it stands. */
-const SETTLE_SECONDS = 1;
 /** Fewer units than this, with an order each, take turns on their goal itself. */
 const SMALLEST_CROWD = 8;
 /** A lone unit with a range looks this far ahead for somebody on the spot where it will stop. */
@@ -30,10 +26,6 @@ export interface MoveTask extends Travel<MoveOrder> {
   /** A move whose path was cut waits until then for it to open. */
   waitUntil: number;
   lastLooks: number;
-  /** The length of its latest path, of its longest, and of what it walked of those before the latest. */
-  planned: number;
-  longest: number;
-  walked: number;
   marchState: MarchState;
 }
 
@@ -64,14 +56,10 @@ export class Move extends Traveller<MoveTask> {
       status: this.arrival.isThereAlready(unit, order) ? "found" : undefined,
       toldNoWay: false,
       lookedAt: revision,
-      retryAt: 0,
       uselessPaths: 0,
       answeredAt: revision,
       waitUntil: 0,
       lastLooks: 0,
-      planned: 0,
-      longest: 0,
-      walked: 0,
       marchState: "loose",
     };
   }
@@ -104,19 +92,14 @@ export class Move extends Traveller<MoveTask> {
   }
 
   override answered(unit: Unit, task: MoveTask, route: Route, ticket: Ticket): Ending {
-    const { clock, changes, events, gatherings, senses } = this.parts;
+    const { clock, changes, events, gatherings } = this.parts;
     const wasCut = task.status ? task.status === "found" : changes.state.closedAt > task.answeredAt;
     if (wasCut) task.waitUntil = clock.after(CUT_WAIT_SECONDS);
     task.answeredAt = ticket.revision;
-    if (task.planned > 0) task.walked += task.planned - senses.remainingOf(unit);
-    if (task.walked > LONGEST_WALK.times * task.longest + LONGEST_WALK.plus) return "stuck";
     if (zoneOf(task.order, unit) || task.order.group.march) events.watch(unit);
     task.marchState = "loose";
     if (route.status === "unreachable") gatherings.leave(unit);
-    const ending = super.answered(unit, task, route, ticket);
-    task.planned = unit.path ? senses.remainingOf(unit) : 0;
-    task.longest = Math.max(task.longest, task.planned);
-    return ending;
+    return super.answered(unit, task, route, ticket);
   }
 
   update(unit: Unit, task: MoveTask): Ending {
@@ -152,9 +135,9 @@ export class Move extends Traveller<MoveTask> {
 
   override slow(unit: Unit, task: MoveTask): Ending {
     if (!task.status || task.marchState === "formed") return super.slow(unit, task);
-    const { headway, gatherings, navigator } = this.parts;
+    const { progress, gatherings, navigator } = this.parts;
     const { order } = task;
-    const hasWaited = headway.secondsStalled(unit) >= SETTLE_SECONDS;
+    const hasWaited = progress.isHeldUp(unit);
     const maySettle =
       zoneOf(order, unit) && task.status === "found"
         ? this.arrival.isInZone(unit, order)
@@ -214,7 +197,6 @@ export class Move extends Traveller<MoveTask> {
     const spot = this.ownSpot(unit, task.order);
     if (task.marchState !== "loose") {
       requests.withdraw(unit);
-      task.planned = 0;
     } else if (before !== "loose" || (hadPath && !unit.path)) {
       navigator.halt(unit);
       requests.askAgain(unit);

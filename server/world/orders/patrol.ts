@@ -35,7 +35,6 @@ export class Patrol extends Traveller<PatrolTask> {
       status: undefined,
       toldNoWay: false,
       lookedAt: this.parts.changes.state.revision,
-      retryAt: 0,
       uselessPaths: 0,
       home: order.points.length === 1 ? tripStart : undefined,
       next: 0,
@@ -94,7 +93,7 @@ export class Patrol extends Traveller<PatrolTask> {
 
   override slow(unit: Unit, task: PatrolTask): Ending {
     const isCrowdedOff =
-      this.parts.headway.secondsStalled(unit) > 0 && this.isWithin(unit, NEAR_ENOUGH * unit.radius);
+      this.parts.progress.secondsStalled(unit) > 0 && this.isWithin(unit, NEAR_ENOUGH * unit.radius);
     return isCrowdedOff ? this.reachedEnd(unit, task) : super.slow(unit, task);
   }
 

@@ -38,7 +38,6 @@ export interface Travel<Of extends Order = Order> extends Task<Of> {
   toldNoWay: boolean;
   /** The revision of the map on which the goal was last found out of reach. */
   lookedAt: number;
-  retryAt: number;
   uselessPaths: number;
 }
 

@@ -1,14 +1,10 @@
 import type { Point } from "../../../shared/space.js";
 import type { Route } from "../../search/routes.js";
-import { HELD_UP_SECONDS } from "../routing/headway.js";
 import type { PathGoal } from "../routing/path-goal.js";
 import type { Ticket } from "../routing/requests.js";
 import type { OrderKind, OrderParts } from "./kind.js";
 import type { Ending, Travel, Unit } from "./records.js";
 
-/** A stalled unit searches again this often, in case it was shoved somewhere that has a better way out. */
-const RETRY_SECONDS = 3;
-const STUCK_SECONDS = 10;
 /** A unit that cannot even set off never stalls, so its failed attempts in a row are counted instead. */
 const MAX_USELESS_PATHS = 50;
 
@@ -23,8 +19,8 @@ export abstract class Traveller<Of extends Travel> implements OrderKind<Of> {
   abstract stuck(unit: Unit, task: Of): Ending;
 
   answered(unit: Unit, task: Of, route: Route, { goal, revision }: Ticket): Ending {
-    const { navigator, events, changes, pathChecks } = this.parts;
-    if (!task.status) navigator.forgetStall(unit);
+    const { navigator, progress, events, changes, pathChecks } = this.parts;
+    if (!task.status) progress.beginJourney(unit);
     task.status = route.status;
     task.lookedAt = revision;
     if (route.status !== "found") {
@@ -55,19 +51,11 @@ export abstract class Traveller<Of extends Travel> implements OrderKind<Of> {
 
   slow(unit: Unit, task: Of): Ending {
     if (!task.status) return undefined;
-    const { clock, headway, detours } = this.parts;
-    const seconds =
-      unit.holdUp?.barred || headway.secondsStalled(unit) >= HELD_UP_SECONDS
-        ? headway.secondsHeldUp(unit)
-        : 0;
-    // A slow turner must have time to face the right way.
-    if (seconds >= STUCK_SECONDS + Math.PI / unit.traits.turnSpeed) return this.stuck(unit, task);
-    if (detours.mayAsk(unit, "jammed") && (seconds >= HELD_UP_SECONDS || headway.isInJam(unit)))
-      detours.ask(unit, "jammed");
-    if (seconds < RETRY_SECONDS || clock.tick < task.retryAt || unit.ticket !== 0 || unit.path?.detour)
-      return undefined;
-    task.retryAt = clock.after(RETRY_SECONDS);
-    return this.pathLost(unit, task);
+    const verdict = this.parts.progress.judge(unit);
+    if (verdict === "stuck") return this.stuck(unit, task);
+    // One that waits keeps an eye out for a way to open.
+    if (verdict !== "go on") this.parts.detours.ask(unit, verdict === "wait" ? "barred" : "jammed");
+    return verdict === "search again" ? this.pathLost(unit, task) : undefined;
   }
 
   missedGoal(unit: Unit, task: Of): PathGoal | undefined {

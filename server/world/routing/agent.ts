@@ -31,15 +31,14 @@ export interface HoldUp {
   queueMovedAt: number;
   /** When it may next look for a way round. */
   detourAt: number;
-  /** The least that it had left to go when it looked for a detour, and how many it has taken since. */
-  nearest: number;
+  /** When it may next ask for a new route. */
+  searchAt: number;
+  /** How many detours it has taken. */
   detours: number;
   /** Under fog: how many of its searches have found units anew. */
   discoveries?: number;
-  /** The first and the latest tick of its present run-in with units that it cannot push. */
-  obstructed: { since: number; last: number } | undefined;
-  /** Since when units have barred every way, how far it then had to go, and the count of openings when last seen. */
-  barred: { since: number; remaining: number; openings: number } | undefined;
+  /** If units bar every way: the count of openings when that was last seen. */
+  barredAt: number | undefined;
 }
 
 /** What routing found out, as unit ids, for orders to act on. */
@@ -48,8 +47,8 @@ export interface RoutingFacts {
   lost: number[];
   /** Walkers that have lately made less than half of their usual progress. */
   slow: number[];
-  /** Units that gave up waiting for room at the far end of a link. */
-  barred: number[];
+  /** Units that have walked too far, or gave up waiting for room at the far end of a link. */
+  stuck: number[];
 }
 
 export function modeOf(agent: Agent): number {

@@ -10,6 +10,7 @@ import type { LinkCrossing } from "../types.js";
 import type { Agent, RoutingFacts } from "./agent.js";
 import type { Navigator } from "./navigator.js";
 import { Cursor, copyMark } from "./path.js";
+import { clearHoldUp } from "./progress.js";
 
 /** With no room at the exit, a unit waits this long before it squeezes in among friends, and this long in all. */
 const SQUEEZE_SECONDS = 1;
@@ -66,7 +67,7 @@ export class Crossings {
     const open = openLinkFrom(agent.profile, this.roster.cellOf(agent));
     if (!open) return false;
     this.enter(agent, open.link, open.exit);
-    this.tryToLeave(agent, { lost: [], slow: [], barred: [] });
+    this.tryToLeave(agent, { lost: [], slow: [], stuck: [] });
     return true;
   }
 
@@ -107,7 +108,7 @@ export class Crossings {
     }
     this.navigator.halt(agent);
     this.navigator.refreshMode(agent);
-    facts[isOpen ? "barred" : "lost"].push(agent.id);
+    facts[isOpen ? "stuck" : "lost"].push(agent.id);
   }
 
   private announce({ id }: Agent, link: number, { x, y }: Point, ticks: number): void {
@@ -120,7 +121,7 @@ export class Crossings {
     this.crossed.push({ unit: agent.id, link });
     this.navigator.halt(agent);
     this.navigator.refreshMode(agent);
-    this.navigator.forgetStall(agent);
+    clearHoldUp(this.roster.bodies, agent);
     // It may have been given another path meanwhile.
     const cursor = path && this.cursor.startAt(path, profile.grid.width);
     if (path && cursor?.link === link) {

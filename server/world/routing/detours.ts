@@ -13,6 +13,7 @@ import { localSearch, WIDEST_WINDOW } from "./local-search.js";
 import type { Navigator } from "./navigator.js";
 import { Obstacles } from "./obstacles.js";
 import { Cursor, copyMark, type Mark, newPath, type Path, routeThrough } from "./path.js";
+import { holdUpOf, isBarred, type Progress } from "./progress.js";
 import type { Sightings } from "./sightings.js";
 
 /** How far along its path a detour rejoins it, how far it may stray, and how many cells it may look at. */
@@ -26,15 +27,11 @@ const JAM_SCOPE = { ahead: 24, window: 32, maxCells: 1200 };
 const ENCLOSURE_CELLS = 48;
 /** A detour ends with a straight line of at most this length, so its goal need not be a cell's centre. */
 const LAST_LINE = 2;
-/** After this many detours that got it no whole cell nearer, a unit is being led in circles, and counts as barred. */
-const FRUITLESS_DETOURS = 12;
 /** Under fog, to find more units in the way counts as progress, but no more often than this. */
 const MOST_DISCOVERIES = 200;
-/** Meeting a standing unit again within this time is the same obstruction. */
-const OBSTRUCTION_SECONDS = 2;
 /** A jam this near to the end of a path is the goal's own crowd. */
 const NEAR_THE_END = 6;
-export const RETRY_SECONDS = { barred: 0.4, jammed: 1.5, failed: 0.5 };
+export const RETRY_SECONDS = { barred: 0.4, jammed: 1.5 };
 
 export type Scope = (typeof SCOPES)[number];
 
@@ -42,6 +39,7 @@ export interface DetourParts {
   clock: Clock;
   roster: Roster<Agent>;
   changes: MapChanges;
+  progress: Progress;
   knowledge: { sightings: Sightings; accounts: TeamAccounts } | undefined;
 }
 
@@ -50,18 +48,6 @@ interface Junction {
   point: Point;
   mark: Mark;
   isEnd: boolean;
-}
-
-export function holdUpOf(agent: Agent): HoldUp {
-  agent.holdUp ??= {
-    queueMovedAt: 0,
-    detourAt: 0,
-    nearest: Infinity,
-    detours: 0,
-    obstructed: undefined,
-    barred: undefined,
-  };
-  return agent.holdUp;
 }
 
 export class Detours {
@@ -76,26 +62,23 @@ export class Detours {
   protected readonly roster: Roster<Agent>;
   protected readonly obstacles: Obstacles;
   private readonly changes: MapChanges;
+  protected readonly progress: Progress;
   private readonly accounts: TeamAccounts | undefined;
 
   constructor(
-    { clock, roster, changes, knowledge }: DetourParts,
+    { clock, roster, changes, progress, knowledge }: DetourParts,
     private readonly navigator: Navigator,
   ) {
     this.clock = clock;
     this.roster = roster;
     this.obstacles = new Obstacles(clock, roster, knowledge?.sightings);
     this.changes = changes;
+    this.progress = progress;
     this.accounts = knowledge?.accounts;
   }
 
   ask(agent: Agent, cause: Cause): void {
-    const { tick } = this.clock;
-    const holdUp = holdUpOf(agent);
-    if (cause === "barred") {
-      if (holdUp.obstructed && this.isObstructed(holdUp)) holdUp.obstructed.last = tick;
-      else holdUp.obstructed = { since: tick, last: tick };
-    }
+    holdUpOf(agent);
     if (agent.path && this.mayAsk(agent, cause)) this.accountOf(agent, cause).waiting.add(agent.id);
   }
 
@@ -139,8 +122,7 @@ export class Detours {
       if (!agent || !holdUp || !path || this.clock.tick < holdUp.detourAt) continue;
       if (this.roster.bodies.mode[agent.slot] !== WALKING) continue;
       this.spent = 1;
-      this.noteProgress(agent, holdUp);
-      if (this.obstacles.survey(() => this.plan(agent, path, cause))) noteDiscovery(holdUp);
+      if (this.obstacles.survey(() => this.plan(agent, path, cause))) this.noteDiscovery(agent, holdUp);
       if (!agent.path) lost.push(id);
       account.credit -= this.spent;
     }
@@ -148,15 +130,10 @@ export class Detours {
 
   protected plan(agent: Agent, path: Path, cause: Cause): void {
     const holdUp = holdUpOf(agent);
-    holdUp.detourAt = this.clock.after(RETRY_SECONDS[holdUp.barred ? "failed" : cause]);
-    if (cause === "jammed" && !holdUp.barred && !this.isObstructed(holdUp) && this.avoidJam(agent, path))
-      return;
+    holdUp.detourAt = this.clock.after(RETRY_SECONDS[isBarred(agent) ? "barred" : cause]);
+    if (cause === "jammed" && !isBarred(agent) && this.avoidJam(agent, path)) return;
     // Until a unit has come free or a cell has opened, the answer is the same.
-    if (holdUp.barred?.openings === this.openingsFor(agent)) return;
-    if (holdUp.detours >= FRUITLESS_DETOURS && !holdUp.barred) {
-      this.noteBarred(agent);
-      return;
-    }
+    if (holdUp.barredAt === this.openingsFor(agent)) return;
     const isShortWalk =
       this.roster.bodies.remaining[agent.slot] < SCOPES[0].ahead &&
       this.roster.bodies.target[agent.slot] !== 0;
@@ -166,7 +143,7 @@ export class Detours {
       if (isTaken && !junction.isEnd && scope !== SCOPES.at(-1)) continue;
       const cells = this.search(agent, junction.point, isTaken, scope);
       if (cells) {
-        holdUp.barred = holdUp.obstructed = undefined;
+        holdUp.barredAt = undefined;
         this.roster.bodies.waits[agent.slot] = 0;
         this.take(agent, path, junction, cells);
         return;
@@ -179,35 +156,18 @@ export class Detours {
 
   protected noteBarred(agent: Agent): void {
     const holdUp = holdUpOf(agent);
-    const { remaining, stalledTicks } = this.roster.bodies;
-    const stalledAt = this.clock.tick - stalledTicks[agent.slot];
-    const since = Math.min(
-      stalledAt,
-      this.isObstructed(holdUp) ? (holdUp.obstructed?.since as number) : stalledAt,
-    );
-    holdUp.barred = {
-      since,
-      remaining: remaining[agent.slot],
-      ...holdUp.barred,
-      openings: this.openingsFor(agent),
-    };
-    holdUp.detourAt = this.clock.after(RETRY_SECONDS.failed);
+    holdUp.barredAt = this.openingsFor(agent);
+    holdUp.detourAt = this.clock.after(RETRY_SECONDS.barred);
   }
 
-  private noteProgress({ slot }: Agent, holdUp: HoldUp): void {
-    const remaining = this.roster.bodies.remaining[slot];
-    if (remaining > holdUp.nearest - 1) return;
-    holdUp.nearest = remaining;
-    holdUp.detours = 0;
+  private noteDiscovery(agent: Agent, holdUp: HoldUp): void {
+    holdUp.discoveries = (holdUp.discoveries ?? 0) + 1;
+    if (holdUp.discoveries <= MOST_DISCOVERIES) this.progress.extendJourney(agent);
   }
 
   /** Under fog, the count would tell of hidden units, and any tick may show a new way. */
   private openingsFor({ task }: Agent): number {
     return task?.order.side ? this.clock.tick : this.roster.releases + this.changes.state.openedAt;
-  }
-
-  private isObstructed({ obstructed }: HoldUp): boolean {
-    return obstructed !== undefined && this.clock.secondsSince(obstructed.last) <= OBSTRUCTION_SECONDS;
   }
 
   /**
@@ -299,8 +259,7 @@ export class Detours {
 
   private take(agent: Agent, path: Path, junction: Junction, cells: number[]): void {
     const { profile, slot } = agent;
-    const { side, bestRemaining } = this.roster.bodies;
-    const best = bestRemaining[slot];
+    const { side } = this.roster.bodies;
     const position = this.roster.positionOf(agent);
     const points = this.pullTaut(agent, position, junction.point, cells);
     this.spent += cells.length;
@@ -310,7 +269,7 @@ export class Detours {
     const isPastRoute = junction.point === path.end && endCell !== path.lastCell;
     if (points.length === 0 && !path.detour && !isPastRoute) {
       // Further off, a unit that finds the line clear may be waiting its turn in a queue.
-      if (distance(position, path.end) < LAST_LINE) holdUpOf(agent).detours++;
+      if (distance(position, path.end) < LAST_LINE) this.progress.noteDetour(agent);
       return;
     }
     copyMark(junction.mark, path);
@@ -321,13 +280,7 @@ export class Detours {
     // The detour may pass on the other side from the one that the walker has been feeling along.
     side[slot] = 0;
     this.navigator.resume(agent, onward);
-    bestRemaining[slot] = best;
-    this.creditDetour(agent);
-  }
-
-  protected creditDetour(agent: Agent): void {
-    const { bestRemaining, remaining } = this.roster.bodies;
-    if (++holdUpOf(agent).detours <= FRUITLESS_DETOURS) bestRemaining[agent.slot] = remaining[agent.slot];
+    this.progress.noteDetour(agent);
   }
 
   /** The corners of a way through cells, cut short wherever neither a wall nor a unit is in between. */
@@ -350,11 +303,6 @@ export class Detours {
     }
     return points;
   }
-}
-
-function noteDiscovery(holdUp: HoldUp): void {
-  holdUp.discoveries = (holdUp.discoveries ?? 0) + 1;
-  if (holdUp.discoveries <= MOST_DISCOVERIES) holdUp.detours = 0;
 }
 
 function cornersOf(way: number[]): number[] {

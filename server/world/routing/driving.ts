@@ -7,6 +7,7 @@ import type { Roster } from "../bodies/roster.js";
 import type { Agent, RoutingFacts } from "./agent.js";
 import { type Crossings, openLinkFrom } from "./crossings.js";
 import type { Navigator } from "./navigator.js";
+import type { Progress } from "./progress.js";
 
 /** A steered unit looks for a link after each such length, or a fast one would stride over it. */
 const LINK_LOOK = 0.9;
@@ -20,6 +21,7 @@ export class Driving {
     private readonly roster: Roster<Agent>,
     private readonly navigator: Navigator,
     private readonly crossings: Crossings,
+    private readonly progress: Progress,
   ) {}
 
   knockBack(agent: Agent, offset: Point, ticks: number): void {
@@ -90,7 +92,7 @@ export class Driving {
     vx[agent.slot] = vy[agent.slot] = 0;
     this.roster.moves.add(agent.slot);
     this.navigator.refreshMode(agent);
-    this.navigator.forgetStall(agent);
+    this.progress.beginJourney(agent);
     if (agent.path && !this.navigator.resume(agent, agent.path)) facts.lost.push(agent.id);
   }
 }

@@ -14,15 +14,11 @@ import { Raycast } from "../terrain/raycast.js";
 import { type Agent, modeOf, type RoutingFacts } from "./agent.js";
 import { elbowRoute } from "./elbow-route.js";
 import { newPath, type Path, routeThrough } from "./path.js";
+import type { Progress } from "./progress.js";
 import { lengthAfterMark, Smoothing } from "./smoothing.js";
 
 /** A unit that saw nothing new looks again after this distance. */
 const SHORTEST_LEG = 0.2;
-/** Only a path this much longer than the last resets a unit's best distance, or going in circles would pass for headway. */
-const FRESH_START = 3;
-/** Progress is looked at this often, and is slow below this share of the usual. */
-const REVIEW_SECONDS = 0.5;
-const SLOW = 0.5;
 /** A unit is aware of others a stride past its edge, and at least this far. */
 const LEAST_MARGIN = 0.15;
 /** A unit enters a link from this near to the middle of its cell. */
@@ -37,16 +33,14 @@ export class Navigator {
   readonly atLinks: number[] = [];
   private readonly smoothing = new Smoothing();
   private readonly raycast = new Raycast();
-  private readonly reviewTicks: number;
 
   constructor(
     protected readonly clock: Clock,
     protected readonly roster: Roster<Agent>,
     private readonly changes: MapChanges,
     private readonly sink: EventSink,
-  ) {
-    this.reviewTicks = clock.ticksIn(REVIEW_SECONDS);
-  }
+    protected readonly progress: Progress,
+  ) {}
 
   /** The cell that a unit is in or, on tiles, is stepping to. */
   anchorOf(agent: Agent): number {
@@ -174,7 +168,6 @@ export class Navigator {
     const { bodies } = this.roster;
     const { slot } = agent;
     const wasAtRest = !agent.path;
-    const remaining = bodies.remaining[slot];
     agent.path = path;
     if (!this.chooseLeg(agent, path)) return false;
     if (wasAtRest && !agent.paused && bodies.vx[slot] === 0 && bodies.vy[slot] === 0) {
@@ -182,36 +175,22 @@ export class Navigator {
       bodies.headingY[slot] = bodies.legY[slot];
       bodies.swerve[slot] = bodies.impatience[slot] = 0;
     }
-    if (wasAtRest) this.startReview(slot);
-    else bodies.reviewedRemaining[slot] += bodies.remaining[slot] - remaining;
-    const gain = bodies.bestRemaining[slot] - bodies.remaining[slot];
-    if (gain > 0 || gain < -FRESH_START) bodies.bestRemaining[slot] = bodies.remaining[slot];
     this.refreshMode(agent);
     this.sink.events?.rerouted.push(agent.id);
     return true;
-  }
-
-  /** For a unit with a new goal, which has not yet failed to get nearer to it. */
-  forgetStall(agent: Agent): void {
-    const { bodies } = this.roster;
-    bodies.stalledTicks[agent.slot] = 0;
-    bodies.bestRemaining[agent.slot] = Infinity;
-    bodies.waits[agent.slot] = 0;
-    agent.holdUp = undefined;
-    this.startReview(agent.slot);
   }
 
   /** Has a unit stop on another spot near the end of its path. Returns false as `walk` does. */
   changeEnd(agent: Agent, end: Point): boolean {
     const { path, slot } = agent;
     if (!path || distance(path.end, end) === 0) return true;
-    const { beyond, remaining, bestRemaining, reviewedRemaining } = this.roster.bodies;
+    const { beyond, remaining } = this.roster.bodies;
     const lastCell = agent.profile.centreOf(path.lastCell);
     const longer = distance(lastCell, end) - distance(lastCell, path.end);
     path.end = end;
     if (beyond[slot] === 0) return this.resume(agent, path);
     beyond[slot] = Math.max(ROUNDING, beyond[slot] + longer);
-    for (const lengths of [remaining, bestRemaining, reviewedRemaining]) lengths[slot] += longer;
+    remaining[slot] += longer;
     return true;
   }
 
@@ -227,7 +206,7 @@ export class Navigator {
     agent.crossing = agent.knockback = agent.step = agent.exit = undefined;
     this.halt(agent);
     this.refreshMode(agent);
-    this.forgetStall(agent);
+    this.progress.beginJourney(agent);
   }
 
   jump(agent: Agent, spot: Point): void {
@@ -235,11 +214,10 @@ export class Navigator {
     this.roster.setDown(agent.slot, spot);
   }
 
-  /** Starts the next leg of each unit that has crossed its turn boundary, and reports those that are slow. */
+  /** Starts the next leg of each unit that has crossed its turn boundary. */
   update(facts: RoutingFacts): void {
     const { bodies, inSlot } = this.roster;
-    const { x, y, aimX, aimY, legX, legY, boundary, mode, end, reviewAt } = bodies;
-    const { tick } = this.clock;
+    const { x, y, aimX, aimY, legX, legY, boundary, mode, end } = bodies;
     for (let slot = 0; slot < end; slot++) {
       if (mode[slot] !== WALKING) continue;
       const ahead = (aimX[slot] - x[slot]) * legX[slot] + (aimY[slot] - y[slot]) * legY[slot];
@@ -249,25 +227,7 @@ export class Navigator {
         if (boundary[slot] !== Infinity) path.detour?.pop();
         if (!this.chooseLeg(agent, path)) facts.lost.push(agent.id);
       }
-      if (tick >= reviewAt[slot]) this.review(slot, facts);
     }
-  }
-
-  protected review(slot: number, facts: RoutingFacts): void {
-    if (this.isSlow(slot)) facts.slow.push(this.roster.bodies.id[slot]);
-    this.startReview(slot);
-  }
-
-  protected isSlow(slot: number): boolean {
-    const { stride, paceLimit, reviewedRemaining, remaining } = this.roster.bodies;
-    const usual = Math.min(stride[slot], paceLimit[slot]) * this.reviewTicks;
-    return reviewedRemaining[slot] - remaining[slot] < SLOW * usual;
-  }
-
-  private startReview(slot: number): void {
-    const { bodies } = this.roster;
-    bodies.reviewAt[slot] = this.clock.tick + this.reviewTicks;
-    bodies.reviewedRemaining[slot] = bodies.remaining[slot];
   }
 
   protected chooseLeg(agent: Agent, path: Path): boolean {
@@ -314,6 +274,7 @@ export class Navigator {
     bodies.legY[slot] = length > 0 ? (aim.y - bodies.y[slot]) / length : bodies.headingY[slot];
     bodies.beyond[slot] = beyond;
     bodies.remaining[slot] = length + beyond;
+    bodies.longest[slot] = Math.max(bodies.longest[slot], length + beyond);
     bodies.ceiling[slot] = ceiling;
     bodies.boundary[slot] = beyond > 0 ? boundary : -Infinity;
   }

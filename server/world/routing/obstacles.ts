@@ -1,11 +1,12 @@
 import { MAX_PENALTY, type Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { centroid, distance, lengthOf } from "../base/geometry.js";
-import { type Bodies, FIRM, isStanding, WALKING } from "../bodies/bodies.js";
+import { FIRM, isStanding, WALKING } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
 import { Raycast } from "../terrain/raycast.js";
 import type { Agent } from "./agent.js";
 import { BARRED, CLOSE_BY, type LocalQuery } from "./local-search.js";
+import { isCrawling } from "./progress.js";
 import type { Sightings } from "./sightings.js";
 
 /** A way may graze a unit by this share of the walker's radius, since the walker slides round. */
@@ -14,19 +15,11 @@ const HALF_STEP = 0.71;
 const LEAST_SPACING = 0.25;
 /** An enemy that walks is an obstacle once it has been stalled this long. */
 const STALLED_SECONDS = 0.25;
-/** A walker that moves less than this share of its stride is part of a jam. */
-const JAMMED = 0.5;
-/** Each such adds these tenths of a step to the cells round it. */
+/** Each crawling walker adds these tenths of a step to the cells round it. */
 const JAM_TOLL = 6;
 
 /** Likewise for squeezing past a friend that stands firm. */
 const SQUEEZE_TOLL = 120;
-
-export function isCrawling({ mode, vx, vy, headingX, headingY, stride }: Bodies, slot: number): boolean {
-  return (
-    mode[slot] === WALKING && vx[slot] * headingX[slot] + vy[slot] * headingY[slot] < JAMMED * stride[slot]
-  );
-}
 
 /** Other units, as one walker's search for a detour sees them. */
 export class Obstacles {

@@ -77,7 +77,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     stance: is.oneOf(undefined, "holding", "firm"),
     path: optional(record({ cell, left: finite, end: point, detour: optional(listOf(point)) })),
     ticket: integer(-1),
-    holdUp: optional(record({ barred: optional(record({})) })),
+    holdUp: optional(record({})),
     steering: optional(point),
     knockback: optional(record({ x: step, y: step, ticks: count })),
     crossing: optional(record({ link: count, exit: cell, ticks: finite })),

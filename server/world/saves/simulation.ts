@@ -1,2 +1,2 @@
 /** Tells versions that simulate differently apart. It is the hash of tests/simulation/pinned-hashes.json. */
-export const SIMULATION: string = "306260bd7d6d69af";
+export const SIMULATION: string = "44cdea3463b79a82";

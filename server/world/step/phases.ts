@@ -42,8 +42,9 @@ const PHASES = {
     orders.updateWatched();
     detours.update(facts.lost);
   },
-  paths({ navigator, crossings }, facts) {
+  paths({ navigator, progress, crossings }, facts) {
     navigator.update(facts);
+    progress.update(facts);
     crossings.update(facts);
   },
   motion(parts, facts) {
@@ -87,7 +88,7 @@ export function step(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
   const facts: Facts = {
     lost: [],
     slow: [],
-    barred: [],
+    stuck: [],
     arrived: [],
     obstructed: [],
     stopped: [],
@@ -97,7 +98,7 @@ export function step(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
   for (const phase of PHASE_NAMES) {
     const began = timer?.now() ?? 0;
     PHASES[phase](parts, facts);
-    if (facts.barred.length > 0) orders.tell("stuck", facts.barred.splice(0));
+    if (facts.stuck.length > 0) orders.tell("stuck", facts.stuck.splice(0));
     if (facts.slow.length > 0) orders.tell("slow", facts.slow.splice(0));
     if (facts.lost.length > 0) orders.tell("pathLost", facts.lost.splice(0));
     timer?.add(phase, timer.now() - began);

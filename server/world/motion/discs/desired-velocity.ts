@@ -1,7 +1,7 @@
 import type { Point } from "../../../../shared/space.js";
 import { ALL_OPEN, EAST, NORTH, SOUTH, WEST } from "../../../../shared/walls.js";
 import { clamp, lengthOf } from "../../base/geometry.js";
-import { type Bodies, WALKING } from "../../bodies/bodies.js";
+import { WALKING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import type { AgentProfile } from "../../terrain/profile.js";
 
@@ -9,22 +9,11 @@ import type { AgentProfile } from "../../terrain/profile.js";
 const TURNING_PACE = 0.35;
 /** Braking stops at this share of its speed, or it would never quite arrive. */
 const CREEPING_PACE = 0.2;
-/** Getting nearer than ever before, by this share of a stride, counts as headway. */
-const HEADWAY = 0.8;
 /** Beside a wall, a turn swings at most this wide of its leg, or a slow turner would miss every doorway. */
 const WIDEST_SWING = 0.3;
 /** Skirting dear terrain is given up when it would lead less directly than this towards the aim. */
 const SKIRTING_SHARE = 0.3;
 const IN_LINE = 1e-9;
-
-/** Call it once a tick for each walker. */
-export function noteHeadway(bodies: Bodies, slot: number, remaining: number, pace: number): void {
-  bodies.remaining[slot] = remaining;
-  if (remaining < bodies.bestRemaining[slot] - HEADWAY * pace) {
-    bodies.bestRemaining[slot] = remaining;
-    bodies.stalledTicks[slot] = 0;
-  } else bodies.stalledTicks[slot]++;
-}
 
 /** Works out the step along its leg that each walker would take if it were alone: turning, braking, terrain. */
 export class DesiredVelocity {
@@ -44,7 +33,7 @@ export class DesiredVelocity {
     const remaining = toAim + bodies.beyond[slot];
     let pace = Math.min(bodies.paceLimit[slot], bodies.stride[slot]);
 
-    noteHeadway(bodies, slot, remaining, pace);
+    bodies.remaining[slot] = remaining;
 
     if (bodies.waits[slot]) {
       bodies.stepX[slot] = bodies.stepY[slot] = 0;

@@ -27,7 +27,7 @@ export class Discs implements Motion {
 
   constructor(private readonly parts: MotionParts) {
     const { clock, roster, changes, sink, grid } = parts;
-    this.navigator = new Navigator(clock, roster, changes, sink);
+    this.navigator = new Navigator(clock, roster, changes, sink, parts.progress);
     this.detours = new Detours(parts, this.navigator);
     this.desiredVelocity = new DesiredVelocity(roster);
     this.crowd = new Crowd(clock, roster, grid.width, grid.height);

@@ -5,6 +5,7 @@ import { lengthOf } from "../../base/geometry.js";
 import { ASLEEP, DRIVEN, WALKING, YIELDING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Body, Roster } from "../../bodies/roster.js";
+import { noteHeadway } from "../../routing/progress.js";
 import type { AgentProfile } from "../../terrain/profile.js";
 import type { BroadPhase } from "./broad-phase.js";
 import { shareClearOfEnemies } from "./solids.js";
@@ -137,6 +138,8 @@ export class Integration {
       facts.arrived.push(bodies.id[slot]);
       return;
     }
+    const toAim = lengthOf(aimX[slot] - x[slot], aimY[slot] - y[slot]);
+    noteHeadway(bodies, slot, bodies.remaining[slot] - beyond[slot] - toAim);
     const pace = Math.min(bodies.paceLimit[slot], bodies.stride[slot]);
     const hindered =
       vx[slot] * headingX[slot] + vy[slot] * headingY[slot] < HINDERED * pace && !bodies.waits[slot];

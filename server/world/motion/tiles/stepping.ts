@@ -8,9 +8,8 @@ import { distance, pointTowards } from "../../base/geometry.js";
 import { WALKING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Agent, RoutingFacts } from "../../routing/agent.js";
-import { holdUpOf } from "../../routing/detours.js";
 import { isLegalStep, type Path } from "../../routing/path.js";
-import { noteHeadway } from "../discs/desired-velocity.js";
+import { holdUpOf, noteHeadway } from "../../routing/progress.js";
 import type { MotionParts } from "../motion.js";
 import type { GivingWay } from "./giving-way.js";
 import type { Occupancy } from "./occupancy.js";
@@ -38,6 +37,7 @@ export class Stepping {
       const agent = inSlot[slot];
       const isActive = mode[slot] >= WALKING || agent.step || agent.givingWay;
       if (!isActive && vx[slot] === 0 && vy[slot] === 0) continue;
+      if (agent.path && mode[slot] === WALKING) this.navigator.measure(agent, agent.path);
       this.move(agent, facts);
       if (agent.knockback) this.countDown(agent, agent.knockback, facts);
       else if (agent.path && mode[slot] === WALKING) this.review(agent, agent.path, facts);
@@ -87,15 +87,15 @@ export class Stepping {
   }
 
   private startStep(agent: Agent, facts: Facts): void {
-    const { roster, clock } = this.parts;
-    const { mode, reviewAt } = roster.bodies;
+    const { roster, progress } = this.parts;
+    const { mode } = roster.bodies;
     const { slot, knockback, steering, path } = agent;
     if (agent.givingWay) this.givingWay.update(agent, agent.givingWay);
     if (agent.step || agent.givingWay) return;
     if (knockback) this.stumble(agent, knockback);
     else if (steering && !agent.paused) this.stepTowards(agent, steering);
     // A review that is overdue is waiting for the unit to stand on a centre.
-    else if (path && mode[slot] === WALKING && clock.tick < reviewAt[slot]) this.walk(agent, path, facts);
+    else if (path && mode[slot] === WALKING && !progress.isDue(slot)) this.walk(agent, path, facts);
   }
 
   /** Returns the step, if one could be started. */
@@ -197,8 +197,10 @@ export class Stepping {
     const { slot } = agent;
     const walker = agent.givingWay && roster.byId.get(agent.givingWay.to);
     if (walker) this.shareHeadway(agent, walker);
+    const before = bodies.remaining[slot];
     navigator.measure(agent, path);
-    noteHeadway(bodies, slot, bodies.remaining[slot], bodies.stride[slot]);
+    const moved = distance({ x: bodies.vx[slot], y: bodies.vy[slot] }, { x: 0, y: 0 });
+    noteHeadway(bodies, slot, agent.givingWay ? before - bodies.remaining[slot] : moved);
     if (agent.step || !navigator.isAtEnd(agent, path)) return;
     bodies.vx[slot] = bodies.vy[slot] = 0;
     facts.arrived.push(agent.id);

@@ -1,9 +1,10 @@
 import { WALKING } from "../../bodies/bodies.js";
 import type { Agent } from "../../routing/agent.js";
 import type { Cause } from "../../routing/detour-budget.js";
-import { type DetourParts, Detours, holdUpOf, RETRY_SECONDS, SCOPES } from "../../routing/detours.js";
+import { type DetourParts, Detours, RETRY_SECONDS, SCOPES } from "../../routing/detours.js";
 import { BARRED, CLOSE_BY, localSearch, STEP_COST } from "../../routing/local-search.js";
 import type { Path } from "../../routing/path.js";
+import { holdUpOf } from "../../routing/progress.js";
 import type { GivingWay } from "./giving-way.js";
 import type { Occupancy } from "./occupancy.js";
 import type { TileNavigator, Tolls } from "./tile-navigator.js";
@@ -36,10 +37,10 @@ export class TileDetours extends Detours {
       this.noteBarred(agent);
       return;
     }
-    holdUp.barred = undefined;
+    holdUp.barredAt = undefined;
     const next = this.blockerOf(agent);
     if (!next) {
-      this.creditDetour(agent);
+      this.progress.noteDetour(agent);
       holdUp.detourAt = 0;
     } else if (!next.step && !next.givingWay) this.settleRightOfWay(agent, next);
   }

@@ -1,7 +1,6 @@
 import { MAX_PENALTY, type Point } from "../../../../shared/space.js";
 import { distance } from "../../base/geometry.js";
-import { WALKING } from "../../bodies/bodies.js";
-import type { Agent, RoutingFacts } from "../../routing/agent.js";
+import type { Agent } from "../../routing/agent.js";
 import type { Scope } from "../../routing/detours.js";
 import { BARRED, type LocalQuery, localSearch } from "../../routing/local-search.js";
 import { Navigator } from "../../routing/navigator.js";
@@ -119,14 +118,7 @@ export class TileNavigator extends Navigator {
     return this.resume(agent, path);
   }
 
-  /** Slowness may end an order, so it is reported only on a centre. */
-  override update(facts: RoutingFacts): void {
-    const { bodies, inSlot } = this.roster;
-    for (let slot = 0; slot < bodies.end; slot++) {
-      const isDue = bodies.mode[slot] === WALKING && this.clock.tick >= bodies.reviewAt[slot];
-      if (isDue && !(inSlot[slot].step && this.isSlow(slot))) this.review(slot, facts);
-    }
-  }
+  override update(): void {}
 
   private goesOn(agent: Agent, path: Path): boolean {
     const { profile } = agent;

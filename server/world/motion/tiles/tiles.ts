@@ -32,7 +32,7 @@ export class Tiles implements Motion {
 
   constructor(private readonly parts: MotionParts) {
     const { clock, roster, changes, sink, grid, budgets } = parts;
-    this.navigator = new TileNavigator(clock, roster, changes, sink);
+    this.navigator = new TileNavigator(clock, roster, changes, sink, parts.progress);
     this.occupancy = new Occupancy(roster, grid.width);
     const givingWay = new GivingWay(clock, roster, this.occupancy, this.navigator, budgets.givingWay);
     this.detours = new TileDetours(parts, this.navigator, this.occupancy, givingWay);

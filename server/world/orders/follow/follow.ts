@@ -5,6 +5,7 @@ import type { Point } from "../../../../shared/space.js";
 import type { Route } from "../../../search/routes.js";
 import { clamp, distance, lengthOf } from "../../base/geometry.js";
 import type { PathGoal } from "../../routing/path-goal.js";
+import { isBarred } from "../../routing/progress.js";
 import type { Ticket } from "../../routing/requests.js";
 import { standingSpot } from "../../terrain/fit.js";
 import type { Ending, Order, Unit } from "../records.js";
@@ -66,7 +67,6 @@ export class Follow extends Traveller<FollowTask> {
       status: undefined,
       toldNoWay: false,
       lookedAt: this.parts.changes.state.revision,
-      retryAt: 0,
       uselessPaths: 0,
       state: CLOSING,
       range: Math.max(order.range ?? touching + DEFAULT_GAP, least),
@@ -126,7 +126,7 @@ export class Follow extends Traveller<FollowTask> {
     events.watch(unit);
     this.packs.join(task);
     navigator.setTarget(unit, task.order.target);
-    navigator.forgetStall(unit);
+    this.parts.progress.beginJourney(unit);
     return undefined;
   }
 
@@ -193,7 +193,7 @@ export class Follow extends Traveller<FollowTask> {
   }
 
   override slow(unit: Unit, task: FollowTask): Ending {
-    const { senses, headway, navigator } = this.parts;
+    const { senses, progress } = this.parts;
     const target = this.packs.targetOf(task);
     if (task.state.name === "investigating") {
       if (senses.remainingOf(unit) >= NEAR_ENOUGH * unit.radius) return super.slow(unit, task);
@@ -203,14 +203,14 @@ export class Follow extends Traveller<FollowTask> {
     if (!target) return undefined;
     unit.charge = undefined;
     if (task.state.name !== "posted") {
-      if (this.isRunning(target) && !unit.holdUp?.barred) navigator.forgetStall(unit);
+      if (this.isRunning(target) && !isBarred(unit)) progress.beginJourney(unit);
       else if (task.isCrowdedOut) return this.stuck(unit, task);
       return super.slow(unit, task);
     }
-    const stalled = headway.secondsStalled(unit);
+    const stalled = progress.secondsStalled(unit);
     const mayStayHere = stalled > 0 && this.packs.isInRangeOf(unit, task, target);
     // It gives its post up before it tries the spot where it stands, so that the failure counts even if that is taken.
-    if (unit.holdUp?.barred || stalled >= POST_PATIENCE_SECONDS || mayStayHere) this.stuck(unit, task);
+    if (isBarred(unit) || stalled >= POST_PATIENCE_SECONDS || mayStayHere) this.stuck(unit, task);
     if (mayStayHere) this.postings.postHere(unit, task);
     return undefined;
   }
@@ -295,7 +295,7 @@ export class Follow extends Traveller<FollowTask> {
 
   private keepPost(unit: Unit, task: FollowTask, target: Unit, beside: number, isInRange: boolean): void {
     const { senses, navigator } = this.parts;
-    if (unit.holdUp?.barred) this.stuck(unit, task);
+    if (isBarred(unit)) this.stuck(unit, task);
     if (unit.path || unit.ticket !== 0 || !postOf(task)) return;
     const makesWay = senses.isUnderWay(target) && !senses.areEnemies(unit, target);
     // `Postings.review` has just seen that the other is there.
@@ -369,6 +369,7 @@ export class Follow extends Traveller<FollowTask> {
     const slack = unit.path?.detour ? REAIM.onDetour : Math.max(REAIM.least, apart * REAIM.share);
     const isDue = clock.tick >= task.repathAt;
     if (unit.ticket !== 0 || !(task.needsRepath || moved > Math.min(slack, task.order.threshold))) return;
+    if (task.aimedAt && moved > 0) this.parts.progress.extendJourney(unit);
     navigator.setBraking(unit, false);
     const spot = apart <= DIRECT_DISTANCE && (isDue || apart < 4 * task.range) && spotOn(unit, there);
     if (spot && navigator.canWalkStraight(unit, spot)) {
@@ -390,7 +391,7 @@ export class Follow extends Traveller<FollowTask> {
   private stand(unit: Unit): void {
     const { navigator, requests } = this.parts;
     requests.withdraw(unit);
-    if (unit.path) navigator.forgetStall(unit);
+    if (unit.path) this.parts.progress.beginJourney(unit);
     navigator.halt(unit);
   }
 

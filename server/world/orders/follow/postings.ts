@@ -150,7 +150,7 @@ export class Postings {
   private walkTo(unit: Unit, task: FollowTask, post: Point): void {
     const { navigator, requests, detours, events } = this.parts;
     requests.withdraw(unit);
-    navigator.forgetStall(unit);
+    this.parts.progress.beginJourney(unit);
     navigator.setPace(unit, Infinity);
     navigator.setBraking(unit, false);
     task.aimedAt = undefined;

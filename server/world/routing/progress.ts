@@ -1,0 +1,205 @@
+// The progress monitor. A journey is a unit's walk to one goal, by however many paths. Only ground that the unit
+// really gains on its aim counts as headway, so a new path or a detour is neither gain nor loss. A journey may stall
+// only for so long and gain only so much, which is why every one ends, whatever its order does meanwhile.
+import type { Clock } from "../base/clock.js";
+import { lengthOf } from "../base/geometry.js";
+import { type Bodies, WALKING } from "../bodies/bodies.js";
+import type { Roster } from "../bodies/roster.js";
+import type { Agent, HoldUp, RoutingFacts } from "./agent.js";
+
+export const PROGRESS = {
+  /** Seconds of walking between two looks at a unit's progress. */
+  reviewSeconds: 0.5,
+  /** A unit is slow while it gains less than this share of its pace. */
+  slowShare: 0.5,
+  /** Seconds without headway until a unit is held up, and looks for a way round. */
+  heldUpSeconds: 1,
+  /** Seconds without headway in its whole queue until it searches again, and squeezes through friends. */
+  deadlockSeconds: 3,
+  /** Seconds without headway in its whole queue until it is stuck. */
+  stuckSeconds: 10,
+  /** Others may stream past a unit for ever, so their headway counts as its own only for this many seconds. */
+  queueSeconds: 300,
+  /** A journey may gain this many times its longest path, and this many cells more. */
+  longestWalk: { times: 3, plus: 30 },
+};
+
+/** What to do about a slow walker. */
+export type Verdict = "go on" | "go round" | "search again" | "wait" | "stuck";
+
+/** Motion calls it once a tick for each walker, with how much nearer to its aim the unit has come. */
+export function noteHeadway(bodies: Bodies, slot: number, gain: number): void {
+  const stride = bodies.stride[slot];
+  const pace = Math.min(bodies.paceLimit[slot], stride);
+  bodies.recentTicks[slot]++;
+  bodies.recentGain[slot] += gain;
+  bodies.recentPace[slot] += pace;
+  // Ground lost to jostling must be won back first, or rocking to and fro would pass for headway.
+  const lead = Math.max(bodies.lead[slot] + gain, -2 * bodies.radius[slot]);
+  const isHeadway = lead > PROGRESS.slowShare * pace;
+  bodies.lead[slot] = isHeadway ? 0 : lead;
+  if (isHeadway) bodies.stalledTicks[slot] = 0;
+  else if (pace > 0 || stride === 0) bodies.stalledTicks[slot]++;
+}
+
+/** For a unit that has been carried on, and so has left behind whatever held it up. */
+export function clearHoldUp(bodies: Bodies, agent: Agent): void {
+  const { slot } = agent;
+  bodies.stalledTicks[slot] = bodies.lead[slot] = bodies.waits[slot] = bodies.squeeze[slot] = 0;
+  bodies.recentTicks[slot] = bodies.recentGain[slot] = bodies.recentPace[slot] = 0;
+  agent.holdUp = undefined;
+}
+
+export function holdUpOf(agent: Agent): HoldUp {
+  agent.holdUp ??= { queueMovedAt: 0, detourAt: 0, searchAt: 0, detours: 0, barredAt: undefined };
+  return agent.holdUp;
+}
+
+export const isBarred = ({ holdUp }: Agent): boolean => holdUp?.barredAt !== undefined;
+
+export function isCrawling({ mode, vx, vy, headingX, headingY, stride }: Bodies, slot: number): boolean {
+  const ahead = vx[slot] * headingX[slot] + vy[slot] * headingY[slot];
+  return mode[slot] === WALKING && ahead < PROGRESS.slowShare * stride[slot];
+}
+
+export class Progress {
+  private readonly reviewTicks: number;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly roster: Roster<Agent>,
+  ) {
+    this.reviewTicks = clock.ticksIn(PROGRESS.reviewSeconds);
+  }
+
+  /** For a unit with a new goal, or one that the game has moved. An order must not call it for the same goal again. */
+  beginJourney(agent: Agent): void {
+    const { bodies } = this.roster;
+    clearHoldUp(bodies, agent);
+    bodies.gained[agent.slot] = bodies.longest[agent.slot] = 0;
+  }
+
+  /** For a journey whose goal has moved on: what it has gained so far is not held against it. */
+  extendJourney({ slot }: Agent): void {
+    this.roster.bodies.gained[slot] = 0;
+  }
+
+  /** A way round standing units counts as a review's worth of walking, so that trying one after another runs out. */
+  noteDetour(agent: Agent): void {
+    const { gained, stride } = this.roster.bodies;
+    holdUpOf(agent).detours++;
+    gained[agent.slot] += stride[agent.slot] * this.reviewTicks;
+  }
+
+  /** Reports the walkers that are slow, and those that have walked too far. */
+  update(facts: RoutingFacts): void {
+    const { mode, end } = this.roster.bodies;
+    for (let slot = 0; slot < end; slot++)
+      if (mode[slot] === WALKING && this.isDue(slot)) this.review(slot, facts);
+  }
+
+  /** A review may end an order, so one that has something to report waits until a unit on tiles is on a centre. */
+  isDue(slot: number): boolean {
+    return this.roster.bodies.recentTicks[slot] >= this.reviewTicks;
+  }
+
+  /** Since the unit itself last made headway. */
+  secondsStalled({ slot }: Agent): number {
+    return this.clock.perTick(this.roster.bodies.stalledTicks[slot]);
+  }
+
+  isHeldUp(agent: Agent): boolean {
+    return this.secondsStalled(agent) >= PROGRESS.heldUpSeconds;
+  }
+
+  /** For a walker that has been reported slow. It also has the unit stand, or squeeze, if that is called for. */
+  judge(agent: Agent): Verdict {
+    const { bodies } = this.roster;
+    const { slot } = agent;
+    if (!this.isHeldUp(agent) && !isBarred(agent)) return this.isInJam(agent) ? "go round" : "go on";
+    const holdUp = holdUpOf(agent);
+    this.hearFromQueue(agent, holdUp);
+    const stalled = this.secondsStalled(agent);
+    const isQueueing = !isBarred(agent) && stalled < PROGRESS.queueSeconds;
+    const seconds = isQueueing ? Math.min(stalled, this.clock.secondsSince(holdUp.queueMovedAt)) : stalled;
+    // A slow turner must have time to face the right way.
+    if (seconds >= PROGRESS.stuckSeconds + Math.PI / agent.traits.turnSpeed) return "stuck";
+    if (isBarred(agent)) bodies.waits[slot] = 1;
+    if (seconds < PROGRESS.deadlockSeconds) return isBarred(agent) ? "wait" : "go round";
+    if (!isBarred(agent)) bodies.squeeze[slot] = 4 * agent.radius;
+    if (this.clock.tick < holdUp.searchAt || agent.ticket !== 0 || agent.path?.detour) return "go round";
+    holdUp.searchAt = this.clock.after(PROGRESS.deadlockSeconds);
+    return "search again";
+  }
+
+  /** What keeps a walker from getting nearer, if it has not for a while and the cause is plain. */
+  causeOfStall(agent: Agent): string | undefined {
+    const { roster } = this;
+    const { layer, headingX, headingY, aimX, aimY, paceLimit, stride, turnCos } = roster.bodies;
+    const { slot } = agent;
+    if (isBarred(agent)) return "barred by units";
+    if (paceLimit[slot] === 0) return "keeping pace";
+    if (!this.isHeldUp(agent)) return undefined;
+    if (paceLimit[slot] < PROGRESS.slowShare * stride[slot]) return "keeping pace";
+    const here = roster.positionOf(agent);
+    const aim = { x: aimX[slot] - here.x, y: aimY[slot] - here.y };
+    const isAskew = headingX[slot] * aim.x + headingY[slot] * aim.y < turnCos[slot] * lengthOf(aim.x, aim.y);
+    // One that could have turned about by now is not kept by that.
+    if (isAskew && Math.PI / agent.traits.turnSpeed > PROGRESS.reviewSeconds) return "turning";
+    const isOther = (other: number): boolean => other !== slot && roster.knows(agent, other);
+    const reach = roster.touchRangeOf(agent, 0);
+    return roster.isTaken(here, reach, layer[slot], isOther) ? "held up by units" : undefined;
+  }
+
+  private review(slot: number, facts: RoutingFacts): void {
+    const { bodies, inSlot } = this.roster;
+    const { recentGain, recentPace, gained, longest } = bodies;
+    const { times, plus } = PROGRESS.longestWalk;
+    const gain = Math.max(0, recentGain[slot]);
+    const hasWalkedTooFar = gained[slot] + gain > times * longest[slot] + plus;
+    const isSlow = gain < PROGRESS.slowShare * recentPace[slot] || bodies.stride[slot] === 0;
+    if (isSlow || hasWalkedTooFar) {
+      if (inSlot[slot].step) return;
+      facts[hasWalkedTooFar ? "stuck" : "slow"].push(bodies.id[slot]);
+    }
+    gained[slot] += gain;
+    bodies.recentTicks[slot] = recentGain[slot] = recentPace[slot] = 0;
+  }
+
+  /** Whether it is hemmed in by crawling walkers that all go its way. Crowds that cross sort themselves out. */
+  private isInJam({ slot, radius }: Agent): boolean {
+    const { bodies, neighbours } = this.roster;
+    const { x, y, headingX, headingY, mode } = bodies;
+    let fellows = 0;
+    for (let index = neighbours.near(x[slot], y[slot], 2 * radius) - 1; index >= 0; index--) {
+      const other = neighbours.found[index];
+      if (other === slot || mode[other] !== WALKING) continue;
+      if (headingX[other] * headingX[slot] + headingY[other] * headingY[slot] < 0) return false;
+      if (isCrawling(bodies, other)) fellows++;
+    }
+    return fellows > 2;
+  }
+
+  /** News of headway, and of a barred way, passes one unit back along a queue with each call. */
+  private hearFromQueue(agent: Agent, own: HoldUp): void {
+    const { bodies, neighbours, inSlot } = this.roster;
+    const { x, y, headingX, headingY } = bodies;
+    const { slot, path } = agent;
+    const { tick } = this.clock;
+    const reach = Math.max(2 * agent.radius, 1);
+    for (let index = neighbours.near(x[slot], y[slot], reach) - 1; index >= 0; index--) {
+      const other = neighbours.found[index];
+      if (other === slot || bodies.mode[other] < WALKING || bodies.areEnemies(slot, other)) continue;
+      const { holdUp, crossing, path: itsPath } = inSlot[other];
+      const isAhead = (x[other] - x[slot]) * headingX[slot] + (y[other] - y[slot]) * headingY[slot] > 0;
+      if (crossing) own.queueMovedAt = tick;
+      else if (holdUp?.barredAt === undefined) {
+        const movedAt = bodies.mode[other] === WALKING ? tick - bodies.stalledTicks[other] : 0;
+        own.queueMovedAt = Math.max(own.queueMovedAt, movedAt, holdUp?.queueMovedAt ?? 0);
+      }
+      // What bars one bars those behind it on the way to the same place, which spares each a search.
+      else if (isAhead && itsPath?.lastCell === path?.lastCell && !path?.detour)
+        own.barredAt = Math.max(own.barredAt ?? 0, holdUp.barredAt);
+    }
+  }
+}
