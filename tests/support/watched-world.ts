@@ -1,5 +1,6 @@
 import type { Grid, OrderOutcome, Point, Rect, SpawnOptions, WorldOptions } from "../../server/index.js";
 import { World } from "../../server/index.js";
+import { LATE_SEED, LatePool } from "./late-pool.js";
 
 export const TICKS_PER_SECOND = 20;
 export const centre = ({ x, y }: Point) => ({ x: x + 0.5, y: y + 0.5 });
@@ -33,11 +34,18 @@ export class WatchedWorld {
   readonly excused = new Set<number>();
   lastMovedAt = 0;
 
+  /** It drives a `LatePool` itself. */
   constructor(
     readonly grid: Grid,
-    options?: WorldOptions,
+    { pool = LATE_SEED ? new LatePool(LATE_SEED) : undefined, ...options }: WorldOptions = {},
   ) {
-    this.world = new World(grid, options);
+    this.world = new World(grid, { pool, ...options });
+    if (!(pool instanceof LatePool)) return;
+    const step = this.world.step.bind(this.world);
+    this.world.step = () => {
+      pool.tick();
+      return step();
+    };
   }
 
   spawn(options: SpawnOptions) {
