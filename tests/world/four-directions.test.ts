@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { Grid } from "../../server/index.js";
 import { block } from "../simulation/scenes.js";
 import { battle, spawnArmies } from "../support/battle.js";
+import { LatePool } from "../support/late-pool.js";
 import { all, between, scene, secondsOf } from "../support/scene.js";
 import { apart, WatchedWorld } from "../support/watched-world.js";
 import { lengthOf, TURNS, turnedScene } from "./variations.js";
@@ -179,3 +180,23 @@ test.each([
   }
   expect(watched.lastMovedAt).toBeLessThan(1200);
 });
+
+test.each([false, true])(
+  "a walker never steps back when a tower goes up ahead: late answers %s",
+  (isLate) => {
+    for (let ticks = 10; ticks <= 20; ticks++) {
+      for (const size of [1, 3]) {
+        const pool = isLate ? new LatePool(ticks) : undefined;
+        const watched = new WatchedWorld(new Grid(30, 9, { directions }), { pool });
+        const id = watched.spawn({ x: 2.5, y: 4.5 });
+        watched.world.move([id], { x: 27.5, y: 4.5 });
+        watched.run(ticks);
+        watched.world.place({ x: 12, y: 4 - (size >> 1), width: size, height: size });
+        expect(watched.runUntilOutcomes(1)).toEqual(["arrived"]);
+        const trail = watched.trails.get(id)!;
+        expect(trail.slice(1).filter(({ x }, tick) => x < trail[tick].x - 1e-9)).toEqual([]);
+        expect(slants(trail)).toEqual([]);
+      }
+    }
+  },
+);

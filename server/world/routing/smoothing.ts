@@ -71,7 +71,7 @@ export class Smoothing {
 
     const reached =
       directions === 4
-        ? this.nextCorner(profile, from, path)
+        ? this.nextCorner(profile, radius, from, path)
         : this.farthestInSight(profile, radius, from, path);
     copyMark(reached, path);
     this.aim.x = reached.x;
@@ -111,12 +111,14 @@ export class Smoothing {
   }
 
   /** With four directions nothing is cut short: the aim is the corner ahead, once the last has been reached. */
-  private nextCorner(profile: AgentProfile, from: Point, path: Path): Waypoint {
+  private nextCorner(profile: AgentProfile, radius: number, from: Point, path: Path): Waypoint {
     const { cursor, seen, probe } = this;
     this.waypointAt = Infinity;
     path.ceiling = MAX_PENALTY;
-    const isOnMark = profile.cellAt(from.x, from.y) === cursor.cell;
-    if (!isOnMark && cursor.corner > 0) return seen;
+    const own = profile.cellAt(from.x, from.y);
+    if (cursor.corner === 0 && own !== cursor.cell) this.catchUp(profile, from, path);
+    const isOnMark = own === cursor.cell;
+    if (!isOnMark && cursor.corner > 0) return this.keepAbreast(profile, radius, from, seen);
     if (!cursor.toCorner()) return cursor.link === 0 && isOnMark ? this.putProbeOnEnd(profile, path) : seen;
     this.putProbeOnCursor(profile);
     const isOnTheWay = isOnMark || this.raycast.isClear(profile, 0, from, probe, MAX_PENALTY);
@@ -125,7 +127,38 @@ export class Smoothing {
     const endsOnRun = cursor.cell === path.lastCell && (path.end.x === seen.x || path.end.y === seen.y);
     return endsOnRun && profile.cellAt(path.end.x, path.end.y) === cursor.cell
       ? this.putProbeOnEnd(profile, path)
-      : probe;
+      : this.keepAbreast(profile, radius, from, probe);
+  }
+
+  /** A unit that has walked on during its search joins the route at the last cell that is straight beside it. */
+  private catchUp(profile: AgentProfile, from: Point, path: Path): void {
+    const { cursor, seen, probe } = this;
+    const { width, penalty } = profile.grid;
+    const { x, y } = profile.cornerOf(from);
+    const ceiling = penalty[y * width + x];
+    for (let steps = 0; steps < REJOIN_STEPS && cursor.forward(); steps++) {
+      if (cursor.column !== x && cursor.row !== y) continue;
+      this.putProbeOnCursor(profile);
+      if (this.raycast.isClear(profile, 0, from, probe, Math.max(ceiling, penalty[cursor.cell])))
+        copyWaypoint(probe, seen);
+    }
+    cursor.startAt(seen, width);
+    copyMark(seen, path);
+  }
+
+  /** One that is off its leg's line, on the side to which the route then turns, does not step back into line. */
+  private keepAbreast(profile: AgentProfile, radius: number, from: Point, corner: Waypoint): Waypoint {
+    const cursor = this.cursor.startAt(corner, profile.grid.width);
+    const { column, row } = cursor;
+    const own = profile.cornerOf(from);
+    if (!cursor.forward()) return corner;
+    const { x, y } = corner;
+    if (own.x === column && (cursor.column - column) * (from.x - x) > 0) corner.x = from.x;
+    if (own.y === row && (cursor.row - row) * (from.y - y) > 0) corner.y = from.y;
+    const isMoved = corner.x !== x || corner.y !== y;
+    if (isMoved && !this.raycast.isClear(profile, radius, from, corner, MAX_PENALTY))
+      Object.assign(corner, { x, y });
+    return corner;
   }
 
   private seesEnd(profile: AgentProfile, radius: number, from: Point, path: Path): boolean {
