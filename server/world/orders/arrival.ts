@@ -1,7 +1,7 @@
 import type { Point } from "../../../shared/space.js";
 import { distance, pointTowards } from "../base/geometry.js";
 import type { Group } from "../formation/groups.js";
-import { beyondZone, type Zone } from "../places/zone.js";
+import { isInZone, type Zone } from "../places/zone.js";
 import type { OrderParts } from "./kind.js";
 import type { Order, Unit } from "./records.js";
 
@@ -21,7 +21,8 @@ export function centreOf({ goal }: MoveOrder): Point {
 export function zoneOf({ type, goal, range }: MoveOrder, { radius }: Unit): Zone | undefined {
   if (type === "move" && range === 0) return undefined;
   const { x, y, width, height } = goal;
-  return { x, y, width, height, reach: type === "approach" ? range + radius : range };
+  if (type === "move") return { x, y, width, height, reach: range };
+  return { x, y, width, height, reach: range + radius, clearance: radius };
 }
 
 function restsFor({ rest }: Unit, { goal }: MoveOrder): boolean {
@@ -34,7 +35,7 @@ export class Arrival {
 
   isInZone(unit: Unit, order: MoveOrder): boolean {
     const zone = zoneOf(order, unit);
-    return zone !== undefined && beyondZone(zone, this.parts.senses.positionOf(unit)) <= 0;
+    return zone !== undefined && isInZone(zone, unit.profile, this.parts.senses.positionOf(unit));
   }
 
   /** Repeating an order does not stir a crowd that has arrived. */

@@ -1,4 +1,4 @@
-import { beyondZone } from "../places/zone.js";
+import { beyondZone, isInZone } from "../places/zone.js";
 import type { OrderParts } from "./kind.js";
 import type { Unit } from "./records.js";
 
@@ -13,7 +13,11 @@ export function returnToZone({ senses, navigator, places }: OrderParts, unit: Un
   if (!rest?.zone || rest.returns >= MAX_RETURNS || unit.path) return;
   const beyond = beyondZone(rest.zone, senses.positionOf(unit));
   const furthest = navigator.shuffleRangeOf(unit);
-  if (beyond <= 0 || beyond > Math.min(FURTHEST_RETURN, furthest)) return;
+  if (
+    isInZone(rest.zone, unit.profile, senses.positionOf(unit)) ||
+    beyond > Math.min(FURTHEST_RETURN, furthest)
+  )
+    return;
   rest.returns++;
   for (const spot of places.backInZone(unit, rest.zone, rest.at, furthest))
     if (navigator.shuffleTo(unit, spot)) return;

@@ -1,15 +1,19 @@
 import type { Point } from "../../../shared/space.js";
+import { regionsOf } from "../../grid/regions.js";
 import { clamp, distance } from "../base/geometry.js";
 import { fitsAt, standingSpot } from "../terrain/fit.js";
 import { Flood } from "../terrain/flood.js";
 import type { AgentProfile } from "../terrain/profile.js";
+import { regionBeside, ringRound } from "./sides.js";
+import { SPOTS } from "./tuning.js";
 
-/** No spot of a cell is further than this from its middle. */
-const HALF_DIAGONAL = 0.71;
-/** In the open, a walk over cells is at most this many times the straight line, plus one cell. */
-const OPEN_WALK = { 4: Math.SQRT2, 8: 1.09 };
+/** Spots are sorted only within a bucket. */
 const BUCKETS_PER_CELL = 8;
-const FEW_SPOTS = 64;
+
+/** In the open, a walk over cells is at most this many times the straight line, plus one cell. */
+function openWalk({ grid }: AgentProfile): number {
+  return grid.directions === 4 ? Math.SQRT2 : Math.sqrt(4 - 2 * Math.SQRT2);
+}
 
 /** The middle of a cell, then its corner and two of its sides: a half-cell lattice packs any radius well. */
 export function latticeSpots(profile: AgentProfile, cell: number, centreOnly: boolean): Point[] {
@@ -30,10 +34,14 @@ export interface SpotRequest {
 
 /**
  * Hands out the spots round a point that are clear of walls, nearest first: those on its own side of walls by
- * walking distance, then all in a straight line. It goes on where it left off, so an army costs one search.
+ * walking distance, then all in a straight line. For a point in a wall, its own side is the region beside it. It
+ * goes on where it left off, so an army costs one search.
  */
 export class FreeSpots {
   private flood: Flood | undefined;
+  /** In place of a flood: the label of the region to keep to, or 0, and whether a ring has met it. */
+  private region = 0;
+  private hasMetRegion = false;
   private ring = 0;
   /** Spots that wait for their turn, by distance. */
   private buckets: (Point & { away: number })[][] = [];
@@ -50,6 +58,7 @@ export class FreeSpots {
     const { profile, wanted } = request;
     const start = profile.cellAt(wanted.x, wanted.y);
     if (start >= 0 && !profile.grid.blocked[start]) this.flood = new Flood(profile, start);
+    else this.region = regionBeside(profile, wanted);
   }
 
   next(isFree: (spot: Point) => boolean): Point | undefined {
@@ -61,17 +70,17 @@ export class FreeSpots {
       this.pass(spot);
       if (isFree(spot)) return { x: spot.x, y: spot.y };
     }
-    if (!this.flood || this.request.ownSideOnly) return undefined;
+    if (!(this.flood || this.region) || this.request.ownSideOnly) return undefined;
     this.flood = undefined;
     this.buckets = [];
-    this.bucket = this.horizon = 0;
+    this.bucket = this.horizon = this.ring = this.region = 0;
     this.sortedBucket = -1;
     return this.next(isFree);
   }
 
   /** Whether going on is cheaper than beginning again. */
   get isWorthKeeping(): boolean {
-    return this.passedCount >= FEW_SPOTS && this.reopened.length < 4 * FEW_SPOTS;
+    return this.passedCount >= SPOTS.fewCells && this.reopened.length < 4 * SPOTS.fewCells;
   }
 
   /** Offers again the spots that a disc which is leaving may have covered. */
@@ -111,8 +120,8 @@ export class FreeSpots {
   private takeCell(flood: Flood): void {
     const cell = flood.take();
     const { profile } = this.request;
-    const walked = flood.radius / OPEN_WALK[profile.grid.directions] - 1;
-    this.horizon = cell < 0 ? Infinity : walked - 2 * HALF_DIAGONAL;
+    const walked = flood.radius / openWalk(profile) - 1;
+    this.horizon = cell < 0 ? Infinity : walked - Math.SQRT2;
     if (cell < 0) return;
     const straight = distance(profile.centreOf(cell), profile.centreOf(flood.start));
     this.addSpots(cell, Math.max(0, walked - straight), flood.radius < 2);
@@ -120,18 +129,16 @@ export class FreeSpots {
 
   private takeRing(): void {
     const { profile, wanted } = this.request;
-    const { width, height, blocked } = profile.grid;
-    const corner = profile.cornerOf(wanted);
-    const column = clamp(corner.x, 0, width - 1);
-    const row = clamp(corner.y, 0, height - 1);
+    const { region } = this;
     const ring = this.ring++;
-    for (let y = Math.max(0, row - ring); y <= Math.min(height - 1, row + ring); y++) {
-      const stride = Math.abs(y - row) === ring ? 1 : 2 * ring;
-      for (let x = column - ring; x <= column + ring; x += stride) {
-        if (x >= 0 && x < width && !blocked[y * width + x]) this.addSpots(y * width + x, 0, ring <= 1);
-      }
-    }
-    this.horizon = ring >= Math.max(column, row, width - 1 - column, height - 1 - row) ? Infinity : ring;
+    const isWanted = (cell: number): boolean =>
+      region === 0 || regionsOf(profile.grid).labelAt(cell) === region;
+    const cells = ringRound(profile, wanted, ring)?.filter(isWanted);
+    for (const cell of cells ?? []) this.addSpots(cell, 0, ring <= 1);
+    // A region is connected, so it ends at the first ring that misses it.
+    const isPastRegion = region !== 0 && this.hasMetRegion && cells?.length === 0;
+    this.hasMetRegion ||= !!cells?.length;
+    this.horizon = cells && !isPastRegion ? ring : Infinity;
   }
 
   private addSpots(cell: number, detour: number, isBeside: boolean): void {

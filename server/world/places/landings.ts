@@ -3,11 +3,7 @@ import { regionsOf } from "../../grid/regions.js";
 import { fitsAt } from "../terrain/fit.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import { FreeSpots, latticeSpots } from "./free-spots.js";
-
-/** Each unit gets the very nearest spot until this many have been tried. */
-const EXACT_SPOTS = 3000;
-/** Those that find no room straight ahead share a search for each square of this side. */
-const BLOCK = 16;
+import { SPOTS } from "./tuning.js";
 
 type IsFree = (spot: Point) => boolean;
 
@@ -33,7 +29,7 @@ export class Landings {
     const { profile } = lander;
     if (!this.crowded.has(profile)) {
       const free =
-        this.tried < EXACT_SPOTS
+        this.tried < SPOTS.exactLandings
           ? this.nearest(lander, exit, isFree)
           : (this.inFile(lander, from, exit, isFree) ?? this.sharedSearch(lander, exit).next(isFree));
       if (free) return free;
@@ -68,7 +64,8 @@ export class Landings {
   private sharedSearch(lander: Lander, exit: Point): FreeSpots {
     const { profile, radius } = lander;
     const side = regionsOf(profile.grid).labelAt(profile.cellAt(exit.x, exit.y));
-    const key = [Math.floor(exit.x / BLOCK), Math.floor(exit.y / BLOCK), side, profile.key, radius].join();
+    const block = [exit.x, exit.y].map((coordinate) => Math.floor(coordinate / SPOTS.landingBlock));
+    const key = [...block, side, profile.key, radius].join();
     const search = this.searches.get(key) ?? this.search(lander, exit);
     this.searches.set(key, search);
     return search;

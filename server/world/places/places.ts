@@ -13,18 +13,11 @@ import { FreeSpots, latticeSpots } from "./free-spots.js";
 import { Landings } from "./landings.js";
 import { Posts } from "./posts.js";
 import type { Counts, Footprint, SpotRules } from "./spot-rules.js";
-import { beyondZone, spotIn, spotsWithin, type Zone } from "./zone.js";
+import { SPOTS } from "./tuning.js";
+import { isInZone, spotIn, spotsWithin, type Zone } from "./zone.js";
 
-/** Searches for room are kept for this many points, so that armies spawned turn about each cost one. */
-const KEPT_SEARCHES = 1024;
 /** A unit on tiles holds both cells of its step, so its going frees cells this far beyond its edge. */
 const TILE_STEP = 1.5;
-/** If a link's exit is taken, a unit comes out up to this many of its diameters from it. */
-const EXIT_SPREAD = 1.5;
-/** How many cells are looked at for a spot behind the friends on an exit, and for one back in a zone. */
-const CELLS_LOOKED_AT = { atExit: 128, inZone: 40 };
-/** A unit that steps back into a zone takes a gap for the first of these shares of its radius that it can find. */
-const ROOM = [1, 0.6, 0.2];
 
 export class Places {
   readonly posts: Posts;
@@ -48,7 +41,8 @@ export class Places {
     const spots = this.searches.get(key) ?? this.spotsRound(footprint, wanted, false);
     // A unit that takes no room would use up the spots that the search goes on from.
     if (layer !== 0) this.searches.set(key, spots);
-    if (this.searches.size > KEPT_SEARCHES) this.searches.delete(this.searches.keys().next().value as string);
+    if (this.searches.size > SPOTS.keptSearches)
+      this.searches.delete(this.searches.keys().next().value as string);
     return spots.next(isFree);
   }
 
@@ -75,7 +69,7 @@ export class Places {
     const isFree = (spot: Point): boolean => !this.rules.isTaken(footprint, spot, counts);
     if (isFree(wanted)) return wanted;
     const isTooFar = (spot: Point): boolean =>
-      distance(spot, wanted) > Math.max(1, 2 * unit.radius * EXIT_SPREAD);
+      distance(spot, wanted) > Math.max(1, 2 * unit.radius * SPOTS.exitSpread);
     const spot = this.spotsRound(footprint, wanted, true).next((spot) => isTooFar(spot) || isFree(spot));
     return spot && !isTooFar(spot) ? spot : undefined;
   }
@@ -91,7 +85,7 @@ export class Places {
       !isTaken(cell, (other) => isEnemy(other) || bodies.mode[other] === FIXED);
     if (!isPassable(exit)) return undefined;
     const flood = new Flood(unit.profile, exit, isPassable);
-    for (let cell = flood.take(); cell >= 0 && flood.size <= CELLS_LOOKED_AT.atExit; cell = flood.take())
+    for (let cell = flood.take(); cell >= 0 && flood.size <= 2 * SPOTS.fewCells; cell = flood.take())
       if (!isTaken(cell)) return unit.profile.centreOf(cell);
     return undefined;
   }
@@ -102,12 +96,12 @@ export class Places {
     const position = this.roster.positionOf(unit);
     const flood = new Flood(profile, this.roster.cellOf(unit));
     const spots = [former];
-    for (let cell = flood.take(); cell >= 0 && flood.size <= CELLS_LOOKED_AT.inZone; cell = flood.take())
+    for (let cell = flood.take(); cell >= 0 && flood.size <= SPOTS.fewCells; cell = flood.take())
       spots.push(...this.spotsIn(profile, radius, cell, zone));
     const near = spots
       .filter((spot) => distance(position, spot) <= furthest && fitsAt(profile, radius, spot))
       .sort((a, b) => distance(position, a) - distance(position, b));
-    for (const share of ROOM) {
+    for (const share of [1, SPOTS.squeeze]) {
       const footprint = this.footprintOf(unit, radius * share);
       for (const spot of near) if (!this.rules.isTaken(footprint, spot)) yield spot;
     }
@@ -125,7 +119,7 @@ export class Places {
   endOfRoute({ profile, radius }: Body, cell: number, goal: Point, zone?: Zone): Point {
     if (this.rules.centresOnly) return profile.centreOf(cell);
     const inside = zone && spotIn(zone, profile, radius, cell);
-    return inside && beyondZone(zone, inside) <= 0 ? inside : stoppingSpot(profile, radius, cell, goal);
+    return inside && isInZone(zone, profile, inside) ? inside : stoppingSpot(profile, radius, cell, goal);
   }
 
   /** Must be called when units may have left their spots. */

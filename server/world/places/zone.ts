@@ -4,16 +4,15 @@ import { distance, nearestInRect } from "../base/geometry.js";
 import { standingSpot } from "../terrain/fit.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import { latticeSpots } from "./free-spots.js";
+import { SPOTS } from "./tuning.js";
 
 const ROUNDING = 1e-6;
-/** A walk into a zone passes a cell whose centre is less than this far inside. */
-const RIM_DEPTH = 1.5;
-/** Spots lie this far inside a point's range, so that jostling leaves their units within it. */
-const RANGE_MARGIN = 0.1;
 
 /** The ground within `reach` of a rectangle, which for a point has no width or height. */
 export interface Zone extends Rect {
   reach: number;
+  /** The ground nearer than this is left out, so that a unit does not stand on the rectangle. */
+  clearance?: number;
 }
 
 /** How far outside a zone a point lies; negative inside. */
@@ -21,17 +20,36 @@ export function beyondZone(zone: Zone, point: Point): number {
   return distance(point, nearestInRect(point, zone)) - zone.reach - ROUNDING;
 }
 
+export function isInZone(zone: Zone, profile: AgentProfile, point: Point): boolean {
+  const { reach, clearance } = zone;
+  if (beyondZone(zone, point) > 0) return false;
+  if (!clearance) return true;
+  const nearest = nearestInRect(point, zone);
+  if (distance(point, nearest) < clearance - ROUNDING) return false;
+  // A range that reaches over a wall reaches past a sealed corner too.
+  return reach - clearance >= 1 || !isSealedCorner(profile, nearest, point);
+}
+
+/** Whether two walls meet between a corner of a rectangle and a point that lies diagonally off it. */
+function isSealedCorner({ searchGrid }: AgentProfile, corner: Point, point: Point): boolean {
+  const x = Math.sign(point.x - corner.x) / 2;
+  const y = Math.sign(point.y - corner.y) / 2;
+  const isWall = (side: number): boolean =>
+    searchGrid.blocked[searchGrid.cellAt(corner.x + side * x, corner.y - side * y)] !== 0;
+  return x !== 0 && y !== 0 && isWall(1) && isWall(-1);
+}
+
 /** A cell's centre if that is in the zone, and else the cell's spot that is nearest without overlapping the rectangle. */
 export function spotIn(zone: Zone, profile: AgentProfile, radius: number, cell: number): Point {
   const centre = profile.centreOf(cell);
-  if (beyondZone(zone, centre) <= 0) return centre;
+  if (isInZone(zone, profile, centre)) return centre;
   const nearest = nearestInRect(centre, zone);
-  const share = zone.width === 0 ? 0 : Math.min(1, radius / distance(centre, nearest));
+  const share = (zone.clearance ?? 0) / (distance(centre, nearest) || 1);
   const wanted = {
     x: nearest.x + (centre.x - nearest.x) * share,
     y: nearest.y + (centre.y - nearest.y) * share,
   };
-  return standingSpot(profile, radius, cell, wanted);
+  return Number.isFinite(radius) ? standingSpot(profile, radius, cell, wanted) : centre;
 }
 
 /** The spots of a cell that lie inside a zone. */
@@ -44,7 +62,8 @@ export function spotsWithin(
 ): Point[] {
   const spots = latticeSpots(profile, cell, centreOnly);
   if (zone.width > 0 && !centreOnly) spots.push(spotIn(zone, profile, radius, cell));
-  return spots.filter((spot) => beyondZone(zone, spot) <= (zone.width > 0 || centreOnly ? 0 : -RANGE_MARGIN));
+  const margin = zone.width > 0 || centreOnly ? 0 : SPOTS.rangeMargin;
+  return spots.filter((spot) => beyondZone(zone, spot) <= -margin && isInZone(zone, profile, spot));
 }
 
 /** The open cells along a zone's edge in which a unit can stand inside it. */
@@ -65,9 +84,10 @@ export function rimOf(zone: Zone, profile: AgentProfile, radius: number): Int32A
         centre.y - zone.y,
         zone.y + zone.height - centre.y,
       );
-      const toRim = Math.max(beyond - 1, Math.max(0, inside) - beyond - RIM_DEPTH);
+      // A walk into the zone passes a cell whose centre is at most a diagonal step inside.
+      const toRim = Math.max(beyond - 1, Math.max(0, inside) - beyond - Math.SQRT2);
       if (toRim > 0) x += Math.floor(toRim);
-      else if (!grid.blocked[cell] && beyondZone(zone, spotIn(zone, profile, radius, cell)) <= 0)
+      else if (!grid.blocked[cell] && isInZone(zone, profile, spotIn(zone, profile, radius, cell)))
         cells.push(cell);
     }
   }

@@ -1,0 +1,53 @@
+import type { Point } from "../../../shared/space.js";
+import { regionsOf } from "../../grid/regions.js";
+import { clamp, distance } from "../base/geometry.js";
+import { Flood } from "../terrain/flood.js";
+import type { AgentProfile } from "../terrain/profile.js";
+import { SPOTS } from "./tuning.js";
+
+/** The open cells of the square that lies `ring` cells round a point, or nothing once that is off the grid. */
+export function ringRound(profile: AgentProfile, point: Point, ring: number): number[] | undefined {
+  const { width, height, blocked } = profile.grid;
+  const corner = profile.cornerOf(point);
+  const column = clamp(corner.x, 0, width - 1);
+  const row = clamp(corner.y, 0, height - 1);
+  if (ring > Math.max(column, row, width - 1 - column, height - 1 - row)) return undefined;
+  const cells: number[] = [];
+  for (let y = Math.max(0, row - ring); y <= Math.min(height - 1, row + ring); y++) {
+    const stride = Math.abs(y - row) === ring ? 1 : 2 * ring;
+    for (let x = column - ring; x <= column + ring; x += stride)
+      if (x >= 0 && x < width && !blocked[y * width + x]) cells.push(y * width + x);
+  }
+  return cells;
+}
+
+/** The label of the region that a point in a wall belongs to: of the nearest, to within a cell, the one with the most room. */
+export function regionBeside(profile: AgentProfile, point: Point): number {
+  const regions = regionsOf(profile.grid);
+  const found: { cell: number; away: number }[] = [];
+  let nearest = Infinity;
+  for (let ring = 0; ring < nearest + 2; ring++) {
+    const cells = ringRound(profile, point, ring);
+    if (!cells) break;
+    for (const cell of cells) {
+      const away = distance(point, profile.centreOf(cell));
+      nearest = Math.min(nearest, away);
+      if (away < nearest + 1) found.push({ cell, away });
+    }
+  }
+  const starts = new Map<number, number>();
+  for (const { cell, away } of found.sort((a, b) => a.away - b.away))
+    if (away < nearest + 1 && !starts.has(regions.labelAt(cell))) starts.set(regions.labelAt(cell), cell);
+  let best = { label: 0, room: 0 };
+  for (const [label, cell] of starts) {
+    const room = starts.size === 1 || regions.hasLinksFrom(label) ? Infinity : sizeFrom(profile, cell);
+    if (room > best.room) best = { label, room };
+  }
+  return best.label;
+}
+
+function sizeFrom(profile: AgentProfile, cell: number): number {
+  const flood = new Flood(profile, cell);
+  while (flood.take() >= 0) if (flood.size >= SPOTS.openGround) return Infinity;
+  return flood.size;
+}
