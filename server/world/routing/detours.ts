@@ -258,8 +258,7 @@ export class Detours {
   }
 
   private take(agent: Agent, path: Path, junction: Junction, cells: number[]): void {
-    const { profile, slot } = agent;
-    const { side } = this.roster.bodies;
+    const { profile } = agent;
     const position = this.roster.positionOf(agent);
     const points = this.pullTaut(agent, position, junction.point, cells);
     this.spent += cells.length;
@@ -277,8 +276,6 @@ export class Detours {
       ? newPath(routeThrough([endCell], profile.grid.width), path.end, path.checkedAt)
       : path;
     onward.detour = points.reverse();
-    // The detour may pass on the other side from the one that the walker has been feeling along.
-    side[slot] = 0;
     this.navigator.resume(agent, onward);
     this.progress.noteDetour(agent);
   }

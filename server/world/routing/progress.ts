@@ -34,6 +34,7 @@ export function noteHeadway(bodies: Bodies, slot: number, gain: number): void {
   bodies.recentTicks[slot]++;
   bodies.recentGain[slot] += gain;
   bodies.recentPace[slot] += pace;
+  if (bodies.squeeze[slot] > 0) bodies.squeeze[slot] = Math.max(0, bodies.squeeze[slot] - Math.abs(gain));
   // Ground lost to jostling must be won back first, or rocking to and fro would pass for headway.
   const lead = Math.max(bodies.lead[slot] + gain, -2 * bodies.radius[slot]);
   const isHeadway = lead > PROGRESS.slowShare * pace;

@@ -3,23 +3,15 @@
 // That reads memory in order and meets each pair once, which in a crowd is several times faster than a query
 // for each unit.
 
-import { WALKING, WIDEST_MARGIN, YIELDING } from "../../bodies/bodies.js";
+import { WIDEST_MARGIN, YIELDING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
+import { atLeast } from "./scratch.js";
 
 const BAND_SHIFT = 2;
 /** Units are sorted from left to right only as finely as this. */
 const COLUMNS_PER_CELL = 4;
 /** With this many resting units for each one awake, it pays to look up the few that matter. */
 const MOSTLY_RESTING = 8;
-/** Two walkers that would not touch within this many ticks ignore each other. */
-const HORIZON_TICKS = 3;
-
-function atLeast<T extends Uint8Array | Int32Array | Float64Array>(array: T, length: number): T {
-  if (array.length >= length) return array;
-  const larger = new (array.constructor as new (length: number) => T)(2 * length);
-  larger.set(array);
-  return larger;
-}
 
 /** Turns counts into the index at which each group ends. Filling backwards then leaves where each starts. */
 function accumulate(counts: Int32Array, length: number): number {
@@ -29,11 +21,9 @@ function accumulate(counts: Int32Array, length: number): number {
 }
 
 export class BroadPhase {
-  /** The units that a slot's unit must heed are `others[first[slot]]` up to `others[first[slot + 1]]`. */
-  first: Int32Array = new Int32Array(0);
-  others: Int32Array = new Int32Array(0);
-  /** 1 for each unit that may be near an enemy. */
-  facesEnemy: Uint8Array = new Uint8Array(0);
+  /** Slots, two by two, of the units that could touch in this tick. At least one of each pair is awake. */
+  pairs: Int32Array = new Int32Array(0);
+  pairsEnd = 0;
 
   /** The slots that take part, and for each its column and its first and last band. */
   private members: Int32Array = new Int32Array(0);
@@ -46,10 +36,6 @@ export class BroadPhase {
   private sorted: Int32Array = new Int32Array(0);
   /** For each unit of the band in hand: x, y, awareness, and the left edge of its column. */
   private band: Float64Array = new Float64Array(0);
-  private pairs: Int32Array = new Int32Array(0);
-  private pairsEnd = 0;
-  /** Pairs of a unit and one that it must heed. */
-  private heeded: Int32Array = new Int32Array(0);
 
   constructor(
     private readonly roster: Roster<Body>,
@@ -74,8 +60,7 @@ export class BroadPhase {
       this.loadBand(bandStarts[band], count);
       this.sweepBand(bandStarts[band], count, band === 0 ? -WIDEST_MARGIN : band << BAND_SHIFT);
     }
-    if (this.roster.bodies.hasRelations) this.applyRelations();
-    this.listByUnit(this.keepPairsThatMatter());
+    this.dropIdlePairs();
     return true;
   }
 
@@ -198,59 +183,18 @@ export class BroadPhase {
     this.pairsEnd = pairsEnd;
   }
 
-  /** Drops the pairs that pass through each other, and marks enemies. */
-  private applyRelations(): void {
-    const { bodies } = this.roster;
-    // One that is woken in this tick may have an enemy beside it that was left out.
-    this.facesEnemy = atLeast(this.facesEnemy, bodies.end).fill(this.memberCount < bodies.end ? 1 : 0);
-    const { pairs, facesEnemy } = this;
-    let end = 0;
-    for (let index = 0; index < this.pairsEnd; index += 2) {
-      const a = pairs[index];
-      const b = pairs[index + 1];
-      if (!(bodies.layer[a] & bodies.layer[b])) continue;
-      if (bodies.areEnemies(a, b)) facesEnemy[a] = facesEnemy[b] = 1;
-      pairs[end++] = a;
-      pairs[end++] = b;
-    }
-    this.pairsEnd = end;
-  }
-
-  /** Most neighbours just walk alongside. A unit need heed only those that it, or they, would soon touch. */
-  private keepPairsThatMatter(): number {
+  /** Drops the pairs that pass through each other, and those that are both at rest. */
+  private dropIdlePairs(): void {
+    const { layer, mode } = this.roster.bodies;
     const { pairs, pairsEnd } = this;
-    const { x, y, vx, vy, stepX, stepY, radius, mode } = this.roster.bodies;
-    this.heeded = atLeast(this.heeded, 2 * pairsEnd + 2);
-    const { heeded } = this;
     let end = 0;
     for (let index = 0; index < pairsEnd; index += 2) {
       const a = pairs[index];
       const b = pairs[index + 1];
-      const dx = x[b] - x[a];
-      const dy = y[b] - y[a];
-      const reach = radius[a] + radius[b];
-      // The gap and the rates of closing, each times about the distance, which spares a square root.
-      const gap = (dx * dx + dy * dy - reach * reach) * (0.5 / HORIZON_TICKS);
-      const aCloses = +(gap < (stepX[a] - vx[b]) * dx + (stepY[a] - vy[b]) * dy);
-      const bCloses = +(gap < (vx[a] - stepX[b]) * dx + (vy[a] - stepY[b]) * dy);
-      const always = +(gap < 0) | +(mode[a] !== WALKING) | +(mode[b] !== WALKING);
-      heeded[end] = a;
-      heeded[end + 1] = b;
-      end += (aCloses | always) << 1;
-      heeded[end] = b;
-      heeded[end + 1] = a;
-      end += (bCloses | always) << 1;
+      pairs[end] = a;
+      pairs[end + 1] = b;
+      if (layer[a] & layer[b] && (mode[a] >= YIELDING || mode[b] >= YIELDING)) end += 2;
     }
-    return end;
-  }
-
-  private listByUnit(heededEnd: number): void {
-    const { end } = this.roster.bodies;
-    this.first = atLeast(this.first, end + 1).fill(0, 0, end + 1);
-    const { first, heeded } = this;
-    for (let index = 0; index < heededEnd; index += 2) first[heeded[index]]++;
-    this.others = atLeast(this.others, accumulate(first, end + 1));
-    const { others } = this;
-    for (let index = 0; index < heededEnd; index += 2) others[--first[heeded[index]]] = heeded[index + 1];
+    this.pairsEnd = end;
   }
 }

@@ -1,91 +1,176 @@
-import { directionOf } from "../../base/geometry.js";
-import type { Bodies } from "../../bodies/bodies.js";
+import type { Clock } from "../../base/clock.js";
+import { lengthOf } from "../../base/geometry.js";
+import { ASLEEP, DRIVEN, isStanding, WALKING, YIELDING } from "../../bodies/bodies.js";
+import type { CrowdFacts } from "../../bodies/facts.js";
+import type { Body, Roster } from "../../bodies/roster.js";
+import type { BroadPhase } from "./broad-phase.js";
+import type { Constraints } from "./constraints.js";
+import { passesThrough } from "./passing.js";
+import { atLeast } from "./scratch.js";
+import { CROWD } from "./tuning.js";
 
-/** Trimming a step for one contact can break another, so the trimming is repeated this often. */
-const ROUNDS = 3;
-const SLACK = 1e-6;
-/** A way round is sought in turns of a sixteenth of a circle, up to a half. */
-const { x: SWEEP_COS, y: SWEEP_SIN } = directionOf(Math.PI / 8);
-const SWEEPS = 8;
+const ROUNDING = 1e-6;
 
-/** Limits on one unit's step: for each neighbour, the direction to it and the longest step allowed that way. */
+/** Turns each pair of units that may touch into a constraint: who gives way to whom, and by how much. */
 export class Contacts {
-  count = 0;
-  private towardsX: Float64Array = new Float64Array(0);
-  private towardsY: Float64Array = new Float64Array(0);
-  private allowed: Float64Array = new Float64Array(0);
-  private turnedX = 0;
-  private turnedY = 0;
+  /** 1 for each unit that may be near one that it cannot push. */
+  facesSolid: Uint8Array = new Uint8Array(0);
+  /** 1 for each walker that has been reported obstructed in this tick, and each idle unit that is pressed. */
+  private isNoted: Uint8Array = new Uint8Array(0);
+  private readonly spring: number;
 
-  constructor(private readonly bodies: Bodies) {}
-
-  makeRoom(): void {
-    const { length } = this.bodies.x;
-    if (this.allowed.length >= length) return;
-    this.towardsX = new Float64Array(length);
-    this.towardsY = new Float64Array(length);
-    this.allowed = new Float64Array(length);
+  constructor(
+    private readonly clock: Clock,
+    private readonly roster: Roster<Body>,
+    private readonly constraints: Constraints,
+  ) {
+    this.spring = Math.min(1, clock.perTick(1 / CROWD.springSeconds));
   }
 
-  add(towardsX: number, towardsY: number, allowed: number): void {
-    const index = this.count++;
-    this.towardsX[index] = towardsX;
-    this.towardsY[index] = towardsY;
-    this.allowed[index] = allowed;
-  }
-
-  /** Drops the part of a unit's step that the limits forbid. */
-  trim(slot: number): void {
-    const { towardsX, towardsY, allowed, count } = this;
-    const { stepX, stepY } = this.bodies;
-    let x = stepX[slot];
-    let y = stepY[slot];
-    for (let round = 0, trimmed = count > 0; trimmed && round < ROUNDS; round++) {
-      trimmed = false;
-      for (let index = 0; index < count; index++) {
-        const excess = x * towardsX[index] + y * towardsY[index] - allowed[index];
-        if (excess <= SLACK) continue;
-        x -= towardsX[index] * excess;
-        y -= towardsY[index] * excess;
-        trimmed = count > 1;
-      }
+  gather({ pairs, pairsEnd }: BroadPhase, facts: CrowdFacts): void {
+    const { bodies } = this.roster;
+    const { x, y, stepX, stepY, radius, mode, end, hasRelations } = bodies;
+    this.facesSolid = atLeast(this.facesSolid, end).fill(0, 0, end);
+    this.isNoted = atLeast(this.isNoted, end).fill(0, 0, end);
+    this.constraints.clear(pairsEnd / 2);
+    for (let index = 0; index < pairsEnd; index += 2) {
+      const a = pairs[index];
+      const b = pairs[index + 1];
+      const dx = x[b] - x[a] + bodies.tieBreak(a, b);
+      const dy = y[b] - y[a];
+      const apart = Math.sqrt(dx * dx + dy * dy);
+      const towardsX = dx / apart;
+      const towardsY = dy / apart;
+      const gap = apart - radius[a] - radius[b];
+      const areWalkers = mode[a] === WALKING && mode[b] === WALKING;
+      if (!areWalkers || (hasRelations && (bodies.isSolidTo(a, b) || bodies.isSolidTo(b, a))))
+        this.meet(a, b, towardsX, towardsY, gap, facts);
+      // Most neighbours just walk alongside.
+      else if (gap < Math.max(0, (stepX[a] - stepX[b]) * towardsX + (stepY[a] - stepY[b]) * towardsY))
+        this.jostle(a, b, towardsX, towardsY, gap);
     }
-    stepX[slot] = x;
-    stepY[slot] = y;
   }
 
-  /** The side that needs the smaller turn: 1 for the unit's right and -1 for its left. */
-  nearerSide(slot: number, preferred: number): number {
-    return this.sweep(slot, -preferred) < this.sweep(slot, preferred) ? -preferred : preferred;
+  /** Two walking friends are soft: they spring apart gently, and are rigid only once they have given all they can. */
+  private jostle(a: number, b: number, towardsX: number, towardsY: number, gap: number): void {
+    if (this.pass(a, b, towardsX, towardsY)) return;
+    const { stepX, stepY, radius } = this.roster.bodies;
+    const own = this.readiness(a, towardsX, towardsY);
+    const share = own / (own + this.readiness(b, -towardsX, -towardsY));
+    const push = Math.max(0, -gap) * this.spring;
+    stepX[a] -= towardsX * push * share;
+    stepY[a] -= towardsY * push * share;
+    stepX[b] += towardsX * push * (1 - share);
+    stepY[b] += towardsY * push * (1 - share);
+    this.constraints.share(a, b, towardsX, towardsY, gap + CROWD.give * (radius[a] + radius[b]), share);
   }
 
-  /** Turns a unit's step to one side until the limits allow all of it. */
-  turnAside(slot: number, side: number): void {
-    if (this.sweep(slot, side) > SWEEPS) return;
-    this.bodies.stepX[slot] = this.turnedX;
-    this.bodies.stepY[slot] = this.turnedY;
+  private meet(
+    a: number,
+    b: number,
+    towardsX: number,
+    towardsY: number,
+    gap: number,
+    facts: CrowdFacts,
+  ): void {
+    const { bodies } = this.roster;
+    const { mode, radius } = bodies;
+    this.wake(a, b);
+    this.wake(b, a);
+    if (this.pass(a, b, towardsX, towardsY)) return;
+    const room = gap > -CROWD.restingOverlap * (radius[a] + radius[b]) ? Math.max(0, gap) : gap;
+    const stopsA = isStanding(mode[b]) || bodies.isSolidTo(a, b);
+    const stopsB = isStanding(mode[a]) || bodies.isSolidTo(b, a);
+    if (stopsA) this.stop(a, b, towardsX, towardsY, room, facts);
+    if (stopsB) this.stop(b, a, -towardsX, -towardsY, room, facts);
+    if (stopsA || stopsB) return;
+    const own = this.readiness(a, towardsX, towardsY);
+    const share = own / (own + this.readiness(b, -towardsX, -towardsY));
+    if (Number.isNaN(share)) return;
+    if (mode[a] === YIELDING && share > 0) this.makeWay(a, b, towardsX, towardsY, room, share);
+    if (mode[b] === YIELDING && share < 1) this.makeWay(b, a, -towardsX, -towardsY, room, 1 - share);
+    this.constraints.share(a, b, towardsX, towardsY, room, share);
   }
 
-  allows(x: number, y: number): boolean {
-    for (let index = 0; index < this.count; index++) {
-      if (x * this.towardsX[index] + y * this.towardsY[index] > Math.max(0, this.allowed[index]) + SLACK)
-        return false;
+  private pass(a: number, b: number, towardsX: number, towardsY: number): boolean {
+    const { roster } = this;
+    return (
+      passesThrough(roster, a, b, towardsX, towardsY) || passesThrough(roster, b, a, -towardsX, -towardsY)
+    );
+  }
+
+  /** Its inverse mass, more or less: one that walks into another takes most of that back, so a queue does not press. */
+  private readiness(slot: number, towardsX: number, towardsY: number): number {
+    const { mode, mass, headingX, headingY } = this.roster.bodies;
+    if (mode[slot] !== WALKING) return this.mayShuffle(slot) ? 2 / mass[slot] : 0;
+    return (CROWD.yielding + Math.max(0, headingX[slot] * towardsX + headingY[slot] * towardsY)) / mass[slot];
+  }
+
+  private mayShuffle(slot: number): boolean {
+    const { mode, awakeUntil } = this.roster.bodies;
+    return mode[slot] === YIELDING && this.clock.tick < awakeUntil[slot];
+  }
+
+  /** An idle unit steps sideways out of a walker's line, or it would be carried along. Among the idle it drifts on. */
+  private makeWay(
+    slot: number,
+    other: number,
+    towardsX: number,
+    towardsY: number,
+    room: number,
+    share: number,
+  ): void {
+    const { stepX, stepY, vx, vy, mode } = this.roster.bodies;
+    if (mode[other] < WALKING) {
+      if (room >= 0 || this.isNoted[slot]) return;
+      this.isNoted[slot] = 1;
+      stepX[slot] += vx[slot] * CROWD.momentum;
+      stepY[slot] += vy[slot] * CROWD.momentum;
+      return;
     }
-    return true;
+    const closing = -(stepX[other] * towardsX + stepY[other] * towardsY);
+    if (closing <= Math.max(0, room / 2)) return;
+    const side = towardsY * stepX[other] - towardsX * stepY[other] > 0 ? share : -share;
+    const scale = (side * closing) / lengthOf(stepX[other], stepY[other]);
+    stepX[slot] += stepY[other] * scale;
+    stepY[slot] -= stepX[other] * scale;
   }
 
-  /** Counts the turns that free a unit's step, and leaves the turned step in the fields. */
-  private sweep(slot: number, side: number): number {
-    let x = this.bodies.stepX[slot];
-    let y = this.bodies.stepY[slot];
-    let turns = 0;
-    for (; turns <= SWEEPS && !this.allows(x, y); turns++) {
-      const turnedX = x * SWEEP_COS - y * SWEEP_SIN * side;
-      y = y * SWEEP_COS + x * SWEEP_SIN * side;
-      x = turnedX;
-    }
-    this.turnedX = x;
-    this.turnedY = y;
-    return turns;
+  /** Keeps a unit off one that it cannot push: one that stands its ground, an enemy, or its target. */
+  private stop(
+    slot: number,
+    other: number,
+    towardsX: number,
+    towardsY: number,
+    room: number,
+    facts: CrowdFacts,
+  ): void {
+    const { bodies } = this.roster;
+    const { stepX, stepY, vx, vy, mode, id } = bodies;
+    if (mode[slot] < WALKING && !this.mayShuffle(slot)) return;
+    const isTarget = bodies.target[slot] === id[other];
+    // A follower keeps pace with a friend that walks off, and backs away from one that comes at it.
+    const drift =
+      isTarget && !bodies.areEnemies(slot, other) ? vx[other] * towardsX + vy[other] * towardsY : 0;
+    const allowed = mode[slot] === DRIVEN ? Math.max(0, room) : room + drift;
+    this.constraints.limit(slot, towardsX, towardsY, allowed);
+    this.facesSolid[slot] = 1;
+    if (isTarget || mode[slot] < WALKING || this.isNoted[slot]) return;
+    if (stepX[slot] * towardsX + stepY[slot] * towardsY <= Math.max(0, allowed) + ROUNDING) return;
+    this.isNoted[slot] = 1;
+    facts[mode[slot] === WALKING ? "obstructed" : "stopped"].push(id[slot]);
+  }
+
+  /** A woken unit inherits its waker's deadline, so a disturbance cannot keep itself alive. */
+  private wake(slot: number, waker: number): void {
+    const { mode, awakeUntil, stepX, stepY } = this.roster.bodies;
+    if (mode[slot] >= WALKING || isStanding(mode[slot]) || mode[waker] < YIELDING) return;
+    const until = mode[waker] >= WALKING ? this.roster.settlesBy(waker) : awakeUntil[waker];
+    awakeUntil[slot] = Math.max(awakeUntil[slot], until);
+    if (mode[slot] !== ASLEEP) return;
+    mode[slot] = YIELDING;
+    stepX[slot] = stepY[slot] = 0;
+    // Its other neighbours at rest were left out of this tick's pairs.
+    this.facesSolid[slot] = 1;
   }
 }

@@ -1,21 +1,23 @@
-// The crowd turns the steps that units would take alone into the ones that they take together. It knows bodies
-// and nothing of orders: desired steps come in, and positions and facts go out. It looks only a step or two
-// ahead, so it cannot find a way round anything, and friends that must pass in a tight place overlap meanwhile.
+// The solver for discs turns the steps that units would take alone into the ones that they take together. Walkers
+// turn aside for those ahead, constraints part those that would still overlap, and walls and enemies have the last
+// word. It knows bodies and nothing of orders, and cannot find a way round anything: that is for detours.
 import type { Clock } from "../../base/clock.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import { type Body, REARRANGE_FROM, type Roster } from "../../bodies/roster.js";
-import { Avoidance } from "./avoidance.js";
+import { Anticipation } from "./anticipation.js";
 import { BroadPhase } from "./broad-phase.js";
+import { Constraints } from "./constraints.js";
+import { Contacts } from "./contacts.js";
 import { Integration } from "./integration.js";
-import { Yielding } from "./yielding.js";
 
 /** Units drift out of their order in memory; restoring it costs about half a tick. */
 const REARRANGE_TICKS = 50;
 
 export class Crowd {
   private readonly broadPhase: BroadPhase;
-  private readonly avoidance: Avoidance;
-  private readonly yielding: Yielding;
+  private readonly anticipation: Anticipation;
+  private readonly constraints: Constraints;
+  private readonly contacts: Contacts;
   private readonly integration: Integration;
 
   constructor(
@@ -25,17 +27,18 @@ export class Crowd {
     height: number,
   ) {
     this.broadPhase = new BroadPhase(roster, width, height);
-    this.avoidance = new Avoidance(clock, roster, this.broadPhase);
-    this.yielding = new Yielding(clock, roster, this.broadPhase);
-    this.integration = new Integration(clock, roster, this.broadPhase);
+    this.anticipation = new Anticipation(clock, roster);
+    this.constraints = new Constraints(roster);
+    this.contacts = new Contacts(clock, roster, this.constraints);
+    this.integration = new Integration(clock, roster, this.contacts);
   }
 
   move(facts: CrowdFacts): void {
     if (!this.broadPhase.update()) return;
-    this.avoidance.bendSteps(facts);
-    this.yielding.chooseSteps();
+    this.anticipation.bendSteps();
+    this.contacts.gather(this.broadPhase, facts);
+    this.constraints.solve();
     this.integration.moveAll(facts);
-    this.yielding.keepWokenAwake();
     if (this.clock.tick % REARRANGE_TICKS !== 1 || this.roster.bodies.end < REARRANGE_FROM) return;
     const order = this.broadPhase.mapOrder();
     if (order) this.roster.rearrange(order);

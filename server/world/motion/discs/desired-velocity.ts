@@ -1,7 +1,7 @@
 import type { Point } from "../../../../shared/space.js";
 import { ALL_OPEN, EAST, NORTH, SOUTH, WEST } from "../../../../shared/walls.js";
 import { clamp, lengthOf } from "../../base/geometry.js";
-import { WALKING } from "../../bodies/bodies.js";
+import { WALKING, YIELDING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import type { AgentProfile } from "../../terrain/profile.js";
 
@@ -20,8 +20,11 @@ export class DesiredVelocity {
   constructor(private readonly roster: Roster<Body>) {}
 
   chooseSteps(): void {
-    const { mode, end } = this.roster.bodies;
-    for (let slot = 0; slot < end; slot++) if (mode[slot] === WALKING) this.chooseStep(slot);
+    const { mode, end, stepX, stepY } = this.roster.bodies;
+    for (let slot = 0; slot < end; slot++) {
+      if (mode[slot] === WALKING) this.chooseStep(slot);
+      else if (mode[slot] === YIELDING) stepX[slot] = stepY[slot] = 0;
+    }
   }
 
   private chooseStep(slot: number): void {
@@ -66,10 +69,10 @@ export class DesiredVelocity {
 
   /** With four directions a unit gets into line with its leg first, unless a wall or its company keeps it out. */
   private stepAlongAxis(slot: number, toAimX: number, toAimY: number, pace: number): void {
-    const { legX, legY, mask, swerve, impatience, stepX, stepY, headingX, headingY } = this.roster.bodies;
+    const { legX, legY, mask, swerve, stalledTicks, stepX, stepY, headingX, headingY } = this.roster.bodies;
     const canGoX = Math.abs(toAimX) < 0.5 || (mask[slot] & (toAimX > 0 ? EAST : WEST)) !== 0;
     const canGoY = Math.abs(toAimY) < 0.5 || (mask[slot] & (toAimY > 0 ? SOUTH : NORTH)) !== 0;
-    const isAlone = swerve[slot] === 0 && impatience[slot] === 0;
+    const isAlone = swerve[slot] === 0 && stalledTicks[slot] === 0;
     const prefersX = Math.abs(legX[slot]) < Math.abs(legY[slot]) === isAlone;
     const goesX =
       Math.abs(toAimX) > IN_LINE && (Math.abs(toAimY) <= IN_LINE || (prefersX ? canGoX : !canGoY));

@@ -1,24 +1,23 @@
 import { lengthOf } from "../../base/geometry.js";
-import { WIDEST_MARGIN } from "../../bodies/bodies.js";
+import { FIXED, WIDEST_MARGIN } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
+import { CROWD } from "./tuning.js";
 
-/** Enemies may overlap by this much, so that rounding does not halt a unit that slides along one. */
-const GIVE = 0.02;
 const ROUNDING = 1e-9;
 
 /**
- * The share of its velocity that a unit can move before it meets an enemy. Units move one after another, each
+ * The share of its velocity that a unit can move before it meets an enemy, or one that holds. Units move one after another, each
  * against where the others are by then, so no order of moves can leave two enemies overlapping.
  */
-export function shareClearOfEnemies(
+export function shareClearOfSolids(
   { bodies, neighbours }: Roster<Body>,
-  facesEnemy: Uint8Array,
+  facesSolid: Uint8Array,
   slot: number,
 ): number {
   const { x, y, vx, vy, radius, awareness, layer } = bodies;
   const length = lengthOf(vx[slot], vy[slot]);
-  const outrunsAwareness = length > awareness[slot] - radius[slot] + GIVE / 2;
-  if (length === 0 || !(facesEnemy[slot] || outrunsAwareness)) return 1;
+  const outrunsAwareness = length > awareness[slot] - radius[slot] + ROUNDING;
+  if (length === 0 || !(facesSolid[slot] || outrunsAwareness)) return 1;
   const count = neighbours.near(
     x[slot],
     y[slot],
@@ -27,11 +26,12 @@ export function shareClearOfEnemies(
   let share = 1;
   for (let index = 0; index < count; index++) {
     const other = neighbours.found[index];
-    if (!(layer[slot] & layer[other]) || !bodies.areEnemies(slot, other)) continue;
-    facesEnemy[other] = 1;
+    if (!(layer[slot] & layer[other]) || !(bodies.mode[other] === FIXED || bodies.areEnemies(slot, other)))
+      continue;
+    facesSolid[other] = 1;
     const dx = x[other] - x[slot];
     const dy = y[other] - y[slot];
-    const reach = radius[slot] + radius[other] - GIVE;
+    const reach = (radius[slot] + radius[other]) * (1 - CROWD.restingOverlap / 2);
     const along = (dx * vx[slot] + dy * vy[slot]) / length;
     const halfChordSquared = reach * reach - (dx * dx + dy * dy - along * along);
     if (along <= 0 || halfChordSquared <= 0) continue;

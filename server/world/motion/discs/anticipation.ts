@@ -1,0 +1,136 @@
+import type { Clock } from "../../base/clock.js";
+import { clamp, lengthOf } from "../../base/geometry.js";
+import { isStanding, WALKING } from "../../bodies/bodies.js";
+import type { Body, Roster } from "../../bodies/roster.js";
+import { CROWD } from "./tuning.js";
+
+/** Every so often a walker looks at those ahead, and picks a turn and a pace that it keeps until its next look. */
+export class Anticipation {
+  private readonly lookTicks: number;
+  private readonly horizonTicks: number;
+  /** The share of its last step that a walker keeps among others. */
+  private readonly inertia: number;
+  /** The slots of those that the walker in hand heeds, and their squared distances, the nearest first. */
+  private readonly nearest = new Int32Array(CROWD.neighbours + 1);
+  private readonly squares = new Float64Array(CROWD.neighbours + 1);
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly roster: Roster<Body>,
+  ) {
+    this.lookTicks = clock.ticksIn(CROWD.lookSeconds);
+    this.horizonTicks = CROWD.horizonSeconds / clock.perTick(1);
+    this.inertia = Math.max(0, 1 - clock.perTick(1 / CROWD.responseSeconds));
+  }
+
+  bendSteps(): void {
+    const { mode, end, id, swerve, braking, waits } = this.roster.bodies;
+    const { tick } = this.clock;
+    for (let slot = 0; slot < end; slot++) {
+      if (mode[slot] !== WALKING || waits[slot]) continue;
+      if (((id[slot] + tick) | 0) % this.lookTicks === 0) this.look(slot);
+      if (swerve[slot] !== 0 || braking[slot] !== 0) this.bend(slot);
+    }
+  }
+
+  private bend(slot: number): void {
+    const { stepX, stepY, vx, vy, swerve, braking, remaining } = this.roster.bodies;
+    const wantX = stepX[slot];
+    const wantY = stepY[slot];
+    const pace = lengthOf(wantX, wantY);
+    // It fades out over the last steps, or the unit would circle its goal.
+    const share = Math.min(1, (remaining[slot] - pace) / (pace * this.lookTicks));
+    if (!(share > 0)) return;
+    const turn = swerve[slot] * share;
+    const scale = (1 - braking[slot] * share) / lengthOf(1, turn);
+    const bentX = (wantX - wantY * turn) * scale;
+    const bentY = (wantY + wantX * turn) * scale;
+    stepX[slot] = bentX + (vx[slot] - bentX) * this.inertia * share;
+    stepY[slot] = bentY + (vy[slot] - bentY) * this.inertia * share;
+  }
+
+  /** All of it is worked out in the walker's own frame: ahead, and to its right. */
+  private look(slot: number): void {
+    const { bodies } = this.roster;
+    const { x, y, vx, vy, radius, headingX, headingY, mode, stride, paceLimit, swerve, braking } = bodies;
+    const pace = lengthOf(bodies.stepX[slot], bodies.stepY[slot]);
+    const count = pace > 0 ? this.findNearest(slot) : 0;
+    const aheadX = headingX[slot];
+    const aheadY = headingY[slot];
+    let dodge = 0;
+    let spread = 0;
+    let flow = 0;
+    let fellows = 1;
+    let oncoming = 0;
+    let brake = 0;
+    for (let index = 0; index < count; index++) {
+      const other = this.nearest[index];
+      const ahead = (x[other] - x[slot]) * aheadX + (y[other] - y[slot]) * aheadY;
+      const right = (y[other] - y[slot]) * aheadX - (x[other] - x[slot]) * aheadY;
+      const reach = radius[slot] + radius[other];
+      if (ahead > bodies.remaining[slot] - reach / 2) continue;
+      const alike = mode[other] === WALKING ? headingX[other] * aheadX + headingY[other] * aheadY : 0;
+      let itsAhead = vx[other] * aheadX + vy[other] * aheadY;
+      let itsRight = vy[other] * aheadX - vx[other] * aheadY;
+      if (alike > 0) {
+        const apart = Math.sqrt(this.squares[index]);
+        const closeness = alike * Math.max(0, 2 - apart / reach);
+        spread -= (closeness * right) / apart;
+        brake = Math.max(brake, closeness * (1 - Math.abs(right) / reach) * Math.max(0, 1 - itsAhead / pace));
+        flow += (alike * itsRight) / pace;
+        fellows++;
+        // A fellow is overtaken only if it is slower by choice, and not because it queues.
+        const meant = Math.min(stride[other], paceLimit[other]);
+        itsAhead = meant * alike;
+        itsRight = meant * (headingY[other] * aheadX - headingX[other] * aheadY);
+      } else oncoming = Math.max(oncoming, -alike);
+      const closing = pace - itsAhead;
+      const squared = closing * closing + itsRight * itsRight;
+      const nearestIn = (ahead * closing - right * itsRight) / squared;
+      const miss = Math.abs(ahead * itsRight + right * closing) / Math.sqrt(squared);
+      if (!(nearestIn > 0 && miss < reach)) continue;
+      const touchIn = Math.max(0, nearestIn - Math.sqrt((reach * reach - miss * miss) / squared));
+      const isImmovable = isStanding(mode[other]) || bodies.areEnemies(slot, other);
+      const urgency =
+        Math.max(0, 1 - touchIn / this.horizonTicks) *
+        (1 - (miss / reach) * (1 - CROWD.x1)) *
+        Math.min(1, Math.sqrt(squared) / pace) *
+        (isImmovable ? 2 : bodies.lightness(slot, other));
+      const passesOnRight = right + itsRight * nearestIn > Math.max(0, -alike) * CROWD.keepRight * reach;
+      dodge += passesOnRight ? -urgency : urgency;
+    }
+    const turn = dodge * CROWD.turn + (CROWD.align * flow) / fellows + spread * CROWD.spread * (1 - oncoming);
+    swerve[slot] = Math.abs(turn) < CROWD.x2 ? 0 : clamp(turn, -CROWD.widestTurn, CROWD.widestTurn);
+    braking[slot] = Math.min(1, brake) * CROWD.braking;
+  }
+
+  private findNearest(slot: number): number {
+    const { roster, nearest, squares } = this;
+    const { bodies, neighbours } = roster;
+    const { x, y, radius, layer, headingX, headingY, target, id, hasRelations } = bodies;
+    const aheadX = headingX[slot];
+    const aheadY = headingY[slot];
+    const half = (CROWD.sight * radius[slot]) / 2;
+    const found = neighbours.near(x[slot] + aheadX * half, y[slot] + aheadY * half, radius[slot] + half);
+    let count = 0;
+    for (let index = 0; index < found; index++) {
+      const other = neighbours.found[index];
+      const dx = x[other] - x[slot];
+      const dy = y[other] - y[slot];
+      if (dx * aheadX + dy * aheadY <= 0) continue;
+      if (hasRelations && (!(layer[slot] & layer[other]) || target[slot] === id[other])) continue;
+      if (roster.sight && !roster.knows(roster.inSlot[slot], other)) continue;
+      const square = dx * dx + dy * dy;
+      let place = count;
+      // The index lists units in no fixed order, so a tie goes by slot.
+      for (; place > 0 && (squares[place - 1] - square || nearest[place - 1] - other) > 0; place--) {
+        squares[place] = squares[place - 1];
+        nearest[place] = nearest[place - 1];
+      }
+      squares[place] = square;
+      nearest[place] = other;
+      if (count < CROWD.neighbours) count++;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,124 @@
+// Position constraints, after Weiss, Litteneker, Jiang and Terzopoulos, "Position-Based Multi-Agent Dynamics for
+// Real-Time Crowd Simulation" (2017). Each says how far units may close along the line that joins them at the start
+// of the tick, so a pass takes no square root, and no step is long enough to jump a unit.
+import type { Point } from "../../../../shared/space.js";
+import { ALL_OPEN, slide } from "../../../../shared/walls.js";
+import type { Body, Roster } from "../../bodies/roster.js";
+import { atLeast } from "./scratch.js";
+import { CROWD } from "./tuning.js";
+
+const ROUNDING = 1e-9;
+
+/** For each constraint: two slots; the unit vector from the first to the second, the room, and the first's share. */
+class Rows {
+  count = 0;
+  slots: Int32Array = new Int32Array(0);
+  values: Float64Array = new Float64Array(0);
+
+  clear(most: number): void {
+    this.count = 0;
+    this.slots = atLeast(this.slots, 2 * most);
+    this.values = atLeast(this.values, 4 * most);
+  }
+
+  add(a: number, b: number, towardsX: number, towardsY: number, room: number, share: number): void {
+    const { slots, values } = this;
+    const row = this.count++;
+    slots[2 * row] = a;
+    slots[2 * row + 1] = b;
+    values[4 * row] = towardsX;
+    values[4 * row + 1] = towardsY;
+    // Undoing a whole overlap in one tick would make a packed crowd shudder.
+    values[4 * row + 2] = Math.max(room, room / 2);
+    values[4 * row + 3] = share;
+  }
+}
+
+export class Constraints {
+  private readonly shared = new Rows();
+  private readonly limits = new Rows();
+  /** The units by a wall that the pass in hand has corrected, as a list and as a flag for each slot. */
+  private byWalls: Int32Array = new Int32Array(0);
+  private byWallsCount = 0;
+  private isByWall: Uint8Array = new Uint8Array(0);
+  private readonly point: Point = { x: 0.5, y: 0.5 };
+
+  constructor(private readonly roster: Roster<Body>) {}
+
+  clear(pairs: number): void {
+    const { end } = this.roster.bodies;
+    this.shared.clear(pairs);
+    this.limits.clear(2 * pairs);
+    this.byWalls = atLeast(this.byWalls, end);
+    this.isByWall = atLeast(this.isByWall, end);
+  }
+
+  /** Two units may close by `room`. The first takes `share` of any excess back, and the second the rest. */
+  share(a: number, b: number, towardsX: number, towardsY: number, room: number, share: number): void {
+    this.shared.add(a, b, towardsX, towardsY, room, share);
+  }
+
+  /** A unit may go no further than `room` in a direction. */
+  limit(slot: number, towardsX: number, towardsY: number, room: number): void {
+    this.limits.add(slot, slot, towardsX, towardsY, room, 1);
+  }
+
+  /** The passes are never cut short, or a hidden crowd would change how far a seen one gets. */
+  solve(): void {
+    for (let pass = 0; pass < CROWD.passes; pass++) {
+      this.part();
+      this.applyLimits();
+      while (this.byWallsCount > 0) this.holdToWalls(this.byWalls[--this.byWallsCount]);
+    }
+  }
+
+  private part(): void {
+    const { stepX, stepY } = this.roster.bodies;
+    const { slots, values, count } = this.shared;
+    for (let row = 0; row < count; row++) {
+      const a = slots[2 * row];
+      const b = slots[2 * row + 1];
+      const towardsX = values[4 * row];
+      const towardsY = values[4 * row + 1];
+      const excess =
+        (stepX[a] - stepX[b]) * towardsX + (stepY[a] - stepY[b]) * towardsY - values[4 * row + 2];
+      if (excess <= ROUNDING) continue;
+      const own = excess * values[4 * row + 3];
+      if (own > 0) this.correct(a, -towardsX * own, -towardsY * own);
+      if (own < excess) this.correct(b, towardsX * (excess - own), towardsY * (excess - own));
+    }
+  }
+
+  private applyLimits(): void {
+    const { stepX, stepY } = this.roster.bodies;
+    const { slots, values, count } = this.limits;
+    for (let row = 0; row < count; row++) {
+      const slot = slots[2 * row];
+      const excess = stepX[slot] * values[4 * row] + stepY[slot] * values[4 * row + 1] - values[4 * row + 2];
+      if (excess > ROUNDING) this.correct(slot, -values[4 * row] * excess, -values[4 * row + 1] * excess);
+    }
+  }
+
+  private correct(slot: number, x: number, y: number): void {
+    const { stepX, stepY, mask } = this.roster.bodies;
+    stepX[slot] += x;
+    stepY[slot] += y;
+    if (mask[slot] === ALL_OPEN || this.isByWall[slot]) return;
+    this.isByWall[slot] = 1;
+    this.byWalls[this.byWallsCount++] = slot;
+  }
+
+  private holdToWalls(slot: number): void {
+    const { bodies, profiles } = this.roster;
+    const { x, y, stepX, stepY } = bodies;
+    const { point } = this;
+    const profile = profiles[bodies.profile[slot]];
+    this.isByWall[slot] = 0;
+    point.x = x[slot];
+    point.y = y[slot];
+    if (!profile.grid.blocked[bodies.cell[slot]])
+      slide(profile, bodies.radius[slot], point, stepX[slot], stepY[slot]);
+    stepX[slot] = point.x - x[slot];
+    stepY[slot] = point.y - y[slot];
+  }
+}

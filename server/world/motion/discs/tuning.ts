@@ -1,0 +1,39 @@
+/** Every parameter of the solver for discs. Overlaps are shares of two units' joint radii. */
+export const CROWD = {
+  /** A walker heeds at most this many of those ahead, the nearest first. Any more are hidden behind them. */
+  neighbours: 8,
+  /** It looks this many of its radii past its edge, so that a crowd of any size of unit behaves alike. */
+  sight: 6,
+  /** Seconds between two looks. Between them it holds its course, which is smooth to watch and cheap to sync. */
+  lookSeconds: 0.25,
+  /** It turns aside for those that it would touch within this many seconds, the more the sooner. */
+  horizonSeconds: 1.2,
+  /** The tangent of its widest turn from its way. Past 60° it would be drawn sliding. */
+  widestTurn: 1.7,
+  /** It keeps right of an oncoming one unless that is this share of their joint radii to its right. Lanes form from it. */
+  keepRight: 0.9,
+  /** The tangent of its turn away from a fellow at its shoulder. Without it, an army rounds a corner in single file. */
+  spread: 0.3,
+  /** The share of its pace that it gives up behind a fellow that stands, which keeps the pressure in a queue low. */
+  braking: 0.35,
+  /** Seconds that its velocity takes to follow a change of course among others. It damps jostling. */
+  responseSeconds: 0.09,
+  /** The overlap that two walking friends allow under pressure. Rigid discs would form arches at every door. */
+  give: 0.25,
+  /** Seconds in which they spring apart again. */
+  springSeconds: 0.5,
+  /** How readily a walker that is bumped gives way, against 1 more for the one that walks into it. */
+  yielding: 0.4,
+  /** Passes over the constraints in a tick. Pressure crosses about as many units. */
+  passes: 4,
+  /** An overlap this small is left alone, which lets a crowd sleep. */
+  restingOverlap: 0.02,
+  /** The share of its motion that a pressed idle unit keeps in a tick. Pushes alone would take long to loosen a crowd. */
+  momentum: 0.9,
+  /** The longest step that jostling gives a unit, in strides. */
+  fastest: 1.2,
+  turn: 1,
+  align: 1,
+  x1: 0.2,
+  x2: 0.15,
+};
