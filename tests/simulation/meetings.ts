@@ -157,6 +157,20 @@ export const meetings: Meeting[] = [
     isWall: wall(27, 15, 12, 5),
     trips: mixed([...shifted(10, 8, 5, 8, 42, 0, 1.6), ...shifted(52, 8, 5, 8, -42, 0, 1.6)]),
   },
+  {
+    name: "60 through a door 1 wide",
+    width: 60,
+    height: 30,
+    isWall: wall(30, 1, 12, 1),
+    trips: shifted(18, 10, 6, 10, 22, 0),
+  },
+  {
+    name: "60 slow ones through a door as wide as they are",
+    width: 50,
+    height: 30,
+    isWall: wall(25, 1, 12, 1),
+    trips: shifted(16, 10, 6, 10, 14, 0).map((trip) => ({ ...trip, radius: 0.5, speed: 2 })),
+  },
 ];
 
 /** The same scene with each start moved a little, since a crowd's course hangs on the smallest things. */

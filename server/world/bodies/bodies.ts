@@ -28,7 +28,7 @@ const bytes = (): Uint8Array => new Uint8Array(FIRST_CAPACITY);
 
 /** The columns that a save holds. The others follow from a unit's record and its place, or last one tick. */
 export const MOTION_COLUMNS = [
-  ...["mode", "x", "y", "vx", "vy", "headingX", "headingY", "swerve", "braking", "awakeUntil"],
+  ...["mode", "x", "y", "vx", "vy", "headingX", "headingY", "swerve", "braking", "wariness", "awakeUntil"],
   ...["aimX", "aimY", "legX", "legY", "boundary", "beyond", "ceiling", "paceLimit", "brakes", "remaining"],
   ...[
     "lead",
@@ -124,10 +124,12 @@ export class Bodies {
   longest = floats();
   /** How much further it may walk through friends, as the last resort of a deadlock. */
   squeeze = floats();
-  /** The sidestep in progress, as a share of a step to the right. */
+  /** The tangent of its turn to the right, round those ahead. */
   swerve = floats();
   /** The share of its pace that it gives up for those ahead. */
   braking = floats();
+  /** From 0 to 1: how surely there is oncoming traffic ahead, by what it sees and what its fellows do. */
+  wariness = floats();
   /** A yielding unit sleeps from this tick on, clear or not. A walker has one only if it steps back after a shove. */
   awakeUntil = floats();
 

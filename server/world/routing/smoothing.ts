@@ -228,9 +228,17 @@ export class Smoothing {
     isFirst: boolean,
   ): boolean {
     const { raycast, probe } = this;
-    // The route's own next step is no cut. A diagonal one may graze a dear corner, which the walker skirts.
+    // The route's own next step is no cut: the walker slides round a door post, and skirts a dear corner.
     const isNextStep = isFirst && distance(from, this.seen) < ON_THE_CELL;
-    if (!raycast.isClear(profile, radius, from, probe, isNextStep ? MAX_PENALTY : probe.dearest))
+    if (
+      !raycast.isClear(
+        profile,
+        isNextStep ? 0 : radius,
+        from,
+        probe,
+        isNextStep ? MAX_PENALTY : probe.dearest,
+      )
+    )
       return false;
     if (!isNextStep && raycast.cost > probe.cost + ROUNDING) return false;
     path.ceiling = probe.dearest;

@@ -43,7 +43,7 @@ const COLUMNS: Record<string, is.Check> = {
   ...each("vx vy", step),
   ...each("legX legY", direction),
   ...each("aimX aimY", is.coordinate),
-  ...each("swerve braking", number(-100, 100)),
+  ...each("swerve braking wariness", number(-100, 100)),
   beyond: number(0, Number.MAX_VALUE),
   remaining: finite,
   paceLimit: number(0, Infinity),

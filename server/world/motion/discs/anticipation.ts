@@ -52,16 +52,15 @@ export class Anticipation {
   /** All of it is worked out in the walker's own frame: ahead, and to its right. */
   private look(slot: number): void {
     const { bodies } = this.roster;
-    const { x, y, vx, vy, radius, headingX, headingY, mode, stride, paceLimit, swerve, braking } = bodies;
+    const { x, y, vx, vy, radius, headingX, headingY, mode, stride, paceLimit, swerve, braking, wariness } =
+      bodies;
     const pace = lengthOf(bodies.stepX[slot], bodies.stepY[slot]);
     const count = pace > 0 ? this.findNearest(slot) : 0;
     const aheadX = headingX[slot];
     const aheadY = headingY[slot];
     let dodge = 0;
     let spread = 0;
-    let flow = 0;
-    let fellows = 1;
-    let oncoming = 0;
+    let wary = 0;
     let brake = 0;
     for (let index = 0; index < count; index++) {
       const other = this.nearest[index];
@@ -77,13 +76,12 @@ export class Anticipation {
         const closeness = alike * Math.max(0, 2 - apart / reach);
         spread -= (closeness * right) / apart;
         brake = Math.max(brake, closeness * (1 - Math.abs(right) / reach) * Math.max(0, 1 - itsAhead / pace));
-        flow += (alike * itsRight) / pace;
-        fellows++;
+        wary = Math.max(wary, wariness[other] * alike * CROWD.hearsay);
         // A fellow is overtaken only if it is slower by choice, and not because it queues.
         const meant = Math.min(stride[other], paceLimit[other]);
         itsAhead = meant * alike;
         itsRight = meant * (headingY[other] * aheadX - headingX[other] * aheadY);
-      } else oncoming = Math.max(oncoming, -alike);
+      }
       const closing = pace - itsAhead;
       const squared = closing * closing + itsRight * itsRight;
       const nearestIn = (ahead * closing - right * itsRight) / squared;
@@ -93,14 +91,16 @@ export class Anticipation {
       const isImmovable = isStanding(mode[other]) || bodies.areEnemies(slot, other);
       const urgency =
         Math.max(0, 1 - touchIn / this.horizonTicks) *
-        (1 - (miss / reach) * (1 - CROWD.x1)) *
+        (1 - miss / reach) *
         Math.min(1, Math.sqrt(squared) / pace) *
         (isImmovable ? 2 : bodies.lightness(slot, other));
+      wary = Math.max(wary, -alike * Math.min(1, bodies.lightness(slot, other)));
       const passesOnRight = right + itsRight * nearestIn > Math.max(0, -alike) * CROWD.keepRight * reach;
       dodge += passesOnRight ? -urgency : urgency;
     }
-    const turn = dodge * CROWD.turn + (CROWD.align * flow) / fellows + spread * CROWD.spread * (1 - oncoming);
-    swerve[slot] = Math.abs(turn) < CROWD.x2 ? 0 : clamp(turn, -CROWD.widestTurn, CROWD.widestTurn);
+    const turn = dodge + wary * CROWD.keepRight + (1 - wary) * spread * CROWD.spread;
+    wariness[slot] = wary;
+    swerve[slot] = Math.abs(turn) < CROWD.leastTurn ? 0 : clamp(turn, -CROWD.widestTurn, CROWD.widestTurn);
     braking[slot] = Math.min(1, brake) * CROWD.braking;
   }
 

@@ -7,21 +7,25 @@ export const CROWD = {
   /** Seconds between two looks. Between them it holds its course, which is smooth to watch and cheap to sync. */
   lookSeconds: 0.25,
   /** It turns aside for those that it would touch within this many seconds, the more the sooner. */
-  horizonSeconds: 1.2,
+  horizonSeconds: 1,
   /** The tangent of its widest turn from its way. Past 60° it would be drawn sliding. */
   widestTurn: 1.7,
-  /** It keeps right of an oncoming one unless that is this share of their joint radii to its right. Lanes form from it. */
-  keepRight: 0.9,
+  /** The tangent of its least turn. A smaller one would change nothing but what has to be synced. */
+  leastTurn: 0.2,
+  /** The tangent of its turn to the right before oncoming traffic, and how far left of it they are meant to pass. */
+  keepRight: 0.7,
+  /** The share of a fellow's wariness that it takes on, so that a whole column moves over before it meets another. */
+  hearsay: 0.9,
   /** The tangent of its turn away from a fellow at its shoulder. Without it, an army rounds a corner in single file. */
-  spread: 0.3,
+  spread: 0.2,
   /** The share of its pace that it gives up behind a fellow that stands, which keeps the pressure in a queue low. */
-  braking: 0.35,
+  braking: 0.25,
   /** Seconds that its velocity takes to follow a change of course among others. It damps jostling. */
   responseSeconds: 0.09,
   /** The overlap that two walking friends allow under pressure. Rigid discs would form arches at every door. */
-  give: 0.25,
+  give: 0.2,
   /** Seconds in which they spring apart again. */
-  springSeconds: 0.5,
+  springSeconds: 0.4,
   /** How readily a walker that is bumped gives way, against 1 more for the one that walks into it. */
   yielding: 0.4,
   /** Passes over the constraints in a tick. Pressure crosses about as many units. */
@@ -32,8 +36,4 @@ export const CROWD = {
   momentum: 0.9,
   /** The longest step that jostling gives a unit, in strides. */
   fastest: 1.2,
-  turn: 1,
-  align: 1,
-  x1: 0.2,
-  x2: 0.15,
 };
