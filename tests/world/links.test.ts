@@ -251,3 +251,58 @@ test.each([false, true])("idle friends packed round the exit hold none (tile-loc
   world.move(watched.spawnMany(3, at.S[0]), at.G[0]);
   expect(watched.runUntilOutcomes(3, 12)).toEqual(all(3, "arrived"));
 });
+
+describe.each([8, 4] as const)("with %i directions, a walker takes another way", (directions) => {
+  /** Links lead from a to A and from b to B. Enemies hold the cells of the given letters. */
+  function walkPast(picture: string, held: string, options = {}) {
+    const { watched, world, grid, at, ids } = scene(picture, { u: { team: "red" } }, { directions });
+    const [a, b] = ["a", "b"].map(
+      (from) => at[from] && grid.link(at[from][0], at[from.toUpperCase()][0], options),
+    );
+    world.hold(
+      [...held].flatMap((letter) => at[letter]).map((spot) => watched.spawn({ ...spot, team: "blue" })),
+    );
+    world.move(ids.u, at.G[0]);
+    const taken = untilOutcomes(watched).map(({ link }) => ({ [a]: "a", [b]: "b" })[link]);
+    return [watched.outcomes[0]?.outcome, ...taken].join(" ");
+  }
+  const far = (rows: string) => rows.replaceAll("|", "#".repeat(300));
+
+  test("past a held entrance", () => {
+    expect(walkPast(".....#..... / u...a#A..G. / .....#..... / ....b#B.... / .....#.....", "a")).toBe(
+      "arrived b",
+    );
+  });
+
+  test.each([0, 600])("past a held exit, of links that take %i ms", (durationMs) => {
+    const picture = ".....#hh... / u...a#Ah.G. / .....#hh... / .....#..... / ....b#B....";
+    expect(walkPast(picture, "Ah", { durationMs })).toBe("arrived b");
+  });
+
+  test.each(["a", "Ah"])("to exits that are far away, with %s held", (held) => {
+    expect(
+      walkPast(far("u...a|Ah..G / .....|hh... / .....|..... / b....|....B"), held, { oneWay: true }),
+    ).toBe("arrived b");
+  });
+
+  test("on foot, past a held link", () => {
+    const open = ".".repeat(70);
+    expect(walkPast(`u.a${open}A.G / ...${open}...`, "a")).toBe("arrived");
+  });
+
+  test("by a link, past a held door", () => {
+    const wide = ".".repeat(40);
+    expect(
+      walkPast(`u....h${wide}G / .....#${wide}. / .....#${wide}. / ..a..#A${wide}`, "h", { cost: 9 }),
+    ).toBe("arrived a");
+  });
+
+  test("by two links in a row", () => {
+    expect(walkPast("u..h...G / a.####.B / ######## / #A....b#", "h", { cost: 9 })).toBe("arrived a b");
+  });
+
+  test("round a passage that is held at both ends", () => {
+    const rows = [`u.h${".".repeat(25)}h.G`, `..${"#".repeat(27)}..`, ".".repeat(31)];
+    expect(walkPast(rows.join("/"), "h")).toBe("arrived");
+  });
+});

@@ -47,7 +47,7 @@ export interface RoutingFacts {
   lost: number[];
   /** Walkers that have lately made less than half of their usual progress. */
   slow: number[];
-  /** Units that have walked too far, or gave up waiting for room at the far end of a link. */
+  /** Units that have walked too far. */
   stuck: number[];
 }
 

@@ -2,6 +2,7 @@ import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { distance } from "../base/geometry.js";
 import { DRIVEN } from "../bodies/bodies.js";
+import type { CrowdFacts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Places } from "../places/places.js";
 import type { EventSink } from "../step/sync-events.js";
@@ -10,11 +11,9 @@ import type { LinkCrossing } from "../types.js";
 import type { Agent, RoutingFacts } from "./agent.js";
 import type { Navigator } from "./navigator.js";
 import { Cursor, copyMark } from "./path.js";
-import { clearHoldUp } from "./progress.js";
+import { clearHoldUp, PROGRESS } from "./progress.js";
 
-/** With no room at the exit, a unit waits this long before it squeezes in among friends, and this long in all. */
-const SQUEEZE_SECONDS = 1;
-const GIVE_UP_SECONDS = 10;
+type Facts = Pick<RoutingFacts & CrowdFacts, "lost" | "obstructed">;
 
 /** The oldest link that a unit could take from a cell. */
 export function openLinkFrom(
@@ -44,7 +43,7 @@ export class Crossings {
     private readonly sink: EventSink,
   ) {}
 
-  update(facts: RoutingFacts): void {
+  update(facts: Facts): void {
     const { bodies, inSlot, byId } = this.roster;
     const { mode, end } = bodies;
     this.crossed = [];
@@ -67,16 +66,21 @@ export class Crossings {
     const open = openLinkFrom(agent.profile, this.roster.cellOf(agent));
     if (!open) return false;
     this.enter(agent, open.link, open.exit);
-    this.tryToLeave(agent, { lost: [], slow: [], stuck: [] });
+    this.tryToLeave(agent, { lost: [], obstructed: [] });
     return true;
   }
 
-  private enterNext(agent: Agent, facts: RoutingFacts): void {
+  private enterNext(agent: Agent, facts: Facts): void {
     const { path, profile } = agent;
     const cursor = path && this.cursor.startAt(path, profile.grid.width);
     if (!cursor?.link || distance(this.roster.positionOf(agent), profile.centreOf(cursor.cell)) > 1) return;
     const { link } = cursor;
     cursor.crossLink();
+    // An exit that is held bars the way as a held door does.
+    if (!this.places.amongFriendsAtExit(agent, cursor.cell) && !profile.grid.blocked[cursor.cell]) {
+      facts.obstructed.push(agent.id);
+      return;
+    }
     this.enter(agent, link, cursor.cell);
     this.tryToLeave(agent, facts);
   }
@@ -88,34 +92,36 @@ export class Crossings {
     if (ticks > 0) this.announce(agent, link, agent.profile.centreOf(exit), ticks);
   }
 
-  private tryToLeave(agent: Agent, facts: RoutingFacts): void {
+  private tryToLeave(agent: Agent, facts: Facts): void {
     const { link, exit, ticks } = agent.crossing as NonNullable<Agent["crossing"]>;
     const { grid, searchGrid } = agent.profile;
     const taken = searchGrid.linkById(link);
-    const waited = -ticks / this.clock.ticksIn(1);
+    const isHeldUp = -ticks >= this.clock.ticksIn(PROGRESS.heldUpSeconds);
     const isOpen = taken && !grid.blocked[exit];
     if (isOpen && ticks > 0) return;
     const spot =
       isOpen &&
-      (this.places.atExit(agent, exit) ??
-        (waited >= SQUEEZE_SECONDS && this.places.amongFriendsAtExit(agent, exit)));
-    if (isOpen && !spot && waited < GIVE_UP_SECONDS && !agent.steering) return;
+      (this.places.atExit(agent, exit) ?? (isHeldUp && this.places.amongFriendsAtExit(agent, exit)));
+    if (isOpen && !spot && !isHeldUp && !agent.steering) return;
     agent.crossing = undefined;
     if (spot) {
       if (taken.durationMs === 0) this.announce(agent, link, spot, 0);
       this.comeOut(agent, link, spot, facts);
       return;
     }
-    this.navigator.halt(agent);
+    // With no room at the exit it is a walker at the entrance again.
+    if (!isOpen) {
+      this.navigator.halt(agent);
+      facts.lost.push(agent.id);
+    }
     this.navigator.refreshMode(agent);
-    facts[isOpen ? "stuck" : "lost"].push(agent.id);
   }
 
   private announce({ id }: Agent, link: number, { x, y }: Point, ticks: number): void {
     this.sink.events?.enteredLinks.push({ unit: id, link, to: { x, y }, tick: this.clock.tick, ticks });
   }
 
-  private comeOut(agent: Agent, link: number, spot: Point, facts: RoutingFacts): void {
+  private comeOut(agent: Agent, link: number, spot: Point, facts: Facts): void {
     const { path, profile } = agent;
     this.roster.setDown(agent.slot, spot);
     this.crossed.push({ unit: agent.id, link });

@@ -1,39 +1,28 @@
-// Ways round other units. A walker that is held up searches a small window with the units that bar it as walls,
-// and a wider one if that fails. A jam is the same case with a cost in place of a wall. A way that leaves the
-// widest window is not found, and nor is a gap between units that holds no cell's centre.
+// Ways round other units. A walker that is held up searches nearby, with the units that bar it as walls, for any
+// way back onto its path further on: on foot or through links. If that fails it searches wider. A jam is the same
+// case with a cost in place of a wall. A gap between units that holds no cell's centre is not found.
 import type { Point } from "../../../shared/space.js";
+import { regionsOf } from "../../grid/regions.js";
 import type { Clock } from "../base/clock.js";
-import { distance, pointTowards } from "../base/geometry.js";
+import { distance } from "../base/geometry.js";
 import { WALKING } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { Agent, HoldUp } from "./agent.js";
-import { type Account, BUDGET, type Cause, type TeamAccounts } from "./detour-budget.js";
-import { localSearch, WIDEST_WINDOW } from "./local-search.js";
+import type { Account, Cause, TeamAccounts } from "./detour-budget.js";
+import { DETOUR, SCOPES, type Scope } from "./detour-tuning.js";
+import { cornersOf, type Junction, junctionsOf, pathVia, type Way } from "./junctions.js";
+import { BARRED, localSearch } from "./local-search.js";
 import type { Navigator } from "./navigator.js";
 import { Obstacles } from "./obstacles.js";
-import { Cursor, copyMark, type Mark, newPath, type Path, routeThrough } from "./path.js";
-import { holdUpOf, isBarred, type Progress } from "./progress.js";
+import { copyMark, newPath, type Path, routeThrough } from "./path.js";
+import { holdUpOf, isBarred, PROGRESS, type Progress } from "./progress.js";
 import type { Sightings } from "./sightings.js";
 
-/** How far along its path a detour rejoins it, how far it may stray, and how many cells it may look at. */
-export const SCOPES = [
-  { ahead: 10, window: 16, maxCells: 400 },
-  { ahead: 32, window: 48, maxCells: 4000 },
-  { ahead: 64, window: WIDEST_WINDOW, maxCells: 20_000 },
-];
-const JAM_SCOPE = { ahead: 24, window: 32, maxCells: 1200 };
-/** A walled-in goal is told from this many cells round it, which spares a search of the widest window. */
-const ENCLOSURE_CELLS = 48;
-/** A detour ends with a straight line of at most this length, so its goal need not be a cell's centre. */
-const LAST_LINE = 2;
-/** Under fog, to find more units in the way counts as progress, but no more often than this. */
-const MOST_DISCOVERIES = 200;
-/** A jam this near to the end of a path is the goal's own crowd. */
-const NEAR_THE_END = 6;
-export const RETRY_SECONDS = { barred: 0.4, jammed: 1.5 };
+export { SCOPES, type Scope };
+export const RETRY_SECONDS = { barred: PROGRESS.reviewSeconds, jammed: PROGRESS.heldUpSeconds };
 
-export type Scope = (typeof SCOPES)[number];
+const [NEAR, WIDE, WIDEST] = SCOPES;
 
 export interface DetourParts {
   clock: Clock;
@@ -43,19 +32,13 @@ export interface DetourParts {
   knowledge: { sightings: Sightings; accounts: TeamAccounts } | undefined;
 }
 
-/** Where a detour rejoins a path. */
-interface Junction {
-  point: Point;
-  mark: Mark;
-  isEnd: boolean;
-}
+type Detour = Way & { junction: Junction };
 
 export class Detours {
   state: Record<Cause, Account> = {
-    barred: { waiting: new Set<number>(), credit: BUDGET.barred.savings },
-    jammed: { waiting: new Set<number>(), credit: BUDGET.jammed.savings },
+    barred: { waiting: new Set<number>(), credit: DETOUR.savings },
+    jammed: { waiting: new Set<number>(), credit: DETOUR.savings },
   };
-  private readonly cursor = new Cursor();
   protected spent = 0;
 
   protected readonly clock: Clock;
@@ -101,9 +84,8 @@ export class Detours {
   update(lost: number[]): void {
     for (const cause of ["barred", "jammed"] as const) {
       const queue = this.state[cause];
-      const { income, savings, spending } = BUDGET[cause];
-      queue.credit = Math.min(savings, queue.credit + income);
-      this.serve(queue, spending, cause, lost);
+      queue.credit = Math.min(DETOUR.savings, queue.credit + DETOUR.income[cause]);
+      this.serve(queue, 1, cause, lost);
       this.accounts?.update(cause, (account, share) => this.serve(account, share, cause, lost));
     }
   }
@@ -112,8 +94,9 @@ export class Detours {
     return (task?.order.side && this.accounts?.of(task.order.side, cause)) ?? this.state[cause];
   }
 
-  private serve(account: Account, spending: number, cause: Cause, lost: number[]): void {
-    const floor = Math.max(0, account.credit - spending);
+  /** A tick spends at most a share of one wide search. One that overdraws is paid off afterwards. */
+  private serve(account: Account, share: number, cause: Cause, lost: number[]): void {
+    const floor = Math.max(0, account.credit - share * WIDE.maxCells);
     for (const id of account.waiting) {
       if (account.credit <= floor) break;
       account.waiting.delete(id);
@@ -134,24 +117,14 @@ export class Detours {
     if (cause === "jammed" && !isBarred(agent) && this.avoidJam(agent, path)) return;
     // Until a unit has come free or a cell has opened, the answer is the same.
     if (holdUp.barredAt === this.openingsFor(agent)) return;
-    const isShortWalk =
-      this.roster.bodies.remaining[agent.slot] < SCOPES[0].ahead &&
-      this.roster.bodies.target[agent.slot] !== 0;
-    for (const scope of isShortWalk ? SCOPES.slice(0, 2) : SCOPES) {
-      const junction = this.junctionOf(agent, path, scope.ahead);
-      const isTaken = this.obstacles.isBarred(agent, junction.point);
-      if (isTaken && !junction.isEnd && scope !== SCOPES.at(-1)) continue;
-      const cells = this.search(agent, junction.point, isTaken, scope);
-      if (cells) {
-        holdUp.barredAt = undefined;
-        this.roster.bodies.waits[agent.slot] = 0;
-        this.take(agent, path, junction, cells);
-        return;
-      }
-      if (!localSearch().wasCutOff || (junction.isEnd && this.isEnclosed(agent, junction.point, isTaken)))
-        break;
+    const detour = this.findDetour(agent, path);
+    if (!detour) {
+      this.noteBarred(agent);
+      return;
     }
-    this.noteBarred(agent);
+    holdUp.barredAt = undefined;
+    this.roster.bodies.waits[agent.slot] = 0;
+    this.take(agent, path, detour);
   }
 
   protected noteBarred(agent: Agent): void {
@@ -162,7 +135,7 @@ export class Detours {
 
   private noteDiscovery(agent: Agent, holdUp: HoldUp): void {
     holdUp.discoveries = (holdUp.discoveries ?? 0) + 1;
-    if (holdUp.discoveries <= MOST_DISCOVERIES) this.progress.extendJourney(agent);
+    if (holdUp.discoveries <= DETOUR.discoveries) this.progress.extendJourney(agent);
   }
 
   /** Under fog, the count would tell of hidden units, and any tick may show a new way. */
@@ -175,115 +148,116 @@ export class Detours {
    * straightens as any other. Returns false if it is standing units that the walker has to get round.
    */
   private avoidJam(agent: Agent, path: Path): boolean {
-    const { profile } = agent;
-    const { width } = profile.grid;
-    const position = this.roster.positionOf(agent);
-    const cursor = this.cursor.startAt(path, width);
-    const away = (): number => distance(position, profile.centreOf(cursor.cell));
-    while (away() > JAM_SCOPE.ahead && cursor.back()) this.spent += 0.1;
-    for (let walked = away(); walked < JAM_SCOPE.ahead && cursor.forward(); walked++);
-    if (path.detour || away() > JAM_SCOPE.window || away() < NEAR_THE_END) return !path.detour;
-    const search = localSearch();
-    const cells = search.find({
-      ...JAM_SCOPE,
-      ...this.obstacles.tollsFor(agent, true),
-      profile,
-      start: this.roster.cellOf(agent),
-      towards: cursor.cell,
-      isGoal: (cell) => cell === cursor.cell,
-    });
-    this.spent += search.expanded;
+    // A jam near the end of a path is the goal's own crowd.
+    if (path.detour || this.roster.bodies.remaining[agent.slot] < NEAR.ahead) return false;
+    const detour = this.search(agent, path, WIDE, true);
+    if (detour) this.navigator.resume(agent, pathVia(agent.profile, detour, detour.junction, path));
     // A jam too large to see round is still a way through.
-    if (!cells) return search.wasCutOff;
-    this.navigator.resume(agent, cursor.pathVia(cornersOf(cells.reverse()), path));
-    return true;
+    return detour !== undefined || localSearch().wasCutOff;
   }
 
-  private junctionOf(agent: Agent, path: Path, ahead: number): Junction {
+  private findDetour(agent: Agent, path: Path): Detour | undefined {
+    const { remaining, target } = this.roster.bodies;
+    const detour = this.search(agent, path, NEAR, false);
+    const isNearEnd = remaining[agent.slot] < 2 * NEAR.ahead;
+    if (detour || (isNearEnd && this.isEnclosed(agent, path.end))) return detour;
+    // A battle is full of followers that are barred from a place close by, which is not worth a long walk.
+    const isFighting = isNearEnd && target[agent.slot] !== 0;
+    return (
+      this.search(agent, path, WIDE, false) ??
+      (isFighting ? undefined : this.search(agent, path, WIDEST, false))
+    );
+  }
+
+  private search(agent: Agent, path: Path, scope: Scope, countsJams: boolean): Detour | undefined {
     const { profile } = agent;
-    const cursor = this.cursor.startAt(path, profile.grid.width);
-    const isOnLastLeg = cursor.cell === path.lastCell && cursor.left < 1;
-    const aim = isOnLastLeg ? path.end : profile.centreOf(cursor.cell);
+    const { obstacles } = this;
     const position = this.roster.positionOf(agent);
-    const legLength = distance(position, aim);
-    if (legLength > ahead && !path.detour)
-      return { point: pointTowards(position, aim, ahead), mark: path, isEnd: false };
-    for (let walked = legLength; walked < ahead; walked++) {
-      if (cursor.forward()) continue;
-      const isLink = cursor.link !== 0;
-      const seesEnd = !isLink && distance(profile.centreOf(cursor.cell), path.end) < ahead;
-      return { point: seesEnd ? path.end : profile.centreOf(cursor.cell), mark: cursor, isEnd: true };
-    }
-    return { point: profile.centreOf(cursor.cell), mark: cursor, isEnd: false };
-  }
-
-  private search(agent: Agent, goal: Point, isTaken: boolean, scope: Scope): number[] | undefined {
-    const { profile } = agent;
-    const { directions } = profile.grid;
-    const reach = LAST_LINE * Math.max(1, 2 * agent.radius);
     const start = this.roster.cellOf(agent);
-    const goalCell = profile.cellAt(goal.x, goal.y);
+    const cellOf = ({ point }: Junction): number => profile.cellAt(point.x, point.y);
+    const junctions = junctionsOf(profile, position, path, scope.ahead);
+    const byCell = new Map(junctions.map((junction) => [cellOf(junction), junction]));
+    const last = junctions[junctions.length - 1];
+    const isByEnd = last.point === path.end ? this.nearnessTo(agent, path.end) : undefined;
+    // Links take long to list, and most ways round have no use for one.
+    const takesLinks = profile.grid.allLinks.length > 0 && (scope !== NEAR || last.isPastLink);
+    const arcs = takesLinks ? regionsOf(profile.grid).links.arcs : [];
+    const tolls = obstacles.tollsFor(agent, countsJams);
     const cells = localSearch().find({
-      ...scope,
+      ...tolls,
       profile,
       start,
-      towards: goalCell,
-      isGoal: (cell) => {
-        const from = cell === start ? this.roster.positionOf(agent) : profile.centreOf(cell);
-        if (distance(from, goal) > reach) return false;
-        const isInLine =
-          directions === 8 || Math.min(Math.abs(from.x - goal.x), Math.abs(from.y - goal.y)) <= 0.5;
-        return isTaken || cell === goalCell || (isInLine && this.obstacles.isClear(agent, from, goal));
-      },
-      ...this.obstacles.tollsFor(agent, false),
+      arcs,
+      maxCells: scope.maxCells,
+      towards: cellOf(junctions.find(({ point }) => !obstacles.isBarred(agent, point)) ?? last),
+      isGoal: (cell) =>
+        (byCell.has(cell) || isByEnd?.(cell === start ? position : profile.centreOf(cell)) === true) &&
+        (cell === start || tolls.tollAt(cell) !== BARRED),
     });
-    this.spent += localSearch().expanded;
-    return cells;
+    const { expanded, links } = localSearch();
+    this.spent += expanded + junctions.length + arcs.length;
+    return cells && { junction: byCell.get(cells[0]) ?? last, cells: cells.reverse(), links };
   }
 
-  private isEnclosed(agent: Agent, goal: Point, isTaken: boolean): boolean {
+  /** Tells the points from which a walker can go straight to the end of its path, or is beside those that stand on it. */
+  private nearnessTo(agent: Agent, end: Point): (from: Point) => boolean {
+    const isTaken = this.obstacles.isBarred(agent, end);
+    const isFourWay = agent.profile.grid.directions === 4;
+    return (from) => {
+      if (distance(from, end) > DETOUR.lastLine * Math.max(1, 2 * agent.radius)) return false;
+      if (isTaken) return this.obstacles.sees(agent, from, end);
+      const isInLine = !isFourWay || Math.min(Math.abs(from.x - end.x), Math.abs(from.y - end.y)) <= 0.5;
+      return isInLine && this.obstacles.isClear(agent, from, end);
+    };
+  }
+
+  /** A goal that is walled in is told from the cells round it, which spares the wide searches. */
+  private isEnclosed(agent: Agent, end: Point): boolean {
     const { profile } = agent;
-    const start = profile.cellAt(goal.x, goal.y);
-    localSearch().find({
+    const { tollAt, stepToll } = this.obstacles.tollsFor(agent, false);
+    const start = profile.cellAt(end.x, end.y);
+    const isByEnd = this.nearnessTo(agent, end);
+    const wayOut = localSearch().find({
       profile,
       start,
       towards: start,
-      window: WIDEST_WINDOW,
-      maxCells: ENCLOSURE_CELLS,
-      isGoal: () => false,
-      ...this.obstacles.tollsFor(agent, false),
+      maxCells: NEAR.maxCells,
+      isGoal: (cell) => cell === this.roster.cellOf(agent) || profile.grid.linksAt(cell).length > 0,
+      tollAt: (cell) => (isByEnd(profile.centreOf(cell)) ? 0 : tollAt(cell)),
+      stepToll,
     });
     this.spent += localSearch().expanded;
-    return isTaken || !localSearch().wasCutOff;
+    return !wayOut && !localSearch().wasCutOff;
   }
 
-  private take(agent: Agent, path: Path, junction: Junction, cells: number[]): void {
+  /** The stretch before any link becomes points that pass the units closely, and the rest becomes the route. */
+  private take(agent: Agent, path: Path, { cells, links, junction }: Detour): void {
     const { profile } = agent;
     const position = this.roster.positionOf(agent);
-    const points = this.pullTaut(agent, position, junction.point, cells);
+    const entry = links[0]?.index;
+    const goal = entry === undefined ? junction.point : profile.centreOf(cells[entry]);
+    const points = this.pullTaut(agent, position, goal, cells.slice(0, (entry ?? cells.length) + 1));
     this.spent += cells.length;
-    if (junction.isEnd || junction.mark === path) points.pop();
-    // A group member's spot may lie well away from the route's last cell, which the walker must not go back to.
+    // Only a cell of the route is a point to pass. The navigator makes for any other goal by itself.
+    if (entry !== undefined || junction.aim || !junction.mark) points.pop();
     const endCell = profile.cellAt(path.end.x, path.end.y);
-    const isPastRoute = junction.point === path.end && endCell !== path.lastCell;
-    if (points.length === 0 && !path.detour && !isPastRoute) {
-      // Further off, a unit that finds the line clear may be waiting its turn in a queue.
-      if (distance(position, path.end) < LAST_LINE) this.progress.noteDetour(agent);
-      return;
-    }
-    copyMark(junction.mark, path);
-    const onward = isPastRoute
-      ? newPath(routeThrough([endCell], profile.grid.width), path.end, path.checkedAt)
-      : path;
+    let onward = path;
+    if (entry !== undefined) {
+      const shifted = links.map(({ link, index }) => ({ link, index: index - entry }));
+      onward = pathVia(profile, { cells: cells.slice(entry), links: shifted }, junction, path);
+    } else if (junction.mark) copyMark(junction.mark, path);
+    else if (!junction.aim)
+      onward = newPath(routeThrough([endCell], profile.grid.width), path.end, path.checkedAt);
     onward.detour = points.reverse();
     this.navigator.resume(agent, onward);
-    this.progress.noteDetour(agent);
+    // One that is held up is running out of time already, or else waits its turn in a queue.
+    const isNew = points.length > 0 || distance(position, path.end) < DETOUR.lastLine;
+    if (isNew && !this.progress.isHeldUp(agent)) this.progress.noteDetour(agent);
   }
 
   /** The corners of a way through cells, cut short wherever neither a wall nor a unit is in between. */
-  private pullTaut(agent: Agent, position: Point, goal: Point, cells: number[]): Point[] {
+  private pullTaut(agent: Agent, position: Point, goal: Point, way: number[]): Point[] {
     const { profile } = agent;
-    const way = cells.toReversed();
     const corners = [
       ...cornersOf(way)
         .slice(1)
@@ -300,8 +274,4 @@ export class Detours {
     }
     return points;
   }
-}
-
-function cornersOf(way: number[]): number[] {
-  return way.filter((cell, index) => 2 * cell !== way[index - 1] + way[index + 1]);
 }

@@ -1,21 +1,19 @@
-import { STEP_X, STEP_Y } from "../../grid/steps.js";
+import { groupBy, type LinkArc } from "../../grid/link-graph.js";
+import { STEP_X, STEP_Y, STRAIGHT_COST } from "../../grid/steps.js";
+import type { PathLink } from "../../search/routes.js";
 import type { AgentProfile } from "../terrain/profile.js";
 
-/** The most cells that a window reaches from its middle. */
-export const WIDEST_WINDOW = 127;
 /** What `tollAt` gives for a cell that cannot be entered. */
 export const BARRED = -1;
 /** What it adds for a cell so close to a unit that a step out of it may be barred. Other tolls are even. */
 export const CLOSE_BY = 1;
 
-const SIDE_BITS = 8;
-const SIDE = 1 << SIDE_BITS;
 /** Small whole costs, so that plain lists can order the search. */
 export const STEP_COST = 10;
-const DIAGONAL_COST = 14;
-
-const columnOf = (node: number): number => node & (SIDE - 1);
-const rowOf = (node: number): number => node >> SIDE_BITS;
+const DIAGONAL_COST = Math.round(STEP_COST * Math.SQRT2);
+/** The cells that a search has met are kept in a hash table of this many bits, so a link may lead anywhere. */
+const TABLE_BITS = 16;
+const NODES = 1 << TABLE_BITS;
 
 export interface LocalQuery {
   profile: AgentProfile;
@@ -27,98 +25,134 @@ export interface LocalQuery {
   tollAt(cell: number): number;
   /** Likewise for the ground between two cells that are both close by. */
   stepToll(from: number, to: number): number;
-  window: number;
+  /** The links that it may take. */
+  arcs?: readonly LinkArc[];
+  /** How far from the start it may go. */
+  window?: number;
   maxCells: number;
 }
 
 /**
- * A* in a window round a unit, on the main thread, with other units as obstacles. It shares no tables with the
- * real search, because units move every tick and those tables are for things that do not.
+ * A small A* round a unit, on the main thread, with other units as obstacles. It shares no tables with the real
+ * search, because units move every tick and those tables are for things that do not.
  */
 export class LocalSearch {
   /** Of the last search: the cells that it expanded, and whether only its limits kept it from going on. */
   expanded = 0;
   wasCutOff = false;
-  private readonly stamps = new Uint32Array(SIDE * SIDE);
-  private readonly costs = new Int32Array(SIDE * SIDE);
-  private readonly tolls = new Int32Array(SIDE * SIDE);
-  private readonly cameBy = new Uint8Array(SIDE * SIDE);
+  /** Of the last way found: its links, each with the number of cells between the start and its entrance. */
+  links: PathLink[] = [];
+  private readonly stamps = new Uint32Array(NODES);
+  private readonly cells = new Int32Array(NODES);
+  private readonly costs = new Int32Array(NODES);
+  private readonly tolls = new Int32Array(NODES);
+  private readonly isClosed = new Uint8Array(NODES);
+  private readonly parents = new Int32Array(NODES);
+  private readonly cameByLink = new Float64Array(NODES);
   private stamp = 0;
+  private size = 0;
 
   /** The cells of a cheapest way, from its end back to the start. */
   find(query: LocalQuery): number[] | undefined {
-    const { profile, start, towards, window } = query;
+    const { profile, start, arcs = [], window = Infinity } = query;
     const { steps, penalty, width, directions } = profile.grid;
-    const { stamps, costs, tolls, cameBy } = this;
-    const stamp = ++this.stamp;
-    const left = (start % width) - WIDEST_WINDOW;
-    const top = Math.floor(start / width) - WIDEST_WINDOW;
-    const goalColumn = (towards % width) - left;
-    const goalRow = Math.floor(towards / width) - top;
-    const saved = directions === 8 ? 2 * STEP_COST - DIAGONAL_COST : 0;
-    const turn = directions === 8 ? 1 : 2;
-    const cellOf = (node: number): number => (top + rowOf(node)) * width + left + columnOf(node);
-    const estimate = (node: number): number => {
-      const across = Math.abs(columnOf(node) - goalColumn);
-      const down = Math.abs(rowOf(node) - goalRow);
-      return STEP_COST * (across + down) - saved * Math.min(across, down);
-    };
-    const tollOf = (node: number): number => {
-      if (stamps[node] !== stamp) {
-        stamps[node] = stamp;
-        costs[node] = 0x7fffffff;
-        tolls[node] = query.tollAt(cellOf(node));
-      }
-      return tolls[node];
+    const { cells, costs, tolls, isClosed } = this;
+    const arcsFrom = arcs.length > 0 ? groupBy(arcs, ({ entry }) => entry) : undefined;
+    const estimate = estimator(query);
+    const least = estimate(start);
+    const open: number[][] = [];
+    let excess = 0;
+    const reach = (node: number, parent: number, cost: number, link: number): void => {
+      if (cost >= costs[node] || isClosed[node]) return;
+      costs[node] = cost;
+      this.parents[node] = parent;
+      this.cameByLink[node] = link;
+      const list = Math.max(excess, cost + estimate(cells[node]) - least);
+      if (!open[list]?.push(node)) open[list] = [node];
     };
 
-    const first = WIDEST_WINDOW * SIDE + WIDEST_WINDOW;
-    const least = estimate(first);
-    const open = [[first]];
-    tollOf(first);
-    costs[first] = this.expanded = 0;
+    this.stamp++;
+    this.size = this.expanded = 0;
     this.wasCutOff = false;
-    for (let excess = 0; excess < open.length; excess++) {
+    for (reach(this.nodeOf(start, query), -1, 0, 0); excess < open.length; excess++) {
       while (open[excess]?.length) {
         const node = open[excess].pop() as number;
-        if (costs[node] + estimate(node) !== least + excess) continue;
-        const cell = cellOf(node);
-        if (query.isGoal(cell)) return this.trace(node, first).map(cellOf);
-        const offCentre = Math.max(
-          Math.abs(columnOf(node) - WIDEST_WINDOW),
-          Math.abs(rowOf(node) - WIDEST_WINDOW),
-        );
-        const isSpent = ++this.expanded > query.maxCells;
-        this.wasCutOff ||= isSpent || offCentre >= window;
+        const cell = cells[node];
+        if (isClosed[node]) continue;
+        if (query.isGoal(cell)) return this.trace(node);
+        isClosed[node] = 1;
+        const across = Math.abs((cell % width) - (start % width));
+        const isOnRim = Math.max(across, Math.abs(((cell / width) | 0) - ((start / width) | 0))) >= window;
+        const isSpent = ++this.expanded > query.maxCells || 2 * this.size > NODES;
+        this.wasCutOff ||= isSpent || isOnRim;
         if (isSpent) return undefined;
-        for (let direction = 0; direction < 8 && offCentre < window; direction += turn) {
-          const next = node + STEP_X[direction] + STEP_Y[direction] * SIDE;
-          if (!(steps[cell] & (1 << direction)) || tollOf(next) === BARRED) continue;
-          const between = tolls[node] & tolls[next] & CLOSE_BY ? query.stepToll(cell, cellOf(next)) : 0;
-          if (between === BARRED) continue;
-          const cost =
-            costs[node] +
-            (direction & 1 ? DIAGONAL_COST : STEP_COST) +
-            penalty[cellOf(next)] +
-            Math.max(between, tolls[next]);
-          if (cost >= costs[next]) continue;
-          costs[next] = cost;
-          cameBy[next] = direction;
-          const nextExcess = cost + estimate(next) - least;
-          open[nextExcess] ??= [];
-          open[nextExcess].push(next);
+        for (let direction = 0; direction < 8 && !isOnRim; direction += 8 / directions) {
+          if (!(steps[cell] & (1 << direction))) continue;
+          const next = this.nodeOf(cell + STEP_X[direction] + STEP_Y[direction] * width, query);
+          if (tolls[next] === BARRED || isClosed[next]) continue;
+          const between = tolls[node] & tolls[next] & CLOSE_BY ? query.stepToll(cell, cells[next]) : 0;
+          const length = direction & 1 ? DIAGONAL_COST : STEP_COST;
+          if (between !== BARRED)
+            reach(
+              next,
+              node,
+              costs[node] + length + penalty[cells[next]] + Math.max(between, tolls[next]),
+              0,
+            );
         }
+        if (!arcsFrom || tolls[node] === BARRED) continue;
+        // A unit comes out beside an exit that is taken, so the search goes on from there.
+        for (const arc of arcsFrom.get(cell) ?? [])
+          reach(this.nodeOf(arc.exit, query), node, costs[node] + costOf(arc), arc.link.id);
       }
     }
     return undefined;
   }
 
-  private trace(last: number, first: number): number[] {
-    const nodes = [last];
-    for (let node = last; node !== first; nodes.push(node))
-      node -= STEP_X[this.cameBy[node]] + STEP_Y[this.cameBy[node]] * SIDE;
-    return nodes;
+  private nodeOf(cell: number, query: LocalQuery): number {
+    const { stamps, cells, stamp } = this;
+    let node = Math.imul(cell, 0x9e3779b1) >>> (32 - TABLE_BITS);
+    while (stamps[node] === stamp && cells[node] !== cell) node = (node + 1) % NODES;
+    if (stamps[node] === stamp) return node;
+    this.size++;
+    stamps[node] = stamp;
+    cells[node] = cell;
+    this.costs[node] = 0x7fffffff;
+    this.isClosed[node] = 0;
+    this.tolls[node] = query.tollAt(cell);
+    return node;
   }
+
+  private trace(last: number): number[] {
+    const nodes: number[] = [];
+    for (let node = last; node >= 0; node = this.parents[node]) nodes.push(node);
+    this.links = [];
+    for (let index = 0; index < nodes.length - 1; index++) {
+      const link = this.cameByLink[nodes[nodes.length - 2 - index]];
+      if (link !== 0) this.links.push({ link, index });
+    }
+    return nodes.map((node) => this.cells[node]);
+  }
+}
+
+const costOf = ({ cost }: LinkArc): number => Math.round((cost * STEP_COST) / STRAIGHT_COST);
+
+/** The least that the rest of a way can cost: on foot, or else by the free link that ends best. */
+function estimator({ profile, towards, arcs = [], tollAt }: LocalQuery): (cell: number) => number {
+  const { width, directions } = profile.grid;
+  const saved = directions === 8 ? 2 * STEP_COST - DIAGONAL_COST : 0;
+  const onFoot = (cell: number): number => {
+    const across = Math.abs((cell % width) - (towards % width));
+    const down = Math.abs(((cell / width) | 0) - ((towards / width) | 0));
+    return STEP_COST * (across + down) - saved * Math.min(across, down);
+  };
+  let byLink = 0x7fffffff;
+  for (const arc of arcs) {
+    const cost = costOf(arc) + onFoot(arc.exit);
+    const isBetter = cost < Math.min(byLink, onFoot(arc.entry));
+    if (isBetter && tollAt(arc.entry) !== BARRED && tollAt(arc.exit) !== BARRED) byLink = cost;
+  }
+  return (cell) => Math.min(onFoot(cell), byLink);
 }
 
 let shared: LocalSearch | undefined;

@@ -1,25 +1,17 @@
 import { MAX_PENALTY, type Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
-import { centroid, distance, lengthOf } from "../base/geometry.js";
+import { centroid, distance, lengthOf, pointTowards } from "../base/geometry.js";
 import { FIRM, isStanding, WALKING } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
 import { Raycast } from "../terrain/raycast.js";
 import type { Agent } from "./agent.js";
+import { DETOUR } from "./detour-tuning.js";
 import { BARRED, CLOSE_BY, type LocalQuery } from "./local-search.js";
-import { isCrawling } from "./progress.js";
+import { isCrawling, PROGRESS } from "./progress.js";
 import type { Sightings } from "./sightings.js";
 
-/** A way may graze a unit by this share of the walker's radius, since the walker slides round. */
-const GRAZE = 0.1;
-const HALF_STEP = 0.71;
-const LEAST_SPACING = 0.25;
-/** An enemy that walks is an obstacle once it has been stalled this long. */
-const STALLED_SECONDS = 0.25;
-/** Each crawling walker adds these tenths of a step to the cells round it. */
-const JAM_TOLL = 6;
-
-/** Likewise for squeezing past a friend that stands firm. */
-const SQUEEZE_TOLL = 120;
+/** Every point of a step lies this near to the centre of one of its cells. */
+const HALF_STEP = Math.SQRT1_2;
 
 /** Other units, as one walker's search for a detour sees them. */
 export class Obstacles {
@@ -33,7 +25,7 @@ export class Obstacles {
     private readonly roster: Roster<Agent>,
     private readonly sightings: Sightings | undefined,
   ) {
-    this.stalledTicks = clock.ticksIn(STALLED_SECONDS);
+    this.stalledTicks = clock.ticksIn(PROGRESS.reviewSeconds);
   }
 
   /** Runs one walker's searches, during which no unit moves. Returns whether its side found any unit anew. */
@@ -76,7 +68,7 @@ export class Obstacles {
 
   isBarred(agent: Agent, point: Point): boolean {
     const { neighbours } = this.roster;
-    const core = agent.radius * (1 - GRAZE);
+    const core = agent.radius * (1 - DETOUR.graze);
     for (let index = this.near(agent, point, core) - 1; index >= 0; index--) {
       const other = neighbours.found[index];
       if (this.bars(agent, other) && this.heeds(agent, other)) return true;
@@ -84,14 +76,28 @@ export class Obstacles {
     return this.gapToRemembered(agent, point, core) < core;
   }
 
+  /** Whether no wall lies between two points. */
+  sees({ profile }: Agent, from: Point, to: Point): boolean {
+    return this.raycast.isClear(profile, 0, from, to, MAX_PENALTY);
+  }
+
   /** Whether a walker could go straight from one point to another, past both walls and units. */
   isClear(agent: Agent, from: Point, to: Point, ceiling = MAX_PENALTY): boolean {
     if (!this.raycast.isClear(agent.profile, agent.radius, from, to, ceiling)) return false;
-    const samples = Math.ceil(distance(from, to) / Math.max(agent.radius, LEAST_SPACING));
-    for (let sample = 1; sample < samples; sample++) {
-      const share = sample / samples;
-      const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
-      if (this.isBarred(agent, point)) return false;
+    const { bodies, neighbours } = this.roster;
+    const core = agent.radius * (1 - DETOUR.graze);
+    const length = distance(from, to);
+    for (let walked = 0; walked < length; walked += HALF_STEP) {
+      const point = pointTowards(from, to, walked);
+      for (let index = this.near(agent, point, core + HALF_STEP) - 1; index >= 0; index--) {
+        const other = neighbours.found[index];
+        const [x, y] = [bodies.x[other] - from.x, bodies.y[other] - from.y];
+        const along = (x * (to.x - from.x) + y * (to.y - from.y)) / length;
+        const aside = Math.abs(x * (to.y - from.y) - y * (to.x - from.x)) / length;
+        const isOnLine = along > 0 && along < length && aside < core + bodies.radius[other];
+        if (isOnLine && this.bars(agent, other) && this.heeds(agent, other)) return false;
+      }
+      if (walked > 0 && this.gapToRemembered(agent, point, core) < core) return false;
     }
     return true;
   }
@@ -123,7 +129,7 @@ export class Obstacles {
   private tollAt(agent: Agent, point: Point, countsJams: boolean): number {
     const { bodies, neighbours } = this.roster;
     const { x, y } = point;
-    const core = agent.radius * (1 - GRAZE);
+    const core = agent.radius * (1 - DETOUR.graze);
     let toll = 0;
     for (let index = this.near(agent, point, core + HALF_STEP) - 1; index >= 0; index--) {
       const other = neighbours.found[index];
@@ -131,8 +137,8 @@ export class Obstacles {
       if (this.bars(agent, other)) {
         const overlaps = lengthOf(bodies.x[other] - x, bodies.y[other] - y) < core + bodies.radius[other];
         if (overlaps && !this.yields(agent, other)) return BARRED;
-        toll = (toll + (overlaps ? SQUEEZE_TOLL : 0)) | CLOSE_BY;
-      } else if (countsJams && this.isJammed(agent, other)) toll += JAM_TOLL;
+        toll = (toll + (overlaps ? DETOUR.toll.squeeze : 0)) | CLOSE_BY;
+      } else if (countsJams && this.isJammed(agent, other)) toll += DETOUR.toll.jam;
     }
     const gap = this.gapToRemembered(agent, point, core + HALF_STEP);
     if (gap < core) return BARRED;

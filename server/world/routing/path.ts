@@ -1,7 +1,7 @@
 import type { Point } from "../../../shared/space.js";
 import { STEP_BITS } from "../../../shared/steer.js";
 import type { Grid } from "../../grid/grid.js";
-import type { PathStatus, Route } from "../../search/routes.js";
+import type { PathLink, PathStatus, Route } from "../../search/routes.js";
 
 /** A place on a route. Routes never change, so the members of a group share theirs. */
 export interface Mark {
@@ -32,16 +32,23 @@ export function newPath(route: Route, end: Point, checkedAt: number): Path {
   return { route, corner: 0, cell: cells[0], left, lastCell, end, ceiling: 0, checkedAt, detour: undefined };
 }
 
-/** A route made without a search. Each cell lies on a row, column or diagonal with the one before. */
-export function routeThrough(cells: number[], width: number, status: PathStatus = "found"): Route {
-  const route = {
+/** A route made without a search. Each cell lies on a row, column or diagonal with the one before, or past a link. */
+export function routeThrough(
+  cells: number[],
+  width: number,
+  status: PathStatus = "found",
+  links?: PathLink[],
+): Route {
+  const route: Route = {
     status,
     cells: Int32Array.from(cells),
     lastCell: cells.at(-1) ?? -1,
     straights: 0,
     diagonals: 0,
   };
+  if (links?.length) route.links = links;
   for (let index = 1; index < cells.length; index++) {
+    if (links?.some((link) => link.index === index - 1)) continue;
     const across = Math.abs((cells[index] % width) - (cells[index - 1] % width));
     const down = Math.abs(Math.floor(cells[index] / width) - Math.floor(cells[index - 1] / width));
     route.diagonals += Math.min(across, down);
@@ -140,22 +147,28 @@ export class Cursor implements Mark {
     return this.run(Infinity) > 0;
   }
 
-  /** A path that goes through some corners to the cursor's cell, and on from there as the cursor would. */
-  pathVia(corners: number[], { lastCell, end, checkedAt }: Path): Path {
-    const { link } = this;
-    const isOnCorner = this.cell === this.cornerCell;
-    const goesOn =
-      link !== 0 || !isOnCorner || this.corner < this.route.cells.length - 1 || !!this.route.tail;
-    const own = isOnCorner && goesOn ? corners.slice(0, -1) : corners;
-    const { cells, tail } = this.route;
-    const route: Route = { ...routeThrough(corners, this.width), cells: Int32Array.from(own), lastCell };
-    if (goesOn) route.tail = this.corner === cells.length ? tail : { route: this.route, index: this.corner };
+  /** A path along a route that ends in the cursor's cell, and on from there as the cursor would go. */
+  pathVia(before: Route, { lastCell, end, checkedAt }: Path): Path {
+    const route = { ...before, lastCell };
+    const { left } = this;
+    // A tail begins with a straight run, so any links that come first are taken over.
+    const corners = [...before.cells];
+    for (; this.link !== 0; corners.push(this.cell)) {
+      route.links = [...(route.links ?? []), { link: this.link, index: corners.length - 1 }];
+      this.crossLink();
+    }
+    route.cells = Int32Array.from(corners);
+    if (this.toCorner()) {
+      this.joinTail();
+      route.tail = { route: this.route, index: this.corner };
+    }
     const path = newPath(route, end, checkedAt);
-    path.left += this.left;
+    path.left += left;
     return path;
   }
 
   crossLink(): void {
+    this.joinTail();
     this.cell = this.route.cells[++this.corner];
     this.startAt(this, this.width);
   }
