@@ -258,13 +258,9 @@ export class Detours {
   /** The corners of a way through cells, cut short wherever neither a wall nor a unit is in between. */
   private pullTaut(agent: Agent, position: Point, goal: Point, way: number[]): Point[] {
     const { profile } = agent;
-    const corners = [
-      ...cornersOf(way)
-        .slice(1)
-        .map((cell) => profile.centreOf(cell)),
-      goal,
-    ];
-    if (profile.grid.directions === 4) return corners;
+    const [own, ...corners] = [...cornersOf(way).map((cell) => profile.centreOf(cell)), goal];
+    // With four directions, one that is wedged among units backs into line first.
+    if (profile.grid.directions === 4) return this.progress.isHeldUp(agent) ? [own, ...corners] : corners;
     const ceiling = way.reduce((most, cell) => Math.max(most, profile.grid.penalty[cell]), 0);
     const points: Point[] = [];
     for (const [index, corner] of corners.entries()) {
