@@ -33,6 +33,11 @@ export function nearestInRect({ x, y }: Point, rect: Rect): Point {
   return { x: clamp(x, rect.x, rect.x + rect.width), y: clamp(y, rect.y, rect.y + rect.height) };
 }
 
+/** `Math.max(0, value)` without its branch, which in a crowd is mispredicted half of the time. */
+export function positivePart(value: number): number {
+  return (value + Math.abs(value)) / 2;
+}
+
 export function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value));
 }

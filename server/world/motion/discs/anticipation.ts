@@ -1,8 +1,11 @@
+import type { Point } from "../../../../shared/space.js";
+import { ALL_OPEN } from "../../../../shared/walls.js";
 import type { Clock } from "../../base/clock.js";
-import { clamp, lengthOf } from "../../base/geometry.js";
+import { clamp, lengthOf, positivePart } from "../../base/geometry.js";
 import { isStanding, WALKING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { CROWD } from "./tuning.js";
+import { holdToWalls } from "./wall-slide.js";
 
 /** Every so often a walker looks at those ahead, and picks a turn and a pace that it keeps until its next look. */
 export class Anticipation {
@@ -13,6 +16,7 @@ export class Anticipation {
   /** The slots of those that the walker in hand heeds, and their squared distances, the nearest first. */
   private readonly nearest = new Int32Array(CROWD.neighbours + 1);
   private readonly squares = new Float64Array(CROWD.neighbours + 1);
+  private readonly step: Point = { x: 0.5, y: 0.5 };
 
   constructor(
     private readonly clock: Clock,
@@ -52,8 +56,22 @@ export class Anticipation {
   /** All of it is worked out in the walker's own frame: ahead, and to its right. */
   private look(slot: number): void {
     const { bodies } = this.roster;
-    const { x, y, vx, vy, radius, headingX, headingY, mode, stride, paceLimit, swerve, braking, wariness } =
-      bodies;
+    const {
+      x,
+      y,
+      vx,
+      vy,
+      radius,
+      headingX,
+      headingY,
+      mode,
+      stride,
+      paceLimit,
+      swerve,
+      braking,
+      wariness,
+      mask,
+    } = bodies;
     const pace = lengthOf(bodies.stepX[slot], bodies.stepY[slot]);
     const count = pace > 0 ? this.findNearest(slot) : 0;
     const aheadX = headingX[slot];
@@ -73,9 +91,12 @@ export class Anticipation {
       let itsRight = vy[other] * aheadX - vx[other] * aheadY;
       if (alike > 0) {
         const apart = Math.sqrt(this.squares[index]);
-        const closeness = alike * Math.max(0, 2 - apart / reach);
+        const closeness = alike * positivePart(2 - apart / reach);
         spread -= (closeness * right) / apart;
-        brake = Math.max(brake, closeness * (1 - Math.abs(right) / reach) * Math.max(0, 1 - itsAhead / pace));
+        brake = Math.max(
+          brake,
+          closeness * (1 - Math.abs(right) / reach) * positivePart(1 - itsAhead / pace),
+        );
         wary = Math.max(wary, wariness[other] * alike * CROWD.hearsay);
         // A fellow is overtaken only if it is slower by choice, and not because it queues.
         const meant = Math.min(stride[other], paceLimit[other]);
@@ -84,22 +105,33 @@ export class Anticipation {
       }
       const closing = pace - itsAhead;
       const squared = closing * closing + itsRight * itsRight;
-      const nearestIn = (ahead * closing - right * itsRight) / squared;
-      const miss = Math.abs(ahead * itsRight + right * closing) / Math.sqrt(squared);
-      if (!(nearestIn > 0 && miss < reach)) continue;
-      const touchIn = Math.max(0, nearestIn - Math.sqrt((reach * reach - miss * miss) / squared));
+      // The times until they are nearest and until they touch, and by how much they miss, are all scaled by `squared`.
+      const nearing = ahead * closing - right * itsRight;
+      const across = ahead * itsRight + right * closing;
+      const depth = reach * reach * squared - across * across;
+      if (nearing <= 0 || depth <= 0) continue;
+      const soon = 1 - positivePart(nearing - Math.sqrt(depth)) / (squared * this.horizonTicks);
+      if (soon <= 0) continue;
+      const speed = Math.sqrt(squared);
       const isImmovable = isStanding(mode[other]) || bodies.areEnemies(slot, other);
-      const urgency =
-        Math.max(0, 1 - touchIn / this.horizonTicks) *
-        (1 - miss / reach) *
-        Math.min(1, Math.sqrt(squared) / pace) *
-        (isImmovable ? 2 : bodies.lightness(slot, other));
-      wary = Math.max(wary, -alike * Math.min(1, bodies.lightness(slot, other)));
-      const passesOnRight = right + itsRight * nearestIn > Math.max(0, -alike) * CROWD.keepRight * reach;
+      const share = isImmovable ? 2 : bodies.lightness(slot, other);
+      const urgency = soon * (1 - Math.abs(across) / (speed * reach)) * Math.min(1, speed / pace) * share;
+      wary = Math.max(wary, -alike * Math.min(1, share));
+      const passesOnRight =
+        right + (itsRight * nearing) / squared > Math.max(0, -alike) * CROWD.keepRight * reach;
       dodge += passesOnRight ? -urgency : urgency;
     }
-    const turn = dodge + wary * CROWD.keepRight + (1 - wary) * spread * CROWD.spread;
+    let turn = dodge + wary * CROWD.keepRight + (1 - wary) * spread * CROWD.spread;
     wariness[slot] = wary;
+    if (CROWD.x2 && mask[slot] !== ALL_OPEN && Math.abs(turn) >= CROWD.leastTurn) {
+      // To turn into a wall would only slow it.
+      const { step } = this;
+      const aside = turn > 0 ? pace : -pace;
+      step.x = -aheadY * aside;
+      step.y = aheadX * aside;
+      holdToWalls(this.roster, slot, step);
+      turn *= positivePart((step.y * aheadX - step.x * aheadY) / aside);
+    }
     swerve[slot] = Math.abs(turn) < CROWD.leastTurn ? 0 : clamp(turn, -CROWD.widestTurn, CROWD.widestTurn);
     braking[slot] = Math.min(1, brake) * CROWD.braking;
   }

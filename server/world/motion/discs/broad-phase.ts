@@ -3,7 +3,7 @@
 // That reads memory in order and meets each pair once, which in a crowd is several times faster than a query
 // for each unit.
 
-import { WIDEST_MARGIN, YIELDING } from "../../bodies/bodies.js";
+import { WALKING, WIDEST_MARGIN, YIELDING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { atLeast } from "./scratch.js";
 
@@ -60,7 +60,7 @@ export class BroadPhase {
       this.loadBand(bandStarts[band], count);
       this.sweepBand(bandStarts[band], count, band === 0 ? -WIDEST_MARGIN : band << BAND_SHIFT);
     }
-    this.dropIdlePairs();
+    this.keepPairsThatMatter();
     return true;
   }
 
@@ -183,17 +183,25 @@ export class BroadPhase {
     this.pairsEnd = pairsEnd;
   }
 
-  /** Drops the pairs that pass through each other, and those that are both at rest. */
-  private dropIdlePairs(): void {
-    const { layer, mode } = this.roster.bodies;
+  /** Most neighbours are both at rest, pass through each other, or just walk alongside. */
+  private keepPairsThatMatter(): void {
+    const { x, y, stepX, stepY, radius, layer, mode, team, target, hasRelations } = this.roster.bodies;
     const { pairs, pairsEnd } = this;
     let end = 0;
     for (let index = 0; index < pairsEnd; index += 2) {
       const a = pairs[index];
       const b = pairs[index + 1];
+      const dx = x[b] - x[a];
+      const dy = y[b] - y[a];
+      const reach = radius[a] + radius[b];
+      // The gap and the rate of closing, each times about the distance, which spares a square root.
+      const gap = (dx * dx + dy * dy - reach * reach) / 2;
+      let matters = +(gap < 0) | +(gap < (stepX[a] - stepX[b]) * dx + (stepY[a] - stepY[b]) * dy);
+      if (mode[a] !== WALKING || mode[b] !== WALKING) matters = +(mode[a] >= YIELDING || mode[b] >= YIELDING);
+      else if (hasRelations) matters |= +(team[a] !== team[b] || target[a] !== target[b]);
       pairs[end] = a;
       pairs[end + 1] = b;
-      if (layer[a] & layer[b] && (mode[a] >= YIELDING || mode[b] >= YIELDING)) end += 2;
+      end += (hasRelations && !(layer[a] & layer[b]) ? 0 : matters) << 1;
     }
     this.pairsEnd = end;
   }

@@ -2,10 +2,11 @@
 // Real-Time Crowd Simulation" (2017). Each says how far units may close along the line that joins them at the start
 // of the tick, so a pass takes no square root, and no step is long enough to jump a unit.
 import type { Point } from "../../../../shared/space.js";
-import { ALL_OPEN, slide } from "../../../../shared/walls.js";
+import { ALL_OPEN } from "../../../../shared/walls.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { atLeast } from "./scratch.js";
 import { CROWD } from "./tuning.js";
+import { holdToWalls } from "./wall-slide.js";
 
 const ROUNDING = 1e-9;
 
@@ -41,7 +42,7 @@ export class Constraints {
   private byWalls: Int32Array = new Int32Array(0);
   private byWallsCount = 0;
   private isByWall: Uint8Array = new Uint8Array(0);
-  private readonly point: Point = { x: 0.5, y: 0.5 };
+  private readonly step: Point = { x: 0.5, y: 0.5 };
 
   constructor(private readonly roster: Roster<Body>) {}
 
@@ -68,7 +69,7 @@ export class Constraints {
     for (let pass = 0; pass < CROWD.passes; pass++) {
       this.part();
       this.applyLimits();
-      while (this.byWallsCount > 0) this.holdToWalls(this.byWalls[--this.byWallsCount]);
+      while (this.byWallsCount > 0) this.applyWalls(this.byWalls[--this.byWallsCount]);
     }
   }
 
@@ -108,17 +109,14 @@ export class Constraints {
     this.byWalls[this.byWallsCount++] = slot;
   }
 
-  private holdToWalls(slot: number): void {
-    const { bodies, profiles } = this.roster;
-    const { x, y, stepX, stepY } = bodies;
-    const { point } = this;
-    const profile = profiles[bodies.profile[slot]];
+  private applyWalls(slot: number): void {
+    const { stepX, stepY } = this.roster.bodies;
+    const { step } = this;
     this.isByWall[slot] = 0;
-    point.x = x[slot];
-    point.y = y[slot];
-    if (!profile.grid.blocked[bodies.cell[slot]])
-      slide(profile, bodies.radius[slot], point, stepX[slot], stepY[slot]);
-    stepX[slot] = point.x - x[slot];
-    stepY[slot] = point.y - y[slot];
+    step.x = stepX[slot];
+    step.y = stepY[slot];
+    holdToWalls(this.roster, slot, step);
+    stepX[slot] = step.x;
+    stepY[slot] = step.y;
   }
 }

@@ -1,5 +1,6 @@
+import { ALL_OPEN } from "../../../../shared/walls.js";
 import type { Clock } from "../../base/clock.js";
-import { lengthOf } from "../../base/geometry.js";
+import { lengthOf, positivePart } from "../../base/geometry.js";
 import { ASLEEP, DRIVEN, isStanding, WALKING, YIELDING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Body, Roster } from "../../bodies/roster.js";
@@ -29,7 +30,9 @@ export class Contacts {
 
   gather({ pairs, pairsEnd }: BroadPhase, facts: CrowdFacts): void {
     const { bodies } = this.roster;
-    const { x, y, stepX, stepY, radius, mode, end, hasRelations } = bodies;
+    const { x, y, stepX, stepY, headingX, headingY, radius, mass, mask, squeeze, mode, end, hasRelations } =
+      bodies;
+    const { constraints, spring } = this;
     this.facesSolid = atLeast(this.facesSolid, end).fill(0, 0, end);
     this.isNoted = atLeast(this.isNoted, end).fill(0, 0, end);
     this.constraints.clear(pairsEnd / 2);
@@ -41,28 +44,29 @@ export class Contacts {
       const apart = Math.sqrt(dx * dx + dy * dy);
       const towardsX = dx / apart;
       const towardsY = dy / apart;
-      const gap = apart - radius[a] - radius[b];
-      const areWalkers = mode[a] === WALKING && mode[b] === WALKING;
-      if (!areWalkers || (hasRelations && (bodies.isSolidTo(a, b) || bodies.isSolidTo(b, a))))
+      const reach = radius[a] + radius[b];
+      const gap = apart - reach;
+      if (
+        mode[a] !== WALKING ||
+        mode[b] !== WALKING ||
+        (hasRelations && (bodies.isSolidTo(a, b) || bodies.isSolidTo(b, a)))
+      ) {
         this.meet(a, b, towardsX, towardsY, gap, facts);
-      // Most neighbours just walk alongside.
-      else if (gap < Math.max(0, (stepX[a] - stepX[b]) * towardsX + (stepY[a] - stepY[b]) * towardsY))
-        this.jostle(a, b, towardsX, towardsY, gap);
+        continue;
+      }
+      if (((mask[a] !== ALL_OPEN && mask[b] !== ALL_OPEN) || squeeze[a] + squeeze[b] > 0) && this.pass(a, b))
+        continue;
+      // Two walking friends are soft: they spring apart gently, and are rigid only once they have given all they can.
+      const own = (CROWD.yielding + positivePart(headingX[a] * towardsX + headingY[a] * towardsY)) * mass[b];
+      const its = (CROWD.yielding + positivePart(-headingX[b] * towardsX - headingY[b] * towardsY)) * mass[a];
+      const share = own / (own + its);
+      const push = positivePart(-gap) * spring;
+      stepX[a] -= towardsX * push * share;
+      stepY[a] -= towardsY * push * share;
+      stepX[b] += towardsX * push * (1 - share);
+      stepY[b] += towardsY * push * (1 - share);
+      constraints.share(a, b, towardsX, towardsY, gap + CROWD.give * reach, share);
     }
-  }
-
-  /** Two walking friends are soft: they spring apart gently, and are rigid only once they have given all they can. */
-  private jostle(a: number, b: number, towardsX: number, towardsY: number, gap: number): void {
-    if (this.pass(a, b, towardsX, towardsY)) return;
-    const { stepX, stepY, radius } = this.roster.bodies;
-    const own = this.readiness(a, towardsX, towardsY);
-    const share = own / (own + this.readiness(b, -towardsX, -towardsY));
-    const push = Math.max(0, -gap) * this.spring;
-    stepX[a] -= towardsX * push * share;
-    stepY[a] -= towardsY * push * share;
-    stepX[b] += towardsX * push * (1 - share);
-    stepY[b] += towardsY * push * (1 - share);
-    this.constraints.share(a, b, towardsX, towardsY, gap + CROWD.give * (radius[a] + radius[b]), share);
   }
 
   private meet(
@@ -77,7 +81,7 @@ export class Contacts {
     const { mode, radius } = bodies;
     this.wake(a, b);
     this.wake(b, a);
-    if (this.pass(a, b, towardsX, towardsY)) return;
+    if (this.pass(a, b)) return;
     const room = gap > -CROWD.restingOverlap * (radius[a] + radius[b]) ? Math.max(0, gap) : gap;
     const stopsA = isStanding(mode[b]) || bodies.isSolidTo(a, b);
     const stopsB = isStanding(mode[a]) || bodies.isSolidTo(b, a);
@@ -92,11 +96,8 @@ export class Contacts {
     this.constraints.share(a, b, towardsX, towardsY, room, share);
   }
 
-  private pass(a: number, b: number, towardsX: number, towardsY: number): boolean {
-    const { roster } = this;
-    return (
-      passesThrough(roster, a, b, towardsX, towardsY) || passesThrough(roster, b, a, -towardsX, -towardsY)
-    );
+  private pass(a: number, b: number): boolean {
+    return passesThrough(this.roster, a, b) || passesThrough(this.roster, b, a);
   }
 
   /** Its inverse mass, more or less: one that walks into another takes most of that back, so a queue does not press. */

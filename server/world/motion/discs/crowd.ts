@@ -34,8 +34,8 @@ export class Crowd {
   }
 
   move(facts: CrowdFacts): void {
-    if (!this.broadPhase.update()) return;
     this.anticipation.bendSteps();
+    if (!this.broadPhase.update()) return;
     this.contacts.gather(this.broadPhase, facts);
     this.constraints.solve();
     this.integration.moveAll(facts);

@@ -1,5 +1,5 @@
 import type { Point } from "../../../../shared/space.js";
-import { ALL_OPEN, slide } from "../../../../shared/walls.js";
+import { ALL_OPEN } from "../../../../shared/walls.js";
 import type { Clock } from "../../base/clock.js";
 import { lengthOf } from "../../base/geometry.js";
 import { ASLEEP, DRIVEN, WALKING, YIELDING } from "../../bodies/bodies.js";
@@ -10,12 +10,13 @@ import type { AgentProfile } from "../../terrain/profile.js";
 import type { Contacts } from "./contacts.js";
 import { shareClearOfSolids } from "./solids.js";
 import { CROWD } from "./tuning.js";
+import { holdToWalls } from "./wall-slide.js";
 
 const ROUNDING = 1e-6;
 
 /** Takes the steps, one unit after another. Walls, enemies and units that hold have the last word. */
 export class Integration {
-  private readonly point: Point = { x: 0.5, y: 0.5 };
+  private readonly step: Point = { x: 0.5, y: 0.5 };
   private readonly lookTicks: number;
 
   constructor(
@@ -54,8 +55,8 @@ export class Integration {
     // From a cell with no wall beside it, a step within half a cell cannot touch one.
     const isClear = mask[slot] === ALL_OPEN && vx[slot] * vx[slot] + vy[slot] * vy[slot] <= 0.25;
     // A driven step has been held to the walls by whoever gave it, unless a unit has since turned it aside.
-    if (!isClear && (!isDriven || facesSolid)) this.slideAlongWalls(slot, profile);
-    if (facesSolid || bodies.team[slot] !== 0) this.stopAtSolids(slot, profile, facts);
+    if (!isClear && (!isDriven || facesSolid)) this.slideAlongWalls(slot);
+    if (facesSolid || bodies.team[slot] !== 0) this.stopAtSolids(slot, facts);
     const toX = x[slot] + vx[slot];
     const toY = y[slot] + vy[slot];
     if (profile.size === 1 && (toX | 0) === (x[slot] | 0) && (toY | 0) === (y[slot] | 0)) {
@@ -79,30 +80,28 @@ export class Integration {
     vy[slot] *= fastest / Math.sqrt(squared);
   }
 
-  private slideAlongWalls(slot: number, profile: AgentProfile): void {
-    const { point } = this;
-    const { x, y, vx, vy, radius, cell, stride, boundary, id } = this.roster.bodies;
-    const stepX = vx[slot];
-    const stepY = vy[slot];
-    vx[slot] = vy[slot] = 0;
-    if (profile.grid.blocked[cell[slot]] || (stepX === 0 && stepY === 0)) return;
+  private slideAlongWalls(slot: number): void {
+    const { step } = this;
+    const { vx, vy, stride, boundary, id } = this.roster.bodies;
+    const squared = vx[slot] * vx[slot] + vy[slot] * vy[slot];
+    if (squared === 0) return;
+    step.x = vx[slot];
+    step.y = vy[slot];
+    holdToWalls(this.roster, slot, step);
     // Being set clear of a corner adds to a step; half a step never comes to too much.
-    const longest = CROWD.fastest * Math.max(stride[slot], lengthOf(stepX, stepY));
-    for (let share = 1; share > 0; share -= 0.5) {
-      point.x = x[slot];
-      point.y = y[slot];
-      slide(profile, radius[slot], point, stepX * share, stepY * share);
-      if (lengthOf(point.x - x[slot], point.y - y[slot]) > longest) continue;
-      vx[slot] = point.x - x[slot];
-      vy[slot] = point.y - y[slot];
-      break;
+    if (step.x * step.x + step.y * step.y > CROWD.fastest * Math.max(squared, stride[slot] * stride[slot])) {
+      step.x = vx[slot] / 2;
+      step.y = vy[slot] / 2;
+      holdToWalls(this.roster, slot, step);
     }
-    // One that rubs along a wall checks, when it looks ahead, that its aim is still in sight.
-    const rubs = Math.abs(vx[slot] - stepX) + Math.abs(vy[slot] - stepY) > ROUNDING;
-    if (rubs && ((id[slot] + this.clock.tick) | 0) % this.lookTicks === 0) boundary[slot] = Infinity;
+    // One that a wall holds back checks, when it looks ahead, that its aim is still in sight.
+    const isHeldBack = step.x * vx[slot] + step.y * vy[slot] < CROWD.x1 * squared;
+    if (isHeldBack && ((id[slot] + this.clock.tick) | 0) % this.lookTicks === 0) boundary[slot] = Infinity;
+    vx[slot] = step.x;
+    vy[slot] = step.y;
   }
 
-  private stopAtSolids(slot: number, profile: AgentProfile, facts: CrowdFacts): void {
+  private stopAtSolids(slot: number, facts: CrowdFacts): void {
     const { roster, contacts } = this;
     const { vx, vy, mode, id } = roster.bodies;
     const share = shareClearOfSolids(roster, contacts.facesSolid, slot);
@@ -111,7 +110,7 @@ export class Integration {
     vx[slot] *= share;
     vy[slot] *= share;
     // Part of a step that rounded a corner may end in it.
-    this.slideAlongWalls(slot, profile);
+    this.slideAlongWalls(slot);
     if (shareClearOfSolids(roster, contacts.facesSolid, slot) < 1) vx[slot] = vy[slot] = 0;
   }
 

@@ -1,31 +1,26 @@
 import type { Point } from "../../../../shared/space.js";
-import { ALL_OPEN, slide } from "../../../../shared/walls.js";
+import { ALL_OPEN } from "../../../../shared/walls.js";
 import { DRIVEN, FIRM, FIXED, WALKING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { CROWD } from "./tuning.js";
+import { holdToWalls } from "./wall-slide.js";
 
-const point: Point = { x: 0.5, y: 0.5 };
+const step: Point = { x: 0.5, y: 0.5 };
 
 /**
- * The last resort: whether a unit walks through a friend that lies in the given direction. It does so where walls
+ * The last resort: whether a unit walks through a friend. It does so where walls
  * leave the two no room to pass, and when the progress monitor has found a deadlock.
  */
-export function passesThrough(
-  roster: Roster<Body>,
-  slot: number,
-  other: number,
-  towardsX: number,
-  towardsY: number,
-): boolean {
+export function passesThrough(roster: Roster<Body>, slot: number, other: number): boolean {
   const { bodies } = roster;
-  const { mode, mask, headingX, headingY, squeeze } = bodies;
+  const { x, y, mode, mask, headingX, headingY, squeeze } = bodies;
   if (mode[slot] < WALKING || mode[other] === FIXED) return false;
   // A client that predicts its steering cannot know who stands firm.
   const insists = squeeze[slot] > 0 || (mode[slot] === DRIVEN && mode[other] === FIRM);
   if (!insists && (mask[slot] === ALL_OPEN || mask[other] === ALL_OPEN)) return false;
   if (bodies.isSolidTo(slot, other)) return false;
   if (insists) return true;
-  if (headingX[slot] * towardsX + headingY[slot] * towardsY <= 0) return false;
+  if (headingX[slot] * (x[other] - x[slot]) + headingY[slot] * (y[other] - y[slot]) <= 0) return false;
   const isFellow =
     mode[other] === WALKING && headingX[slot] * headingX[other] + headingY[slot] * headingY[other] > 0;
   return !isFellow && !hasRoom(roster, slot, other, 1) && !hasRoom(roster, slot, other, -1);
@@ -43,15 +38,9 @@ function hasRoom(roster: Roster<Body>, slot: number, other: number, side: number
 }
 
 /** How far along a direction a unit would be, after a step that way as long as walls allow. */
-function furthest(
-  { bodies, profiles }: Roster<Body>,
-  slot: number,
-  x: number,
-  y: number,
-  length: number,
-): number {
-  point.x = bodies.x[slot];
-  point.y = bodies.y[slot];
-  slide(profiles[bodies.profile[slot]], bodies.radius[slot], point, x * length, y * length);
-  return point.x * x + point.y * y;
+function furthest(roster: Roster<Body>, slot: number, x: number, y: number, length: number): number {
+  step.x = x * length;
+  step.y = y * length;
+  holdToWalls(roster, slot, step);
+  return (roster.bodies.x[slot] + step.x) * x + (roster.bodies.y[slot] + step.y) * y;
 }

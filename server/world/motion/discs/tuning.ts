@@ -3,7 +3,7 @@ export const CROWD = {
   /** A walker heeds at most this many of those ahead, the nearest first. Any more are hidden behind them. */
   neighbours: 8,
   /** It looks this many of its radii past its edge, so that a crowd of any size of unit behaves alike. */
-  sight: 6,
+  sight: 5,
   /** Seconds between two looks. Between them it holds its course, which is smooth to watch and cheap to sync. */
   lookSeconds: 0.25,
   /** It turns aside for those that it would touch within this many seconds, the more the sooner. */
@@ -29,11 +29,14 @@ export const CROWD = {
   /** How readily a walker that is bumped gives way, against 1 more for the one that walks into it. */
   yielding: 0.4,
   /** Passes over the constraints in a tick. Pressure crosses about as many units. */
-  passes: 4,
+  passes: 3,
   /** An overlap this small is left alone, which lets a crowd sleep. */
   restingOverlap: 0.02,
   /** The share of its motion that a pressed idle unit keeps in a tick. Pushes alone would take long to loosen a crowd. */
   momentum: 0.9,
   /** The longest step that jostling gives a unit, in strides. */
   fastest: 1.2,
+  x1: 0.9,
+  x2: 1,
+  x3: 0.5,
 };
