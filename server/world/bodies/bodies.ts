@@ -28,7 +28,20 @@ const bytes = (): Uint8Array => new Uint8Array(FIRST_CAPACITY);
 
 /** The columns that a save holds. The others follow from a unit's record and its place, or last one tick. */
 export const MOTION_COLUMNS = [
-  ...["mode", "x", "y", "vx", "vy", "headingX", "headingY", "swerve", "braking", "wariness", "awakeUntil"],
+  ...[
+    "mode",
+    "x",
+    "y",
+    "vx",
+    "vy",
+    "headingX",
+    "headingY",
+    "swerve",
+    "braking",
+    "wariness",
+    "lookIn",
+    "awakeUntil",
+  ],
   ...["aimX", "aimY", "legX", "legY", "boundary", "beyond", "ceiling", "paceLimit", "brakes", "remaining"],
   ...[
     "lead",
@@ -124,10 +137,11 @@ export class Bodies {
   longest = floats();
   /** How much further it may walk through friends, as the last resort of a deadlock. */
   squeeze = floats();
-  /** The tangent of its turn to the right, round those ahead. */
+  /** For those ahead: the share of its step that it adds to its right, and the share that it gives up. */
   swerve = floats();
-  /** The share of its pace that it gives up for those ahead. */
   braking = floats();
+  /** The ticks until it next looks at them. */
+  lookIn = integers();
   /** From 0 to 1: how surely there is oncoming traffic ahead, by what it sees and what its fellows do. */
   wariness = floats();
   /** A yielding unit sleeps from this tick on, clear or not. A walker has one only if it steps back after a shove. */

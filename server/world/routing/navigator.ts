@@ -173,7 +173,7 @@ export class Navigator {
     if (wasAtRest && !agent.paused && bodies.vx[slot] === 0 && bodies.vy[slot] === 0) {
       bodies.headingX[slot] = bodies.legX[slot];
       bodies.headingY[slot] = bodies.legY[slot];
-      bodies.swerve[slot] = bodies.braking[slot] = bodies.wariness[slot] = 0;
+      bodies.swerve[slot] = bodies.braking[slot] = bodies.wariness[slot] = bodies.lookIn[slot] = 0;
     }
     this.refreshMode(agent);
     this.sink.events?.rerouted.push(agent.id);

@@ -37,10 +37,10 @@ export function noteHeadway(bodies: Bodies, slot: number, gain: number): void {
   if (bodies.squeeze[slot] > 0) bodies.squeeze[slot] = Math.max(0, bodies.squeeze[slot] - Math.abs(gain));
   // Ground lost to jostling must be won back first, or rocking to and fro would pass for headway.
   const lead = Math.max(bodies.lead[slot] + gain, -2 * bodies.radius[slot]);
-  const isHeadway = lead > PROGRESS.slowShare * pace;
-  bodies.lead[slot] = isHeadway ? 0 : lead;
-  if (isHeadway) bodies.stalledTicks[slot] = 0;
-  else if (pace > 0 || stride === 0) bodies.stalledTicks[slot]++;
+  const stalls = +(lead <= PROGRESS.slowShare * pace);
+  bodies.lead[slot] = lead * stalls;
+  // Standing because its order has it stand is no stall.
+  bodies.stalledTicks[slot] = (bodies.stalledTicks[slot] + +(pace > 0 || stride === 0)) * stalls;
 }
 
 /** For a unit that has been carried on, and so has left behind whatever held it up. */
@@ -94,9 +94,10 @@ export class Progress {
 
   /** Reports the walkers that are slow, and those that have walked too far. */
   update(facts: RoutingFacts): void {
-    const { mode, end } = this.roster.bodies;
+    const { mode, end, recentTicks } = this.roster.bodies;
+    const { reviewTicks } = this;
     for (let slot = 0; slot < end; slot++)
-      if (mode[slot] === WALKING && this.isDue(slot)) this.review(slot, facts);
+      if (recentTicks[slot] >= reviewTicks && mode[slot] === WALKING) this.review(slot, facts);
   }
 
   /** A review may end an order, so one that has something to report waits until a unit on tiles is on a centre. */

@@ -13,13 +13,10 @@ export class Anticipation {
   private readonly horizonTicks: number;
   /** The share of its last step that a walker keeps among others. */
   private readonly inertia: number;
-  /** The slots of those that the walker in hand heeds, and their squared distances, the nearest first. */
-  private readonly nearest = new Int32Array(CROWD.neighbours + 1);
-  private readonly squares = new Float64Array(CROWD.neighbours + 1);
   private readonly step: Point = { x: 0.5, y: 0.5 };
 
   constructor(
-    private readonly clock: Clock,
+    clock: Clock,
     private readonly roster: Roster<Body>,
   ) {
     this.lookTicks = clock.ticksIn(CROWD.lookSeconds);
@@ -28,71 +25,53 @@ export class Anticipation {
   }
 
   bendSteps(): void {
-    const { mode, end, id, swerve, braking, waits } = this.roster.bodies;
-    const { tick } = this.clock;
+    const { mode, end, stepX, stepY, vx, vy, swerve, braking, lookIn, remaining, stride, waits } =
+      this.roster.bodies;
+    const { lookTicks, inertia } = this;
     for (let slot = 0; slot < end; slot++) {
       if (mode[slot] !== WALKING || waits[slot]) continue;
-      if (((id[slot] + tick) | 0) % this.lookTicks === 0) this.look(slot);
-      if (swerve[slot] !== 0 || braking[slot] !== 0) this.bend(slot);
+      if (--lookIn[slot] <= 0) this.look(slot);
+      if (braking[slot] === 0) continue;
+      // It fades out over the last steps, or the unit would circle its goal.
+      const share = Math.min(1, (remaining[slot] / stride[slot] - 1) / lookTicks);
+      if (!(share > 0)) continue;
+      const wantX = stepX[slot];
+      const wantY = stepY[slot];
+      const bentX = wantX - (wantX * braking[slot] + wantY * swerve[slot]) * share;
+      const bentY = wantY - (wantY * braking[slot] - wantX * swerve[slot]) * share;
+      stepX[slot] = bentX + (vx[slot] - bentX) * inertia * share;
+      stepY[slot] = bentY + (vy[slot] - bentY) * inertia * share;
     }
-  }
-
-  private bend(slot: number): void {
-    const { stepX, stepY, vx, vy, swerve, braking, remaining } = this.roster.bodies;
-    const wantX = stepX[slot];
-    const wantY = stepY[slot];
-    const pace = lengthOf(wantX, wantY);
-    // It fades out over the last steps, or the unit would circle its goal.
-    const share = Math.min(1, (remaining[slot] - pace) / (pace * this.lookTicks));
-    if (!(share > 0)) return;
-    const turn = swerve[slot] * share;
-    const scale = (1 - braking[slot] * share) / lengthOf(1, turn);
-    const bentX = (wantX - wantY * turn) * scale;
-    const bentY = (wantY + wantX * turn) * scale;
-    stepX[slot] = bentX + (vx[slot] - bentX) * this.inertia * share;
-    stepY[slot] = bentY + (vy[slot] - bentY) * this.inertia * share;
   }
 
   /** All of it is worked out in the walker's own frame: ahead, and to its right. */
   private look(slot: number): void {
     const { bodies } = this.roster;
-    const {
-      x,
-      y,
-      vx,
-      vy,
-      radius,
-      headingX,
-      headingY,
-      mode,
-      stride,
-      paceLimit,
-      swerve,
-      braking,
-      wariness,
-      mask,
-    } = bodies;
+    const { x, y, vx, vy, radius, headingX, headingY, mode, stride, paceLimit, wariness } = bodies;
+    // Walkers that set off together take turns from then on.
+    const isFirst = bodies.lookIn[slot] < 0;
+    bodies.lookIn[slot] = isFirst ? 1 + (bodies.id[slot] % this.lookTicks) : this.lookTicks;
     const pace = lengthOf(bodies.stepX[slot], bodies.stepY[slot]);
-    const count = pace > 0 ? this.findNearest(slot) : 0;
+    const count = pace > 0 ? this.findAhead(slot) : 0;
     const aheadX = headingX[slot];
     const aheadY = headingY[slot];
     let dodge = 0;
     let spread = 0;
     let wary = 0;
+    let oncoming = 0;
     let brake = 0;
     for (let index = 0; index < count; index++) {
-      const other = this.nearest[index];
+      const other = this.roster.neighbours.found[index];
       const ahead = (x[other] - x[slot]) * aheadX + (y[other] - y[slot]) * aheadY;
       const right = (y[other] - y[slot]) * aheadX - (x[other] - x[slot]) * aheadY;
       const reach = radius[slot] + radius[other];
-      if (ahead > bodies.remaining[slot] - reach / 2) continue;
       const alike = mode[other] === WALKING ? headingX[other] * aheadX + headingY[other] * aheadY : 0;
       let itsAhead = vx[other] * aheadX + vy[other] * aheadY;
       let itsRight = vy[other] * aheadX - vx[other] * aheadY;
       if (alike > 0) {
-        const apart = Math.sqrt(this.squares[index]);
+        const apart = lengthOf(ahead, right);
         const closeness = alike * positivePart(2 - apart / reach);
-        spread -= (closeness * right) / apart;
+        spread -= exact((closeness * right) / apart);
         brake = Math.max(
           brake,
           closeness * (1 - Math.abs(right) / reach) * positivePart(1 - itsAhead / pace),
@@ -116,53 +95,78 @@ export class Anticipation {
       const isImmovable = isStanding(mode[other]) || bodies.areEnemies(slot, other);
       const share = isImmovable ? 2 : bodies.lightness(slot, other);
       const urgency = soon * (1 - Math.abs(across) / (speed * reach)) * Math.min(1, speed / pace) * share;
-      wary = Math.max(wary, -alike * Math.min(1, share));
+      oncoming += exact(positivePart(-alike) * Math.min(1, share));
       const passesOnRight =
         right + (itsRight * nearing) / squared > Math.max(0, -alike) * CROWD.keepRight * reach;
-      dodge += passesOnRight ? -urgency : urgency;
+      dodge += exact(passesOnRight ? -urgency : urgency);
     }
-    let turn = dodge + wary * CROWD.keepRight + (1 - wary) * spread * CROWD.spread;
+    wary = clamp(oncoming * CROWD.x3, wary, 1);
     wariness[slot] = wary;
-    if (CROWD.x2 && mask[slot] !== ALL_OPEN && Math.abs(turn) >= CROWD.leastTurn) {
-      // To turn into a wall would only slow it.
-      const { step } = this;
-      const aside = turn > 0 ? pace : -pace;
-      step.x = -aheadY * aside;
-      step.y = aheadX * aside;
-      holdToWalls(this.roster, slot, step);
-      turn *= positivePart((step.y * aheadX - step.x * aheadY) / aside);
-    }
-    swerve[slot] = Math.abs(turn) < CROWD.leastTurn ? 0 : clamp(turn, -CROWD.widestTurn, CROWD.widestTurn);
-    braking[slot] = Math.min(1, brake) * CROWD.braking;
+    this.steer(slot, dodge + wary * CROWD.keepRight + (1 - wary) * spread * CROWD.spread, brake);
   }
 
-  private findNearest(slot: number): number {
-    const { roster, nearest, squares } = this;
+  /** `wanted` is the tangent of a turn to the right, and `brake` how closely the unit is queueing, up to 1. */
+  private steer(slot: number, wanted: number, brake: number): void {
+    const { stepX, stepY, mask, swerve, braking } = this.roster.bodies;
+    const { step } = this;
+    let turn = clamp(wanted, -CROWD.widestTurn, CROWD.widestTurn);
+    if (mask[slot] !== ALL_OPEN && Math.abs(turn) >= CROWD.leastTurn) {
+      // To turn into a wall would only slow it.
+      const side = Math.sign(turn);
+      step.x = -stepY[slot] * side;
+      step.y = stepX[slot] * side;
+      holdToWalls(this.roster, slot, step);
+      const squared = stepX[slot] * stepX[slot] + stepY[slot] * stepY[slot];
+      turn *= clamp((side * (step.y * stepX[slot] - step.x * stepY[slot])) / squared, 0, 1);
+    }
+    if (Math.abs(turn) < CROWD.leastTurn) turn = 0;
+    const along = (1 - Math.min(1, brake) * CROWD.braking) / lengthOf(1, turn);
+    swerve[slot] = turn * along;
+    braking[slot] = 1 - along;
+  }
+
+  /** Leaves the units that a walker heeds in the index's `found`, in no fixed order, and returns how many. */
+  private findAhead(slot: number): number {
+    const { roster } = this;
     const { bodies, neighbours } = roster;
-    const { x, y, radius, layer, headingX, headingY, target, id, hasRelations } = bodies;
-    const aheadX = headingX[slot];
-    const aheadY = headingY[slot];
+    const { x, y, radius, layer, headingX, headingY, target, id, remaining, hasRelations } = bodies;
     const half = (CROWD.sight * radius[slot]) / 2;
-    const found = neighbours.near(x[slot] + aheadX * half, y[slot] + aheadY * half, radius[slot] + half);
+    const all = neighbours.near(
+      x[slot] + headingX[slot] * half,
+      y[slot] + headingY[slot] * half,
+      radius[slot] + half,
+    );
+    const { found } = neighbours;
     let count = 0;
-    for (let index = 0; index < found; index++) {
-      const other = neighbours.found[index];
-      const dx = x[other] - x[slot];
-      const dy = y[other] - y[slot];
-      if (dx * aheadX + dy * aheadY <= 0) continue;
+    for (let index = 0; index < all; index++) {
+      const other = found[index];
+      const ahead = (x[other] - x[slot]) * headingX[slot] + (y[other] - y[slot]) * headingY[slot];
       if (hasRelations && (!(layer[slot] & layer[other]) || target[slot] === id[other])) continue;
       if (roster.sight && !roster.knows(roster.inSlot[slot], other)) continue;
-      const square = dx * dx + dy * dy;
-      let place = count;
-      // The index lists units in no fixed order, so a tie goes by slot.
-      for (; place > 0 && (squares[place - 1] - square || nearest[place - 1] - other) > 0; place--) {
-        squares[place] = squares[place - 1];
-        nearest[place] = nearest[place - 1];
+      // One that stands on its goal, or beyond, is not in its way.
+      found[count] = other;
+      count += +(ahead > 0) & +(ahead < remaining[slot] - radius[other]);
+    }
+    // In a press little changes, and a look costs most.
+    if (count > CROWD.neighbours) bodies.lookIn[slot] += this.lookTicks;
+    // Drawing its sight in until few enough are left is much quicker than sorting them.
+    for (let range = 2 * half; count > CROWD.neighbours; ) {
+      const before = count;
+      range *= Math.sqrt(CROWD.neighbours / (before + 1));
+      count = 0;
+      for (let index = 0; index < before; index++) {
+        const other = found[index];
+        const dx = x[other] - x[slot];
+        const dy = y[other] - y[slot];
+        found[count] = other;
+        count += +(dx * dx + dy * dy < range * range);
       }
-      squares[place] = square;
-      nearest[place] = other;
-      if (count < CROWD.neighbours) count++;
     }
     return count;
   }
+}
+
+/** Rounds a term to a grid on which sums are exact, so that the order of the neighbours does not shape the world. */
+function exact(term: number): number {
+  return ((term * 0x10000) | 0) / 0x10000;
 }

@@ -3,12 +3,11 @@
 // of the tick, so a pass takes no square root, and no step is long enough to jump a unit.
 import type { Point } from "../../../../shared/space.js";
 import { ALL_OPEN } from "../../../../shared/walls.js";
+import { positivePart } from "../../base/geometry.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { atLeast } from "./scratch.js";
 import { CROWD } from "./tuning.js";
 import { holdToWalls } from "./wall-slide.js";
-
-const ROUNDING = 1e-9;
 
 /** For each constraint: two slots; the unit vector from the first to the second, the room, and the first's share. */
 class Rows {
@@ -38,10 +37,8 @@ class Rows {
 export class Constraints {
   private readonly shared = new Rows();
   private readonly limits = new Rows();
-  /** The units by a wall that the pass in hand has corrected, as a list and as a flag for each slot. */
-  private byWalls: Int32Array = new Int32Array(0);
-  private byWallsCount = 0;
-  private isByWall: Uint8Array = new Uint8Array(0);
+  /** 1 for each unit whose step has been corrected since walls last had their say. */
+  private isMoved: Uint8Array = new Uint8Array(0);
   private readonly step: Point = { x: 0.5, y: 0.5 };
 
   constructor(private readonly roster: Roster<Body>) {}
@@ -50,8 +47,7 @@ export class Constraints {
     const { end } = this.roster.bodies;
     this.shared.clear(pairs);
     this.limits.clear(2 * pairs);
-    this.byWalls = atLeast(this.byWalls, end);
-    this.isByWall = atLeast(this.isByWall, end);
+    this.isMoved = atLeast(this.isMoved, end).fill(0, 0, end);
   }
 
   /** Two units may close by `room`. The first takes `share` of any excess back, and the second the rest. */
@@ -66,27 +62,36 @@ export class Constraints {
 
   /** The passes are never cut short, or a hidden crowd would change how far a seen one gets. */
   solve(): void {
-    for (let pass = 0; pass < CROWD.passes; pass++) {
+    const { mask, end } = this.roster.bodies;
+    const { isMoved } = this;
+    for (let pass = 1; pass <= CROWD.passes; pass++) {
       this.part();
       this.applyLimits();
-      while (this.byWallsCount > 0) this.applyWalls(this.byWalls[--this.byWallsCount]);
+      // Walls follow the last pass too, as the steps are taken.
+      for (let slot = 0; slot < end && pass < CROWD.passes; slot++)
+        if (isMoved[slot] & +(mask[slot] !== ALL_OPEN)) this.applyWalls(slot);
     }
   }
 
+  /** It has no branch, since which constraints are broken is too random to predict. */
   private part(): void {
     const { stepX, stepY } = this.roster.bodies;
+    const { isMoved } = this;
     const { slots, values, count } = this.shared;
     for (let row = 0; row < count; row++) {
       const a = slots[2 * row];
       const b = slots[2 * row + 1];
       const towardsX = values[4 * row];
       const towardsY = values[4 * row + 1];
-      const excess =
-        (stepX[a] - stepX[b]) * towardsX + (stepY[a] - stepY[b]) * towardsY - values[4 * row + 2];
-      if (excess <= ROUNDING) continue;
+      const closing = (stepX[a] - stepX[b]) * towardsX + (stepY[a] - stepY[b]) * towardsY;
+      const excess = positivePart(closing - values[4 * row + 2]);
       const own = excess * values[4 * row + 3];
-      if (own > 0) this.correct(a, -towardsX * own, -towardsY * own);
-      if (own < excess) this.correct(b, towardsX * (excess - own), towardsY * (excess - own));
+      stepX[a] -= towardsX * own;
+      stepY[a] -= towardsY * own;
+      stepX[b] += towardsX * (excess - own);
+      stepY[b] += towardsY * (excess - own);
+      isMoved[a] |= +(own > 0);
+      isMoved[b] |= +(own < excess);
     }
   }
 
@@ -96,23 +101,17 @@ export class Constraints {
     for (let row = 0; row < count; row++) {
       const slot = slots[2 * row];
       const excess = stepX[slot] * values[4 * row] + stepY[slot] * values[4 * row + 1] - values[4 * row + 2];
-      if (excess > ROUNDING) this.correct(slot, -values[4 * row] * excess, -values[4 * row + 1] * excess);
+      if (excess <= 0) continue;
+      stepX[slot] -= values[4 * row] * excess;
+      stepY[slot] -= values[4 * row + 1] * excess;
+      this.isMoved[slot] = 1;
     }
-  }
-
-  private correct(slot: number, x: number, y: number): void {
-    const { stepX, stepY, mask } = this.roster.bodies;
-    stepX[slot] += x;
-    stepY[slot] += y;
-    if (mask[slot] === ALL_OPEN || this.isByWall[slot]) return;
-    this.isByWall[slot] = 1;
-    this.byWalls[this.byWallsCount++] = slot;
   }
 
   private applyWalls(slot: number): void {
     const { stepX, stepY } = this.roster.bodies;
     const { step } = this;
-    this.isByWall[slot] = 0;
+    this.isMoved[slot] = 0;
     step.x = stepX[slot];
     step.y = stepY[slot];
     holdToWalls(this.roster, slot, step);

@@ -6,7 +6,6 @@ import { ASLEEP, DRIVEN, WALKING, YIELDING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { noteHeadway } from "../../routing/progress.js";
-import type { AgentProfile } from "../../terrain/profile.js";
 import type { Contacts } from "./contacts.js";
 import { shareClearOfSolids } from "./solids.js";
 import { CROWD } from "./tuning.js";
@@ -28,56 +27,50 @@ export class Integration {
   }
 
   moveAll(facts: CrowdFacts): void {
-    const { bodies, moves } = this.roster;
-    const { mode, end, stepX, stepY, vx, vy } = bodies;
+    const { roster } = this;
+    const { bodies, moves, profiles, neighbours } = roster;
+    const { mode, end, x, y, stepX, stepY, vx, vy, mask, team, stride } = bodies;
+    const { facesSolid } = this.contacts;
     for (let slot = 0; slot < end; slot++) {
       if (mode[slot] < YIELDING) continue;
+      const profile = profiles[bodies.profile[slot]];
+      const isDriven = mode[slot] === DRIVEN;
       const wasMoving = vx[slot] !== 0 || vy[slot] !== 0;
-      this.move(slot, facts);
-      if (mode[slot] === WALKING) this.review(slot, facts);
-      else if (mode[slot] === YIELDING && stepX[slot] === 0 && stepY[slot] === 0) {
+      vx[slot] = stepX[slot];
+      vy[slot] = stepY[slot];
+      // With four directions, even jostling keeps to rows and columns.
+      if (!isDriven && profile.grid.directions === 4)
+        (Math.abs(vx[slot]) < Math.abs(vy[slot]) ? vx : vy)[slot] = 0;
+      const squared = vx[slot] * vx[slot] + vy[slot] * vy[slot];
+      const fastest = CROWD.fastest * stride[slot];
+      if (squared > fastest * fastest && !isDriven) this.scale(slot, fastest / Math.sqrt(squared));
+      // From a cell with no wall beside it, a step within half a cell cannot touch one.
+      const isClear = mask[slot] === ALL_OPEN && 4 * squared <= 1;
+      // A driven step has been held to the walls by whoever gave it, unless a unit has since turned it aside.
+      if (!isClear && (!isDriven || facesSolid[slot])) this.slideAlongWalls(slot);
+      if (facesSolid[slot] || team[slot] !== 0) this.stopAtSolids(slot, facts);
+      const toX = x[slot] + vx[slot];
+      const toY = y[slot] + vy[slot];
+      if (profile.size === 1 && (toX | 0) === (x[slot] | 0) && (toY | 0) === (y[slot] | 0)) {
+        // Still in the same cell, so neither the index nor the ground has changed.
+        x[slot] = toX;
+        y[slot] = toY;
+      } else {
+        neighbours.place(slot, toX, toY);
+        roster.refreshGround(slot);
+      }
+      if (mode[slot] === YIELDING && stepX[slot] === 0 && stepY[slot] === 0) {
         mode[slot] = ASLEEP;
         if (wasMoving) facts.settled.push(bodies.id[slot]);
       }
+      if (mode[slot] === WALKING) this.review(slot, facts);
       if (wasMoving || mode[slot] !== ASLEEP) moves.add(slot);
     }
   }
 
-  private move(slot: number, facts: CrowdFacts): void {
-    const { bodies, profiles, neighbours } = this.roster;
-    const { x, y, vx, vy, stepX, stepY, mask } = bodies;
-    const profile = profiles[bodies.profile[slot]];
-    const isDriven = bodies.mode[slot] === DRIVEN;
-    const facesSolid = this.contacts.facesSolid[slot] === 1;
-    vx[slot] = stepX[slot];
-    vy[slot] = stepY[slot];
-    if (!isDriven) this.holdToSpeed(slot, profile);
-    // From a cell with no wall beside it, a step within half a cell cannot touch one.
-    const isClear = mask[slot] === ALL_OPEN && vx[slot] * vx[slot] + vy[slot] * vy[slot] <= 0.25;
-    // A driven step has been held to the walls by whoever gave it, unless a unit has since turned it aside.
-    if (!isClear && (!isDriven || facesSolid)) this.slideAlongWalls(slot);
-    if (facesSolid || bodies.team[slot] !== 0) this.stopAtSolids(slot, facts);
-    const toX = x[slot] + vx[slot];
-    const toY = y[slot] + vy[slot];
-    if (profile.size === 1 && (toX | 0) === (x[slot] | 0) && (toY | 0) === (y[slot] | 0)) {
-      // Still in the same cell, so neither the index nor the ground has changed.
-      x[slot] = toX;
-      y[slot] = toY;
-      return;
-    }
-    neighbours.place(slot, toX, toY);
-    this.roster.refreshGround(slot);
-  }
-
-  private holdToSpeed(slot: number, profile: AgentProfile): void {
-    const { vx, vy, stride } = this.roster.bodies;
-    // With four directions, even jostling keeps to rows and columns.
-    if (profile.grid.directions === 4) (Math.abs(vx[slot]) < Math.abs(vy[slot]) ? vx : vy)[slot] = 0;
-    const fastest = CROWD.fastest * stride[slot];
-    const squared = vx[slot] * vx[slot] + vy[slot] * vy[slot];
-    if (squared <= fastest * fastest) return;
-    vx[slot] *= fastest / Math.sqrt(squared);
-    vy[slot] *= fastest / Math.sqrt(squared);
+  private scale(slot: number, share: number): void {
+    this.roster.bodies.vx[slot] *= share;
+    this.roster.bodies.vy[slot] *= share;
   }
 
   private slideAlongWalls(slot: number): void {
@@ -107,8 +100,7 @@ export class Integration {
     const share = shareClearOfSolids(roster, contacts.facesSolid, slot);
     if (share === 1) return;
     if (mode[slot] === DRIVEN) facts.stopped.push(id[slot]);
-    vx[slot] *= share;
-    vy[slot] *= share;
+    this.scale(slot, share);
     // Part of a step that rounded a corner may end in it.
     this.slideAlongWalls(slot);
     if (shareClearOfSolids(roster, contacts.facesSolid, slot) < 1) vx[slot] = vy[slot] = 0;

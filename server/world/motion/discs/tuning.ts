@@ -19,7 +19,7 @@ export const CROWD = {
   /** The tangent of its turn away from a fellow at its shoulder. Without it, an army rounds a corner in single file. */
   spread: 0.2,
   /** The share of its pace that it gives up behind a fellow that stands, which keeps the pressure in a queue low. */
-  braking: 0.25,
+  braking: 0.2,
   /** Seconds that its velocity takes to follow a change of course among others. It damps jostling. */
   responseSeconds: 0.09,
   /** The overlap that two walking friends allow under pressure. Rigid discs would form arches at every door. */
@@ -38,5 +38,5 @@ export const CROWD = {
   fastest: 1.2,
   x1: 0.9,
   x2: 1,
-  x3: 0.5,
+  x3: 0.4,
 };
