@@ -51,7 +51,7 @@ export abstract class Traveller<Of extends Travel> implements OrderKind<Of> {
 
   slow(unit: Unit, task: Of): Ending {
     if (!task.status) return undefined;
-    const verdict = this.parts.progress.judge(unit);
+    const verdict = this.parts.progress.judge(unit, this.parts.detours.mayAsk(unit, "jammed"));
     if (verdict === "stuck") return this.stuck(unit, task);
     // One that waits keeps an eye out for a way to open.
     if (verdict !== "go on") this.parts.detours.ask(unit, verdict === "wait" ? "barred" : "jammed");

@@ -115,10 +115,11 @@ export class Progress {
   }
 
   /** For a walker that has been reported slow. It also has the unit stand, or squeeze, if that is called for. */
-  judge(agent: Agent): Verdict {
+  judge(agent: Agent, mayGoRound: boolean): Verdict {
     const { bodies } = this.roster;
     const { slot } = agent;
-    if (!this.isHeldUp(agent) && !isBarred(agent)) return this.isInJam(agent) ? "go round" : "go on";
+    if (!this.isHeldUp(agent) && !isBarred(agent))
+      return mayGoRound && this.isInJam(agent) ? "go round" : "go on";
     const holdUp = holdUpOf(agent);
     this.hearFromQueue(agent, holdUp);
     const stalled = this.secondsStalled(agent);

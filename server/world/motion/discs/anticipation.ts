@@ -100,7 +100,7 @@ export class Anticipation {
         right + (itsRight * nearing) / squared > Math.max(0, -alike) * CROWD.keepRight * reach;
       dodge += exact(passesOnRight ? -urgency : urgency);
     }
-    wary = clamp(oncoming * CROWD.x3, wary, 1);
+    wary = clamp(oncoming * CROWD.alarm, wary, 1);
     wariness[slot] = wary;
     this.steer(slot, dodge + wary * CROWD.keepRight + (1 - wary) * spread * CROWD.spread, brake);
   }

@@ -5,7 +5,7 @@ import { lengthOf } from "../../base/geometry.js";
 import { ASLEEP, DRIVEN, WALKING, YIELDING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Body, Roster } from "../../bodies/roster.js";
-import { noteHeadway } from "../../routing/progress.js";
+import { noteHeadway, PROGRESS } from "../../routing/progress.js";
 import type { Contacts } from "./contacts.js";
 import { shareClearOfSolids } from "./solids.js";
 import { CROWD } from "./tuning.js";
@@ -88,7 +88,7 @@ export class Integration {
       holdToWalls(this.roster, slot, step);
     }
     // One that a wall holds back checks, when it looks ahead, that its aim is still in sight.
-    const isHeldBack = step.x * vx[slot] + step.y * vy[slot] < CROWD.x1 * squared;
+    const isHeldBack = step.x * vx[slot] + step.y * vy[slot] < PROGRESS.slowShare * squared;
     if (isHeldBack && ((id[slot] + this.clock.tick) | 0) % this.lookTicks === 0) boundary[slot] = Infinity;
     vx[slot] = step.x;
     vy[slot] = step.y;

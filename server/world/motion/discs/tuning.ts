@@ -12,8 +12,10 @@ export const CROWD = {
   widestTurn: 1.7,
   /** The tangent of its least turn. A smaller one would change nothing but what has to be synced. */
   leastTurn: 0.2,
-  /** The tangent of its turn to the right before oncoming traffic, and how far left of it they are meant to pass. */
+  /** The tangent of its turn to the right before oncoming traffic, and the share of their joint radii by which it prefers that side. */
   keepRight: 0.7,
+  /** How wary one oncoming unit makes it, up to 1. A column does not move over for a single walker. */
+  alarm: 0.4,
   /** The share of a fellow's wariness that it takes on, so that a whole column moves over before it meets another. */
   hearsay: 0.9,
   /** The tangent of its turn away from a fellow at its shoulder. Without it, an army rounds a corner in single file. */
@@ -36,7 +38,4 @@ export const CROWD = {
   momentum: 0.9,
   /** The longest step that jostling gives a unit, in strides. */
   fastest: 1.2,
-  x1: 0.9,
-  x2: 1,
-  x3: 0.4,
 };
