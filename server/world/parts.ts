@@ -105,7 +105,7 @@ export class Parts {
 
     this.groups = new Groups(clock);
     this.gatherings = new Gatherings(this);
-    this.marching = new Marching(clock, roster, navigator);
+    this.marching = new Marching(clock, roster, navigator, this.progress);
     this.charges = new Charges(roster);
     this.orders = new OrderBook(this, kinds);
   }

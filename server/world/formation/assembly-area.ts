@@ -1,12 +1,11 @@
 import type { Point, Rect } from "../../../shared/space.js";
 import { distance, isNearlyStraight, pointTowards } from "../base/geometry.js";
+import { openWalk } from "../places/free-spots.js";
 import { beyondZone, type Zone } from "../places/zone.js";
 import { finalRoute, type Path } from "../routing/path.js";
 import { Flood } from "../terrain/flood.js";
 import type { AgentProfile } from "../terrain/profile.js";
-
-/** An area follows a zone this far outside it, since the way to a spot may lead along the outside. */
-const ZONE_MARGIN = 0.75;
+import { FORMATION } from "./tuning.js";
 
 /** The cells round a group's goal, as far as its spots need. */
 export class AssemblyArea extends Flood {
@@ -14,9 +13,34 @@ export class AssemblyArea extends Flood {
   /** For a cell behind a bend: the last cell on the way to it that lies straight from the goal. */
   private readonly bends = new Map<number, number>();
 
+  /** In the order in which they were taken. */
+  private readonly cells: number[] = [];
+
   constructor(profile: AgentProfile, goalCell: number, zone: Zone | undefined) {
-    super(profile, goalCell, zone && ((cell) => beyondZone(zone, profile.centreOf(cell)) <= ZONE_MARGIN));
+    // It has every cell that reaches into the zone.
+    super(profile, goalCell, zone && ((cell) => beyondZone(zone, profile.centreOf(cell)) <= Math.SQRT1_2));
     this.goal = profile.centreOf(goalCell);
+  }
+
+  override take(): number {
+    const cell = super.take();
+    if (cell >= 0) this.cells.push(cell);
+    return cell;
+  }
+
+  /** The cell that so many others are nearer than, taken now if it is the next; or -1. */
+  cellAfter(count: number): number {
+    return this.cells[count] ?? this.take();
+  }
+
+  /** The longest walk from the goal to a formation's spot: round a grove, but not round the end of a wall. */
+  longestWalkTo(spot: Point): number {
+    return openWalk(this.profile) * distance(this.goal, spot) + 2 * FORMATION.near;
+  }
+
+  isOnThisSide(spot: Point): boolean {
+    const cell = this.profile.cellAt(spot.x, spot.y);
+    return this.has(cell) && this.distanceTo(cell) <= this.longestWalkTo(spot);
   }
 
   /** Where a spot of the area would lie if the way to it were pulled out straight from the goal. */

@@ -1,33 +1,25 @@
-// A group's arrival. Each member gets a spot of its own round the goal, and spots are matched again as the group
-// nears, because doors and crowds change who is in front. A large group's spots are found and matched over
-// several ticks. A member that is held up among its fellows gives its spot up and stops where it is.
+// A group's arrival. Each member gets a spot of its own round the goal. In a formation that is its place in the shape,
+// or the nearest that the ground allows. Otherwise spots are matched again as the group nears, because doors and
+// crowds change who is in front. A large group's spots are found and matched over several ticks.
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
+import { distance, isNearlyStraight, pointTowards } from "../base/geometry.js";
 import { WALKING } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Claims } from "../places/claims.js";
 import type { Places } from "../places/places.js";
+import { ringRound } from "../places/sides.js";
 import type { Zone } from "../places/zone.js";
 import type { Navigator } from "../routing/navigator.js";
 import { routeThrough } from "../routing/path.js";
 import type { Budgets } from "../step/budgets.js";
-import { fitsAt } from "../terrain/fit.js";
+import { fitsAt, stoppingSpot } from "../terrain/fit.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import { AssemblyArea } from "./assembly-area.js";
+import { finalSpot, type March } from "./march.js";
 import { matchInOrder } from "./matching.js";
 import type { Member, Reservation } from "./member.js";
-
-/** Spots are first given out this far from the area: early enough to keep a shape, late enough to be fresh. */
-const PLACING_DISTANCE = 60;
-/** They are matched again this often, once a member is this near to the area. */
-const MATCH_SECONDS = 1;
-const MATCH_DISTANCE = 15;
-/** A larger group is matched in even samples of this many. */
-const SAMPLE = 600;
-/** While all are far away, they are looked at only this often. */
-const SLEEP_SECONDS = 0.25;
-/** What each kind of work counts for in a budget, in cells flooded. */
-const WORK = { search: 4, match: 12, enter: 12 };
+import { FORMATION } from "./tuning.js";
 
 export interface GatheringState {
   readonly id: number;
@@ -41,6 +33,8 @@ export interface GatheringState {
   readonly members: Set<number>;
   /** The members that have no spot yet. */
   readonly newcomers: Set<number>;
+  /** How many of the area's cells have had their spots offered. */
+  offered: number;
   /** How many cells the area has, and how many it had before an edit made it start afresh. */
   areaSize: number;
   formerSize: number;
@@ -56,6 +50,12 @@ export interface GatheringParts {
   navigator: Navigator;
   places: Places;
   budgets: Budgets;
+}
+
+/** The work done so far in an update, and the work allowed. */
+interface Tally {
+  work: number;
+  readonly budget: number;
 }
 
 /** The members of a group that share a profile and a goal cell. */
@@ -90,13 +90,32 @@ export class Gathering {
     return this.area.has(cell);
   }
 
+  /** Grows the area to a cell that is a short walk from the goal, and returns whether there is such a walk. */
+  reachOutTo(cell: number): boolean {
+    const { area } = this;
+    const entry = this.profile.centreOf(cell);
+    if (distance(entry, area.goal) > 2 * FORMATION.near) return false;
+    while (!area.has(cell) && area.radius <= area.longestWalkTo(entry) && area.take() >= 0);
+    this.state.areaSize = area.size;
+    return area.has(cell) && isNearlyStraight(area.goal, entry, area.distanceTo(cell));
+  }
+
+  /** Sets a member that is in the area on its way to its spot, which needs no search. Returns whether it could. */
+  leadIn(member: Member): boolean {
+    const { reservation } = member;
+    if (!reservation?.spot || reservation.stage === "new" || !this.area.has(this.parts.roster.cellOf(member)))
+      return false;
+    const lost: number[] = [];
+    return this.enter(member, lost) > 0 && lost.length === 0;
+  }
+
   /** Floods the area again if an edit may have touched it. Only the spots that it spoiled are given up. */
   afterEdits(isNear: (area: AssemblyArea) => boolean): void {
     const { state } = this;
     if (!isNear(this.area)) return;
     this.area = new AssemblyArea(this.profile, state.goalCell, state.zone);
     state.formerSize = Math.max(state.formerSize, state.areaSize);
-    state.areaSize = 0;
+    state.areaSize = state.offered = 0;
     for (const member of this.members()) {
       const { spot } = member.reservation as Reservation;
       if (spot && !fitsAt(this.profile, member.radius, spot)) this.reserveAnew(member);
@@ -109,29 +128,32 @@ export class Gathering {
     const { clock, roster } = this.parts;
     if (clock.tick < state.wakeAt) return 0;
     const members = this.members();
+    const march = state.zone ? undefined : members[0].task?.order.group?.march;
+    if (march && !march.offsets) return 0;
+    const walkers = members.filter(({ path, task }) => path && !task?.isFormed);
     let nearest = Infinity;
-    for (const { path, slot } of members)
-      if (path) nearest = Math.min(nearest, roster.bodies.remaining[slot]);
+    for (const { slot } of walkers) nearest = Math.min(nearest, roster.bodies.remaining[slot]);
     const breadth = Math.max(this.area.radius, 2 * state.radius * Math.sqrt(members.length));
-    if (nearest > breadth + PLACING_DISTANCE) {
-      state.wakeAt = clock.after(SLEEP_SECONDS);
-      return 0;
-    }
-    let work = this.grow(budget);
+    const tally = { work: 0, budget };
+    for (; this.area.size < state.formerSize && tally.work < budget; tally.work++)
+      if (this.area.take() < 0) state.formerSize = 0;
+    if (march) this.layOut(march, tally, lost);
+    else if (nearest <= breadth + FORMATION.placing) this.fill(tally);
+    let { work } = tally;
     state.areaSize = this.area.size;
-    const isNear = nearest <= 2 * this.area.radius + MATCH_DISTANCE;
-    if (state.sample < 0 && isNear && clock.tick >= state.matchAt) {
+    const isNear = nearest <= 2 * this.area.radius + FORMATION.sight;
+    if (state.sample < 0 && isNear && !march && clock.tick >= state.matchAt) {
       this.giveUpTakenSpots(members);
       state.sample = 0;
     }
     if (state.sample >= 0) work += this.matchSample(members, lost);
-    for (const member of isNear ? members : []) {
+    for (const member of isNear ? walkers : []) {
       const isInside =
         member.reservation?.stage === "approaching" && member.path && this.area.has(roster.cellOf(member));
       if (isInside && work < 2 * budget && roster.bodies.beyond[member.slot] > 0)
         work += this.enter(member, lost);
     }
-    if (!isNear && state.sample < 0 && state.newcomers.size === 0) state.wakeAt = clock.after(SLEEP_SECONDS);
+    if (!isNear && work === 0) state.wakeAt = clock.after(FORMATION.lookSeconds);
     return work;
   }
 
@@ -141,27 +163,81 @@ export class Gathering {
     return members;
   }
 
-  /** Takes more cells, nearest first, and gives their free spots to newcomers. */
-  private grow(budget: number): number {
-    const { state, area } = this;
-    const { roster, places } = this.parts;
-    const waiting = state.newcomers.values();
-    let newcomer = roster.byId.get(waiting.next().value as number);
-    let work = 0;
-    for (; work < budget && (newcomer || area.size < state.formerSize); work += newcomer ? WORK.search : 1) {
-      const cell = area.take();
-      if (cell < 0) {
-        state.formerSize = 0;
-        for (const id of state.newcomers) this.goWithoutSpot(roster.get(id));
-        break;
-      }
-      for (const spot of newcomer ? places.spotsIn(this.profile, state.radius, cell, state.zone) : []) {
-        if (!newcomer || !this.isFree(newcomer, spot)) continue;
-        this.reserve(newcomer, spot);
-        newcomer = roster.byId.get(waiting.next().value as number);
-      }
+  /** Gives newcomers their places in a formation, and then those whose places the ground denies the nearest to them. */
+  private layOut(march: March, tally: Tally, lost: number[]): void {
+    const { budget } = tally;
+    const { state, area, profile } = this;
+    const { roster, navigator } = this.parts;
+    if (state.newcomers.size === 0) return;
+    const goal = stoppingSpot(profile, state.radius, state.goalCell, march.goal);
+    const wishes = Array.from(state.newcomers, (id) => {
+      const member = roster.get(id);
+      return { member, wanted: finalSpot(march, member, goal) ?? goal };
+    });
+    const radius = wishes.reduce((most, { wanted }) => Math.max(most, area.longestWalkTo(wanted)), 0);
+    while (area.radius <= radius && tally.work < budget && area.take() >= 0) tally.work++;
+    const give = (member: Member, spot: Point): void => {
+      this.reserve(member, spot);
+      (member.reservation as Reservation).stage = "approaching";
+      if (!member.task?.isFormed && !navigator.changeEnd(member, spot)) lost.push(member.id);
+      tally.work += FORMATION.memberWork;
+    };
+    for (const { member, wanted } of wishes)
+      if (tally.work < budget && fitsAt(profile, member.radius, wanted) && area.isOnThisSide(wanted))
+        give(member, wanted);
+    for (const { member, wanted } of wishes) {
+      if (tally.work >= budget || member.reservation?.spot) continue;
+      const spot = this.spotNear(member, wanted, tally) ?? this.nextSpot(member, tally);
+      if (spot) give(member, spot);
+      else if (tally.work < budget) this.goWithoutSpot(member);
     }
-    return work;
+  }
+
+  /** The nearest free spot to a point or, if there is none close by, to one a little nearer to the goal. */
+  private spotNear(member: Member, wanted: Point, tally: Tally): Point | undefined {
+    const { area, profile } = this;
+    const { near, sight } = FORMATION;
+    for (let inward = 0; inward <= Math.min(sight, distance(wanted, area.goal)); inward += near) {
+      const middle = pointTowards(wanted, area.goal, inward);
+      const spots: Point[] = [];
+      for (let ring = 0; ring <= near; ring++)
+        for (const cell of ringRound(profile, middle, ring) ?? [])
+          if (area.has(cell))
+            spots.push(...this.parts.places.spotsIn(profile, member.radius, cell, undefined));
+      tally.work += 1 + spots.length / near;
+      const spot = spots
+        .sort((a, b) => distance(a, middle) - distance(b, middle))
+        .find((spot) => area.isOnThisSide(spot) && this.isFree(member, spot));
+      if (spot) return spot;
+    }
+    return undefined;
+  }
+
+  /** Gives newcomers the free spots that are nearest to the goal. */
+  private fill(tally: Tally): void {
+    const { state } = this;
+    for (const id of state.newcomers) {
+      const member = this.parts.roster.get(id);
+      const spot = this.nextSpot(member, tally);
+      if (spot) this.reserve(member, spot);
+      else if (tally.work >= tally.budget) return;
+      else this.goWithoutSpot(member);
+      if (spot && (state.newcomers.size === 0 || state.sample < 0)) state.sample = 0;
+    }
+  }
+
+  /** There is none if the area is full, or the budget is spent. */
+  private nextSpot(member: Member, tally: Tally): Point | undefined {
+    const { state, area } = this;
+    for (; tally.work < tally.budget; state.offered++) {
+      const cell = area.cellAfter(state.offered);
+      if (cell < 0) return undefined;
+      const spots = this.parts.places.spotsIn(this.profile, state.radius, cell, state.zone);
+      const index = spots.findIndex((spot) => this.isFree(member, spot));
+      if (index >= 0) return spots[index];
+      tally.work += 1 + spots.length;
+    }
+    return undefined;
   }
 
   private isFree(member: Member, spot: Point): boolean {
@@ -195,7 +271,6 @@ export class Gathering {
     (member.reservation as Reservation).spot = spot;
     this.claims.add(spot, this.state.radius, Number(this.profile.flies));
     this.state.newcomers.delete(member.id);
-    if (this.state.newcomers.size === 0 || this.state.sample < 0) this.state.sample = 0;
   }
 
   private reserveAnew(member: Member): void {
@@ -207,17 +282,18 @@ export class Gathering {
   private goWithoutSpot(member: Member): void {
     const { roster, navigator } = this.parts;
     this.state.newcomers.delete(member.id);
-    if (!this.state.zone && this.area.has(roster.cellOf(member)))
+    if (!this.state.zone && !member.task?.isFormed && this.area.has(roster.cellOf(member)))
       navigator.changeEnd(member, roster.positionOf(member));
   }
 
   private matchSample(members: Member[], lost: number[]): number {
     const { state, area } = this;
     const { clock, roster, navigator } = this.parts;
-    const samples = Math.ceil(members.length / SAMPLE);
+    const samples = Math.ceil(members.length / FORMATION.membersPerTick);
     const sample = members.filter((member, index) => {
       const { reservation, path } = member;
-      if (index % samples !== state.sample || !reservation?.spot || !path) return false;
+      if (index % samples !== state.sample || !reservation?.spot || !path || member.task?.isFormed)
+        return false;
       return (
         reservation.stage === "new" ||
         (reservation.stage === "approaching" && !area.has(roster.cellOf(member)))
@@ -225,7 +301,7 @@ export class Gathering {
     });
     if (++state.sample >= samples) {
       state.sample = -1;
-      state.matchAt = clock.after(MATCH_SECONDS);
+      state.matchAt = clock.after(FORMATION.planSeconds);
     }
     if (sample.length === 0) return 0;
     const spots = sample.map(({ reservation }) => reservation?.spot as Point);
@@ -237,7 +313,7 @@ export class Gathering {
       member.reservation = { gathering: state.id, spot: spots[matches[index]], stage: "approaching" };
       if (!navigator.changeEnd(member, spots[matches[index]])) lost.push(member.id);
     }
-    return WORK.match * sample.length;
+    return FORMATION.memberWork * sample.length;
   }
 
   private approachPoint(member: Member): Point {
@@ -264,6 +340,6 @@ export class Gathering {
     reservation.stage = "entering";
     const way = this.area.wayBetween(roster.cellOf(member), spotCell);
     if (!navigator.walk(member, routeThrough(way, this.profile.grid.width), spot)) lost.push(member.id);
-    return WORK.enter + way.length / 4;
+    return FORMATION.memberWork + way.length / 4;
   }
 }

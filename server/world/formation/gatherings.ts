@@ -1,19 +1,11 @@
-import { MAX_PENALTY } from "../../../shared/space.js";
 import { CLOSED, OPENED } from "../../grid/change-log.js";
-import { distance } from "../base/geometry.js";
 import { Claims } from "../places/claims.js";
 import type { Zone } from "../places/zone.js";
 import type { MapChange } from "../terrain/map-changes.js";
-import { Raycast } from "../terrain/raycast.js";
 import { Gathering, type GatheringParts, type GatheringState } from "./gathering.js";
 import type { Group } from "./groups.js";
 import type { Member } from "./member.js";
-
-const ELBOW_ROOM = 1.1;
-/** Routes into a zone end all along its rim. Those that end this near to each other gather as one. */
-const SAME_ENTRY = 6;
-/** A member may settle where it stands if others overlap it by less than this share of its radius. */
-const SETTLED_OVERLAP = 0.1;
+import { FORMATION } from "./tuning.js";
 
 /** The gatherings that have members on their way, which share one budget. */
 export class Gatherings {
@@ -21,7 +13,6 @@ export class Gatherings {
   /** The one whose turn it is comes first. */
   readonly all = new Map<number, Gathering>();
   private readonly byGroup = new Map<number, Gathering[]>();
-  private readonly raycast = new Raycast();
 
   constructor(private readonly parts: GatheringParts) {}
 
@@ -58,18 +49,15 @@ export class Gatherings {
     );
   }
 
-  maySettle(member: Member): boolean {
-    const { roster } = this.parts;
+  /** See `Gathering.leadIn`. */
+  leadIn(member: Member): boolean {
+    return this.all.get(member.reservation?.gathering ?? 0)?.leadIn(member) === true;
+  }
+
+  /** Whether a unit is in the area where its group gathers. */
+  isAmongFellows(member: Member): boolean {
     const gathering = member.reservation && this.all.get(member.reservation.gathering);
-    if (!gathering?.covers(roster.cellOf(member))) return false;
-    const { slot, radius } = member;
-    const core = radius * (1 - SETTLED_OVERLAP);
-    return !roster.isTaken(
-      roster.positionOf(member),
-      core,
-      roster.bodies.layer[slot],
-      (other) => other !== slot,
-    );
+    return gathering?.covers(this.parts.roster.cellOf(member)) === true;
   }
 
   afterEdits(changes: MapChange[]): void {
@@ -103,19 +91,11 @@ export class Gatherings {
     }
   }
 
-  private serves(
-    { state, profile }: Gathering,
-    member: Member,
-    lastCell: number,
-    zone: Zone | undefined,
-  ): boolean {
+  private serves(gathering: Gathering, member: Member, lastCell: number, zone: Zone | undefined): boolean {
+    const { state, profile } = gathering;
     if (profile !== member.profile || state.zone?.reach !== zone?.reach) return false;
-    if (!zone || state.goalCell === lastCell) return state.goalCell === lastCell;
-    const [entry, goal] = [profile.centreOf(lastCell), profile.centreOf(state.goalCell)];
-    return (
-      distance(entry, goal) <= SAME_ENTRY &&
-      this.raycast.isClear(profile, member.radius, entry, goal, MAX_PENALTY)
-    );
+    // Routes into a zone end all along its rim. Those that end near each other gather as one.
+    return state.goalCell === lastCell || (zone !== undefined && gathering.reachOutTo(lastCell));
   }
 
   private newState(
@@ -133,6 +113,7 @@ export class Gatherings {
       zone,
       members: new Set(),
       newcomers: new Set(),
+      offered: 0,
       areaSize: 0,
       formerSize: 0,
       sample: -1,
@@ -143,7 +124,8 @@ export class Gatherings {
 
   private add(state: GatheringState, { profile }: Member): Gathering {
     const fellows = this.byGroup.get(state.group) ?? [];
-    const claims = fellows[0]?.claims ?? new Claims(Math.max(1, 4 * state.largest * ELBOW_ROOM), ELBOW_ROOM);
+    const { elbowRoom } = FORMATION;
+    const claims = fellows[0]?.claims ?? new Claims(Math.max(1, 4 * state.largest * elbowRoom), elbowRoom);
     const gathering = new Gathering(state, profile, claims, this.parts);
     this.byGroup.set(state.group, [...fellows, gathering]);
     this.all.set(state.id, gathering);

@@ -1,9 +1,8 @@
 import type { Side } from "../../../shared/commands/orders.js";
+import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import type { March } from "./march.js";
-
-/** Orders to the very same place within this time are one command, however many messages it took. */
-const SAME_COMMAND_SECONDS = 0.25;
+import { FORMATION } from "./tuning.js";
 
 /** The units that were sent to one place together. */
 export interface Group {
@@ -14,6 +13,15 @@ export interface Group {
   readonly radii: Record<number, number>;
   /** If it moves in formation. */
   march?: March;
+  /** If it patrols as one: where it began, and how its members stood in the last tick and so far in this. */
+  beat?: { readonly middle: Point; tick: number; last: Muster; next: Muster };
+}
+
+/** The fewest and the most trips that any member has made, and the shortest stride. */
+export interface Muster {
+  fewest: number;
+  most: number;
+  slowest: number;
 }
 
 export class Groups {
@@ -24,7 +32,7 @@ export class Groups {
 
   expire(): void {
     for (const [key, { givenAt }] of this.recent) {
-      if (this.clock.secondsSince(givenAt) <= SAME_COMMAND_SECONDS) break;
+      if (this.clock.secondsSince(givenAt) <= FORMATION.sameCommandSeconds) break;
       this.recent.delete(key);
     }
   }

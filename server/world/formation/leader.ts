@@ -2,31 +2,17 @@ import type { Formation } from "../../../shared/commands/orders.js";
 import type { Point } from "../../../shared/space.js";
 import { regionsOf } from "../../grid/regions.js";
 import type { Clock } from "../base/clock.js";
-import { centroid, clamp, distance, pointTowards } from "../base/geometry.js";
+import { centroid, distance, pointTowards } from "../base/geometry.js";
 import type { Roster } from "../bodies/roster.js";
-import type { Path } from "../routing/path.js";
+import { finalRoute, type Path } from "../routing/path.js";
 import { Smoothing } from "../routing/smoothing.js";
 import { stoppingSpot } from "../terrain/fit.js";
-import { facingOnLine, isOpenWay, lengthOfLine, type March, pointOnLine, type Spot } from "./march.js";
+import { facingOnLine, isOpenWay, lengthOfLine, type March, pointOnLine } from "./march.js";
 import type { Member } from "./member.js";
 import { keptOffsets, rankedOffsets, slowestInside } from "./shapes.js";
+import { FORMATION } from "./tuning.js";
 
-/** Each member looks for its spot this often. */
-export const LOOK_SECONDS = 0.15;
-/** Members with no line to follow are looked at this often, to see whether they can form up. */
-const PLAN_SECONDS = 1;
-/** A longer line is laid out piece by piece. One that ends at a link or there is not worth following if short. */
-const MAX_CORNERS = 32;
-const SHORTEST_PIECE = 6;
-/** The leader slows between these lags, down to this share of its pace: it never waits for good. */
-const LAG = { least: 0.25, most: 1.5, slowestShare: 0.15 };
-/**
- * Where walls fold a spot to under this width, and for this far beyond, it slows less: those in front would
- * otherwise wait in the gate for those whom they keep out.
- */
-const NARROWS = { width: 0.5, clearance: 4, slowestShare: 0.8 };
-
-export function newMarch(shape: Formation, members: Member[], roster: Roster<Member>): March {
+export function newMarch(shape: Formation, goal: Point, members: Member[], roster: Roster<Member>): March {
   const ids = members.map(({ id }) => id);
   const slowest = members.reduce(
     (least, { slot }) => Math.min(least, roster.bodies.stride[slot] || least),
@@ -37,19 +23,34 @@ export function newMarch(shape: Formation, members: Member[], roster: Roster<Mem
     shape,
     members: ids,
     offsets: kept && new Map(ids.map((id, index) => [id, kept[index]])),
+    goal,
     facing: { x: 1, y: 0 },
     line: [],
     guide: 0,
+    laidAt: Infinity,
     isWhole: false,
     progress: 0,
     pace: 0,
-    clearAt: 0,
     slowest,
-    lag: LAG.most,
-    round: { slowest, lag: LAG.most },
+    lag: FORMATION.slack,
+    round: { slowest, lag: FORMATION.slack },
     updatedAt: 0,
     planAt: 0,
   };
+}
+
+/** Whether it walks a searched route to the goal. */
+function isOnRoute({ path, ticket, task, reservation }: Member): boolean {
+  return !!path && ticket === 0 && !task?.isFormed && !!reservation && reservation.stage !== "entering";
+}
+
+/** The direction of the last two runs of a member's route, after any link. */
+function lastBearingOf({ path, profile }: Member): Point | undefined {
+  const { cells, links, lastCell } = finalRoute((path as Path).route);
+  const first = Math.max(cells.length - 3, (links?.at(-1)?.index ?? -1) + 1);
+  const [from, to] = [profile.centreOf(cells[first]), profile.centreOf(lastCell)];
+  const length = distance(from, to);
+  return length > 0 ? { x: (to.x - from.x) / length, y: (to.y - from.y) / length } : undefined;
 }
 
 /** Lays out a march's line, and moves its leader along. */
@@ -62,77 +63,71 @@ export class Leader {
   ) {}
 
   /** Does nothing if another member has already called it in this tick. */
-  update(march: March, member: Member, goal: Point, lookTicks: number): void {
+  update(march: March, member: Member, lookTicks: number): void {
     const { clock } = this;
+    const { near, slack, slowestShare } = FORMATION;
     if (march.updatedAt === clock.tick) return;
     march.updatedAt = clock.tick;
     if (clock.tick % lookTicks === 0 && march.round.slowest < Infinity) {
       Object.assign(march, march.round);
       march.round = { slowest: Infinity, lag: 0 };
     }
-    if (march.line.length === 0 && clock.tick >= march.planAt) this.plan(march, member.group, goal);
+    if (march.line.length === 0 && clock.tick >= march.planAt) this.plan(march, member.group);
     if (march.line.length === 0) return;
-    const lagging = clamp((march.lag - LAG.least) / (LAG.most - LAG.least), 0, 1);
-    const slowestShare = march.progress < march.clearAt ? NARROWS.slowestShare : LAG.slowestShare;
-    march.pace = march.slowest * (1 - lagging * (1 - slowestShare));
+    march.pace = march.slowest * Math.max(slowestShare, 1 - march.lag / slack);
     march.progress = Math.min(lengthOfLine(march), march.progress + march.pace);
-    if (!march.isWhole && march.progress > lengthOfLine(march) - SHORTEST_PIECE / 2) this.disband(march);
+    if (this.isCut(march) || (!march.isWhole && march.progress > lengthOfLine(march) - near)) {
+      march.line = [];
+      march.planAt = clock.after(FORMATION.planSeconds);
+    }
   }
 
-  noteFold(march: March, { width }: Spot): void {
-    if (width < NARROWS.width) march.clearAt = march.progress + NARROWS.clearance;
+  /** Whether a wall has been built across the next of the line. */
+  private isCut(march: March): boolean {
+    const { x, y } = pointOnLine(march, march.progress + 1);
+    const profile = this.roster.byId.get(march.guide)?.profile;
+    return !!profile?.grid.blocked[profile.cellAt(x, y)];
   }
 
-  /** Gives the line up if a wall has been built across the next of it. */
-  checkLine(march: March, member: Member): void {
-    const ahead = pointOnLine(march, march.progress + 1);
-    const { profile } = member;
-    if (member.id !== march.guide || !profile.grid.blocked[profile.cellAt(ahead.x, ahead.y)]) return;
-    this.disband(march);
-  }
-
-  private disband(march: March): void {
-    march.line = [];
-    march.planAt = this.clock.after(PLAN_SECONDS);
-  }
-
-  private plan(march: March, group: number, goal: Point): void {
+  private plan(march: March, group: number): void {
     const { roster } = this;
     const members = march.members.flatMap((id) => roster.byId.get(id) ?? []);
-    const positions = members.map((member) => roster.positionOf(member));
-    const middle = centroid(positions);
-    const walkers = members.filter((member) => member.group === group && member.path && member.ticket === 0);
+    const middle = centroid(members.map((member) => roster.positionOf(member)));
+    const walkers = members.filter((member) => member.group === group && isOnRoute(member));
     const guide = this.guideAmong(walkers, middle);
-    march.planAt = this.clock.after(guide ? PLAN_SECONDS : LOOK_SECONDS);
-    if (!guide?.path) return;
+    const isFirst = march.laidAt === Infinity;
+    march.planAt = guide || !isFirst ? this.clock.after(FORMATION.planSeconds) : 0;
+    const remaining = guide ? roster.bodies.remaining[guide.slot] : Infinity;
+    if (!guide || remaining > march.laidAt - FORMATION.near) return;
+    if (!isFirst && !this.areTogether(walkers, guide)) return;
     const position = roster.positionOf(guide);
-    this.layLine(march, guide, isOpenWay(guide, position, middle) ? middle : position, goal);
-    if (march.line.length < 2) this.layLine(march, guide, position, goal);
-    if (march.line.length < 2) {
-      march.line = [];
-      return;
-    }
+    this.layLine(march, guide, isOpenWay(guide, position, middle) ? middle : position);
+    if (march.line.length < 2) this.layLine(march, guide, position);
+    if (!march.offsets) this.rank(march, members, guide);
+    // With four directions nobody could keep to an offset from a line that turns.
     const isStraight = guide.profile.grid.directions === 8;
-    march.facing = facingOnLine(march, Infinity);
-    if (!march.offsets && march.shape !== "keep") {
-      const radius = members.reduce((most, member) => Math.max(most, member.radius), 0);
-      const ranked = rankedOffsets(march.shape, positions, radius, facingOnLine(march, 0));
-      const strides = members.map(({ slot }) => roster.bodies.topStride[slot]);
-      const offsets = march.shape === "line" ? slowestInside(ranked, strides) : ranked;
-      march.offsets = new Map(members.map(({ id }, index) => [id, offsets[index]]));
-    }
-    const isWorthIt = march.isWhole || lengthOfLine(march) > SHORTEST_PIECE;
-    const isFirst = march.guide === 0;
+    const isWorthIt = isStraight && lengthOfLine(march) > (march.isWhole ? 0 : 2 * FORMATION.near);
+    if (isWorthIt || isFirst) march.laidAt = isStraight ? remaining : 0;
     march.guide = guide.id;
-    if (!isStraight) march.planAt = Number.MAX_SAFE_INTEGER;
-    if (!isStraight || !isWorthIt || !(isFirst || this.areTogether(walkers, guide))) march.line = [];
+    if (!isWorthIt) march.line = [];
+  }
+
+  private rank(march: March, members: Member[], guide: Member): void {
+    const { roster } = this;
+    if (march.shape === "keep") return;
+    march.facing = (march.isWhole ? undefined : lastBearingOf(guide)) ?? facingOnLine(march, Infinity);
+    const positions = members.map((member) => roster.positionOf(member));
+    const radius = members.reduce((most, member) => Math.max(most, member.radius), 0);
+    const ranked = rankedOffsets(march.shape, positions, radius, facingOnLine(march, 0));
+    const strides = members.map(({ slot }) => roster.bodies.topStride[slot]);
+    const offsets = march.shape === "line" ? slowestInside(ranked, strides) : ranked;
+    march.offsets = new Map(members.map(({ id }, index) => [id, offsets[index]]));
   }
 
   /** The route of the largest unit on foot suits the others too. Of those, the one nearest to the middle. */
   private guideAmong(members: Member[], middle: Point): Member | undefined {
     const rank = (member: Member): number =>
-      (member.profile.flies ? 0 : 1e6 * member.profile.size) -
-      distance(this.roster.positionOf(member), middle);
+      (member.profile.flies ? 0 : 1e6 * member.radius) - distance(this.roster.positionOf(member), middle);
     return members.reduce<Member | undefined>(
       (best, member) => (best && rank(best) >= rank(member) ? best : member),
       undefined,
@@ -149,12 +144,15 @@ export class Leader {
     );
   }
 
-  private layLine(march: March, guide: Member, start: Point, goal: Point): void {
+  private layLine(march: March, guide: Member, start: Point): void {
     const { smoothing } = this;
     const path = { ...(guide.path as Path) };
-    path.end = stoppingSpot(guide.profile, guide.radius, path.lastCell, goal);
-    Object.assign(march, { line: [{ ...start, at: 0 }], isWhole: false, progress: 0, clearAt: 0 });
-    for (let from = march.line[0]; march.line.length <= MAX_CORNERS && smoothing.look(guide, from, path); ) {
+    path.end = stoppingSpot(guide.profile, guide.radius, path.lastCell, march.goal);
+    Object.assign(march, { line: [{ ...start, at: 0 }], isWhole: false, progress: 0 });
+    for (
+      let from = march.line[0];
+      march.line.length <= FORMATION.corners && smoothing.look(guide, from, path);
+    ) {
       const { aim, beyond, link } = smoothing;
       const length =
         beyond > 0 && link === 0

@@ -1,38 +1,35 @@
-// A formation on the move. A leader that is only a point walks one line at the pace of the slowest member, and
-// slows while any lags. Each member makes for its offset from the line, drawn in towards it where walls are in
-// the way, which folds the formation at a gate. Where there is no line to follow, at a link or with four
-// directions, members walk routes of their own at that same pace, and take their shape again afterwards.
+// A formation on the move. A leader that is only a point walks a line at the pace of the slowest member, and slows
+// while any lags. Each member makes for its offset from the line, drawn in where walls are in the way, which folds
+// the formation at a gate. One that has no line to follow walks its own route at that pace. The leader never stops,
+// and each line starts nearer to the goal than the last, so in the end all are on their own way to their last spots.
 import type { Formation } from "../../../shared/commands/orders.js";
 import { MAX_PENALTY, type Point } from "../../../shared/space.js";
 import { clamp, distance, pointTowards, rotate } from "../base/geometry.js";
+import type { Agent } from "../routing/agent.js";
 import { fitsAt } from "../terrain/fit.js";
 import { Raycast } from "../terrain/raycast.js";
-import type { Member } from "./member.js";
 
-/** The line's direction is taken over this length either way, so that the formation wheels round a corner. */
-const WHEEL = 2.5;
-/** A member starts to fold this far before a wall. */
-const FOLD_AHEAD = 3;
-const FOLDS = [1, 0.7, 0.45, 0.2];
+import { FORMATION } from "./tuning.js";
 
 export interface March {
   readonly shape: Formation;
   readonly members: number[];
   /** By unit id: in the map's axes for "keep", and else ahead and to the right. Assigned once a route is known. */
   offsets: Map<number, Point> | undefined;
-  /** The way that the formation will face at its goal. */
+  readonly goal: Point;
+  /** The way that the formation will face there. */
   facing: Point;
   /** The leader's corners, each with its distance along the line. Empty while members walk their own routes. */
   line: (Point & { at: number })[];
   /** The id of the member whose route it was laid along. */
   guide: number;
+  /** How far that member had to go. A later line must start nearer. */
+  laidAt: number;
   /** Whether the line goes all the way to the goal. */
   isWhole: boolean;
   /** How far along it the leader is, and its step in this tick. */
   progress: number;
   pace: number;
-  /** How far it must get for the last narrows to be well behind. */
-  clearAt: number;
   /** The shortest stride and the longest lag among the members: in the last round of looks, and so far in this. */
   slowest: number;
   lag: number;
@@ -40,9 +37,6 @@ export interface March {
   updatedAt: number;
   planAt: number;
 }
-
-/** A member's place on the march, with the share of its offset that walls leave it. */
-export type Spot = Point & { width: number };
 
 const raycast = new Raycast();
 
@@ -56,14 +50,14 @@ export function pointOnLine({ line }: March, at: number): Point {
 
 export function facingOnLine(march: March, at: number): Point {
   const middle = clamp(at, 0, lengthOfLine(march));
-  const behind = pointOnLine(march, middle - WHEEL);
-  const ahead = pointOnLine(march, middle + WHEEL);
+  const behind = pointOnLine(march, middle - FORMATION.near);
+  const ahead = pointOnLine(march, middle + FORMATION.near);
   const length = distance(behind, ahead);
   return length > 0 ? { x: (ahead.x - behind.x) / length, y: (ahead.y - behind.y) / length } : march.facing;
 }
 
 /** A member's spot once the formation stands on a point. */
-export function finalSpot(march: March, { id }: Member, goal: Point): Point | undefined {
+export function finalSpot(march: March, { id }: Agent, goal: Point): Point | undefined {
   const offset = march.offsets?.get(id);
   if (!offset) return undefined;
   const { x, y } = march.shape === "keep" ? offset : rotate(offset, march.facing);
@@ -77,27 +71,56 @@ export function stationOf(march: March, offset: Point, progress: number): number
   return progress + offset.x * facing.x + offset.y * facing.y;
 }
 
-/** Where a member belongs when the leader is at `progress`, folded as far as walls demand. */
-export function spotAt(march: March, member: Member, offset: Point, progress: number): Spot {
+/** A member's lane when the leader is at `progress`: where it is on the line, beside it, and the way that it runs. */
+function laneAt(march: March, offset: Point, progress: number): { base: Point; spot: Point; facing: Point } {
   const station = stationOf(march, offset, progress);
-  const left = lengthOfLine(march) - progress;
   const base = pointOnLine(march, station);
   const facing = facingOnLine(march, station);
   const overhang = station - clamp(station, 0, lengthOfLine(march));
   const origin = march.shape === "keep" ? pointOnLine(march, progress) : base;
   const shift = march.shape === "keep" ? offset : rotate({ x: overhang, y: offset.y }, facing);
-  const ahead = Math.min(FOLD_AHEAD, left);
-  for (const share of FOLDS) {
-    const x = base.x + (origin.x + shift.x - base.x) * share;
-    const y = base.y + (origin.y + shift.y - base.y) * share;
-    const onward = { x: x + facing.x * ahead, y: y + facing.y * ahead };
-    if (isOpenWay(member, base, { x, y }) && isOpenWay(member, { x, y }, onward))
-      return { x, y, width: share };
-  }
-  return { x: base.x, y: base.y, width: 0 };
+  return { base, spot: { x: origin.x + shift.x, y: origin.y + shift.y }, facing };
 }
 
-export function isOpenWay({ profile, radius }: Member, from: Point, to: Point): boolean {
+/**
+ * Where a member belongs when the leader is at `progress`: in the widest lane that is open ahead, and that the line
+ * will soon see. So a wing passes outside a grove, but not outside a ridge.
+ */
+export function spotAt(march: March, member: Agent, offset: Point, progress: number): Point {
+  const { near, sight } = FORMATION;
+  const { base, spot, facing } = laneAt(march, offset, progress);
+  const left = lengthOfLine(march) - progress;
+  const width = distance(base, spot);
+  const ahead = Math.min(near, left);
+  const isSeenSoon = (share: number): boolean => {
+    for (let later = near; later <= sight; later += near) {
+      const lane = laneAt(march, offset, progress + Math.min(later, left));
+      const point = pointTowards(lane.base, lane.spot, share * distance(lane.base, lane.spot));
+      if (isOpenWay(member, lane.base, point)) return true;
+    }
+    return false;
+  };
+  for (let inward = 0; inward < Math.min(width, sight); inward++) {
+    const { x, y } = pointTowards(spot, base, inward);
+    const onward = { x: x + facing.x * ahead, y: y + facing.y * ahead };
+    if (!fitsAt(member.profile, member.radius, { x, y }) || !isOpenWay(member, { x, y }, onward)) continue;
+    if (isOpenWay(member, base, { x, y }) || isSeenSoon(1 - inward / width)) return { x, y };
+  }
+  return base;
+}
+
+/** Whether walls leave no lane on either side of the line, from a little before a station to a little after. */
+export function isNarrow(march: March, member: Agent, station: number): boolean {
+  const aside = (at: number, side: number): Point => {
+    const { x, y } = pointOnLine(march, at);
+    const shift = rotate({ x: 0, y: side * 2 * (2 * member.radius) }, facingOnLine(march, at));
+    return { x: x + shift.x, y: y + shift.y };
+  };
+  const { near } = FORMATION;
+  return ![1, -1].some((side) => isOpenWay(member, aside(station - near, side), aside(station + near, side)));
+}
+
+export function isOpenWay({ profile, radius }: Agent, from: Point, to: Point): boolean {
   const isOnGrid = profile.cellAt(from.x, from.y) >= 0 && fitsAt(profile, radius, to);
   return isOnGrid && raycast.isClear(profile, radius, from, to, MAX_PENALTY);
 }

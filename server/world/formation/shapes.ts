@@ -1,24 +1,19 @@
 import type { Point } from "../../../shared/space.js";
 import { centroid, lengthOf, rotate } from "../base/geometry.js";
 import { matchInOrder } from "./matching.js";
-
-/** Neighbours stand this far apart, edge to edge. */
-const GAP = 0.4;
-/** A longer line gets more ranks. */
-const WIDEST_LINE = 32;
-/** Units scattered more widely than this from their middle are drawn together, in proportion. */
-const WIDEST_KEPT = 128;
+import { FORMATION } from "./tuning.js";
 
 const FILES = {
-  box: (count: number): number => Math.ceil(Math.sqrt(count)),
-  line: (count: number): number => Math.max(WIDEST_LINE, Math.ceil(2 * Math.sqrt(count))),
-  column: (count: number): number => Math.ceil(Math.sqrt(count) / 3),
+  box: (side: number): number => side,
+  line: (side: number): number => Math.max(FORMATION.widestLine, side * FORMATION.slender),
+  column: (side: number): number => side / FORMATION.slender,
 };
 
 export function keptOffsets(positions: Point[]): Point[] {
+  const { widestKept } = FORMATION;
   const offsets = centred(positions);
-  const widest = offsets.reduce((most, { x, y }) => Math.max(most, lengthOf(x, y)), WIDEST_KEPT);
-  return offsets.map(({ x, y }) => ({ x: (x * WIDEST_KEPT) / widest, y: (y * WIDEST_KEPT) / widest }));
+  const widest = offsets.reduce((most, { x, y }) => Math.max(most, lengthOf(x, y)), widestKept);
+  return offsets.map(({ x, y }) => ({ x: (x * widestKept) / widest, y: (y * widestKept) / widest }));
 }
 
 /** For each unit, its spot in ranks and files: x ahead of the middle and y to the right of it. */
@@ -29,8 +24,8 @@ export function rankedOffsets(
   facing: Point,
 ): Point[] {
   const { length } = positions;
-  const files = Math.min(length, FILES[shape](length));
-  const spacing = 2 * radius + GAP;
+  const files = Math.min(length, Math.ceil(FILES[shape](Math.sqrt(length))));
+  const spacing = 2 * radius + FORMATION.gap;
   const spots = centred(
     positions.map((_, index) => {
       const rank = Math.floor(index / files);

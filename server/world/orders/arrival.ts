@@ -1,17 +1,17 @@
+// A move ends at its point or, if others stand there, beside them. Only units that are there now count, so a goal
+// whose arrivals are removed stays free, and one where they stay grows a pile that later units stop at the edge of.
+import type { Outcome } from "../../../shared/outcomes.js";
 import type { Point } from "../../../shared/space.js";
-import { distance, pointTowards } from "../base/geometry.js";
+import { directionOf, distance, pointTowards, rotate } from "../base/geometry.js";
 import type { Group } from "../formation/groups.js";
+import { isOpenWay } from "../formation/march.js";
 import { isInZone, type Zone } from "../places/zone.js";
 import type { OrderParts } from "./kind.js";
 import type { Order, Unit } from "./records.js";
+import { ARRIVAL } from "./tuning.js";
 
 /** A point has no width or height. The range is from it to the unit's centre, or from a rectangle to its edge. */
 export type MoveOrder = Order<"move" | "approach"> & { group: Group };
-
-/** A unit that has been shoved less than this since it arrived is still there. */
-const STILL_THERE = 1;
-/** A pile on a goal is looked for from this far, in the walker's diameters, and must be this deep to stop it. */
-const PILE = { widest: 24, shallowest: 1.5 };
 
 export function centreOf({ goal }: MoveOrder): Point {
   return { x: goal.x + goal.width / 2, y: goal.y + goal.height / 2 };
@@ -26,7 +26,7 @@ export function zoneOf({ type, goal, range }: MoveOrder, { radius }: Unit): Zone
 }
 
 function restsFor({ rest }: Unit, { goal }: MoveOrder): boolean {
-  return rest?.goal.x === goal.x && rest.goal.y === goal.y && rest.zone === undefined;
+  return rest?.goal.x === goal.x && rest.goal.y === goal.y;
 }
 
 /** The ways in which a move can be over without the unit's standing on the end of its path. */
@@ -51,39 +51,158 @@ export class Arrival {
       motion.isMidStep(unit)
     )
       return false;
-    if (order.group.march && rest?.formation !== order.group.march.shape) return false;
+    if (order.group.march && !this.keepsPlace(unit, order)) return false;
     if (zoneOf(order, unit)) return this.isInZone(unit, order);
-    if (!rest || !restsFor(unit, order) || distance(rest.at, senses.positionOf(unit)) > STILL_THERE)
+    if (
+      !rest ||
+      rest.zone ||
+      !restsFor(unit, order) ||
+      distance(rest.at, senses.positionOf(unit)) > this.nearFor(unit)
+    )
       return false;
     return (
       order.isShared || senses.anyAt(unit, order.goal, 3 * unit.radius, (other) => restsFor(other, order))
     );
   }
 
-  isStoodOn(unit: Unit, spot: Point): boolean {
+  /** Whether the end of a unit's path is within a distance, both on foot and as the crow flies. */
+  isWithin(unit: Unit, reach: number): boolean {
     const { senses } = this.parts;
-    return senses.anyAt(unit, spot, unit.radius, (other) => !senses.isUnderWay(other));
+    const { path } = unit;
+    return (
+      !!path && senses.remainingOf(unit) <= reach && distance(senses.positionOf(unit), path.end) <= reach
+    );
+  }
+
+  /** Whether somebody stands on the end of a path that is nearly walked. */
+  isEndTaken(unit: Unit, end: Point): boolean {
+    const { senses } = this.parts;
+    return (
+      this.isWithin(unit, 2 * this.nearFor(unit)) &&
+      senses.anyAt(unit, end, unit.radius, (other) => !senses.isUnderWay(other))
+    );
+  }
+
+  /** Whether a unit is near the end of its path, give or take `spread`, and among others. That will do for a waypoint. */
+  isPassing(unit: Unit, spread = 0): boolean {
+    return (
+      this.isWithin(unit, this.nearFor(unit) + spread) &&
+      !this.parts.motion.isMidStep(unit) &&
+      this.touches(unit, () => true)
+    );
+  }
+
+  /** Walkers that contend for a spot would keep each other off its very middle, so to cover it is enough. */
+  isJostledOnEnd(unit: Unit): boolean {
+    return (
+      this.isWithin(unit, unit.radius) && this.touches(unit, (other) => this.parts.senses.isUnderWay(other))
+    );
+  }
+
+  /** The outcome for a slow walker, if it is others that keep it from a point and it is as near as they allow. */
+  amongOthers(unit: Unit, order: MoveOrder, point: Point, isFound: boolean): Outcome | undefined {
+    const { progress, gatherings } = this.parts;
+    const isHeldUp = progress.isHeldUp(unit);
+    if (this.isInZone(unit, order)) return isHeldUp ? "arrived" : undefined;
+    const hasRoomInZone = isFound && zoneOf(order, unit) && (!unit.reservation || gatherings.hasSpot(unit));
+    if (hasRoomInZone || !this.touches(unit, () => true)) return undefined;
+    // A formation's member presses on to its place, and a unit that approaches into range, while they can.
+    const isPressing = order.group.march || order.type === "approach";
+    const outcome = isHeldUp || !isPressing ? this.besidePile(unit, order, point) : undefined;
+    // Round a bend, a pile is not in line with its point.
+    const isBehindFellow =
+      isHeldUp &&
+      (!unit.reservation || gatherings.isAmongFellows(unit)) &&
+      this.touches(unit, (other) => this.hasStayed(other, order));
+    if (!outcome && !isBehindFellow) return undefined;
+    return order.type === "approach" ? "partial" : (outcome ?? "arrived");
+  }
+
+  /** The outcome for a unit that is on a point, or beside it or the pile on it. */
+  besidePile(unit: Unit, order: MoveOrder, point: Point): Outcome | undefined {
+    const { senses, motion } = this.parts;
+    const room = motion.roomOf(unit);
+    const position = senses.positionOf(unit);
+    const away = distance(position, point);
+    if (unit.path && senses.remainingOf(unit) > 2 * away + this.nearFor(unit)) return undefined;
+    const isBeside =
+      away <= room ||
+      (this.touches(unit, (other) => this.isOfPile(unit, order, other)) &&
+        away <= Math.max(room, this.depthOfPile(unit, order, point, position, away)) + room);
+    if (!isBeside) return undefined;
+    const isHeld = senses.anyAt(unit, point, room, (other) => senses.isImmovable(unit, other));
+    if (!isHeld || unit.reservation?.spot || unit.queue[0]?.type === "move") return "arrived";
+    return order.partial ? "partial" : undefined;
   }
 
   /**
-   * What fills the line from a walker to its goal, if anything does: units that rest there for the same goal, or
-   * a pile with one on the goal itself that will not give way.
+   * Where a unit on its own should stop: on its point, unless others rest there. Then, once they are just ahead, it
+   * is where their pile is thinnest. Until that, and while it is on its way there, there is nothing to change.
    */
-  pileOnGoal(unit: Unit, order: MoveOrder): "resting" | "immovable" | undefined {
-    const { senses, motion } = this.parts;
-    const { path } = unit;
-    const radius = motion.roomOf(unit);
+  endFor(unit: Unit, order: MoveOrder, point: Point): Point | undefined {
+    const { senses, motion, places } = this.parts;
+    const { profile, path } = unit;
+    const room = motion.roomOf(unit);
+    const isFellow = (other: Unit): boolean => this.hasStayed(other, order);
+    if (!path || !senses.anyAt(unit, point, 2 * room, isFellow)) return point;
     const position = senses.positionOf(unit);
-    const depth = path ? distance(position, path.end) / (2 * radius) : Infinity;
-    if (!path || depth > PILE.widest || senses.remainingOf(unit) > 2 * radius * (2 * depth + 2))
-      return undefined;
-    const isImmovable = (other: Unit): boolean => senses.isImmovable(unit, other);
-    const isOfPile = (other: Unit): boolean => isImmovable(other) || restsFor(other, order);
-    for (let step = 1; step < depth; step++)
-      if (!senses.anyAt(unit, pointTowards(position, path.end, 2 * radius * step), radius, isOfPile))
-        return undefined;
-    if (senses.anyAt(unit, path.end, radius, isImmovable)) return "immovable";
-    const isPiled = depth > PILE.shallowest && senses.anyAt(unit, path.end, radius, isOfPile);
-    return isPiled && !zoneOf(order, unit) ? "resting" : undefined;
+    const away = distance(position, point);
+    const isEndFree = distance(path.end, point) > 0 && !senses.anyAt(unit, path.end, room, isFellow);
+    if (isEndFree || !senses.anyAt(unit, position, this.nearFor(unit), isFellow)) return undefined;
+    const isBeside = this.besidePile(unit, order, point) !== undefined;
+    let best = isBeside ? position : undefined;
+    let least = isBeside ? away - 2 * room : away;
+    for (const eighths of [0, 1, -1, 2, -2]) {
+      const turn = directionOf((eighths * Math.PI) / 4);
+      const { x, y } = rotate({ x: position.x - point.x, y: position.y - point.y }, turn);
+      const towards = { x: point.x + x, y: point.y + y };
+      const depth = this.depthOfPile(unit, order, point, towards, least);
+      const edge = pointTowards(point, towards, depth);
+      const cell = profile.cellAt(edge.x, edge.y);
+      if (depth >= least || cell < 0 || profile.grid.blocked[cell]) continue;
+      const spot = places.endOfRoute(unit, cell, edge);
+      if (!isOpenWay(unit, point, spot) || senses.anyAt(unit, spot, room, isFellow)) continue;
+      best = spot;
+      least = depth - room;
+    }
+    return best;
+  }
+
+  /** How far from a point, in one direction, a unit first has room beyond those that stand on it; `most` at most. */
+  private depthOfPile(unit: Unit, order: MoveOrder, point: Point, towards: Point, most: number): number {
+    const { senses, motion } = this.parts;
+    const room = motion.roomOf(unit);
+    const isOfPile = (other: Unit): boolean => this.isOfPile(unit, order, other);
+    let depth = 0;
+    // A hole that a unit only just fits is part of the pile.
+    for (let at = 0; depth < most && at <= depth + room; at += room)
+      if (senses.anyAt(unit, pointTowards(point, towards, at), room, isOfPile)) depth = at + room;
+    return depth;
+  }
+
+  private isOfPile(unit: Unit, order: MoveOrder, other: Unit): boolean {
+    return this.hasStayed(other, order) || this.parts.senses.isImmovable(unit, other);
+  }
+
+  /** One that arrived in this very step may be removed as soon as the game hears of it. */
+  private hasStayed(other: Unit, order: MoveOrder): boolean {
+    return restsFor(other, order) && other.rest?.tick !== this.parts.clock.tick;
+  }
+
+  private keepsPlace(unit: Unit, { group }: MoveOrder): boolean {
+    const place = unit.rest?.place;
+    const offset = group.march?.offsets?.get(unit.id);
+    if (!place || place.shape !== group.march?.shape) return false;
+    return place.shape === "keep" || (offset !== undefined && distance(offset, place.offset) === 0);
+  }
+
+  /** Whether a unit that `counts` is no further from it than half its own width. */
+  private touches(unit: Unit, counts: (other: Unit) => boolean): boolean {
+    const { senses, motion } = this.parts;
+    return senses.anyAt(unit, senses.positionOf(unit), 2 * motion.roomOf(unit), counts);
+  }
+
+  private nearFor(unit: Unit): number {
+    return ARRIVAL.near * this.parts.motion.roomOf(unit);
   }
 }

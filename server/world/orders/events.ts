@@ -31,6 +31,10 @@ export class OrderEvents {
     this.state.watched.set(id, fromTick);
   }
 
+  unwatch({ id }: Unit): void {
+    this.state.watched.delete(id);
+  }
+
   *due(tick: number): Generator<number> {
     for (const [id, fromTick] of this.state.watched) if (fromTick <= tick) yield id;
   }

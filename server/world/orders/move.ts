@@ -1,24 +1,18 @@
 import type { Outcome } from "../../../shared/outcomes.js";
 import type { Point } from "../../../shared/space.js";
 import type { Route } from "../../search/routes.js";
-import { finalSpot, isOpenWay, type March } from "../formation/march.js";
-import type { MarchState } from "../formation/marching.js";
+import { distance } from "../base/geometry.js";
+import type { March } from "../formation/march.js";
+import { FORMATION } from "../formation/tuning.js";
+import type { Zone } from "../places/zone.js";
 import type { PathGoal } from "../routing/path-goal.js";
+import { PROGRESS } from "../routing/progress.js";
 import type { Ticket } from "../routing/requests.js";
 import { Arrival, centreOf, type MoveOrder, zoneOf } from "./arrival.js";
 import type { Ending, Travel, Unit } from "./records.js";
+import { groupInFormation, placeOf } from "./reforming.js";
 import { Traveller } from "./travel.js";
-
-/** How long a move whose path was cut waits for it to open again. */
-const CUT_WAIT_SECONDS = 2;
-/** A map that never stops changing must not keep an order from ending. */
-const MAX_LAST_LOOKS = 3;
-/** Fewer units than this, with an order each, take turns on their goal itself. */
-const SMALLEST_CROWD = 8;
-/** A lone unit with a range looks this far ahead for somebody on the spot where it will stop. */
-const SPOT_CHECK_DISTANCE = 3;
-/** A member of a formation that is not following its leader makes for a spot from this far. */
-const SPOT_DISTANCE = 8;
+import { ARRIVAL } from "./tuning.js";
 
 export interface MoveTask extends Travel<MoveOrder> {
   /** The revision of the map that the latest answer, or else the order, was based on. */
@@ -26,7 +20,9 @@ export interface MoveTask extends Travel<MoveOrder> {
   /** A move whose path was cut waits until then for it to open. */
   waitUntil: number;
   lastLooks: number;
-  marchState: MarchState;
+  /** Where its route leads, as near to the goal as walls allow. */
+  point: Point | undefined;
+  isFormed: boolean;
 }
 
 /** `move` and `approach`: to a point, or into the zone round a point or a rectangle. */
@@ -35,17 +31,21 @@ export class Move extends Traveller<MoveTask> {
   private readonly arrival = new Arrival(this.parts);
 
   prepare(order: MoveOrder, units: Unit[]): void {
-    const { groups, marching, motion } = this.parts;
+    const { groups, motion } = this.parts;
     const { number, type, goal, formation, side } = order;
     // A unit's edge gets no nearer to a rectangle than the room that it takes allows.
     for (const unit of type === "approach" ? units : [])
       order.range = Math.max(order.range, motion.roomOf(unit) - unit.radius);
-    const destination = formation
-      ? `${number}`
-      : `${goal.x} ${goal.y} ${goal.width} ${goal.height} ${order.range}`;
-    order.group = groups.enlist(number, destination, units, side);
     order.isShared = units.length > 1;
-    if (formation && order.isShared) order.group.march = marching.begin(formation, units);
+    const destination = `${goal.x} ${goal.y} ${goal.width} ${goal.height} ${order.range}`;
+    order.group =
+      formation && order.isShared
+        ? groupInFormation(this.parts, order, formation, units)
+        : groups.enlist(number, destination, units, side);
+  }
+
+  isRepeat(task: MoveTask, { group }: MoveOrder): boolean {
+    return group.march !== undefined && group === task.order.group;
   }
 
   create(unit: Unit, order: MoveOrder): MoveTask {
@@ -60,7 +60,8 @@ export class Move extends Traveller<MoveTask> {
       answeredAt: revision,
       waitUntil: 0,
       lastLooks: 0,
-      marchState: "loose",
+      point: undefined,
+      isFormed: false,
     };
   }
 
@@ -69,7 +70,7 @@ export class Move extends Traveller<MoveTask> {
   }
 
   goalOf(unit: Unit, { order }: MoveTask): PathGoal {
-    const { x, y } = this.ownSpot(unit, order) ?? centreOf(order);
+    const { x, y } = centreOf(order);
     const zone = order.type === "approach" ? zoneOf(order, unit) : undefined;
     const beside = zone && { zone, radius: unit.radius };
     const { number, range, partial } = order;
@@ -94,59 +95,66 @@ export class Move extends Traveller<MoveTask> {
   override answered(unit: Unit, task: MoveTask, route: Route, ticket: Ticket): Ending {
     const { clock, changes, events, gatherings } = this.parts;
     const wasCut = task.status ? task.status === "found" : changes.state.closedAt > task.answeredAt;
-    if (wasCut) task.waitUntil = clock.after(CUT_WAIT_SECONDS);
+    if (wasCut) task.waitUntil = clock.after(ARRIVAL.cutSeconds);
     task.answeredAt = ticket.revision;
-    if (zoneOf(task.order, unit) || task.order.group.march) events.watch(unit);
-    task.marchState = "loose";
+    events.watch(unit);
+    task.isFormed = false;
     if (route.status === "unreachable") gatherings.leave(unit);
-    return super.answered(unit, task, route, ticket);
+    const ending = super.answered(unit, task, route, ticket);
+    // From the very end of its route, a member may not see its spot.
+    if (!ending && !unit.path && gatherings.leadIn(unit)) this.parts.requests.withdraw(unit);
+    return ending;
   }
 
   update(unit: Unit, task: MoveTask): Ending {
     if (unit.paused || unit.crossing || unit.knockback || !task.status) return undefined;
+    const { events, navigator, motion } = this.parts;
+    const { order } = task;
+    // A repeated order goes on with the path that it has.
+    if (!task.started && task.status !== "unreachable") events.announce(unit, task);
     if (this.hasOpened(unit, task)) return this.pathLost(unit, task);
-    const { march } = task.order.group;
-    if (march && task.status !== "unreachable" && !unit.reservation) this.keepFormation(unit, task, march);
-    if (task.marchState === "formed") return undefined;
-    if (task.status !== "found") return unit.path ? undefined : this.reachedEnd(unit, task);
-    const { gatherings, senses, navigator, motion } = this.parts;
+    if (order.group.march && task.status !== "unreachable") this.keepFormation(unit, task, order.group.march);
+    if (task.isFormed) return undefined;
+    if (!unit.path) return unit.ticket === 0 ? this.reachedEnd(unit, task) : undefined;
+    if (task.status !== "found" || (order.group.march && unit.ticket !== 0)) return undefined;
     const [next] = unit.queue;
-    if (next?.type === "move" && navigator.flowsOn(unit, next.goal)) return "arrived";
-    const zone = zoneOf(task.order, unit);
-    if (!zone || gatherings.hasSpot(unit)) return undefined;
-    const isNear = unit.path && senses.remainingOf(unit) < SPOT_CHECK_DISTANCE;
-    if (isNear && unit.path && !unit.reservation && this.arrival.isStoodOn(unit, unit.path.end)) {
-      gatherings.join(unit, task.order.group, unit.path.lastCell, zone);
-      return undefined;
-    }
-    return !motion.isMidStep(unit) && this.arrival.isInZone(unit, task.order) ? "arrived" : undefined;
+    if (next?.type === "move" && (navigator.flowsOn(unit, next.goal) || this.arrival.isPassing(unit)))
+      return "arrived";
+    const zone = zoneOf(order, unit);
+    if (zone) return this.enterZone(unit, task, zone);
+    if (!unit.reservation && task.point && !motion.isMidStep(unit))
+      return this.comeToPoint(unit, task, task.point);
+    if (unit.reservation && !next && !order.group.march) events.unwatch(unit);
+    return undefined;
   }
 
   reachedEnd(unit: Unit, task: MoveTask): Ending {
-    const { clock, changes, reachability } = this.parts;
-    if (task.marchState === "formed") return undefined;
-    if (!task.status || task.status === "found") return task.status && "arrived";
-    if (clock.tick < task.waitUntil || unit.ticket !== 0 || reachability.budget.isSpent) return undefined;
-    const mayHaveOpened = changes.state.openedAt > task.answeredAt;
-    if (mayHaveOpened && (task.lastLooks++ < MAX_LAST_LOOKS || this.isWorthALastLook(unit, task)))
-      return this.pathLost(unit, task);
-    return task.order.partial ? "partial" : "unreachable";
+    const { point, order } = task;
+    if (!task.status || task.isFormed || (order.group.march && unit.ticket !== 0)) return undefined;
+    if (task.status !== "found") return this.endShort(unit, task);
+    const { gatherings, senses } = this.parts;
+    if (order.group.march && !unit.reservation?.spot && gatherings.hasSpot(unit)) return undefined;
+    const target = order.group.march ? unit.reservation?.spot : unit.reservation ? undefined : point;
+    if (!target || zoneOf(order, unit) || distance(senses.positionOf(unit), target) <= unit.radius)
+      return "arrived";
+    return this.arrival.besidePile(unit, order, target) ?? this.pathLost(unit, task);
   }
 
   override slow(unit: Unit, task: MoveTask): Ending {
-    if (!task.status || task.marchState === "formed") return super.slow(unit, task);
-    const { progress, gatherings, navigator } = this.parts;
-    const { order } = task;
-    const hasWaited = progress.isHeldUp(unit);
-    const maySettle =
-      zoneOf(order, unit) && task.status === "found"
-        ? this.arrival.isInZone(unit, order)
-        : gatherings.maySettle(unit);
-    const pile = this.arrival.pileOnGoal(unit, order);
-    if (pile === "immovable" && order.partial && !unit.reservation?.spot) return "partial";
-    if (!(hasWaited && maySettle) && pile !== "resting") return super.slow(unit, task);
-    navigator.halt(unit);
-    return this.reachedEnd(unit, task);
+    const isOnItsWay = task.status && !task.isFormed && !(task.order.group.march && unit.ticket !== 0);
+    const point = unit.reservation ? unit.path?.end : task.point;
+    const outcome =
+      isOnItsWay && point
+        ? this.arrival.amongOthers(unit, task.order, point, task.status === "found")
+        : undefined;
+    if (!outcome) return super.slow(unit, task);
+    if (task.status === "found") return outcome;
+    this.parts.navigator.halt(unit);
+    return this.endShort(unit, task);
+  }
+
+  override waitOf(unit: Unit, task: MoveTask): string | undefined {
+    return task.isFormed ? "keeping pace" : super.waitOf(unit, task);
   }
 
   stuck(): Ending {
@@ -162,65 +170,79 @@ export class Move extends Traveller<MoveTask> {
     const zone = zoneOf(order, unit);
     const at = senses.positionOf(unit);
     if (outcome === "arrived")
-      unit.rest = { goal: order.goal, zone, formation: order.group.march?.shape, at, returns: 0 };
+      unit.rest = {
+        goal: order.goal,
+        zone,
+        place: placeOf(unit, order.group),
+        at,
+        tick: this.parts.clock.tick,
+      };
     else if (outcome === "superseded" || outcome === "cancelled") order.group.size--;
     else unit.missedGoal = this.missedGoal(unit, task);
   }
 
-  protected override endIn(
-    unit: Unit,
-    task: MoveTask,
-    lastCell: number,
-    goal: PathGoal,
-    isNear = false,
-  ): Point {
+  protected override endIn(unit: Unit, task: MoveTask, lastCell: number, goal: PathGoal): Point {
     const { gatherings, places } = this.parts;
     const { order } = task;
     const zone = task.status === "found" ? zoneOf(order, unit) : undefined;
-    const { march } = order.group;
-    const goalSpot = super.endIn(unit, task, lastCell, goal);
-    if (this.ownSpot(unit, order) && task.status === "found") return goalSpot;
-    const spot = march && !zone && !unit.reservation ? finalSpot(march, unit, goalSpot) : undefined;
-    if (spot && isOpenWay(unit, goalSpot, spot)) return spot;
-    if (march && !isNear && !unit.reservation) return goalSpot;
-    const isCrowd = unit.traits.collides && order.group.size >= (zone ? 2 : SMALLEST_CROWD);
-    if (order.isShared || isCrowd || unit.reservation) gatherings.join(unit, order.group, lastCell, zone);
-    if (unit.reservation?.spot && unit.reservation.stage !== "new") return unit.reservation.spot;
-    return zone ? places.endOfRoute(unit, lastCell, goal, zone) : goalSpot;
+    const sharesZone = zone && unit.traits.collides && order.group.size > 1;
+    if (order.isShared || sharesZone || unit.reservation) gatherings.join(unit, order.group, lastCell, zone);
+    task.point = places.endOfRoute(unit, lastCell, goal, zone);
+    return (unit.reservation?.stage !== "new" && unit.reservation?.spot) || task.point;
   }
 
   private keepFormation(unit: Unit, task: MoveTask, march: March): void {
-    const { requests, navigator, senses, marching } = this.parts;
-    const before = task.marchState;
-    const hadPath = unit.path !== undefined;
-    task.marchState = marching.update(march, unit, centreOf(task.order), before);
-    const spot = this.ownSpot(unit, task.order);
-    if (task.marchState !== "loose") {
-      requests.withdraw(unit);
-    } else if (before !== "loose" || (hadPath && !unit.path)) {
-      navigator.halt(unit);
-      requests.askAgain(unit);
-    } else if (!unit.path || unit.ticket !== 0) return;
-    else if (spot && task.status === "found") {
-      if (unit.path.lastCell !== unit.profile.cellAt(spot.x, spot.y)) requests.askAgain(unit);
-    } else if (senses.remainingOf(unit) < SPOT_DISTANCE) {
-      // A member that comes on its own, or whose spot lies in a wall, still needs a spot of its own.
-      const end = this.endIn(unit, task, unit.path.lastCell, this.goalOf(unit, task), true);
-      if (!navigator.changeEnd(unit, end)) requests.askAgain(unit);
-    }
+    const { requests, marching } = this.parts;
+    const { path } = unit;
+    if (marching.update(march, unit, task)) requests.askAgain(unit);
+    else if (unit.path && unit.path !== path) requests.withdraw(unit);
   }
 
-  /** With four directions a formation has no leader, so each member walks a route to the spot where it will stand. */
-  private ownSpot(unit: Unit, order: MoveOrder): Point | undefined {
-    const { march } = order.group;
-    const spot =
-      march && unit.profile.grid.directions === 4 && order.range === 0 && finalSpot(march, unit, order.goal);
-    return spot && isOpenWay(unit, order.goal, spot) ? spot : undefined;
+  /** A unit with no spot stops as soon as it is in range. It asks for one if somebody stands where it would stop. */
+  private enterZone(unit: Unit, { order }: MoveTask, zone: Zone): Ending {
+    const { gatherings, motion } = this.parts;
+    const { path } = unit;
+    if (gatherings.hasSpot(unit)) return undefined;
+    if (path && !unit.reservation && this.arrival.isEndTaken(unit, path.end)) {
+      gatherings.join(unit, order.group, path.lastCell, zone);
+      return undefined;
+    }
+    return !motion.isMidStep(unit) && this.arrival.isInZone(unit, order) ? "arrived" : undefined;
+  }
+
+  /** A unit on its own makes for its point or, while others stand there, for the edge of their pile. */
+  private comeToPoint(unit: Unit, task: MoveTask, point: Point): Ending {
+    const { arrival } = this;
+    const { navigator, events, senses, clock } = this.parts;
+    if (arrival.isJostledOnEnd(unit)) return this.reachedEnd(unit, task);
+    const end = unit.ticket === 0 ? arrival.endFor(unit, task.order, point) : undefined;
+    const isNew = end && unit.path && distance(end, unit.path.end) > 0;
+    if (isNew && !navigator.walkDirectly(unit, end) && end === point) return this.pathLost(unit, task);
+    if (unit.queue.length > 0 || isNew) return undefined;
+    // While its point is free, it need not look again until it is half way there.
+    const halfWay = senses.remainingOf(unit) / (2 * senses.strideOf(unit)) || 0;
+    const ticks = Math.min(
+      halfWay,
+      clock.ticksIn(end === point ? PROGRESS.stuckSeconds : FORMATION.lookSeconds),
+    );
+    events.watch(unit, clock.tick + Math.floor(ticks));
+    return undefined;
+  }
+
+  /** For a unit that is as near as it can get to a goal that is out of reach. */
+  private endShort(unit: Unit, task: MoveTask): Ending {
+    const { clock, changes, reachability } = this.parts;
+    if (clock.tick < task.waitUntil || unit.ticket !== 0 || reachability.budget.isSpent) return undefined;
+    const mayHaveOpened = changes.state.openedAt > task.answeredAt;
+    if (mayHaveOpened && (task.lastLooks++ < ARRIVAL.lastLooks || this.isWorthALastLook(unit, task)))
+      return this.pathLost(unit, task);
+    return task.order.partial ? "partial" : "unreachable";
   }
 
   private isWorthALastLook(unit: Unit, task: MoveTask): boolean {
     return (
-      task.lastLooks < MAX_LAST_LOOKS * 10 && this.parts.reachability.canReach(unit, this.goalOf(unit, task))
+      task.lastLooks < ARRIVAL.lastLooks * 10 &&
+      this.parts.reachability.canReach(unit, this.goalOf(unit, task))
     );
   }
 }

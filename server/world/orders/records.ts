@@ -45,10 +45,19 @@ export interface Travel<Of extends Order = Order> extends Task<Of> {
 export interface Rest {
   readonly goal: Rect;
   readonly zone: Zone | undefined;
-  readonly formation: Formation | undefined;
-  /** Where that left it, and how often it has since had to step back into the zone. */
+  readonly place: Place | undefined;
+  /** Where that left it, and on which tick. */
   readonly at: Point;
-  returns: number;
+  readonly tick: number;
+}
+
+/** A unit's place in a formation, which is known by its group's id and has `size` members. */
+export interface Place {
+  readonly group: number;
+  readonly size: number;
+  readonly shape: Formation;
+  readonly offset: Point;
+  readonly facing: Point;
 }
 
 export interface Unit extends Member {

@@ -11,7 +11,7 @@ import { SPOTS } from "./tuning.js";
 const BUCKETS_PER_CELL = 8;
 
 /** In the open, a walk over cells is at most this many times the straight line, plus one cell. */
-function openWalk({ grid }: AgentProfile): number {
+export function openWalk({ grid }: AgentProfile): number {
   return grid.directions === 4 ? Math.SQRT2 : Math.sqrt(4 - 2 * Math.SQRT2);
 }
 

@@ -27,14 +27,17 @@ const TASKS: Partial<Record<OrderType, is.Check>> = {
   patrol: record({ tripStart: point }),
   follow: record({ state: followState }),
 };
+const place = record({ offset: point, facing: record(each("x y", direction)) });
+const muster = record(each("fewest most slowest", anyNumber));
 const march = record({
   shape: is.oneOf(...FORMATIONS),
   members: listOf(count),
   offsets: optional(is.mapOf(count, point)),
+  goal: point,
   facing: record(each("x y", direction)),
   line: listOf(record({ ...each("x y", is.coordinate), at: finite })),
   ...each("progress pace", finite),
-  ...each("slowest lag", anyNumber),
+  ...each("slowest lag laidAt", anyNumber),
   round: record(each("slowest lag", anyNumber)),
 });
 
@@ -69,7 +72,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
   const task = record({
     started: boolean,
     status: is.oneOf(undefined, "found", "partial", "unreachable"),
-    ...each("aimedAt shunned formerPost home", optional(point)),
+    ...each("aimedAt shunned formerPost home point offset", optional(point)),
     range: optional(length),
   });
   const unit = record({
@@ -87,7 +90,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     exit: optional(spot),
     missedGoal: optional(goal),
     task: optional(task),
-    rest: optional(record({ goal: point, at: point, zone: optional(zone) })),
+    rest: optional(record({ goal: point, at: point, zone: optional(zone), place: optional(place) })),
     pack: optional(pack),
   });
   const ticket = record({
@@ -105,7 +108,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     answer: optional((answer) => (Array.isArray(answer) ? undefined : record({ failure: string })(answer))),
   });
   const gathering = record({
-    ...each("id group areaSize formerSize", count),
+    ...each("id group offered areaSize formerSize", count),
     ...each("radius largest", radius),
     ...each("members newcomers", ids),
     ...each("sample matchAt wakeAt", finite),
@@ -146,7 +149,13 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     recentGroups: listOf(record({ key: string })),
     orders: oneEach(saved.orders, record({})),
     groups: listOf(
-      record({ ...each("id givenAt", count), size: finite, radii: record({}), march: optional(march) }),
+      record({
+        ...each("id givenAt", count),
+        size: finite,
+        radii: record({}),
+        march: optional(march),
+        beat: optional(record({ middle: point, ...each("last next", muster) })),
+      }),
     ),
   });
   is.check("detail", detail, whole);

@@ -16,13 +16,13 @@ export function freeze(live: State): Coroutine<State> {
   };
   const { formerGroups } = state;
   for (const [, group] of state.recentGroups) formerGroups.set(group, copyOf(group));
-  // Once a group is no longer recent, only its size and its march change.
+  // Once a group is no longer recent, only its size, its march and its beat change.
   const groups: Group[] = [];
   const sizes: number[] = [];
   const noteGroup = (order: Order): void => {
     const { group } = order;
     if (!group) return;
-    if (group.march && !formerGroups.has(group)) formerGroups.set(group, copyOf(group));
+    if ((group.march || group.beat) && !formerGroups.has(group)) formerGroups.set(group, copyOf(group));
     groups.push(group);
     sizes.push(group.size);
   };
