@@ -65,7 +65,7 @@ export class Contacts {
       stepY[a] -= towardsY * push * share;
       stepX[b] += towardsX * push * (1 - share);
       stepY[b] += towardsY * push * (1 - share);
-      constraints.share(a, b, towardsX, towardsY, gap + CROWD.give * reach, share);
+      constraints.add(a, b, towardsX, towardsY, gap + CROWD.give * reach, share);
     }
   }
 
@@ -93,7 +93,7 @@ export class Contacts {
     if (Number.isNaN(share)) return;
     if (mode[a] === YIELDING && share > 0) this.makeWay(a, b, towardsX, towardsY, room, share);
     if (mode[b] === YIELDING && share < 1) this.makeWay(b, a, -towardsX, -towardsY, room, 1 - share);
-    this.constraints.share(a, b, towardsX, towardsY, room, share);
+    this.constraints.add(a, b, towardsX, towardsY, room, share);
   }
 
   private pass(a: number, b: number): boolean {
@@ -154,7 +154,7 @@ export class Contacts {
     const drift =
       isTarget && !bodies.areEnemies(slot, other) ? vx[other] * towardsX + vy[other] * towardsY : 0;
     const allowed = mode[slot] === DRIVEN ? Math.max(0, room) : room + drift;
-    this.constraints.limit(slot, towardsX, towardsY, allowed);
+    this.constraints.add(slot, other, towardsX, towardsY, allowed);
     this.facesSolid[slot] = 1;
     if (isTarget || mode[slot] < WALKING || this.isNoted[slot]) return;
     if (stepX[slot] * towardsX + stepY[slot] * towardsY <= Math.max(0, allowed) + ROUNDING) return;

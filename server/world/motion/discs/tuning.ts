@@ -30,8 +30,8 @@ export const CROWD = {
   springSeconds: 0.4,
   /** How readily a walker that is bumped gives way, against 1 more for the one that walks into it. */
   yielding: 0.4,
-  /** Passes over the constraints in a tick. Pressure crosses about as many units. */
-  passes: 3,
+  /** Passes over a constraint in a tick: so many for each radius in a stride, since longer steps press harder. */
+  passes: { perRadius: 6.5, least: 3, most: 16 },
   /** An overlap this small is left alone, which lets a crowd sleep. */
   restingOverlap: 0.02,
   /** The share of its motion that a pressed idle unit keeps in a tick. Pushes alone would take long to loosen a crowd. */
