@@ -8,11 +8,14 @@ import { Game, seeds } from "./game.js";
 /** By class: the fields that may differ in a restored world, because no later tick depends on what they hold. */
 const NOT_STATE: Record<string, string> = {
   // Scratch.
-  ...Object.fromEntries("BroadPhase Contacts Cursor Raycast Smoothing".split(" ").map((name) => [name, "*"])),
+  ...Object.fromEntries(
+    "Anticipation BroadPhase Constraints Contacts Cursor Rows Raycast Smoothing"
+      .split(" ")
+      .map((name) => [name, "*"]),
+  ),
   Detours: "spent",
   TileDetours: "spent",
-  Depenetration: "point",
-  Integration: "point",
+  Integration: "step",
   Postings: "full",
   // Caches, and numberings of the world's own.
   AgentProfile: "hasPenalties",

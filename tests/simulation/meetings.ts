@@ -171,6 +171,22 @@ export const meetings: Meeting[] = [
     isWall: wall(25, 1, 12, 1),
     trips: shifted(16, 10, 6, 10, 14, 0).map((trip) => ({ ...trip, radius: 0.5, speed: 2 })),
   },
+  {
+    name: "30 along a winding passage 1 wide",
+    width: 40,
+    height: 20,
+    isWall: (x, y) =>
+      x >= 12 &&
+      x < 24 &&
+      !(
+        (y === 4 && x <= 20) ||
+        (x === 20 && y >= 4 && y <= 8) ||
+        (y === 8 && x >= 15 && x <= 20) ||
+        (x === 15 && y >= 8 && y <= 12) ||
+        (y === 12 && x >= 15)
+      ),
+    trips: shifted(4, 2, 5, 6, 25, 8),
+  },
 ];
 
 /** The same scene with each start moved a little, since a crowd's course hangs on the smallest things. */

@@ -85,7 +85,7 @@ test.each([5, 7])(
       );
     }
     watched.run(seconds * TICKS_PER_SECOND);
-    expect(watched.worstOverlap()).toBeGreaterThan(0.3);
+    expect(watched.worstOverlap()).toBeGreaterThan(0.15);
     watched.world.stop(watched.world.unitIds());
     watched.run(4 * TICKS_PER_SECOND);
     expect(watched.lastMovedAt).toBeLessThanOrEqual((seconds + 3) * TICKS_PER_SECOND);

@@ -147,7 +147,11 @@ describe("a gate", () => {
     for (const id of [...ids.r, ...ids.b]) world.move([id], at.G[0]);
     watched.run(3);
     expect(world.place(rectOf(at.g), { gate: true, team: "red" })).toEqual(built);
-    expect(watched.runUntilOutcomes(2)).toEqual(["arrived", "partial"]);
+    watched.runUntilOutcomes(2);
+    expect(watched.outcomes.toSorted((a, b) => a.order - b.order)).toMatchObject([
+      { unit: ids.r[0], outcome: "arrived" },
+      { unit: ids.b[0], outcome: "partial" },
+    ]);
     expect(world.unit(ids.b[0]).x).toBeLessThan(4);
   });
 

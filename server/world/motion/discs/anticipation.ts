@@ -130,7 +130,8 @@ export class Anticipation {
     const { roster } = this;
     const { bodies, neighbours } = roster;
     const { x, y, radius, layer, headingX, headingY, target, id, remaining, hasRelations } = bodies;
-    const half = (CROWD.sight * radius[slot]) / 2;
+    const half =
+      (CROWD.sight * radius[slot] + lengthOf(bodies.vx[slot], bodies.vy[slot]) * this.lookTicks) / 2;
     const all = neighbours.near(
       x[slot] + headingX[slot] * half,
       y[slot] + headingY[slot] * half,

@@ -30,8 +30,7 @@ export class Contacts {
 
   gather({ pairs, pairsEnd }: BroadPhase, facts: CrowdFacts): void {
     const { bodies } = this.roster;
-    const { x, y, stepX, stepY, headingX, headingY, radius, mass, mask, squeeze, mode, end, hasRelations } =
-      bodies;
+    const { x, y, stepX, stepY, radius, mask, squeeze, mode, end, hasRelations } = bodies;
     const { constraints, spring } = this;
     this.facesSolid = atLeast(this.facesSolid, end).fill(0, 0, end);
     this.isNoted = atLeast(this.isNoted, end).fill(0, 0, end);
@@ -57,9 +56,7 @@ export class Contacts {
       if (((mask[a] !== ALL_OPEN && mask[b] !== ALL_OPEN) || squeeze[a] + squeeze[b] > 0) && this.pass(a, b))
         continue;
       // Two walking friends are soft: they spring apart gently, and are rigid only once they have given all they can.
-      const own = (CROWD.yielding + positivePart(headingX[a] * towardsX + headingY[a] * towardsY)) * mass[b];
-      const its = (CROWD.yielding + positivePart(-headingX[b] * towardsX - headingY[b] * towardsY)) * mass[a];
-      const share = own / (own + its);
+      const share = this.shareOf(a, b, towardsX, towardsY);
       const push = positivePart(-gap) * spring;
       stepX[a] -= towardsX * push * share;
       stepY[a] -= towardsY * push * share;
@@ -88,9 +85,8 @@ export class Contacts {
     if (stopsA) this.stop(a, b, towardsX, towardsY, room, facts);
     if (stopsB) this.stop(b, a, -towardsX, -towardsY, room, facts);
     if (stopsA || stopsB) return;
-    const own = this.readiness(a, towardsX, towardsY);
-    const share = own / (own + this.readiness(b, -towardsX, -towardsY));
-    if (Number.isNaN(share)) return;
+    if (!this.mayBePushed(a) && !this.mayBePushed(b)) return;
+    const share = this.shareOf(a, b, towardsX, towardsY);
     if (mode[a] === YIELDING && share > 0) this.makeWay(a, b, towardsX, towardsY, room, share);
     if (mode[b] === YIELDING && share < 1) this.makeWay(b, a, -towardsX, -towardsY, room, 1 - share);
     this.constraints.add(a, b, towardsX, towardsY, room, share);
@@ -100,16 +96,28 @@ export class Contacts {
     return passesThrough(this.roster, a, b) || passesThrough(this.roster, b, a);
   }
 
-  /** Its inverse mass, more or less: one that walks into another takes most of that back, so a queue does not press. */
-  private readiness(slot: number, towardsX: number, towardsY: number): number {
-    const { mode, mass, headingX, headingY } = this.roster.bodies;
-    if (mode[slot] !== WALKING) return this.mayShuffle(slot) ? 2 / mass[slot] : 0;
-    return (CROWD.yielding + Math.max(0, headingX[slot] * towardsX + headingY[slot] * towardsY)) / mass[slot];
+  /** How much of the giving way falls to the first of two friends. */
+  private shareOf(a: number, b: number, towardsX: number, towardsY: number): number {
+    const own = this.readiness(a, towardsX, towardsY);
+    const both = own + this.readiness(b, -towardsX, -towardsY);
+    return both > 0 ? own / both : +this.mayBePushed(a) / (+this.mayBePushed(a) + +this.mayBePushed(b));
   }
 
-  private mayShuffle(slot: number): boolean {
+  /**
+   * Its inverse mass, scaled by what it is doing. One that walks into another takes most of that back, so a queue
+   * does not press. One that is about to stop stands ever firmer, or in a crowd it would never get onto its spot.
+   */
+  private readiness(slot: number, towardsX: number, towardsY: number): number {
+    const { mode, mass, headingX, headingY, remaining, stride, radius } = this.roster.bodies;
+    if (mode[slot] !== WALKING) return this.mayBePushed(slot) ? 2 / mass[slot] : 0;
+    const approach = positivePart(headingX[slot] * towardsX + headingY[slot] * towardsY);
+    const farOff = Math.min(radius[slot], positivePart(remaining[slot] - stride[slot]));
+    return ((CROWD.yielding + approach) * farOff) / (radius[slot] * mass[slot]);
+  }
+
+  private mayBePushed(slot: number): boolean {
     const { mode, awakeUntil } = this.roster.bodies;
-    return mode[slot] === YIELDING && this.clock.tick < awakeUntil[slot];
+    return mode[slot] === WALKING || (mode[slot] === YIELDING && this.clock.tick < awakeUntil[slot]);
   }
 
   /** An idle unit steps sideways out of a walker's line, or it would be carried along. Among the idle it drifts on. */
@@ -148,7 +156,7 @@ export class Contacts {
   ): void {
     const { bodies } = this.roster;
     const { stepX, stepY, vx, vy, mode, id } = bodies;
-    if (mode[slot] < WALKING && !this.mayShuffle(slot)) return;
+    if (mode[slot] < WALKING && !this.mayBePushed(slot)) return;
     const isTarget = bodies.target[slot] === id[other];
     // A follower keeps pace with a friend that walks off, and backs away from one that comes at it.
     const drift =

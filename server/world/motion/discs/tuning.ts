@@ -2,8 +2,8 @@
 export const CROWD = {
   /** A walker heeds at most this many of those ahead, the nearest first. Any more are hidden behind them. */
   neighbours: 8,
-  /** It looks this many of its radii past its edge, so that a crowd of any size of unit behaves alike. */
-  sight: 5,
+  /** It looks this many of its radii past where it will be at its next look. */
+  sight: 4,
   /** Seconds between two looks. Between them it holds its course, which is smooth to watch and cheap to sync. */
   lookSeconds: 0.25,
   /** It turns aside for those that it would touch within this many seconds, the more the sooner. */
@@ -31,7 +31,7 @@ export const CROWD = {
   /** How readily a walker that is bumped gives way, against 1 more for the one that walks into it. */
   yielding: 0.4,
   /** Passes over a constraint in a tick: so many for each radius in a stride, since longer steps press harder. */
-  passes: { perRadius: 6.5, least: 3, most: 16 },
+  passes: { perRadius: 8, least: 3, most: 16 },
   /** An overlap this small is left alone, which lets a crowd sleep. */
   restingOverlap: 0.02,
   /** The share of its motion that a pressed idle unit keeps in a tick. Pushes alone would take long to loosen a crowd. */
