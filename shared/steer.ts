@@ -62,7 +62,7 @@ function face(body: SteerBody, x: number, y: number): void {
 }
 
 /** The steps along an axis that `direction` leans to, the nearer first. A stick's slight slant is no lean. */
-function axesOf({ x, y }: Point): Point[] {
+export function axesOf({ x, y }: Point): Point[] {
   const steps: Point[] = [];
   if (Math.abs(x) > DIAGONAL_SLOPE * Math.abs(y)) steps.push({ x: Math.sign(x), y: 0 });
   if (Math.abs(y) > DIAGONAL_SLOPE * Math.abs(x)) steps.push({ x: 0, y: Math.sign(y) });

@@ -38,7 +38,7 @@ export function newUnit(id: number, profile: AgentProfile, traits: Traits): Unit
     knockback: undefined,
     crossing: undefined,
     step: undefined,
-    givingWay: undefined,
+    intent: undefined,
     exit: undefined,
     group: 0,
     reservation: undefined,

@@ -2,67 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Grid } from "../../server/index.js";
 import { seededRandom } from "../../shared/random.js";
-import { draw } from "../support/draw.js";
-import { apart, centre, WatchedWorld } from "../support/watched-world.js";
-
-const isOnCentre = ({ x, y }) => x % 1 === 0.5 && y % 1 === 0.5;
-
-/** The cells that a unit stands on or between. */
-function cellsOf({ x, y }) {
-  const span = (at) => new Set([Math.floor(at - 0.5), Math.ceil(at - 0.5)]);
-  return [...span(x)].flatMap((column) => [...span(y)].map((row) => `${column},${row}`));
-}
-
-/** Also checks on every tick that each unit is on a line between two centres, in cells of its own. */
-class TileWorld extends WatchedWorld {
-  constructor(grid, options = {}) {
-    super(grid, { tileLocked: true, ...options });
-  }
-
-  static drawn(picture, directions = 4) {
-    const { blocked, width, height } = draw(picture).grid;
-    return new TileWorld(Grid.from(width, height, (x, y) => blocked[y * width + x] === 1, { directions }));
-  }
-
-  at(x, y, options = {}) {
-    return this.spawn({ ...centre({ x, y }), ...options });
-  }
-
-  send(id, x, y, options?) {
-    return this.world.move([id].flat(), centre({ x, y }), options);
-  }
-
-  cellOf(id) {
-    const { x, y } = this.world.unit(id);
-    return [x - 0.5, y - 0.5];
-  }
-
-  override step() {
-    const known = this.outcomes.length;
-    // One that arrives early in a tick may already be making way for another at its end.
-    const wereOnCentres = this.world.unitIds().filter((id) => isOnCentre(this.world.unit(id)));
-    super.step();
-    const { world, grid } = this;
-    const holders = new Map();
-    for (const id of world.unitIds()) {
-      const unit = world.unit(id);
-      const where = () => `unit ${id} at ${unit.x},${unit.y} on tick ${world.tick}`;
-      const [offX, offY] = [unit.x, unit.y].map((at) => Math.abs((at % 1) - 0.5));
-      const isOnDiagonal = grid.directions === 8 && Math.abs(offX - offY) < 1e-6;
-      if (offX > 0 && offY > 0 && !isOnDiagonal) throw new Error(`${where()} is off the lines`);
-      for (const cell of unit.collides ? cellsOf(unit) : []) {
-        if (holders.has(cell)) throw new Error(`${where()} shares ${cell} with unit ${holders.get(cell)}`);
-        holders.set(cell, id);
-      }
-    }
-    for (const { unit, outcome } of this.outcomes.slice(known)) {
-      const mayWalkOn =
-        wereOnCentres.includes(unit) || !world.has(unit) || world.unit(unit).activity !== "idle";
-      if (outcome === "arrived" && !mayWalkOn && !isOnCentre(world.unit(unit)))
-        throw new Error(`unit ${unit} arrived between cells on tick ${world.tick}`);
-    }
-  }
-}
+import { apart } from "../support/watched-world.js";
+import { isOnCentre, TileWorld } from "./tiles-world.js";
 
 const open = (width, height, directions = 4) => new TileWorld(new Grid(width, height, { directions }));
 
@@ -266,17 +207,18 @@ test("a push goes by whole cells in its time, and ends at a wall or a unit", () 
   ]);
 });
 
-test("a steered unit stops before another, and a crowd takes turns at a link", () => {
+test("a steered unit stops before one that holds, and a crowd takes turns at a link", () => {
   const scene = TileWorld.drawn(".....#...../.....#...../.....#.....");
   scene.grid.link({ x: 4, y: 1 }, { x: 6, y: 1 }, { durationMs: 200 });
   const [hero, friend] = [scene.at(0, 1), scene.at(3, 1)];
   const crowd = [friend, scene.at(0, 0), scene.at(1, 0), scene.at(0, 2)];
   scene.trails.clear();
+  scene.world.hold([friend]);
   scene.world.steer(hero, { x: 1, y: 0 });
   scene.run(20);
   expect(scene.cellOf(hero)).toEqual([2, 1]);
   scene.send(crowd, 8, 0);
-  expect(scene.runUntilOutcomes(4)).toEqual(Array(4).fill("arrived"));
+  expect(scene.runUntilOutcomes(5)).toEqual(["superseded", ...Array(4).fill("arrived")]);
   scene.run(40);
   for (const id of [hero, ...crowd]) expect(scene.cellOf(id)[0]).toBeGreaterThan(5);
 });
@@ -343,4 +285,12 @@ test("whatever happens, no cell is shared, each order has one outcome, and all c
     }
   });
   fc.assert(property, { seed: 1, numRuns: 25, endOnFailure: true });
+});
+
+test.each([4])("when a unit holds the end of a link in column %i, a walker takes the other link", (x) => {
+  const scene = TileWorld.drawn(Array(5).fill(".....#.....").join("/"));
+  for (const y of [1, 3]) scene.grid.link({ x: 4, y }, { x: 6, y });
+  scene.world.hold([scene.at(x, 1)]);
+  scene.send(scene.at(0, 1), 9, 1);
+  expect(scene.runUntilOutcomes(1, 6)).toEqual(["arrived"]);
 });

@@ -1,5 +1,6 @@
 import type { Point } from "../../../shared/space.js";
 import type { CrowdFacts } from "../bodies/facts.js";
+import type { Places } from "../places/places.js";
 import type { SpotRules } from "../places/spot-rules.js";
 import type { Agent, RoutingFacts } from "../routing/agent.js";
 import type { Crossings } from "../routing/crossings.js";
@@ -18,6 +19,7 @@ export interface MotionParts extends DetourParts {
   budgets: Budgets;
   crossings: Crossings;
   driving: Driving;
+  places: Places;
 }
 
 /** How bodies take up room and get about: as discs, or from tile to tile. The rest of the world does not know which. */

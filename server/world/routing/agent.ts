@@ -20,9 +20,29 @@ export interface Agent extends Body {
   crossing: { link: number; exit: number; ticks: number } | undefined;
   /** While it stands in a new wall and waits to be evicted: where it will come out. */
   exit: Point | undefined;
-  /** In a tile-locked world: the cells that it is between, and the walker that it makes way for, up to a tick. */
+  /** In a tile-locked world: the cells that it is between, and what it means to do next. */
   step: { from: number; to: number } | undefined;
-  givingWay: { to: number; until: number } | undefined;
+  intent: Intent | undefined;
+}
+
+/** The cells beside a walker that get it on, and those that do not, each with the best first. */
+export interface Ranking {
+  onward: number[];
+  astray: number[];
+}
+
+/** What a walker on tiles brings to the contest for cells. Its lists are replaced, never changed. */
+export interface Intent {
+  /** The tick on which it would have arrived, had it been alone. The earlier has the right of way. */
+  due: number;
+  /** The cell that its path goes on to, or -1 at its end or a link. Unset until the path has been checked. */
+  next: number | undefined;
+  /** Once it has looked round. */
+  choices: Ranking | undefined;
+  /** Whether its last step lost it ground. */
+  isAstray: boolean;
+  /** The id of the unit that it lets out of a dead end, or 0. */
+  letsOut: number;
 }
 
 /** What is known of a walker that other units have slowed. */

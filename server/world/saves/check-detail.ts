@@ -85,6 +85,13 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     knockback: optional(record({ x: step, y: step, ticks: count })),
     crossing: optional(record({ link: count, exit: cell, ticks: finite })),
     step: optional(record(each("from to", cell))),
+    intent: optional(
+      record({
+        due: anyNumber,
+        next: optional(integer(-1, width * height - 1)),
+        choices: optional(record(each("onward astray", listOf(cell)))),
+      }),
+    ),
     charge: optional(record(each("x y", direction))),
     reservation: optional(record({ gathering: count, spot: optional(spot) })),
     exit: optional(spot),

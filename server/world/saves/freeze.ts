@@ -54,8 +54,7 @@ function copyOf<Value>(value: Value): Value {
 
 /** Each kind of record has a spread of its own, which is quickest when it meets only one shape. */
 function copyUnit(unit: Unit): Unit {
-  const { path, holdUp, steering, knockback, crossing, step, givingWay, reservation, task, rest, pack } =
-    unit;
+  const { path, holdUp, steering, knockback, crossing, step, intent, reservation, task, rest, pack } = unit;
   return {
     ...unit,
     path: path && { ...path, detour: path.detour?.slice() },
@@ -64,7 +63,7 @@ function copyUnit(unit: Unit): Unit {
     knockback: knockback && { ...knockback },
     crossing: crossing && { ...crossing },
     step: step && { ...step },
-    givingWay: givingWay && { ...givingWay },
+    intent: intent && { ...intent },
     reservation: reservation && { ...reservation },
     task: task && { ...task },
     queue: unit.queue.slice(),

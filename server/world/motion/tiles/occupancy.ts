@@ -1,14 +1,19 @@
 import type { Roster } from "../../bodies/roster.js";
 import type { Agent } from "../../routing/agent.js";
 
-/** A unit is never further than a diagonal step from a cell that it holds. */
-const REACH = 1.42;
+const NONE: readonly number[] = [];
 
 const isBetween = (value: number, a: number, b: number): boolean => (value - a) * (value - b) <= 0;
 
+/** The two cells that a diagonal step passes between; none for a straight one. */
+export function sidesOf(from: number, to: number, width: number): readonly number[] {
+  const across = (to % width) - (from % width);
+  return across === 0 || from + across === to ? NONE : [from + across, to - across];
+}
+
 /**
- * Who holds which cell: a unit at rest its own, and a stepping one the box that its step spans. For a diagonal that
- * is four cells, so that it neither crosses another nor brushes past anybody. Nothing is stored but the steps.
+ * Who is in which cell: a unit at rest in its own, and a stepping one in the box that its step spans. For a diagonal
+ * that is four cells, so that it neither crosses another nor brushes past anybody. Nothing is stored but the steps.
  */
 export class Occupancy {
   constructor(
@@ -16,14 +21,15 @@ export class Occupancy {
     private readonly width: number,
   ) {}
 
-  /** The unit, other than the one in `slot`, that holds a cell in a layer. */
-  holderOf(cell: number, layer: number, slot: number): Agent | undefined {
+  /** The units of a layer that are in a cell, other than the one in `slot`, and in no fixed order. */
+  holdersOf(cell: number, layer: number, slot: number): Agent[] {
     const { bodies, neighbours, inSlot } = this.roster;
     const { width } = this;
     const column = cell % width;
     const row = (cell - column) / width;
-    let holder: Agent | undefined;
-    for (let index = neighbours.near(column + 0.5, row + 0.5, REACH) - 1; index >= 0; index--) {
+    const holders: Agent[] = [];
+    // A unit is never further than a diagonal step from a cell that it holds.
+    for (let index = neighbours.near(column + 0.5, row + 0.5, Math.SQRT2) - 1; index >= 0; index--) {
       const other = inSlot[neighbours.found[index]];
       if (other.slot === slot || !(bodies.layer[other.slot] & layer)) continue;
       const from = other.step?.from ?? bodies.cell[other.slot];
@@ -31,20 +37,13 @@ export class Occupancy {
       const holds =
         isBetween(column, from % width, to % width) &&
         isBetween(row, Math.floor(from / width), Math.floor(to / width));
-      // On a full map evicted units share cells, and the index lists them in no fixed order.
-      if (holds && !(holder && holder.id < other.id)) holder = other;
+      if (holds) holders.push(other);
     }
-    return holder;
+    return holders;
   }
 
   /** Who keeps a unit out of a cell. */
-  blockerAt({ slot }: Agent, cell: number): Agent | undefined {
-    return this.holderOf(cell, this.roster.bodies.layer[slot], slot);
-  }
-
-  /** The two cells that a diagonal step passes between; none for a straight one. */
-  sidesOf(from: number, to: number): number[] {
-    const across = (to % this.width) - (from % this.width);
-    return across === 0 || from + across === to ? [] : [from + across, to - across];
+  blockersAt({ slot }: Agent, cell: number): Agent[] {
+    return this.holdersOf(cell, this.roster.bodies.layer[slot], slot);
   }
 }

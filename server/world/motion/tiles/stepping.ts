@@ -1,22 +1,22 @@
-// Movement in a tile-locked world, in place of desired velocity and the crowd. A unit starts a step only into cells
-// that nobody holds, and finishes every step that it starts, whatever it is told meanwhile. So units never overlap,
-// and nothing needs pushing apart. One that is held up goes round, or has the other give way; both look only at
-// cells nearby, so crowds that meet in a narrow place may fail to sort themselves out, and end `stuck`.
+// Movement in a tile-locked world, in place of the crowd. `RightOfWay` grants each unit its next cell. A unit starts
+// a step only into cells that nobody holds, and finishes every step that it starts, whatever it is told meanwhile.
+// So units never overlap, whatever their speeds.
 import type { Point } from "../../../../shared/space.js";
 import { chooseTileStep } from "../../../../shared/steer.js";
-import { distance, pointTowards } from "../../base/geometry.js";
+import { distance, lengthOf } from "../../base/geometry.js";
 import { WALKING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Agent, RoutingFacts } from "../../routing/agent.js";
 import { isLegalStep, type Path } from "../../routing/path.js";
-import { holdUpOf, noteHeadway } from "../../routing/progress.js";
+import { noteHeadway } from "../../routing/progress.js";
 import type { MotionParts } from "../motion.js";
-import type { GivingWay } from "./giving-way.js";
+import type { Board } from "./board.js";
+import type { Choices } from "./choices.js";
 import type { Occupancy } from "./occupancy.js";
-import type { TileNavigator } from "./tile-navigator.js";
+import type { RightOfWay } from "./right-of-way.js";
+import { forgetChoices, type TileNavigator } from "./tile-navigator.js";
+import { TILES } from "./tuning.js";
 
-/** Cells a second, for a unit that loses its speed between two cells. */
-const FINISHING_SPEED = 5;
 const ROUNDING = 1e-6;
 
 type Facts = CrowdFacts & RoutingFacts;
@@ -26,48 +26,69 @@ export class Stepping {
     private readonly parts: MotionParts,
     private readonly navigator: TileNavigator,
     private readonly occupancy: Occupancy,
-    private readonly givingWay: GivingWay,
+    private readonly board: Board,
+    private readonly rightOfWay: RightOfWay,
+    private readonly choices: Choices,
   ) {}
 
   moveAll(facts: Facts): void {
-    const { roster } = this.parts;
-    const { bodies, inSlot, moves } = roster;
-    const { mode, vx, vy } = bodies;
-    for (let slot = 0; slot < bodies.end; slot++) {
-      const agent = inSlot[slot];
-      const isActive = mode[slot] >= WALKING || agent.step || agent.givingWay;
-      if (!isActive && vx[slot] === 0 && vy[slot] === 0) continue;
-      if (agent.path && mode[slot] === WALKING) this.navigator.measure(agent, agent.path);
-      this.move(agent, facts);
-      if (agent.knockback) this.countDown(agent, agent.knockback, facts);
-      else if (agent.path && mode[slot] === WALKING) this.review(agent, agent.path, facts);
-      moves.add(slot);
+    const { rightOfWay } = this;
+    const { bodies, inSlot } = this.parts.roster;
+    const { mode, vx, vy, end } = bodies;
+    const hasMoved = new Uint8Array(end);
+    const train: number[] = [];
+    rightOfWay.settle(facts);
+    for (let first = 0; first < end; first++) {
+      const isActive = mode[first] >= WALKING || inSlot[first].step || rightOfWay.hasChosen(first);
+      if (!isActive && vx[first] === 0 && vy[first] === 0) continue;
+      // A train moves from its head, so that all of it sets off in one tick.
+      for (let slot = first; slot >= 0 && !hasMoved[slot]; slot = rightOfWay.aheadOf(slot)) {
+        hasMoved[slot] = 1;
+        train.push(slot);
+      }
+      while (train.length > 0) this.update(train.pop() as number, facts);
     }
+  }
+
+  private update(slot: number, facts: Facts): void {
+    const { bodies, inSlot, moves } = this.parts.roster;
+    const agent = inSlot[slot];
+    this.move(agent, facts);
+    if (agent.knockback) this.countDown(agent, agent.knockback, facts);
+    else if (agent.path && bodies.mode[slot] === WALKING) this.review(agent, agent.path, facts);
+    moves.add(slot);
   }
 
   private move(agent: Agent, facts: Facts): void {
     const { roster, crossings } = this.parts;
     const { bodies } = roster;
-    const { slot, profile } = agent;
-    bodies.vx[slot] = bodies.vy[slot] = 0;
+    const { slot } = agent;
+    const { board } = this;
+    const { width } = this.parts.grid;
+    const { x, y, vx, vy } = bodies;
+    vx[slot] = vy[slot] = 0;
     for (let left = this.paceOf(agent); left > ROUNDING; ) {
       if (!agent.step) this.startStep(agent, facts);
-      if (!agent.step) return;
-      const from = roster.positionOf(agent);
-      const centre = profile.centreOf(agent.step.to);
-      const gap = distance(from, centre);
+      const { step } = agent;
+      if (!step) return;
+      const centreX = (step.to % width) + 0.5;
+      const centreY = ((step.to / width) | 0) + 0.5;
+      const gap = lengthOf(centreX - x[slot], centreY - y[slot]);
+      left = Math.min(left, board.roomAhead(slot));
       const arrives = gap < left + ROUNDING;
-      const to = arrives ? centre : pointTowards(from, centre, left);
-      if (!agent.knockback && gap > 0) this.face(slot, centre.x - from.x, centre.y - from.y);
-      bodies.vx[slot] += to.x - from.x;
-      bodies.vy[slot] += to.y - from.y;
-      roster.neighbours.place(slot, to.x, to.y);
-      roster.refreshGround(slot);
+      const toX = arrives ? centreX : x[slot] + (centreX - x[slot]) * (left / gap);
+      const toY = arrives ? centreY : y[slot] + (centreY - y[slot]) * (left / gap);
+      if (!agent.knockback && gap > 0) this.face(slot, centreX - x[slot], centreY - y[slot]);
+      vx[slot] += toX - x[slot];
+      vy[slot] += toY - y[slot];
+      roster.neighbours.place(slot, toX, toY);
+      if ((toY | 0) * width + (toX | 0) !== bodies.cell[slot]) roster.refreshGround(slot);
       if (!arrives) return;
       left -= gap;
       agent.step = undefined;
-      // One that gives way lets the cell that it left be taken, before it thinks of going back.
-      if (agent.givingWay || (agent.steering && !agent.knockback && crossings.enterAny(agent))) return;
+      const takesLink = agent.steering && !agent.knockback && crossings.enterAny(agent);
+      board.update(agent);
+      if (takesLink) return;
     }
   }
 
@@ -82,20 +103,38 @@ export class Stepping {
       return (gap + Math.abs(x) + Math.abs(y)) / knockback.ticks;
     }
     if (agent.crossing || steering?.waits) return 0;
-    const share = Math.min(1, steering ? distance(steering, { x: 0, y: 0 }) : 1) || 1;
-    return share * stride || (step ? clock.perTick(FINISHING_SPEED) : 0);
+    const share = Math.min(1, steering ? lengthOf(steering.x, steering.y) : 1) || 1;
+    return share * stride || (step ? clock.perTick(TILES.finishingSpeed) : 0);
   }
 
   private startStep(agent: Agent, facts: Facts): void {
     const { roster, progress } = this.parts;
-    const { mode } = roster.bodies;
     const { slot, knockback, steering, path } = agent;
-    if (agent.givingWay) this.givingWay.update(agent, agent.givingWay);
-    if (agent.step || agent.givingWay) return;
+    const isWalking = roster.bodies.mode[slot] === WALKING;
     if (knockback) this.stumble(agent, knockback);
     else if (steering && !agent.paused) this.stepTowards(agent, steering);
+    else if (this.rightOfWay.byLink.delete(slot)) this.leaveByLink(agent, facts);
+    else if (!path || !isWalking) this.stepTo(agent, this.rightOfWay.grantOf(agent));
     // A review that is overdue is waiting for the unit to stand on a centre.
-    else if (path && mode[slot] === WALKING && !progress.isDue(slot)) this.walk(agent, path, facts);
+    else if (!progress.isDue(slot)) this.walk(agent, path, facts);
+  }
+
+  private leaveByLink(agent: Agent, facts: Facts): void {
+    const { path } = agent;
+    this.parts.progress.noteDetour(agent);
+    this.parts.crossings.enterAny(agent);
+    this.board.update(agent);
+    if (path && !agent.path) facts.lost.push(agent.id);
+  }
+
+  /** Returns whether the step could be started yet. */
+  private stepTo(agent: Agent, to: number): boolean {
+    const from = this.parts.roster.cellOf(agent);
+    if (to < 0 || !this.board.canStep(agent.slot, to) || !isLegalStep(agent.profile.grid, from, to))
+      return false;
+    agent.step = { from, to };
+    this.board.update(agent);
+    return true;
   }
 
   /** Returns the step, if one could be started. */
@@ -117,13 +156,14 @@ export class Stepping {
         directions,
         tileLocked: true,
         stepsAt: (column, row) => profile.stepsAt(column, row),
-        isTaken: (column, row) => this.occupancy.blockerAt(agent, row * width + column) !== undefined,
+        isTaken: (column, row) => this.occupancy.blockersAt(agent, row * width + column).length > 0,
       },
       body,
       direction,
     );
     if (!agent.knockback) this.face(slot, body.headingX, body.headingY);
     agent.step = step && { from, to: from + step.y * width + step.x };
+    this.board.update(agent);
     return step;
   }
 
@@ -144,71 +184,42 @@ export class Stepping {
   }
 
   private walk(agent: Agent, path: Path, facts: Facts): void {
-    const { roster } = this.parts;
-    const { navigator, occupancy } = this;
-    const { grid } = agent.profile;
-    if (navigator.isAtEnd(agent, path)) return;
-    const from = roster.cellOf(agent);
-    const [next] = navigator.chooseLeg(agent, path) ? navigator.cellsAhead(agent, 1) : [-1];
-    if (next === undefined) {
-      navigator.atLinks.push(agent.id);
+    const { navigator, choices } = this;
+    const intent = choices.intentOf(agent, facts);
+    if (!intent || (intent.next === -1 && navigator.isAtEnd(agent, path))) return;
+    const from = navigator.anchorOf(agent);
+    const to = this.rightOfWay.grantOf(agent);
+    if (intent.next === -1 && to < 0) navigator.atLinks.push(agent.id);
+    if (!this.stepTo(agent, to)) {
+      // An edit may have closed the way since the path was checked.
+      if (to >= 0 && !isLegalStep(agent.profile.grid, from, to)) forgetChoices(agent);
       return;
     }
-    if (next < 0 || !isLegalStep(grid, from, next)) {
-      navigator.halt(agent);
-      facts.lost.push(agent.id);
-      return;
-    }
-    const sides = occupancy.sidesOf(from, next);
-    const freeSides = sides.filter((side) => !occupancy.blockerAt(agent, side));
-    if (sides.length > 0 && (freeSides.length < 2 || grid.directions === 4)) {
-      // A diagonal that would brush past a unit, or that the grid does not have, becomes two straight steps.
-      navigator.advance(agent, path, next, freeSides[0] ?? sides[0]);
-      this.walk(agent, path, facts);
-      return;
-    }
-    const blocker = occupancy.blockerAt(agent, next);
-    if (blocker) this.waitFor(agent, blocker, facts);
-    else {
-      navigator.advance(agent, path);
-      agent.step = { from, to: next };
-    }
-  }
-
-  /** A queue that moves is headway for everyone in it. */
-  private waitFor(agent: Agent, blocker: Agent, facts: Facts): void {
-    if (!blocker.step) facts.obstructed.push(agent.id);
-    this.shareHeadway(agent, blocker);
-  }
-
-  private shareHeadway(agent: Agent, { slot, holdUp, crossing }: Agent): void {
-    const { roster, clock } = this.parts;
-    const { mode, stalledTicks } = roster.bodies;
-    if (mode[slot] !== WALKING && !crossing) return;
-    const own = holdUpOf(agent);
-    const movedAt = crossing ? clock.tick : clock.tick - stalledTicks[slot];
-    own.queueMovedAt = Math.max(own.queueMovedAt, movedAt, holdUp?.queueMovedAt ?? 0);
+    const isOnPath = to === intent.next;
+    intent.isAstray = !isOnPath && !intent.choices?.onward.includes(to);
+    navigator.splice(agent, path, Number(isOnPath), isOnPath ? [] : [from]);
+    forgetChoices(agent);
+    if (choices.intentOf(agent, facts) && !isOnPath) choices.lookRound(agent, intent, facts);
+    this.board.wishes[agent.slot] = intent.next ?? -1;
   }
 
   private review(agent: Agent, path: Path, facts: Facts): void {
-    const { roster } = this.parts;
     const { navigator } = this;
-    const { bodies } = roster;
+    const { bodies } = this.parts.roster;
     const { slot } = agent;
-    const walker = agent.givingWay && roster.byId.get(agent.givingWay.to);
-    if (walker) this.shareHeadway(agent, walker);
-    const before = bodies.remaining[slot];
-    navigator.measure(agent, path);
-    const moved = distance({ x: bodies.vx[slot], y: bodies.vy[slot] }, { x: 0, y: 0 });
-    noteHeadway(bodies, slot, agent.givingWay ? before - bodies.remaining[slot] : moved);
-    if (agent.step || !navigator.isAtEnd(agent, path)) return;
+    const { x, y, aimX, aimY, beyond, remaining } = bodies;
+    remaining[slot] = lengthOf(aimX[slot] - x[slot], aimY[slot] - y[slot]) + beyond[slot];
+    const moved = lengthOf(bodies.vx[slot], bodies.vy[slot]);
+    noteHeadway(bodies, slot, agent.intent?.isAstray ? -moved : moved);
+    if (agent.step || beyond[slot] > 0 || !navigator.isAtEnd(agent, path)) return;
     bodies.vx[slot] = bodies.vy[slot] = 0;
+    agent.intent = undefined;
     facts.arrived.push(agent.id);
   }
 
   private face(slot: number, x: number, y: number): void {
     const { headingX, headingY } = this.parts.roster.bodies;
-    const length = distance({ x, y }, { x: 0, y: 0 });
+    const length = lengthOf(x, y);
     headingX[slot] = x / length;
     headingY[slot] = y / length;
   }

@@ -1,18 +1,19 @@
 import { MAX_PENALTY, type Point } from "../../../../shared/space.js";
+import { regionsOf } from "../../../grid/regions.js";
 import { distance } from "../../base/geometry.js";
 import type { Agent } from "../../routing/agent.js";
-import type { Scope } from "../../routing/detours.js";
-import { BARRED, type LocalQuery, localSearch } from "../../routing/local-search.js";
+import { SCOPES, type Scope } from "../../routing/detour-tuning.js";
+import { type Junction, junctionsOf, pathVia } from "../../routing/junctions.js";
+import { BARRED, CLOSE_BY, localSearch } from "../../routing/local-search.js";
 import { Navigator } from "../../routing/navigator.js";
 import { Cursor, copyMark, isLegalStep, type Path } from "../../routing/path.js";
 import { lengthAfterMark } from "../../routing/smoothing.js";
+import { sidesOf } from "./occupancy.js";
+import { TILES } from "./tuning.js";
 
-/** A unit walks on while its search is under way, so it looks this far along the new route for its own cell. */
-const WALKED_MEANWHILE = 32;
-const REJOIN: Scope = { ahead: 4, window: 64, maxCells: 1000 };
-const NO_UNITS: Tolls = { tollAt: () => 0, stepToll: () => 0 };
-
-export type Tolls = Pick<LocalQuery, "tollAt" | "stepToll">;
+export function forgetChoices({ intent }: Agent): void {
+  if (intent) intent.next = intent.choices = undefined;
+}
 
 /**
  * Leads a unit along its path cell by cell. The path goes on from the unit's anchor: the cell that it stands on or
@@ -29,63 +30,66 @@ export class TileNavigator extends Navigator {
   cellsAhead(agent: Agent, count: number): number[] {
     const { path, profile } = agent;
     if (!path || this.isAtEnd(agent, path)) return [];
-    const cells = (path.detour?.slice(-count) ?? []).reverse().map(({ x, y }) => profile.cellAt(x, y));
+    const cells: number[] = [];
+    const { detour } = path;
+    for (let index = (detour?.length ?? 0) - 1; detour && index >= 0; index--)
+      if (cells.push(profile.cellAt(detour[index].x, detour[index].y)) === count) return cells;
     const cursor = this.cursor.startAt(path, profile.grid.width);
     while (cells.length < count && cursor.forward()) cells.push(cursor.cell);
     return cells;
   }
 
-  /** Takes the next cell off a path, and then puts others in front of it, the next last. */
-  advance({ profile }: Agent, path: Path, ...cells: number[]): void {
-    if (!path.detour?.pop()) {
-      this.cursor.startAt(path, profile.grid.width).forward();
-      copyMark(this.cursor, path);
-    }
-    this.prepend(profile, path, cells);
-  }
-
-  prepend(profile: Agent["profile"], path: Path, cells: number[]): void {
+  /** Takes some cells off the front of a path, and then puts others there, the next last. */
+  splice({ profile }: Agent, path: Path, count: number, cells: number[]): void {
     const detour = path.detour ?? [];
+    if (count > detour.length) {
+      const cursor = this.cursor.startAt(path, profile.grid.width);
+      for (let left = count - detour.length; left > 0; ) left -= cursor.run(left) || left;
+      copyMark(cursor, path);
+    }
+    detour.length = Math.max(0, detour.length - count);
     for (const cell of cells) detour.push(profile.centreOf(cell));
     path.detour = detour.length > 0 ? detour : undefined;
   }
 
   /** Makes a path go on from the unit's anchor. Returns false, leaving the unit halted, if it cannot. */
   override chooseLeg(agent: Agent, path: Path): boolean {
-    const isJoined =
-      this.isAtEnd(agent, path) || this.goesOn(agent, path) || this.findWay(agent, path, REJOIN, NO_UNITS);
-    if (isJoined) this.measure(agent, path);
+    forgetChoices(agent);
+    const goesOn = this.isAtEnd(agent, path) || this.goesOn(agent, path);
+    const hasNewWay =
+      (!goesOn || this.shouldBranchOff(agent, path)) && this.findWay(agent, path, SCOPES[1], () => false);
+    if (goesOn || hasNewWay) this.measure(agent, path);
     else this.halt(agent);
-    return isJoined;
+    return goesOn || hasNewWay;
   }
 
-  /** Replaces the next stretch of a path with the cheapest way at these tolls. Returns false if there is none. */
-  findWay(agent: Agent, path: Path, scope: Scope, tolls: Tolls): boolean {
+  /** Has a path take the cheapest way past shut cells to some point further on. Returns false if there is none. */
+  findWay(agent: Agent, path: Path, { ahead, maxCells }: Scope, isShut: (cell: number) => boolean): boolean {
     const { profile } = agent;
-    // Not the shared one, as tolls look along other units' paths.
-    const cursor = new Cursor().startAt(path, profile.grid.width);
-    let hasMore = true;
-    for (let steps = path.detour?.length ?? 0; hasMore && steps < scope.window; steps++) {
-      if (steps >= scope.ahead && tolls.tollAt(cursor.cell) !== BARRED) break;
-      hasMore = cursor.forward();
-    }
-    const isLast = cursor.cell === path.lastCell && cursor.left < 0.5 && cursor.link === 0;
-    const goal = isLast ? profile.cellAt(path.end.x, path.end.y) : cursor.cell;
-    const start = this.anchorOf(agent);
-    const cells = localSearch().find({
-      ...scope,
-      ...tolls,
+    const { grid } = profile;
+    const cellOf = ({ point }: Junction): number => profile.cellAt(point.x, point.y);
+    const last: Junction = { point: path.end, mark: undefined };
+    const end = cellOf(last);
+    const junctions = junctionsOf(profile, profile.centreOf(path.cell), path, ahead).filter(
+      ({ aim }) => !aim,
+    );
+    const byCell = new Map([...junctions, last].map((junction) => [cellOf(junction), junction]));
+    const search = localSearch();
+    const cells = search.find({
       profile,
-      start,
-      towards: goal,
-      isGoal: (cell) => cell === goal,
+      maxCells,
+      start: this.anchorOf(agent),
+      arcs: grid.allLinks.length > 0 ? regionsOf(grid).links.arcs : [],
+      towards: [...byCell.keys()].find((cell) => !isShut(cell)) ?? end,
+      isGoal: (cell) => byCell.has(cell),
       // A unit gets as near as it can to a goal that somebody stands on.
-      tollAt: (cell) => (cell === goal ? tolls.tollAt(start) : tolls.tollAt(cell)),
+      tollAt: (cell) => (cell !== end && isShut(cell) ? BARRED : CLOSE_BY),
+      stepToll: (from, to) => (sidesOf(from, to, grid.width).some(isShut) ? BARRED : 0),
     });
     if (!cells) return false;
-    copyMark(cursor, path);
-    path.detour = undefined;
-    this.prepend(profile, path, cells.slice(0, -1));
+    const junction = byCell.get(cells[0]) ?? last;
+    Object.assign(path, pathVia(profile, { cells: cells.reverse(), links: search.links }, junction, path));
+    forgetChoices(agent);
     return true;
   }
 
@@ -120,15 +124,24 @@ export class TileNavigator extends Navigator {
 
   override update(): void {}
 
+  /** A group's route ends on its goal, which a member with a spot of its own need not pass. */
+  private shouldBranchOff(agent: Agent, path: Path): boolean {
+    const isNear = (path.detour?.length ?? 0) + path.left <= TILES.ahead;
+    return (
+      isNear && agent.profile.cellAt(path.end.x, path.end.y) !== path.lastCell && !this.isAtEnd(agent, path)
+    );
+  }
+
   private goesOn(agent: Agent, path: Path): boolean {
     const { profile } = agent;
     const anchor = this.anchorOf(agent);
     const next = path.detour?.at(-1);
     if (next && isLegalStep(profile.grid, anchor, profile.cellAt(next.x, next.y))) return true;
     path.detour = undefined;
+    // A unit walks on while its search is under way, so it looks along the new route for its own cell.
     const cursor = this.cursor.startAt(path, profile.grid.width);
     for (let steps = 0; cursor.cell !== anchor; steps++)
-      if (steps === WALKED_MEANWHILE || !cursor.forward()) return false;
+      if (steps === TILES.farthest || !cursor.forward()) return false;
     copyMark(cursor, path);
     return cursor.link !== 0 || cursor.forward();
   }

@@ -1,6 +1,6 @@
 import type { Point } from "../../../../shared/space.js";
 import { distance } from "../../base/geometry.js";
-import { WALKING } from "../../bodies/bodies.js";
+import { DRIVEN, WALKING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Counts, Footprint } from "../../places/spot-rules.js";
 import type { Agent, RoutingFacts } from "../../routing/agent.js";
@@ -8,15 +8,14 @@ import { isLegalStep } from "../../routing/path.js";
 import type { PathGoal } from "../../routing/path-goal.js";
 import { fitsAt } from "../../terrain/fit.js";
 import type { Motion, MotionParts } from "../motion.js";
-import { GivingWay } from "./giving-way.js";
+import { Board } from "./board.js";
+import { Choices } from "./choices.js";
 import { Occupancy } from "./occupancy.js";
+import { RightOfWay } from "./right-of-way.js";
 import { Stepping } from "./stepping.js";
 import { TileDetours } from "./tile-detours.js";
-import { TileNavigator } from "./tile-navigator.js";
+import { forgetChoices, TileNavigator } from "./tile-navigator.js";
 import { tileRouteAhead } from "./tile-route.js";
-
-/** A follower stops waiting for a target that has made no headway for this long. */
-const PATIENCE_SECONDS = 1.5;
 
 /** Each unit holds a cell of its own, and steps from one cell's centre to the next. */
 export class Tiles implements Motion {
@@ -31,12 +30,14 @@ export class Tiles implements Motion {
   private readonly stepping: Stepping;
 
   constructor(private readonly parts: MotionParts) {
-    const { clock, roster, changes, sink, grid, budgets } = parts;
+    const { clock, roster, changes, sink, grid } = parts;
     this.navigator = new TileNavigator(clock, roster, changes, sink, parts.progress);
     this.occupancy = new Occupancy(roster, grid.width);
-    const givingWay = new GivingWay(clock, roster, this.occupancy, this.navigator, budgets.givingWay);
-    this.detours = new TileDetours(parts, this.navigator, this.occupancy, givingWay);
-    this.stepping = new Stepping(parts, this.navigator, this.occupancy, givingWay);
+    this.detours = new TileDetours(parts, this.navigator, this.occupancy);
+    const board = new Board(roster, grid);
+    const choices = new Choices(parts, this.navigator, board, this.detours);
+    const rightOfWay = new RightOfWay(parts, board, choices);
+    this.stepping = new Stepping(parts, this.navigator, this.occupancy, board, rightOfWay, choices);
   }
 
   move(facts: CrowdFacts & RoutingFacts): void {
@@ -44,8 +45,8 @@ export class Tiles implements Motion {
   }
 
   isTaken({ profile, layer, slot }: Footprint, spot: Point, counts?: Counts): boolean {
-    const holder = this.occupancy.holderOf(profile.cellAt(spot.x, spot.y), layer, slot);
-    return holder !== undefined && (!counts || counts(holder.slot));
+    const holders = this.occupancy.holdersOf(profile.cellAt(spot.x, spot.y), layer, slot);
+    return holders.some((holder) => !counts || counts(holder.slot));
   }
 
   roomOf(): number {
@@ -65,7 +66,7 @@ export class Tiles implements Motion {
 
   /** A step that a wall has cut is finished or undone, unless both of its cells are walled up. */
   stepClear(agent: Agent): boolean {
-    const { roster } = this.parts;
+    const { roster, places } = this.parts;
     const { profile, radius, slot, step } = agent;
     const position = roster.positionOf(agent);
     if (!step) return fitsAt(profile, radius, position);
@@ -75,9 +76,17 @@ export class Tiles implements Motion {
     const [nearer, further] = isPastHalf ? [to, from] : [from, to];
     const open = [nearer, further].find((cell) => !profile.grid.blocked[cell]);
     const walksThere = open === nearer && fitsAt(profile, radius, position);
-    agent.step = walksThere ? { from: further, to: nearer } : undefined;
-    if (!walksThere && open !== undefined) roster.setDown(slot, profile.centreOf(open));
-    return open !== undefined;
+    if (walksThere && open === to) return true;
+    agent.step = undefined;
+    if (open === undefined) return false;
+    forgetChoices(agent);
+    const centre = profile.centreOf(open);
+    // The cell may have been handed on to a unit that follows, or not yet have been left by one ahead.
+    if (this.occupancy.blockersAt(agent, open).length > 0)
+      roster.setDown(slot, places.forTeleport(agent, centre) ?? centre);
+    else if (walksThere) agent.step = { from: to, to: from };
+    else roster.setDown(slot, centre);
+    return true;
   }
 
   finishStep(agent: Agent): void {
@@ -89,10 +98,9 @@ export class Tiles implements Motion {
 
   /** One that is corner to corner with a walking target would block it, or circle it. */
   mustWaitFor(follower: Agent, target: Agent): boolean {
-    const { roster, clock } = this.parts;
-    const { mode, stalledTicks } = roster.bodies;
-    if (mode[target.slot] !== WALKING) return false;
-    if (!target.step && stalledTicks[target.slot] >= clock.ticksIn(PATIENCE_SECONDS)) return false;
+    const { roster, progress } = this.parts;
+    const mode = roster.bodies.mode[target.slot];
+    if (target.step ? mode === DRIVEN : mode !== WALKING || progress.isHeldUp(target)) return false;
     const [own, its] = [follower, target].map((each) => each.profile.centreOf(this.navigator.anchorOf(each)));
     return Math.abs(own.x - its.x) === 1 && Math.abs(own.y - its.y) === 1;
   }
