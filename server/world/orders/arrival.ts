@@ -128,7 +128,7 @@ export class Arrival {
     const isBeside =
       away <= room ||
       (this.touches(unit, (other) => this.isOfPile(unit, order, other)) &&
-        away <= Math.max(room, this.depthOfPile(unit, order, point, position, away)) + room);
+        away < Math.max(room, this.depthOfPile(unit, order, point, position, away)) + room);
     if (!isBeside) return undefined;
     const isHeld = senses.anyAt(unit, point, room, (other) => senses.isImmovable(unit, other));
     if (!isHeld || unit.reservation?.spot || unit.queue[0]?.type === "move") return "arrived";
@@ -174,8 +174,9 @@ export class Arrival {
     const room = motion.roomOf(unit);
     const isOfPile = (other: Unit): boolean => this.isOfPile(unit, order, other);
     let depth = 0;
-    // A hole that a unit only just fits is part of the pile.
-    for (let at = 0; depth < most && at <= depth + room; at += room)
+    // A hole that a disc only just fits is part of the pile. A free tile is not.
+    const hole = room - motion.leastApart / 2;
+    for (let at = 0; depth < most && at <= depth + hole; at += room)
       if (senses.anyAt(unit, pointTowards(point, towards, at), room, isOfPile)) depth = at + room;
     return depth;
   }
