@@ -32,8 +32,9 @@ export function newMarch(shape: Formation, goal: Point, members: Member[], roste
     progress: 0,
     pace: 0,
     slowest,
-    lag: FORMATION.slack,
-    round: { slowest, lag: FORMATION.slack },
+    lag: 0,
+    isFolded: false,
+    round: { slowest, lag: 0, isFolded: false },
     updatedAt: 0,
     planAt: 0,
   };
@@ -70,11 +71,13 @@ export class Leader {
     march.updatedAt = clock.tick;
     if (clock.tick % lookTicks === 0 && march.round.slowest < Infinity) {
       Object.assign(march, march.round);
-      march.round = { slowest: Infinity, lag: 0 };
+      march.round = { slowest: Infinity, lag: 0, isFolded: false };
     }
     if (march.line.length === 0 && clock.tick >= march.planAt) this.plan(march, member.group);
     if (march.line.length === 0) return;
-    march.pace = march.slowest * Math.max(slowestShare, 1 - march.lag / slack);
+    // Until the ground has room for the shape, waiting would not bring it back.
+    const least = march.isFolded ? 1 - slowestShare : slowestShare;
+    march.pace = march.slowest * Math.max(least, 1 - march.lag / slack);
     march.progress = Math.min(lengthOfLine(march), march.progress + march.pace);
     if (this.isCut(march) || (!march.isWhole && march.progress > lengthOfLine(march) - near)) {
       march.line = [];

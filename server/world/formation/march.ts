@@ -30,13 +30,17 @@ export interface March {
   /** How far along it the leader is, and its step in this tick. */
   progress: number;
   pace: number;
-  /** The shortest stride and the longest lag among the members: in the last round of looks, and so far in this. */
+  /** The shortest stride, the longest lag and whether any is folded: in the last round of looks, and so far in this. */
   slowest: number;
   lag: number;
-  round: { slowest: number; lag: number };
+  isFolded: boolean;
+  round: { slowest: number; lag: number; isFolded: boolean };
   updatedAt: number;
   planAt: number;
 }
+
+/** A member's place on the march, and whether walls have drawn it in. */
+export type Spot = Point & { isFolded: boolean };
 
 const raycast = new Raycast();
 
@@ -86,7 +90,7 @@ function laneAt(march: March, offset: Point, progress: number): { base: Point; s
  * Where a member belongs when the leader is at `progress`: in the widest lane that is open ahead, and that the line
  * will soon see. So a wing passes outside a grove, but not outside a ridge.
  */
-export function spotAt(march: March, member: Agent, offset: Point, progress: number): Point {
+export function spotAt(march: March, member: Agent, offset: Point, progress: number): Spot {
   const { near, sight } = FORMATION;
   const { base, spot, facing } = laneAt(march, offset, progress);
   const left = lengthOfLine(march) - progress;
@@ -104,9 +108,10 @@ export function spotAt(march: March, member: Agent, offset: Point, progress: num
     const { x, y } = pointTowards(spot, base, inward);
     const onward = { x: x + facing.x * ahead, y: y + facing.y * ahead };
     if (!fitsAt(member.profile, member.radius, { x, y }) || !isOpenWay(member, { x, y }, onward)) continue;
-    if (isOpenWay(member, base, { x, y }) || isSeenSoon(1 - inward / width)) return { x, y };
+    if (isOpenWay(member, base, { x, y }) || isSeenSoon(1 - inward / width))
+      return { x, y, isFolded: inward > 0 };
   }
-  return base;
+  return { x: base.x, y: base.y, isFolded: width > member.radius };
 }
 
 /** Whether walls leave no lane on either side of the line, from a little before a station to a little after. */

@@ -114,6 +114,7 @@ export class Marching {
     if (pace < march.slowest && isNarrow(march, member, station + ahead)) pace = march.slowest;
     // It would halt on its aim, so it stops short.
     navigator.setPace(member, seesAim ? Math.min(pace, distance(position, aim) / (lookTicks + 1)) : Infinity);
+    march.round.isFolded ||= aim.isFolded;
     // Waiting is no help to one that others keep out of a spot that it sees.
     if (!seesAim || !this.isHindered(member, pace)) this.heed(march, member, lag, lookTicks);
     if (member.reservation?.stage === "entering") member.reservation.stage = "approaching";

@@ -17,7 +17,7 @@ export const FORMATION = {
   leadSeconds: 0.4,
   /** Cells of lag at which the leader is at its slowest. */
   slack: 1.25,
-  /** The share of its pace that the leader always keeps, which is why a march ends. */
+  /** The share of its pace that the leader always keeps, which is why a march ends. Among walls, it gives up no more. */
   slowestShare: 0.15,
   /** Cells over which a formation folds before a wall, wheels round a corner, or shifts a spot. */
   near: 3,

@@ -6,6 +6,7 @@ import { directionOf, distance, pointTowards, rotate } from "../base/geometry.js
 import type { Group } from "../formation/groups.js";
 import { isOpenWay } from "../formation/march.js";
 import { isInZone, type Zone } from "../places/zone.js";
+import { PROGRESS } from "../routing/progress.js";
 import type { OrderParts } from "./kind.js";
 import type { Order, Unit } from "./records.js";
 import { ARRIVAL } from "./tuning.js";
@@ -54,7 +55,7 @@ export class Arrival {
     if (order.group.march && !this.keepsPlace(unit, order)) return false;
     if (zoneOf(order, unit)) return this.isInZone(unit, order);
     if (
-      !rest ||
+      !rest?.hasArrived ||
       rest.zone ||
       !restsFor(unit, order) ||
       distance(rest.at, senses.positionOf(unit)) > this.nearFor(unit)
@@ -102,8 +103,10 @@ export class Arrival {
   /** The outcome for a slow walker, if it is others that keep it from a point and it is as near as they allow. */
   amongOthers(unit: Unit, order: MoveOrder, point: Point, isFound: boolean): Outcome | undefined {
     const { progress, gatherings } = this.parts;
-    const isHeldUp = progress.isHeldUp(unit);
-    if (this.isInZone(unit, order)) return isHeldUp ? "arrived" : undefined;
+    if (this.isInZone(unit, order)) return progress.isHeldUp(unit) ? "arrived" : undefined;
+    const isHeldUp =
+      progress.secondsStalled(unit) >=
+      (order.type === "approach" ? PROGRESS.deadlockSeconds : PROGRESS.heldUpSeconds);
     const hasRoomInZone = isFound && zoneOf(order, unit) && (!unit.reservation || gatherings.hasSpot(unit));
     if (hasRoomInZone || !this.touches(unit, () => true)) return undefined;
     // A formation's member presses on to its place, and a unit that approaches into range, while they can.
@@ -148,10 +151,11 @@ export class Arrival {
     const position = senses.positionOf(unit);
     const away = distance(position, point);
     const isEndFree = distance(path.end, point) > 0 && !senses.anyAt(unit, path.end, room, isFellow);
-    if (isEndFree || !senses.anyAt(unit, position, this.nearFor(unit), isFellow)) return undefined;
+    if (!senses.anyAt(unit, position, this.nearFor(unit), isFellow)) return undefined;
     const isBeside = this.besidePile(unit, order, point) !== undefined;
+    if (isEndFree && !isBeside) return undefined;
     let best = isBeside ? position : undefined;
-    let least = isBeside ? away - 2 * room : away;
+    let least = isBeside ? away * ARRIVAL.roundness : away;
     for (const eighths of [0, 1, -1, 2, -2]) {
       const turn = directionOf((eighths * Math.PI) / 4);
       const { x, y } = rotate({ x: position.x - point.x, y: position.y - point.y }, turn);

@@ -114,23 +114,27 @@ export class Move extends Traveller<MoveTask> {
     if (!task.started && task.status !== "unreachable") events.announce(unit, task);
     if (this.hasOpened(unit, task)) return this.pathLost(unit, task);
     if (order.group.march && task.status !== "unreachable") this.keepFormation(unit, task, order.group.march);
-    if (task.isFormed) return undefined;
     if (!unit.path) return unit.ticket === 0 ? this.reachedEnd(unit, task) : undefined;
-    if (task.status !== "found" || (order.group.march && unit.ticket !== 0)) return undefined;
+    if (this.isAdrift(unit, task)) return undefined;
+    const isFound = task.status === "found";
     const [next] = unit.queue;
-    if (next?.type === "move" && (navigator.flowsOn(unit, next.goal) || this.arrival.isPassing(unit)))
+    if (
+      isFound &&
+      next?.type === "move" &&
+      (navigator.flowsOn(unit, next.goal) || this.arrival.isPassing(unit))
+    )
       return "arrived";
-    const zone = zoneOf(order, unit);
+    const zone = isFound && zoneOf(order, unit);
     if (zone) return this.enterZone(unit, task, zone);
-    if (!unit.reservation && task.point && !motion.isMidStep(unit))
-      return this.comeToPoint(unit, task, task.point);
-    if (unit.reservation && !next && !order.group.march) events.unwatch(unit);
+    if (!unit.reservation && task.point)
+      return motion.isMidStep(unit) ? undefined : this.comeToPoint(unit, task, task.point);
+    if (isFound && !next && !order.group.march) events.unwatch(unit);
     return undefined;
   }
 
   reachedEnd(unit: Unit, task: MoveTask): Ending {
     const { point, order } = task;
-    if (!task.status || task.isFormed || (order.group.march && unit.ticket !== 0)) return undefined;
+    if (this.isAdrift(unit, task)) return undefined;
     if (task.status !== "found") return this.endShort(unit, task);
     const { gatherings, senses } = this.parts;
     if (order.group.march && !unit.reservation?.spot && gatherings.hasSpot(unit)) return undefined;
@@ -141,10 +145,9 @@ export class Move extends Traveller<MoveTask> {
   }
 
   override slow(unit: Unit, task: MoveTask): Ending {
-    const isOnItsWay = task.status && !task.isFormed && !(task.order.group.march && unit.ticket !== 0);
     const point = unit.reservation ? unit.path?.end : task.point;
     const outcome =
-      isOnItsWay && point
+      point && !this.isAdrift(unit, task)
         ? this.arrival.amongOthers(unit, task.order, point, task.status === "found")
         : undefined;
     if (!outcome) return super.slow(unit, task);
@@ -162,23 +165,18 @@ export class Move extends Traveller<MoveTask> {
   }
 
   end(unit: Unit, task: MoveTask, outcome: Outcome): void {
-    const { gatherings, senses, navigator } = this.parts;
+    const { gatherings, senses, navigator, clock } = this.parts;
     const { order } = task;
     gatherings.leave(unit);
     unit.group = 0;
     navigator.resetPace(unit);
-    const zone = zoneOf(order, unit);
-    const at = senses.positionOf(unit);
-    if (outcome === "arrived")
-      unit.rest = {
-        goal: order.goal,
-        zone,
-        place: placeOf(unit, order.group),
-        at,
-        tick: this.parts.clock.tick,
-      };
-    else if (outcome === "superseded" || outcome === "cancelled") order.group.size--;
-    else unit.missedGoal = this.missedGoal(unit, task);
+    const hasArrived = outcome === "arrived";
+    if (outcome === "superseded" || outcome === "cancelled") order.group.size--;
+    else if (!hasArrived) unit.missedGoal = this.missedGoal(unit, task);
+    if (!hasArrived && outcome !== "partial") return;
+    const zone = hasArrived ? zoneOf(order, unit) : undefined;
+    const place = placeOf(unit, order.group);
+    unit.rest = { hasArrived, goal: order.goal, zone, place, at: senses.positionOf(unit), tick: clock.tick };
   }
 
   protected override endIn(unit: Unit, task: MoveTask, lastCell: number, goal: PathGoal): Point {
@@ -189,6 +187,11 @@ export class Move extends Traveller<MoveTask> {
     if (order.isShared || sharesZone || unit.reservation) gatherings.join(unit, order.group, lastCell, zone);
     task.point = places.endOfRoute(unit, lastCell, goal, zone);
     return (unit.reservation?.stage !== "new" && unit.reservation?.spot) || task.point;
+  }
+
+  /** Whether its path, if it has one, leads somewhere other than to its goal. */
+  private isAdrift({ ticket }: Unit, { status, isFormed, order }: MoveTask): boolean {
+    return !status || isFormed || (order.group.march !== undefined && ticket !== 0);
   }
 
   private keepFormation(unit: Unit, task: MoveTask, march: March): void {
@@ -218,7 +221,7 @@ export class Move extends Traveller<MoveTask> {
     const end = unit.ticket === 0 ? arrival.endFor(unit, task.order, point) : undefined;
     const isNew = end && unit.path && distance(end, unit.path.end) > 0;
     if (isNew && !navigator.walkDirectly(unit, end) && end === point) return this.pathLost(unit, task);
-    if (unit.queue.length > 0 || isNew) return undefined;
+    if (unit.queue.length > 0 || isNew || task.status !== "found") return undefined;
     // While its point is free, it need not look again until it is half way there.
     const halfWay = senses.remainingOf(unit) / (2 * senses.strideOf(unit)) || 0;
     const ticks = Math.min(

@@ -41,8 +41,9 @@ export interface Travel<Of extends Order = Order> extends Task<Of> {
   uselessPaths: number;
 }
 
-/** The move that an idle unit arrived from. */
+/** The move that an idle unit arrived from, or ended `partial`. */
 export interface Rest {
+  readonly hasArrived: boolean;
   readonly goal: Rect;
   readonly zone: Zone | undefined;
   readonly place: Place | undefined;
