@@ -108,11 +108,13 @@ export class Contacts {
    * does not press. One that is about to stop stands ever firmer, or in a crowd it would never get onto its spot.
    */
   private readiness(slot: number, towardsX: number, towardsY: number): number {
-    const { mode, mass, headingX, headingY, remaining, stride, radius } = this.roster.bodies;
+    const { mode, mass, headingX, headingY, remaining, stride, paceLimit, radius } = this.roster.bodies;
     if (mode[slot] !== WALKING) return this.mayBePushed(slot) ? 2 / mass[slot] : 0;
     const approach = positivePart(headingX[slot] * towardsX + headingY[slot] * towardsY);
     const farOff = Math.min(radius[slot], positivePart(remaining[slot] - stride[slot]));
-    return ((CROWD.yielding + approach) * farOff) / (radius[slot] * mass[slot]);
+    // One that holds back for its formation gives way as the idle do, or those that it waits for could not get by.
+    const spare = paceLimit[slot] < stride[slot] ? 1 - paceLimit[slot] / stride[slot] : 0;
+    return ((CROWD.yielding + approach + 2 * spare) * farOff) / (radius[slot] * mass[slot]);
   }
 
   private mayBePushed(slot: number): boolean {
