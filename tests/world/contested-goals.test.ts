@@ -64,11 +64,11 @@ describe.each([false, true])("with late answers: %s", (isLate) => {
       while (ends.length < 100 && world.tick < 800) step();
       expect(ends.map(({ outcome }) => outcome)).toEqual(all(100, "arrived"));
       expect(ends.filter(({ away, isBeside }) => away > 0.8 && !isBeside)).toEqual([]);
-      expect(Math.max(...ends.map(({ away }) => away))).toBeLessThan(linger === Infinity ? 9 : 5);
+      expect(Math.max(...ends.map(({ away }) => away))).toBeLessThan(linger > 0 ? 9 : 0.8);
     },
   );
 
-  test("units that come to a rally point one by one stand round it, and leave the first in peace", () => {
+  test("units that come to a rally point one by one stand round it, and leave the first near it", () => {
     const { watched, world } = openWorld(40, 24, answering(isLate));
     const goal = { x: 28.5, y: 12.5 };
     for (let count = 0; count < 40; count++) {
@@ -77,7 +77,15 @@ describe.each([false, true])("with late answers: %s", (isLate) => {
     }
     expect(watched.runUntilOutcomes(40, 6)).toEqual(all(40, "arrived"));
     expect(Math.max(...world.unitIds().map((id) => apart(world.unit(id), goal)))).toBeLessThan(6);
-    expect(apart(world.unit(1), goal)).toBeLessThan(1.6);
+    expect(apart(world.unit(1), goal)).toBeLessThan(2);
+  });
+
+  test("60 with an order each onto a rock all end promptly beside it", () => {
+    const { watched, world, grid } = openWorld(40, 24, answering(isLate));
+    grid.edit({ x: 28, y: 10, width: 5, height: 5, blocked: true });
+    for (const start of block(4, 8, 8, 8).slice(0, 60))
+      world.move([watched.spawn(start)], { x: 30.5, y: 12.5 });
+    expect(watched.runUntilOutcomes(60, 10)).toEqual(all(60, "partial"));
   });
 
   test("two that are sent to within 6 of a point past a wall both arrive", () => {

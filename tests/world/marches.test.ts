@@ -110,6 +110,15 @@ describe.each([false, true])("with late answers: %s", (isLate) => {
   });
 });
 
+test.each([
+  ["a corridor", (x: number, y: number) => x > 25 && x < 70 && (y < 22 || y > 27)],
+  ["a wood", (x: number, y: number) => x > 20 && (7 * x * x + 13 * y * y + 5 * x * y) % 29 === 0],
+])("a line does not crawl through %s, where it has no room for its shape", (_, isWall) => {
+  const watched = new WatchedWorld(Grid.from(90, 50, isWall));
+  watched.world.move(watched.spawnMany(20, { x: 8, y: 25 }), { x: 80.5, y: 25.5 }, { formation: "line" });
+  expect(watched.runUntilOutcomes(20, 26)).toEqual(all(20, "arrived"));
+});
+
 test("a patrol goes on without a member that is walled in, paused or gone", () => {
   const { watched, world, grid } = openWorld(30, 12);
   grid.edit({ x: 0, y: 9, width: 30, blocked: true });
