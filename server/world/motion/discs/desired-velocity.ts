@@ -72,7 +72,9 @@ export class DesiredVelocity {
     const { legX, legY, mask, swerve, stalledTicks, stepX, stepY, headingX, headingY } = this.roster.bodies;
     const canGoX = Math.abs(toAimX) < 0.5 || (mask[slot] & (toAimX > 0 ? EAST : WEST)) !== 0;
     const canGoY = Math.abs(toAimY) < 0.5 || (mask[slot] & (toAimY > 0 ? SOUTH : NORTH)) !== 0;
-    const isAlone = swerve[slot] === 0 && stalledTicks[slot] === 0;
+    // One that is stalled tries it again after each review, since it may be wedged between two that stand.
+    const isAlone =
+      stalledTicks[slot] === 0 ? swerve[slot] === 0 : this.roster.bodies.recentTicks[slot] === 0;
     const prefersX = Math.abs(legX[slot]) < Math.abs(legY[slot]) === isAlone;
     const goesX =
       Math.abs(toAimX) > IN_LINE && (Math.abs(toAimY) <= IN_LINE || (prefersX ? canGoX : !canGoY));
