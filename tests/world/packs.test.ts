@@ -1,7 +1,9 @@
 import { expect, test, vi } from "vitest";
 import { Grid, World } from "../../server/index.js";
 import { seededRandom } from "../../shared/random.js";
+import { block } from "../simulation/scenes.js";
 import { battle } from "../support/battle.js";
+import { LATE_TICKS } from "../support/late-pool.js";
 import { between, openWorld, scene } from "../support/scene.js";
 import { WatchedWorld } from "../support/watched-world.js";
 
@@ -106,3 +108,41 @@ test("two packed armies fan out as they charge, so that most are soon in range",
   }
   expect(inRange()).toBeGreaterThanOrEqual(48);
 });
+
+test.each([
+  { ring: 3, range: undefined, count: 1 },
+  { ring: 3, range: undefined, count: 6 },
+  { ring: 6, range: 4, count: 6 },
+])("followers wait by the ring that keeps them from their target: %o", ({ ring, range, count }) => {
+  const { watched, world } = openWorld(60, 40);
+  const target = watched.spawn({ x: 40.5, y: 20.5 });
+  const angles = Array.from({ length: 7 * ring }, (_, index) => (2 * Math.PI * index) / (7 * ring));
+  const guards = angles.map((angle) => ({
+    x: 40.5 + ring * Math.cos(angle),
+    y: 20.5 + ring * Math.sin(angle),
+  }));
+  world.hold([...guards, ...block(31, 18, 1, 5)].map((spot) => watched.spawn(spot)));
+  const pack = watched.spawnMany(count, { x: 10.5, y: 20.5 });
+  world.follow(pack, target, { range });
+  watched.run(400);
+  for (const id of pack) expect(between(watched, id, target)).toBeLessThan(ring + 3);
+  expect(watched.lastMovedAt).toBeLessThan(340);
+});
+
+test.each([8, 30, 70])(
+  "a follower that waits at a held door soon sees one %i cells away come free",
+  (away) => {
+    const watched = new WatchedWorld(Grid.from(60, 90, (x, y) => x === 38 && y !== 5 && y !== 5 + away));
+    const { world } = watched;
+    const guards = [5.5, 5.5 + away].map((y) => watched.spawn({ x: 38.5, y }));
+    world.hold(guards);
+    const [id, target] = [20.5, 40.5].map((x) => watched.spawn({ x, y: 5.5 }));
+    world.follow([id], target);
+    watched.run(400);
+    world.despawn(guards[1]);
+    watched.run(40 + LATE_TICKS);
+    expect(world.unit(id).y).toBeGreaterThan(7);
+    watched.run(10 * away + 40);
+    expect(world.plan(id).waiting).toBe("in range");
+  },
+);

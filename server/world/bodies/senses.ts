@@ -65,15 +65,18 @@ export class Senses<Unit extends Body> {
     return roster.isTaken(point, reach, roster.bodies.layer[unit.slot], isOne);
   }
 
-  /** The sum of the ids of the known units round a point that stand in a unit's way for good. */
+  /** The sum of the ids of the known units round a point that stand in a unit's way for good, or are passing by. */
   checksumOfBlockers(unit: Unit, { x, y }: Point, reach: number): number {
     const { roster } = this;
     const { bodies, neighbours } = roster;
     let sum = 0;
     for (let index = neighbours.near(x, y, reach) - 1; index >= 0; index--) {
       const other = neighbours.found[index];
-      const isIdleEnemy = this.isStandingEnemy(unit, other) && bodies.target[other] === 0;
-      if ((isStanding(bodies.mode[other]) || isIdleEnemy) && roster.knows(unit, other))
+      const isInTheWay = this.isStandingEnemy(unit, other) || bodies.mode[other] >= WALKING;
+      if (
+        (isStanding(bodies.mode[other]) || (isInTheWay && bodies.target[other] === 0)) &&
+        roster.knows(unit, other)
+      )
         sum += bodies.id[other];
     }
     return sum;

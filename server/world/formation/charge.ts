@@ -6,14 +6,13 @@ import { directionOf, distance, rotate } from "../base/geometry.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Member } from "./member.js";
 
-/** A lane is taken if a friend stands one of these many diameters ahead. */
-const LANE = [1.25, 2.5, 3.75];
-/** A unit swings to the side with fewer friends within this many diameters, at this angle. */
-const NEIGHBOURHOOD = 8;
-const SWING = directionOf(0.95);
-/** It looks this many diameters along its way, and turns in on a target that is less than this many to one side. */
-const LOOKAHEAD = 4;
-const IN_LANE = 1.5;
+const CHARGE = {
+  /** In diameters: how wide a lane is, and how far ahead in it a unit looks for friends. */
+  lane: { width: 1.25, length: 4 },
+  /** The angle in radians at which it swings out. Any less, and a block is still deep when the two meet. */
+  swing: 0.95,
+};
+const SWING = directionOf(CHARGE.swing);
 
 export class Charges {
   constructor(private readonly roster: Roster<Member>) {}
@@ -32,17 +31,21 @@ export class Charges {
       y: here.y + y * 2 * radius * diameters,
     });
     const isFriend = (other: number): boolean => other !== slot && bodies.team[other] === bodies.team[slot];
+    const { width, length } = CHARGE.lane;
+    let isTaken = false;
+    for (let ahead = width; ahead < length && !isTaken; ahead += width)
+      isTaken = roster.isTaken(along(axis, ahead), radius, bodies.layer[slot], isFriend);
     if (dx * axis.x + dy * axis.y < 0) member.charge = undefined;
-    else if (LANE.some((step) => roster.isTaken(along(axis, step), radius, bodies.layer[slot], isFriend))) {
+    else if (isTaken) {
       // One that is swinging out keeps to its side, or it would waver as its friends move.
       const swing =
         member.charge && member.path ? bodies.legY[slot] * axis.x - bodies.legX[slot] * axis.y : 0;
       const toRight = Math.abs(swing) > SWING.y / 2 ? -swing : this.friendsToRight(member, axis);
       member.charge = axis;
-      return along(rotate(axis, { x: SWING.x, y: toRight > 0 ? -SWING.y : SWING.y }), LOOKAHEAD);
+      return along(rotate(axis, { x: SWING.x, y: toRight > 0 ? -SWING.y : SWING.y }), length);
     }
-    const isAside = Math.abs(dy * axis.x - dx * axis.y) > 2 * radius * IN_LANE;
-    return member.charge && isAside ? along(axis, LOOKAHEAD) : undefined;
+    const isAside = Math.abs(dy * axis.x - dx * axis.y) > 2 * radius * width;
+    return member.charge && isAside ? along(axis, length) : undefined;
   }
 
   /** How many more friends it has on its right than on its left. */
@@ -50,7 +53,9 @@ export class Charges {
     const { bodies, neighbours } = this.roster;
     const { x, y, team } = bodies;
     let count = 0;
-    for (let index = neighbours.near(x[slot], y[slot], 2 * radius * NEIGHBOURHOOD) - 1; index >= 0; index--) {
+    // A block is about two lanes' lengths across.
+    const reach = 4 * radius * CHARGE.lane.length;
+    for (let index = neighbours.near(x[slot], y[slot], reach) - 1; index >= 0; index--) {
       const other = neighbours.found[index];
       if (team[other] === team[slot])
         count += Math.sign((y[other] - y[slot]) * axis.x - (x[other] - x[slot]) * axis.y);

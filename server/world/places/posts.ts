@@ -9,19 +9,16 @@ import { fitsAt } from "../terrain/fit.js";
 import { Raycast } from "../terrain/raycast.js";
 import { Claims } from "./claims.js";
 
-/** Posts lie this far inside the range. */
-const RANGE_MARGIN = 0.02;
-const RINGS = 4;
-/** A follower looks this many half posts either way round each ring. */
-const HALF_POSTS = 16;
-/** A post between two of the even ones counts as this many cells further away. */
-const UNEVEN = 3;
-/** So does each ring further in, since the way there leads through those outside. */
-const INNER = 12;
-/** A unit may take the spot where it stands although it overlaps others by this share of its radius. */
-const CROWDED = 0.1;
-/** Looking along this many cells costs as much as looking at a spot. */
-const CELLS_PER_SPOT = 32;
+const POSTS = {
+  /** A follower looks at this many rings, from the outermost in. The way to any more would be shut. */
+  rings: 4,
+  /** It looks this many half posts either way round each ring, which is all of a sword's. */
+  halfPosts: 16,
+  /** It may take the spot where it stands although it overlaps others by this share of its radius. */
+  crowded: 0.1,
+  /** For the budget: looking along this many cells costs as much as looking at a spot. */
+  cellsPerSpot: 32,
+};
 
 /** Where one follower may stand. */
 export interface Ring {
@@ -46,11 +43,11 @@ export class Posts {
   ) {}
 
   countLine(length: number): void {
-    this.budget.spend(Math.floor(length / CELLS_PER_SPOT));
+    this.budget.spend(Math.floor(length / POSTS.cellsPerSpot));
   }
 
   claim(unit: Body, post: Point): void {
-    this.claims.add(post, unit.radius * (1 - CROWDED), 0, unit);
+    this.claims.add(post, unit.radius * (1 - POSTS.crowded), 0, unit);
   }
 
   release(post: Point): void {
@@ -59,7 +56,7 @@ export class Posts {
 
   /** Whether a unit may make the spot where it stands its post. */
   hasRoom(unit: Body, here: Point): boolean {
-    return this.isFree(unit, here, unit.radius * (1 - CROWDED));
+    return this.isFree(unit, here, unit.radius * (1 - POSTS.crowded));
   }
 
   /** The nearest free post that the follower can see, or can reach by going round a target that it sees. */
@@ -78,7 +75,7 @@ export class Posts {
       .find(
         (spot) =>
           fitsAt(profile, radius, spot) &&
-          this.isFree(unit, spot, radius * (1 - CROWDED / 10)) &&
+          this.isFree(unit, spot, radius * (1 - POSTS.crowded / 10)) &&
           (sees(here, spot) || (seesTarget && sees(ring.centre, spot))) &&
           ring.accepts(spot),
       );
@@ -112,20 +109,23 @@ function pointsOn(
   const candidates: Candidate[] = [];
   const away = distance(from, centre) > 0 ? from : { x: centre.x + 1, y: centre.y };
   const bearing = pointTowards({ x: 0, y: 0 }, { x: away.x - centre.x, y: away.y - centre.y }, 1);
-  for (let index = 0; index < RINGS; index++) {
-    const reach = outer - RANGE_MARGIN - 2 * radius * index;
+  // A post lies a little inside the range, so that rounding does not put it out.
+  const margin = Math.min(radius * POSTS.crowded, outer - inner) / 2;
+  for (let index = 0; index < POSTS.rings; index++) {
+    const reach = outer - margin - 2 * radius * index;
     if (index > 0 && reach < inner) break;
     const posts = postsOnRing(reach, radius);
-    const isEven = alignment && posts <= HALF_POSTS && 2 * packSize > posts;
+    const isEven = alignment && posts <= POSTS.halfPosts && 2 * packSize > posts;
     const halfStep = directionOf(Math.PI / posts);
     for (const turn of [halfStep, { x: halfStep.x, y: -halfStep.y }]) {
       let direction = isEven ? alignment : bearing;
-      for (let step = 0; step <= Math.min(posts, HALF_POSTS); step++) {
+      for (let step = 0; step <= Math.min(posts, POSTS.halfPosts); step++) {
         const spot = { x: centre.x + direction.x * reach, y: centre.y + direction.y * reach };
+        // Any even post comes before one between two, and an outer ring before the next, whose way leads through it.
         candidates.push({
           x: spot.x,
           y: spot.y,
-          cost: distance(from, spot) + (isEven && step % 2 ? UNEVEN : 0) + index * INNER,
+          cost: distance(from, spot) + 2 * outer * (index + (isEven ? step % 2 : 0)),
         });
         direction = rotate(direction, turn);
       }
@@ -143,8 +143,8 @@ function postsOnRing(reach: number, radius: number): number {
 function tilesOn({ centre, outer }: Ring, from: Point): Candidate[] {
   const nearest = pointTowards(centre, from, Math.min(outer, distance(centre, from)));
   const candidates: Candidate[] = [];
-  for (let dy = -RINGS; dy <= RINGS; dy++) {
-    for (let dx = -RINGS; dx <= RINGS; dx++) {
+  for (let dy = -POSTS.rings; dy <= POSTS.rings; dy++) {
+    for (let dx = -POSTS.rings; dx <= POSTS.rings; dx++) {
       const spot = { x: Math.floor(nearest.x) + dx + 0.5, y: Math.floor(nearest.y) + dy + 0.5 };
       if (distance(spot, centre) <= outer) candidates.push({ ...spot, cost: distance(from, spot) });
     }

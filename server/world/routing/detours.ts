@@ -75,7 +75,8 @@ export class Detours {
   /** For a short walk to a spot among units: if any is in the way, the walker waits until the search has been made. */
   planAhead(agent: Agent, spot: Point): void {
     this.obstacles.survey(() => {
-      if (this.obstacles.isClear(agent, this.roster.positionOf(agent), spot)) return;
+      const position = this.roster.positionOf(agent);
+      if (distance(position, spot) > NEAR.window || this.obstacles.isClear(agent, position, spot)) return;
       this.roster.bodies.waits[agent.slot] = 1;
       this.ask(agent, "barred");
     });
@@ -117,7 +118,7 @@ export class Detours {
     if (cause === "jammed" && !isBarred(agent) && this.avoidJam(agent, path)) return;
     // Until a unit has come free or a cell has opened, the answer is the same.
     if (holdUp.barredAt === this.openingsFor(agent)) return;
-    const detour = this.findDetour(agent, path);
+    const detour = this.findDetour(agent, path) ?? this.closeUp(agent, path);
     if (!detour) {
       this.noteBarred(agent);
       return;
@@ -158,15 +159,44 @@ export class Detours {
 
   private findDetour(agent: Agent, path: Path): Detour | undefined {
     const { remaining, target } = this.roster.bodies;
-    const detour = this.search(agent, path, NEAR, false);
-    const isNearEnd = remaining[agent.slot] < 2 * NEAR.ahead;
-    if (detour || (isNearEnd && this.isEnclosed(agent, path.end))) return detour;
-    // A battle is full of followers that are barred from a place close by, which is not worth a long walk.
-    const isFighting = isNearEnd && target[agent.slot] !== 0;
-    return (
-      this.search(agent, path, WIDE, false) ??
-      (isFighting ? undefined : this.search(agent, path, WIDEST, false))
-    );
+    const left = remaining[agent.slot];
+    for (const scope of SCOPES) {
+      // A battle is full of followers that are barred from a place close by. They search far only while that is cheap.
+      const isFighting = left < NEAR.window && target[agent.slot] !== 0;
+      if (
+        scope === WIDEST &&
+        isFighting &&
+        this.accountOf(agent, "barred").credit < DETOUR.savings - scope.maxCells
+      )
+        break;
+      const detour = this.search(agent, path, scope, false);
+      if (detour) return detour;
+      if (left >= scope.window) continue;
+      if (scope === NEAR ? this.isEnclosed(agent, path.end) : !localSearch().wasCutOff) break;
+    }
+    return undefined;
+  }
+
+  /** A follower that cannot get through goes as near as it can, so as to wait by the last unit in its way. */
+  private closeUp(agent: Agent, { end }: Path): Detour | undefined {
+    const { profile, slot } = agent;
+    const apart = distance(this.roster.positionOf(agent), end);
+    if (this.roster.bodies.target[slot] === 0 || apart < DETOUR.lastLine || apart > NEAR.window)
+      return undefined;
+    const cells = localSearch().find({
+      ...this.obstacles.tollsFor(agent, false),
+      profile,
+      start: this.roster.cellOf(agent),
+      towards: profile.cellAt(end.x, end.y),
+      maxCells: NEAR.maxCells,
+      isGoal: () => false,
+      partial: true,
+    }) as number[];
+    this.spent += localSearch().expanded;
+    const nearest = profile.centreOf(cells[0]);
+    if (distance(nearest, end) > apart - DETOUR.lastLine || !this.obstacles.sees(agent, nearest, end))
+      return undefined;
+    return { cells: cells.reverse(), links: [], junction: { point: end, mark: undefined } };
   }
 
   private search(agent: Agent, path: Path, scope: Scope, countsJams: boolean): Detour | undefined {
@@ -258,9 +288,8 @@ export class Detours {
   /** The corners of a way through cells, cut short wherever neither a wall nor a unit is in between. */
   private pullTaut(agent: Agent, position: Point, goal: Point, way: number[]): Point[] {
     const { profile } = agent;
-    const [own, ...corners] = [...cornersOf(way).map((cell) => profile.centreOf(cell)), goal];
-    // With four directions, one that is wedged among units backs into line first.
-    if (profile.grid.directions === 4) return this.progress.isHeldUp(agent) ? [own, ...corners] : corners;
+    const [, ...corners] = [...cornersOf(way).map((cell) => profile.centreOf(cell)), goal];
+    if (profile.grid.directions === 4) return corners;
     const ceiling = way.reduce((most, cell) => Math.max(most, profile.grid.penalty[cell]), 0);
     const points: Point[] = [];
     for (const [index, corner] of corners.entries()) {

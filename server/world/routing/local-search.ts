@@ -30,6 +30,8 @@ export interface LocalQuery {
   /** How far from the start it may go. */
   window?: number;
   maxCells: number;
+  /** If no goal is found, it gives the way to the cell that is nearest to `towards`. */
+  partial?: boolean;
 }
 
 /**
@@ -74,18 +76,21 @@ export class LocalSearch {
     this.stamp++;
     this.size = this.expanded = 0;
     this.wasCutOff = false;
-    for (reach(this.nodeOf(start, query), -1, 0, 0); excess < open.length; excess++) {
+    let nearest = this.nodeOf(start, query);
+    const giveUp = (): number[] | undefined => (query.partial ? this.trace(nearest) : undefined);
+    for (reach(nearest, -1, 0, 0); excess < open.length; excess++) {
       while (open[excess]?.length) {
         const node = open[excess].pop() as number;
         const cell = cells[node];
         if (isClosed[node]) continue;
         if (query.isGoal(cell)) return this.trace(node);
         isClosed[node] = 1;
+        if (query.partial && estimate(cell) < estimate(cells[nearest])) nearest = node;
         const across = Math.abs((cell % width) - (start % width));
         const isOnRim = Math.max(across, Math.abs(((cell / width) | 0) - ((start / width) | 0))) >= window;
         const isSpent = ++this.expanded > query.maxCells || 2 * this.size > NODES;
         this.wasCutOff ||= isSpent || isOnRim;
-        if (isSpent) return undefined;
+        if (isSpent) return giveUp();
         for (let direction = 0; direction < 8 && !isOnRim; direction += 8 / directions) {
           if (!(steps[cell] & (1 << direction))) continue;
           const next = this.nodeOf(cell + STEP_X[direction] + STEP_Y[direction] * width, query);
@@ -106,7 +111,7 @@ export class LocalSearch {
           reach(this.nodeOf(arc.exit, query), node, costs[node] + costOf(arc), arc.link.id);
       }
     }
-    return undefined;
+    return giveUp();
   }
 
   private nodeOf(cell: number, query: LocalQuery): number {

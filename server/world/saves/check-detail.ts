@@ -25,7 +25,7 @@ const followState = is.anyOf(
 );
 const TASKS: Partial<Record<OrderType, is.Check>> = {
   patrol: record({ tripStart: point }),
-  follow: record({ state: followState }),
+  follow: record({ state: followState, setbacks: optional(record({ posts: listOf(point) })) }),
 };
 const place = record({ offset: point, facing: record(each("x y", direction)) });
 const muster = record(each("fewest most slowest", anyNumber));
@@ -72,7 +72,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
   const task = record({
     started: boolean,
     status: is.oneOf(undefined, "found", "partial", "unreachable"),
-    ...each("aimedAt shunned formerPost home point offset", optional(point)),
+    ...each("aimedAt formerPost home point offset", optional(point)),
     range: optional(length),
   });
   const unit = record({

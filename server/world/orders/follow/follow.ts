@@ -4,41 +4,19 @@ import type { Outcome } from "../../../../shared/outcomes.js";
 import type { Point } from "../../../../shared/space.js";
 import type { Route } from "../../../search/routes.js";
 import { clamp, distance, lengthOf } from "../../base/geometry.js";
+import { DETOUR } from "../../routing/detour-tuning.js";
 import type { PathGoal } from "../../routing/path-goal.js";
-import { isBarred } from "../../routing/progress.js";
+import { isBarred, PROGRESS } from "../../routing/progress.js";
 import type { Ticket } from "../../routing/requests.js";
 import { standingSpot } from "../../terrain/fit.js";
 import type { Ending, Order, Unit } from "../records.js";
 import { Traveller } from "../travel.js";
-import { Packs } from "./packs.js";
-import { POSTING_SECONDS, Postings } from "./postings.js";
+import { crowdReach, Packs } from "./packs.js";
+import { Postings } from "./postings.js";
 import type { Pursuit } from "./pursuits.js";
 import { CHASING, CLOSING, type FollowTask, INVESTIGATING, postOf } from "./task.js";
+import { FOLLOW } from "./tuning.js";
 
-const REPATH_SECONDS = 0.2;
-/** Gaps between the two discs: the default, and the least that a range can ask for. */
-const DEFAULT_GAP = 0.25;
-const LEAST_GAP = 0.1;
-/** A target in sight this near is walked at with no search. */
-const DIRECT_DISTANCE = 32;
-/** The straight line to a target is drawn again once that has moved this share of the distance, or this far. */
-const REAIM = { share: 1 / 8, least: 0.25, onDetour: 2 };
-/** A target runs if it moves at this share of its speed. */
-const RUNNING = 0.3;
-/** A chaser keeps this far inside its range, and makes up a difference at this rate a second. */
-const CHASE_MARGIN = 0.2;
-const CHASE_RESPONSE = 4;
-const CHARGE_SECONDS = 0.2;
-/** Followers take turns once their lines of sight could add up to more than this. */
-const SIGHT_CELLS_PER_TICK = 100_000;
-/** Among this many orders that are updated, a follower that rests or is far off skips up to so many rounds of posts. */
-const SLEEP = { fromOrders: 1000, mostRounds: 3 };
-/** A follower that has not got nearer to its post for this long gives it up. */
-const POST_PATIENCE_SECONDS = 1.5;
-/** Each detour starts a follower's patience afresh, so it takes at most this many that get it no nearer to its post. */
-const DETOURS_PER_POST = 3;
-/** A follower that is held up this many of its radii from where its target was last seen has got there. */
-const NEAR_ENOUGH = 5;
 const LOST = { outcome: "cancelled", reason: "the target is out of sight" } as const;
 
 export class Follow extends Traveller<FollowTask> {
@@ -59,8 +37,8 @@ export class Follow extends Traveller<FollowTask> {
   create(unit: Unit, order: Order<"follow">): FollowTask {
     const { senses, motion } = this.parts;
     const touching = unit.radius + (senses.find(order.target)?.radius ?? 0);
-    const least = Math.max(touching + LEAST_GAP, motion.leastApart + LEAST_GAP / 2);
-    const { tries, formerPost, isCrowdedOut } = this.postings.carriedOver(unit);
+    const least = Math.max(touching + FOLLOW.gap.least, motion.leastApart + FOLLOW.gap.least / 2);
+    const { setbacks, formerPost, isCrowdedOut } = this.postings.carriedOver(unit);
     return {
       order,
       started: false,
@@ -69,13 +47,12 @@ export class Follow extends Traveller<FollowTask> {
       lookedAt: this.parts.changes.state.revision,
       uselessPaths: 0,
       state: CLOSING,
-      range: Math.max(order.range ?? touching + DEFAULT_GAP, least),
+      range: Math.max(order.range ?? touching + FOLLOW.gap.usual, least),
       aimedAt: undefined,
       repathAt: 0,
       needsRepath: false,
       isCrowdedOut,
-      tries,
-      shunned: undefined,
+      setbacks,
       formerPost,
     };
   }
@@ -96,7 +73,7 @@ export class Follow extends Traveller<FollowTask> {
     const there = senses.positionOf(target);
     const apart = distance(here, there);
     // A line of sight this long is too dear to check for every follower at once.
-    if (apart > DIRECT_DISTANCE) return apart > task.range;
+    if (apart > FOLLOW.direct) return apart > task.range;
     const spot = spotOn(unit, there);
     return !this.packs.isInRange(task, here, there) && !(spot && navigator.canWalkStraight(unit, spot));
   }
@@ -106,7 +83,7 @@ export class Follow extends Traveller<FollowTask> {
     // The target may be gone, which the next update sees to.
     const target = this.packs.targetOf(task) ?? unit;
     task.aimedAt = pursuits?.of(task.order)?.lastSeen ?? senses.positionOf(target);
-    task.repathAt = clock.after(REPATH_SECONDS);
+    task.repathAt = clock.after(FOLLOW.reactSeconds);
     task.needsRepath = false;
     const { order, state } = task;
     const { x, y } = postOf(task) ?? task.aimedAt;
@@ -153,7 +130,7 @@ export class Follow extends Traveller<FollowTask> {
     const isInRange = packs.isInRange(task, here, there);
     postings.review(unit, task, target);
     if (!this.charges(unit, task, target, isInRange)) this.pursue(unit, task, target, isInRange);
-    if (task.started && events.state.watched.size > SLEEP.fromOrders)
+    if (task.started && events.state.watched.size > FOLLOW.sleepFrom)
       this.sleep(unit, task, target, distance(here, there) - task.range);
     return undefined;
   }
@@ -164,9 +141,14 @@ export class Follow extends Traveller<FollowTask> {
     const { senses, detours } = this.parts;
     const target = this.packs.targetOf(task);
     const post = postOf(task);
-    if (!target || !post || !unit.path) return ending;
-    if (task.isCrowdedOut || !this.postings.sees(unit, senses.positionOf(target)))
+    if (
+      target &&
+      post &&
+      unit.path &&
+      (task.isCrowdedOut || !this.postings.sees(unit, senses.positionOf(target)))
+    )
       detours.planAhead(unit, post);
+    else this.lookBeforeLeaving(unit, task);
     return ending;
   }
 
@@ -188,36 +170,32 @@ export class Follow extends Traveller<FollowTask> {
   }
 
   override obstructed(unit: Unit, task: FollowTask): Ending {
-    const goesRound = postOf(task) ? (unit.holdUp?.detours ?? 0) < DETOURS_PER_POST : !task.isCrowdedOut;
-    return goesRound ? super.obstructed(unit, task) : undefined;
+    return postOf(task) || !task.isCrowdedOut ? super.obstructed(unit, task) : undefined;
   }
 
+  /** One that is on its way to its target is judged as any walker. One that has a post or a place in a queue does not press. */
   override slow(unit: Unit, task: FollowTask): Ending {
     const { senses, progress } = this.parts;
     const target = this.packs.targetOf(task);
-    if (task.state.name === "investigating") {
-      if (senses.remainingOf(unit) >= NEAR_ENOUGH * unit.radius) return super.slow(unit, task);
-      this.stand(unit);
-      return undefined;
-    }
-    if (!target) return undefined;
     unit.charge = undefined;
-    if (task.state.name !== "posted") {
-      if (this.isRunning(target) && !isBarred(unit)) progress.beginJourney(unit);
-      else if (task.isCrowdedOut) return this.stuck(unit, task);
-      return super.slow(unit, task);
+    if (!target) {
+      const isInCrowd = senses.remainingOf(unit) < crowdReach(unit, this.packs.packOf(task)?.size ?? 1);
+      return isInCrowd ? this.stuck(unit, task) : super.slow(unit, task);
     }
-    const stalled = progress.secondsStalled(unit);
-    const mayStayHere = stalled > 0 && this.packs.isInRangeOf(unit, task, target);
+    if (task.state.name !== "posted")
+      return task.isCrowdedOut ? this.stuck(unit, task) : super.slow(unit, task);
+    if (!isBarred(unit) && !progress.isHeldUp(unit)) return undefined;
     // It gives its post up before it tries the spot where it stands, so that the failure counts even if that is taken.
-    if (isBarred(unit) || stalled >= POST_PATIENCE_SECONDS || mayStayHere) this.stuck(unit, task);
-    if (mayStayHere) this.postings.postHere(unit, task);
+    this.stuck(unit, task);
+    if (this.packs.isInRangeOf(unit, task, target)) this.postings.postHere(unit, task);
     return undefined;
   }
 
+  /** A follow never ends so. The follower waits if there is something to wait for, and else sets off anew. */
   stuck(unit: Unit, task: FollowTask): Ending {
+    const waits = isBarred(unit) || task.isCrowdedOut || task.state.name === "posted";
+    if (waits && task.state.name !== "investigating") this.packs.wait(unit, task);
     this.stand(unit);
-    if (task.state.name !== "investigating") this.packs.wait(unit, task);
     return undefined;
   }
 
@@ -271,8 +249,8 @@ export class Follow extends Traveller<FollowTask> {
     this.packs.startAfresh(unit, task, CHASING);
     const apart = distance(senses.positionOf(unit), senses.positionOf(target));
     const receding = this.recession(unit, target) / (apart || 1);
-    const kept = task.range - Math.min(CHASE_MARGIN, (task.range - unit.radius - target.radius) / 2);
-    const pace = receding + (apart - kept) * Math.min(1, clock.perTick(CHASE_RESPONSE));
+    const kept = task.range - Math.min(FOLLOW.gap.usual, (task.range - unit.radius - target.radius) / 2);
+    const pace = receding + (apart - kept) * Math.min(1, clock.perTick(1 / FOLLOW.reactSeconds));
     if (isInRange && (unit.path ? receding <= 0 || pace <= 0 : apart + receding <= task.range))
       this.standInRange(unit, task);
     else this.headFor(unit, task, target);
@@ -302,9 +280,10 @@ export class Follow extends Traveller<FollowTask> {
     if (
       isInRange ||
       (beside !== target.id && this.packs.isInRangeOf(unit, task, senses.find(beside) as Unit))
-    )
+    ) {
       navigator.setStance(unit, makesWay ? undefined : "firm");
-    else this.stuck(unit, task);
+      if (isInRange) task.setbacks = undefined;
+    } else this.stuck(unit, task);
   }
 
   /** Walks to where the target was last seen. The order ends only here, so that the side has looked from there. */
@@ -322,7 +301,7 @@ export class Follow extends Traveller<FollowTask> {
       navigator.resetPace(unit);
       requests.withdraw(unit);
       const spot = spotOn(unit, lastSeen);
-      const isNear = spot && distance(senses.positionOf(unit), spot) <= DIRECT_DISTANCE;
+      const isNear = spot && distance(senses.positionOf(unit), spot) <= FOLLOW.direct;
       if (isNear && navigator.walkStraight(unit, spot)) task.status = "found";
       else requests.askAgain(unit);
       events.announce(unit, task);
@@ -339,13 +318,13 @@ export class Follow extends Traveller<FollowTask> {
     const { senses, clock, navigator, requests, events, charges } = this.parts;
     const there = senses.positionOf(target);
     const mayCharge = !isInRange && task.state.name !== "posted" && senses.areEnemies(unit, target);
-    if (!mayCharge || distance(senses.positionOf(unit), there) > DIRECT_DISTANCE) unit.charge = undefined;
+    if (!mayCharge || distance(senses.positionOf(unit), there) > FOLLOW.direct) unit.charge = undefined;
     else if (
       !unit.charge &&
       (task.isCrowdedOut || !senses.isUnderWay(target) || this.recession(unit, target) >= 0)
     )
       return false;
-    else if (task.started && (clock.tick + unit.id) % clock.ticksIn(CHARGE_SECONDS) !== 0)
+    else if (task.started && (clock.tick + unit.id) % clock.ticksIn(FOLLOW.reactSeconds) !== 0)
       return !!unit.charge && !!unit.path && !task.aimedAt;
     else {
       const spot = charges.pointFor(unit, there);
@@ -366,21 +345,29 @@ export class Follow extends Traveller<FollowTask> {
     const moved = task.aimedAt ? distance(there, task.aimedAt) : Infinity;
     const isShort = task.status === "partial" || task.status === "unreachable";
     task.needsRepath ||= (!unit.path && !isShort && unit.ticket === 0) || this.hasOpened(unit, task);
-    const slack = unit.path?.detour ? REAIM.onDetour : Math.max(REAIM.least, apart * REAIM.share);
+    const slack = unit.path?.detour ? DETOUR.lastLine : Math.max(FOLLOW.gap.usual, apart * FOLLOW.reaim);
     const isDue = clock.tick >= task.repathAt;
     if (unit.ticket !== 0 || !(task.needsRepath || moved > Math.min(slack, task.order.threshold))) return;
     if (task.aimedAt && moved > 0) this.parts.progress.extendJourney(unit);
     navigator.setBraking(unit, false);
-    const spot = apart <= DIRECT_DISTANCE && (isDue || apart < 4 * task.range) && spotOn(unit, there);
+    const spot = apart <= FOLLOW.direct && (isDue || apart < 4 * task.range) && spotOn(unit, there);
     if (spot && navigator.canWalkStraight(unit, spot)) {
       if (!task.needsRepath && moved <= slack) return;
       Object.assign(task, { aimedAt: there, needsRepath: false, status: "found" });
       navigator.walkStraight(unit, spot);
+      this.lookBeforeLeaving(unit, task);
       events.announce(unit, task);
     } else if (isDue) {
       const isStale = moved > task.order.threshold && !motion.mustKeepRoute?.(unit, target);
       if (task.needsRepath || isStale) requests.askAgain(unit);
     }
+  }
+
+  /** One that has been waiting does not stir until it knows that there is a way. */
+  private lookBeforeLeaving(unit: Unit, task: FollowTask): void {
+    if (task.state.name !== "closing" || !task.state.isWary || !unit.path) return;
+    this.packs.enter(unit, task, CLOSING);
+    this.parts.detours.planAhead(unit, unit.path.end);
   }
 
   private standInRange(unit: Unit, task: FollowTask): void {
@@ -398,13 +385,17 @@ export class Follow extends Traveller<FollowTask> {
   /** Skips updates that could change little. It wakes on a tick when its target's posts are assigned. */
   private sleep(unit: Unit, task: FollowTask, target: Unit, outOfRange: number): void {
     const { clock, senses, events } = this.parts;
-    const period = clock.ticksIn(POSTING_SECONDS);
+    const period = clock.ticksIn(FOLLOW.reactSeconds);
     const roundsAway = Math.floor(
       outOfRange / (period * (senses.strideOf(unit) + senses.strideOf(target)) || 1),
     );
     const isAtRest = !unit.path && (task.state.name === "waiting" || unit.stance === "firm");
     if (!unit.path && !isAtRest) return;
-    const rounds = clamp(roundsAway, isAtRest ? 1 : 0, SLEEP.mostRounds);
+    const rounds = clamp(
+      roundsAway,
+      isAtRest ? 1 : 0,
+      Math.floor(PROGRESS.reviewSeconds / FOLLOW.reactSeconds),
+    );
     events.watch(
       unit,
       clock.tick + rounds * period - ((clock.tick + target.id) % period) * Math.sign(rounds),
@@ -414,14 +405,14 @@ export class Follow extends Traveller<FollowTask> {
   /** Turns last as long as from one round of posts to the next, so that each follower is in some. */
   private hasTurn({ id }: Unit, sightLength: number): boolean {
     const { clock, events } = this.parts;
-    const turns = Math.ceil((sightLength * events.state.watched.size) / SIGHT_CELLS_PER_TICK);
-    return turns <= 1 || (Math.floor(clock.tick / clock.ticksIn(POSTING_SECONDS)) + id) % turns === 0;
+    const turns = Math.ceil((sightLength * events.state.watched.size) / FOLLOW.sightCells);
+    return turns <= 1 || (Math.floor(clock.tick / clock.ticksIn(FOLLOW.reactSeconds)) + id) % turns === 0;
   }
 
   private isRunning(target: Unit): boolean {
     const { senses } = this.parts;
     const { x, y } = senses.velocityOf(target);
-    return senses.isUnderWay(target) && lengthOf(x, y) > RUNNING * senses.strideOf(target);
+    return senses.isUnderWay(target) && lengthOf(x, y) > FOLLOW.running * senses.strideOf(target);
   }
 
   /** The target's speed away from the follower, times the distance between them. */

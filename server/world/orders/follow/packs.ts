@@ -1,17 +1,14 @@
 import type { Point } from "../../../../shared/space.js";
 import { centroid, distance, pointTowards } from "../../base/geometry.js";
+import { isBarred, PROGRESS } from "../../routing/progress.js";
 import type { OrderParts } from "../kind.js";
 import type { Pack, Unit } from "../records.js";
-import { CLOSING, type FollowState, type FollowTask, type Waiting } from "./task.js";
+import { CLOSING, type FollowState, type FollowTask, WARY, type Waiting } from "./task.js";
+import { FOLLOW } from "./tuning.js";
 
-/** A follower that waits looks this often whether a unit in its way has come free. */
-const LOOK_AGAIN_SECONDS = 1;
-/** This near to its target, a follower that waits heeds only units within a margin of the two, for so long. */
-const CLOSE_BY = { distance: 8, margin: 1.5, patienceSeconds: 8 };
-/** A follower stops waiting once its target has moved this far, or shoves have parted the two by this much more. */
-const NEW_START = { moved: 1, shoved: 3 };
-/** A queue of n followers, coming from one side, reaches about this many radii times √n. */
-const QUEUE_SPREAD = 1.5;
+/** How far a crowd of so many reaches, with a lane two diameters wide left free inside it. */
+export const crowdReach = ({ radius }: Unit, count: number): number =>
+  radius * (4 + FOLLOW.queueSpread * Math.sqrt(count));
 
 /** The followers of each target: their changes of state, and the queue of those that wait. */
 export class Packs {
@@ -68,8 +65,19 @@ export class Packs {
   startAfresh(unit: Unit, task: FollowTask, next: FollowState): void {
     this.enter(unit, task, next);
     task.isCrowdedOut = false;
-    task.tries = 0;
-    task.shunned = undefined;
+    task.setbacks = undefined;
+  }
+
+  noteSetback(task: FollowTask, post?: Point): void {
+    const { posts = [], since = this.parts.clock.tick } = task.setbacks ?? {};
+    task.setbacks = { posts: post ? [...posts, post] : posts, since };
+  }
+
+  /** Setbacks for as long as a deadlock make a follower rest until something changes, or the pack would mill for ever. */
+  hasGivenUp({ setbacks }: Pick<FollowTask, "setbacks">): boolean {
+    return (
+      setbacks !== undefined && this.parts.clock.secondsSince(setbacks.since) >= PROGRESS.deadlockSeconds
+    );
   }
 
   leavePost(unit: Unit, task: FollowTask): void {
@@ -80,28 +88,27 @@ export class Packs {
   wait(unit: Unit, task: FollowTask): void {
     const { senses } = this.parts;
     const target = this.targetOf(task);
-    if (task.state.name === "posted")
-      Object.assign(task, { shunned: task.state.post, tries: task.tries + 1 });
+    if (task.state.name === "posted") this.noteSetback(task, task.state.post);
     this.leavePost(unit, task);
     if (!target || !this.packOf(task)) return;
     const there = senses.positionOf(target);
-    this.enter(unit, task, this.waitingFor(unit, there, distance(senses.positionOf(unit), there)));
+    this.enter(
+      unit,
+      task,
+      this.waitingFor(unit, there, distance(senses.positionOf(unit), there), isBarred(unit)),
+    );
   }
 
   keepsWaiting(unit: Unit, task: FollowTask, target: Unit): boolean {
-    const { senses } = this.parts;
+    const { senses, clock } = this.parts;
     const { state } = task;
     if (state.name !== "waiting") return false;
     const there = senses.positionOf(target);
-    const isShoved = distance(senses.positionOf(unit), there) > state.apart + NEW_START.shoved;
-    // Under fog, the count of releases would tell of hidden units.
-    const mayHaveRoom = task.order.side || state.releases !== senses.releases;
-    if (isShoved || distance(there, state.target) > NEW_START.moved) this.startAfresh(unit, task, CLOSING);
-    else if (mayHaveRoom && this.isWorthALook(unit, state)) {
-      Object.assign(task, { tries: 0, shunned: undefined });
-      const waitsOn = this.hasReachedQueue(unit, task, target);
-      this.enter(unit, task, waitsOn ? this.waitingFor(unit, state.target, state.apart) : CLOSING);
-    }
+    const isShoved = distance(senses.positionOf(unit), there) > state.apart + FOLLOW.bidding;
+    if (isShoved || distance(there, state.target) > unit.radius + target.radius)
+      this.startAfresh(unit, task, CLOSING);
+    else if ((clock.tick - state.since || 1) % clock.ticksIn(PROGRESS.heldUpSeconds) === 0)
+      this.lookAgain(unit, task, target, state);
     return task.state.name === "waiting";
   }
 
@@ -114,8 +121,8 @@ export class Packs {
   }
 
   /** How far from the target those without a post wait: clear of a lane round the ring, and behind each other. */
-  queueReach({ radius }: Unit, task: FollowTask): number {
-    return task.range + 4 * radius + QUEUE_SPREAD * radius * Math.sqrt(this.packOf(task)?.waiting ?? 0);
+  queueReach(unit: Unit, task: FollowTask): number {
+    return task.range + crowdReach(unit, this.packOf(task)?.waiting ?? 0);
   }
 
   /** Adds a follower's state to its pack's counts, or takes it off. The first post sets where the others lie on the ring. */
@@ -136,26 +143,32 @@ export class Packs {
     if (offset.x !== 0 || offset.y !== 0) pack.alignment = pointTowards({ x: 0, y: 0 }, offset, 1);
   }
 
-  private waitingFor(unit: Unit, target: Point, apart: number): Waiting {
+  private waitingFor(unit: Unit, target: Point, apart: number, isShutOut: boolean): Waiting {
     const { senses, clock } = this.parts;
     const blockers = this.blockersBetween(unit, target);
-    return { name: "waiting", target, apart, releases: senses.releases, since: clock.tick, blockers };
+    const releases = isShutOut || blockers === undefined ? senses.releases : undefined;
+    return { name: "waiting", target, apart, releases, since: clock.tick, blockers };
   }
 
-  /** A unit that comes free elsewhere seldom helps a follower that waits close by its target, so it seldom stirs it. */
-  private isWorthALook(unit: Unit, { since, target, blockers }: Waiting): boolean {
-    const { clock } = this.parts;
-    if ((clock.tick - since || 1) % clock.ticksIn(LOOK_AGAIN_SECONDS) !== 0) return false;
-    if (blockers === undefined || clock.secondsSince(since) >= CLOSE_BY.patienceSeconds) return true;
-    return blockers !== this.blockersBetween(unit, target);
+  /** A change close by makes every post worth another try. One elsewhere is worth only a look for a way to the target. */
+  private lookAgain(unit: Unit, task: FollowTask, target: Unit, state: Waiting): void {
+    const { blockers, releases } = state;
+    // Under fog, the count of releases would tell of hidden units.
+    const mayHaveWay = releases !== undefined && (task.order.side || releases !== this.parts.senses.releases);
+    const hasChanged =
+      blockers === undefined ? mayHaveWay : blockers !== this.blockersBetween(unit, state.target);
+    if (hasChanged) task.setbacks = undefined;
+    else if (!mayHaveWay) return;
+    const waitsOn = this.hasReachedQueue(unit, task, target);
+    this.enter(unit, task, waitsOn ? this.waitingFor(unit, state.target, state.apart, false) : WARY);
   }
 
   private blockersBetween(unit: Unit, there: Point): number | undefined {
     const { senses } = this.parts;
     const here = senses.positionOf(unit);
     const apart = distance(here, there);
-    if (apart > CLOSE_BY.distance) return undefined;
-    return senses.checksumOfBlockers(unit, centroid([here, there]), apart / 2 + CLOSE_BY.margin);
+    if (apart > FOLLOW.front.reach) return undefined;
+    return senses.checksumOfBlockers(unit, centroid([here, there]), apart / 2 + crowdReach(unit, 0));
   }
 
   /** A side's followers are a pack of their own, which hidden ones do not swell. */

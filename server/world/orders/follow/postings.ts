@@ -1,20 +1,11 @@
 import { MAX_PENALTY, type Point } from "../../../../shared/space.js";
 import { distance } from "../../base/geometry.js";
+import { PROGRESS } from "../../routing/progress.js";
 import type { OrderParts } from "../kind.js";
 import type { Unit } from "../records.js";
-import type { Packs } from "./packs.js";
+import { crowdReach, type Packs } from "./packs.js";
 import { type FollowTask, postOf } from "./task.js";
-
-/** A pack's posts are assigned in rounds this often, to followers this near to its queue. */
-export const POSTING_SECONDS = 0.15;
-const BIDDING_DISTANCE = 4;
-/** A follower that fails to reach this many posts rests until something changes, or the pack would mill for ever. */
-const MAX_TRIES = 3;
-/** A follower that finds no room by an enemy tries for a post by this many others within this reach of it. */
-const FRONT = { enemies: 24, reach: 12 };
-/** A follower whose way is at most this much longer than a straight line queues as if it saw its target. */
-const ROUND_THE_CORNER = 2;
-const LEAST_GAP = 0.05;
+import { FOLLOW } from "./tuning.js";
 
 interface Bidder {
   unit: Unit;
@@ -35,15 +26,16 @@ export class Postings {
   ) {}
 
   /**
-   * What a new task keeps of a walk to a post. Being turned back counts as a try, or a game that picks the nearest
+   * What a new task keeps of a walk to a post. Being turned back is a setback, or a game that picks the nearest
    * target could send a follower to and fro for ever.
    */
-  carriedOver({ task, path, profile }: Unit): Pick<FollowTask, "tries" | "formerPost" | "isCrowdedOut"> {
+  carriedOver({ task, path, profile }: Unit): Pick<FollowTask, "setbacks" | "formerPost" | "isCrowdedOut"> {
     const formerPost = path && postOf(task);
     // With four directions a detour often sets off away from the post, so losing it turns the unit back too.
     const losesDetour = path?.detour !== undefined && profile.grid.directions === 4;
-    const tries = formerPost ? (task as FollowTask).tries + Number(losesDetour) : 0;
-    return { tries, formerPost, isCrowdedOut: tries >= MAX_TRIES };
+    const since = (task as FollowTask)?.setbacks?.since ?? (losesDetour ? this.parts.clock.tick : undefined);
+    const setbacks = formerPost && since !== undefined ? { posts: [], since } : undefined;
+    return { setbacks, formerPost, isCrowdedOut: this.packs.hasGivenUp({ setbacks }) };
   }
 
   /** Whether no wall lies on the line to a point, which may be off the unit's grid. */
@@ -75,14 +67,18 @@ export class Postings {
   /** Returns whether the follower is in this tick's round. */
   bid(unit: Unit, task: FollowTask, target: Unit): boolean {
     const { clock, senses } = this.parts;
-    if (task.started && (clock.tick + target.id) % clock.ticksIn(POSTING_SECONDS) !== 0) return false;
+    if (task.started && (clock.tick + target.id) % clock.ticksIn(FOLLOW.reactSeconds) !== 0) return false;
     const apart = distance(senses.positionOf(unit), senses.positionOf(target));
-    if (apart > this.packs.queueReach(unit, task) + BIDDING_DISTANCE) {
+    if (apart > this.packs.queueReach(unit, task) + FOLLOW.bidding) {
       task.isCrowdedOut = false;
-      if (!task.started) task.tries = 0;
+      if (!task.started) task.setbacks = undefined;
       return false;
     }
-    if (task.tries >= MAX_TRIES) return false;
+    const { state, setbacks } = task;
+    // A pause after each failure keeps one that is barred from trying every post at once.
+    const pauses =
+      setbacks && state.name === "waiting" && clock.secondsSince(state.since) < PROGRESS.reviewSeconds;
+    if (pauses || this.packs.hasGivenUp(task)) return false;
     const bidder = { unit, task, apart };
     if (!this.bidders.get(target)?.push(bidder)) this.bidders.set(target, [bidder]);
     return true;
@@ -104,11 +100,11 @@ export class Postings {
     const { senses } = this.parts;
     const there = senses.positionOf(beside);
     if (beside !== target) {
-      if (!senses.knows(unit, beside) || distance(there, senses.positionOf(target)) > FRONT.reach + 1)
+      if (!senses.knows(unit, beside) || distance(there, senses.positionOf(target)) > FOLLOW.front.reach + 1)
         return false;
     }
     const isTooNear =
-      senses.collide(unit, beside) && distance(post, there) < unit.radius + beside.radius - LEAST_GAP;
+      senses.collide(unit, beside) && distance(post, there) < unit.radius + beside.radius - FOLLOW.gap.least;
     return !isTooNear && this.packs.isInRange(task, post, there);
   }
 
@@ -123,14 +119,17 @@ export class Postings {
         const hadPost = task.state.name === "posted";
         if (this.postHere(unit, task)) continue;
         // Or one that is hemmed in would be given the same post again and again, and never lose patience.
-        if (hadPost) task.tries++;
+        if (hadPost) this.packs.noteSetback(task);
       }
+      // One whose way is at most a lane's width longer than a straight line queues as if it saw its target.
       const isRoundTheCorner = unit.path
-        ? task.status === "found" && senses.remainingOf(unit) <= apart + ROUND_THE_CORNER
+        ? task.status === "found" && senses.remainingOf(unit) <= apart + crowdReach(unit, 0)
         : task.isCrowdedOut;
       const isAtHand = isRoundTheCorner || this.sees(unit, centre);
-      task.isCrowdedOut = !this.assign(unit, task, target, isAtHand) && isAtHand;
-      if (task.isCrowdedOut && task.state.name !== "posted" && senses.areEnemies(unit, target))
+      const isFull = !this.assign(unit, task, target, isAtHand) && isAtHand;
+      // One that has failed to get to a target that nobody stands by is barred, and not short of room.
+      task.isCrowdedOut = isFull && (!task.setbacks?.posts.length || !!this.packs.packOf(task)?.posted);
+      if (isFull && task.state.name !== "posted" && senses.areEnemies(unit, target))
         this.frontNear(unit, centre).some((enemy) => this.assign(unit, task, enemy, true));
     }
   }
@@ -138,9 +137,9 @@ export class Postings {
   private assign(unit: Unit, task: FollowTask, beside: Unit, isInSight: boolean): boolean {
     const key = `${beside.id} ${task.range} ${task.order.side?.owner}`;
     const post = this.full.has(key) ? undefined : this.findPost(unit, task, beside, isInSight);
-    if (!post && isInSight && !task.shunned) this.full.add(key);
+    if (!post && isInSight && !task.setbacks?.posts.length) this.full.add(key);
     if (!post) return false;
-    if (task.formerPost && this.turnsBack(unit, task.formerPost, post)) task.tries++;
+    if (task.formerPost && this.turnsBack(unit, task.formerPost, post)) this.packs.noteSetback(task);
     task.formerPost = undefined;
     this.packs.enter(unit, task, { name: "posted", post, beside: beside.id });
     this.walkTo(unit, task, post);
@@ -174,28 +173,28 @@ export class Postings {
     const { senses, budgets } = this.parts;
     const here = senses.positionOf(unit);
     return senses
-      .standingEnemies(unit, centre, FRONT.reach, budgets.posts)
+      .standingEnemies(unit, centre, FOLLOW.front.reach, budgets.posts)
       .map((enemy) => ({ enemy, away: distance(here, senses.positionOf(enemy)) }))
       .sort((a, b) => a.away - b.away)
-      .slice(0, FRONT.enemies)
+      .slice(0, FOLLOW.front.enemies)
       .map(({ enemy }) => enemy);
   }
 
   private findPost(unit: Unit, task: FollowTask, beside: Unit, isInSight: boolean): Point | undefined {
     const { senses, navigator, places } = this.parts;
     const centre = senses.positionOf(beside);
-    const { shunned, order } = task;
+    const { setbacks, order } = task;
     const isTarget = beside.id === order.target;
     const pack = isTarget ? this.packs.packOf(task) : order.side ? undefined : beside.pack;
     const ring = {
       centre,
-      inner: unit.radius + beside.radius + LEAST_GAP,
+      inner: unit.radius + beside.radius,
       outer: task.range,
       alignment: pack?.alignment,
       packSize: pack?.size ?? 1,
       accepts: (spot: Point) =>
         this.packs.isInRange(task, spot, centre) &&
-        !(shunned && distance(spot, shunned) < unit.radius) &&
+        !setbacks?.posts.some((failed) => distance(spot, failed) < unit.radius) &&
         (isTarget || navigator.sees(unit, spot)),
     };
     return places.posts.find(unit, ring, isInSight);

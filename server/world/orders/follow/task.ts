@@ -6,7 +6,8 @@ export interface Waiting {
   readonly name: "waiting";
   readonly target: Point;
   readonly apart: number;
-  readonly releases: number;
+  /** The count of units that have come free, if it is barred or far off, so that any of them may open a way. */
+  readonly releases: number | undefined;
   readonly since: number;
   /** A checksum of the units in its way, if the target is close by. */
   readonly blockers: number | undefined;
@@ -16,8 +17,8 @@ export interface Waiting {
 export type FollowState =
   /** The target runs. The follower heads for it, and matches its pace once in range. */
   | { readonly name: "chasing" }
-  /** The target stands. The follower heads for it, and asks for a post. */
-  | { readonly name: "closing" }
+  /** The target stands. The follower heads for it, and asks for a post. A wary one looks for a way past units first. */
+  | { readonly name: "closing"; readonly isWary?: boolean }
   /** It walks to a post, or stands firm on it. That is `beside` its target or, for want of room, another enemy. */
   | { readonly name: "posted"; readonly post: Point; readonly beside: number }
   /** No post is to be had. It keeps out of the way until one comes free or the target moves. */
@@ -27,6 +28,7 @@ export type FollowState =
 
 export const CHASING: FollowState = { name: "chasing" };
 export const CLOSING: FollowState = { name: "closing" };
+export const WARY: FollowState = { name: "closing", isWary: true };
 export const INVESTIGATING: FollowState = { name: "investigating" };
 
 export interface FollowTask extends Travel<Order<"follow">> {
@@ -39,9 +41,8 @@ export interface FollowTask extends Travel<Order<"follow">> {
   needsRepath: boolean;
   /** Whether every post was taken when it last looked. */
   isCrowdedOut: boolean;
-  /** How many posts it has failed to get to, and the last of them. */
-  tries: number;
-  shunned: Point | undefined;
+  /** The posts that it has failed to get to, and the tick of its first setback. The list is replaced, never changed. */
+  setbacks: { readonly posts: readonly Point[]; readonly since: number } | undefined;
   /** The post that it was walking to under its last order, until it is given one. */
   formerPost: Point | undefined;
 }
