@@ -42,7 +42,7 @@ export function plainlyReachable(world: World, id: number, discs: Disc[]): Point
   // A unit that is held up touches another, so the cell where it stands need not be free.
   const reached = [start];
   for (const { x, y } of reached) {
-    const exits = arcs.filter(([from]) => from.x === x && from.y === y).map(([, to]) => to);
+    const exits = arcs.filter(([from]) => from.x === x && from.y === y && isFree(from)).map(([, to]) => to);
     for (const next of [{ x: x + 1, y }, { x: x - 1, y }, { x, y: y + 1 }, { x, y: y - 1 }, ...exits]) {
       if (seen.has(`${next.x},${next.y}`)) continue;
       seen.add(`${next.x},${next.y}`);

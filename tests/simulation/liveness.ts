@@ -114,8 +114,9 @@ export class Liveness {
     const follow = this.follows.get(world.plan(id).orders[0]?.order);
     if (!follow) return;
     const target = world.unit(follow.target);
+    const range = Math.max(follow.range, world.unit(id).radius + target.radius + 0.1);
     const hasStood = this.recentTrail(follow.target).every((point) => apart(point, target) < 0.1);
-    if (!hasStood || this.recentTrail(id).some((point) => apart(point, target) <= follow.range)) return;
+    if (!hasStood || this.recentTrail(id).some((point) => apart(point, target) <= range)) return;
     const isOnItsWay = world.route(id).points.length > 0 && !world.plan(id).waiting;
     const spots = plainlyReachable(
       world,

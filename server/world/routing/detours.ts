@@ -152,7 +152,8 @@ export class Detours {
     // A jam near the end of a path is the goal's own crowd.
     if (path.detour || this.roster.bodies.remaining[agent.slot] < NEAR.ahead) return false;
     const detour = this.search(agent, path, WIDE, true);
-    if (detour) this.navigator.resume(agent, pathVia(agent.profile, detour, detour.junction, path));
+    const isOtherWay = detour && !detour.cells.includes(path.cell);
+    if (isOtherWay) this.navigator.resume(agent, pathVia(agent.profile, detour, detour.junction, path));
     // A jam too large to see round is still a way through.
     return detour !== undefined || localSearch().wasCutOff;
   }
@@ -214,7 +215,12 @@ export class Detours {
     const arcs = takesLinks ? regionsOf(profile.grid).links.arcs : [];
     const tolls = obstacles.tollsFor(agent, countsJams);
     const cells = localSearch().find({
-      ...tolls,
+      tollAt: tolls.tollAt,
+      // If a unit stands on the middle of the walker's own cell, the first step is taken from where the walker is.
+      stepToll: (from, to) => {
+        if (from !== start || tolls.tollAt(start) !== BARRED) return tolls.stepToll(from, to);
+        return obstacles.isClear(agent, position, profile.centreOf(to)) ? 0 : BARRED;
+      },
       profile,
       start,
       arcs,
