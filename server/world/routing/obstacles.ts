@@ -1,4 +1,5 @@
 import { MAX_PENALTY, type Point } from "../../../shared/space.js";
+import { ALL_OPEN } from "../../../shared/walls.js";
 import type { Clock } from "../base/clock.js";
 import { centroid, distance, lengthOf, pointTowards } from "../base/geometry.js";
 import { FIRM, isStanding, WALKING } from "../bodies/bodies.js";
@@ -151,9 +152,11 @@ export class Obstacles {
     return mode[slot] < WALKING && target[slot] === 0;
   }
 
+  /** A follower gives up before it would squeeze past a friend, unless walls leave the two no room. */
   private yields({ slot }: Agent, other: number): boolean {
     const { bodies } = this.roster;
-    return bodies.mode[other] === FIRM && !bodies.isSolidTo(slot, other);
+    const insists = bodies.target[slot] === 0 || bodies.mask[other] !== ALL_OPEN;
+    return insists && bodies.mode[other] === FIRM && !bodies.isSolidTo(slot, other);
   }
 
   private isJammed({ slot }: Agent, other: number): boolean {

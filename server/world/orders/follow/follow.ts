@@ -173,17 +173,20 @@ export class Follow extends Traveller<FollowTask> {
     return postOf(task) || !task.isCrowdedOut ? super.obstructed(unit, task) : undefined;
   }
 
-  /** One that is on its way to its target is judged as any walker. One that has a post or a place in a queue does not press. */
+  /** One that is on its way to its target is judged as any walker. One that has got to its posts or its queue does not press. */
   override slow(unit: Unit, task: FollowTask): Ending {
     const { senses, progress } = this.parts;
     const target = this.packs.targetOf(task);
     unit.charge = undefined;
     if (!target) {
-      const isInCrowd = senses.remainingOf(unit) < crowdReach(unit, this.packs.packOf(task)?.size ?? 1);
+      const isInCrowd =
+        senses.remainingOf(unit) < crowdReach(unit, this.parts.pursuits?.of(task.order)?.investigators ?? 0);
       return isInCrowd ? this.stuck(unit, task) : super.slow(unit, task);
     }
-    if (task.state.name !== "posted")
-      return task.isCrowdedOut ? this.stuck(unit, task) : super.slow(unit, task);
+    if (task.state.name !== "posted") {
+      if (task.isCrowdedOut) return this.stuck(unit, task);
+      if (!task.setbacks) return super.slow(unit, task);
+    }
     if (!isBarred(unit) && !progress.isHeldUp(unit)) return undefined;
     // It gives its post up before it tries the spot where it stands, so that the failure counts even if that is taken.
     this.stuck(unit, task);
@@ -193,7 +196,7 @@ export class Follow extends Traveller<FollowTask> {
 
   /** A follow never ends so. The follower waits if there is something to wait for, and else sets off anew. */
   stuck(unit: Unit, task: FollowTask): Ending {
-    const waits = isBarred(unit) || task.isCrowdedOut || task.state.name === "posted";
+    const waits = isBarred(unit) || task.isCrowdedOut || task.setbacks || task.state.name === "posted";
     if (waits && task.state.name !== "investigating") this.packs.wait(unit, task);
     this.stand(unit);
     return undefined;

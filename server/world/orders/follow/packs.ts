@@ -92,11 +92,9 @@ export class Packs {
     this.leavePost(unit, task);
     if (!target || !this.packOf(task)) return;
     const there = senses.positionOf(target);
-    this.enter(
-      unit,
-      task,
-      this.waitingFor(unit, there, distance(senses.positionOf(unit), there), isBarred(unit)),
-    );
+    const isShutOut =
+      isBarred(unit) && this.packOf(task)?.posted === 0 && target.task?.order.type !== "follow";
+    this.enter(unit, task, this.waitingFor(unit, there, distance(senses.positionOf(unit), there), isShutOut));
   }
 
   keepsWaiting(unit: Unit, task: FollowTask, target: Unit): boolean {
@@ -146,15 +144,25 @@ export class Packs {
   private waitingFor(unit: Unit, target: Point, apart: number, isShutOut: boolean): Waiting {
     const { senses, clock } = this.parts;
     const blockers = this.blockersBetween(unit, target);
-    const releases = isShutOut || blockers === undefined ? senses.releases : undefined;
-    return { name: "waiting", target, apart, releases, since: clock.tick, blockers };
+    return {
+      name: "waiting",
+      target,
+      apart,
+      releases: senses.releases,
+      isShutOut,
+      since: clock.tick,
+      blockers,
+    };
   }
 
   /** A change close by makes every post worth another try. One elsewhere is worth only a look for a way to the target. */
   private lookAgain(unit: Unit, task: FollowTask, target: Unit, state: Waiting): void {
-    const { blockers, releases } = state;
+    const { clock, senses } = this.parts;
+    const { blockers, releases, isShutOut, since } = state;
+    // In a fight, units come free all the time, and to look each time would keep it from coming to rest.
+    const isDue = isShutOut || blockers === undefined || clock.secondsSince(since) >= PROGRESS.stuckSeconds;
     // Under fog, the count of releases would tell of hidden units.
-    const mayHaveWay = releases !== undefined && (task.order.side || releases !== this.parts.senses.releases);
+    const mayHaveWay = isDue && (task.order.side !== undefined || releases !== senses.releases);
     const hasChanged =
       blockers === undefined ? mayHaveWay : blockers !== this.blockersBetween(unit, state.target);
     if (hasChanged) task.setbacks = undefined;

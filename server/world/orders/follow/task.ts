@@ -6,8 +6,9 @@ export interface Waiting {
   readonly name: "waiting";
   readonly target: Point;
   readonly apart: number;
-  /** The count of units that have come free, if it is barred or far off, so that any of them may open a way. */
-  readonly releases: number | undefined;
+  readonly releases: number;
+  /** Whether units bar it from a target that is in no fight, and that none of its pack has got to. */
+  readonly isShutOut: boolean;
   readonly since: number;
   /** A checksum of the units in its way, if the target is close by. */
   readonly blockers: number | undefined;
