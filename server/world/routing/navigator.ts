@@ -236,7 +236,8 @@ export class Navigator {
     path.detour = undefined;
     const { smoothing } = this;
     const { bodies } = this.roster;
-    const inSight = smoothing.look(agent, position, path);
+    const cutsCorners = agent.profile.grid.directions === 8 || bodies.braking[agent.slot] > 0;
+    const inSight = smoothing.look(agent, position, path, cutsCorners);
     const legLength = distance(position, smoothing.aim);
     const isAtLink = smoothing.link !== 0 && legLength < LINK_REACH;
     // Standing on the aim with nothing further in sight means that the path has been cut.
@@ -247,7 +248,7 @@ export class Navigator {
     if (isAtLink) this.atLinks.push(agent.id);
     const untilTurn = smoothing.waypointAt - Math.max(agent.traits.turnDistance, bodies.stride[agent.slot]);
     let boundary = legLength - Math.max(untilTurn, Math.min(SHORTEST_LEG, legLength / 2));
-    if (agent.profile.grid.directions === 4) boundary = ROUNDING;
+    if (!cutsCorners) boundary = ROUNDING;
     this.setLeg(agent.slot, smoothing.aim, smoothing.beyond, boundary, path.ceiling);
     return true;
   }

@@ -121,6 +121,7 @@ export class Anticipation {
     }
     if (Math.abs(turn) < CROWD.leastTurn) turn = 0;
     const along = (1 - Math.min(1, brake) * CROWD.braking) / lengthOf(1, turn);
+    if ((along < 1) !== (braking[slot] > 0) && this.roster.inSlot[slot].profile.grid.directions === 4) this.roster.bodies.boundary[slot] = Infinity;
     swerve[slot] = turn * along;
     braking[slot] = 1 - along;
   }
