@@ -7,7 +7,7 @@ import { baseline } from "./release.js";
 import { figure, section, times } from "./search-kit.js";
 import { built, openServer } from "./sync-kit.js";
 
-const SEEDS = [1];
+const SEEDS = [1, 2, 3];
 const earlier = baseline();
 const server = await openServer();
 

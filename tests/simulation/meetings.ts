@@ -244,11 +244,3 @@ export function* meet(world, { trips }: Meeting, seconds = 120) {
     unfinished: walkers.length,
   };
 }
-
-export function play(world, meeting: Meeting, step = () => world.step()) {
-  const run = meet(world, meeting);
-  for (let next = run.next(); ; next = run.next()) {
-    if (next.done) return next.value;
-    step();
-  }
-}

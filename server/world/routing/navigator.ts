@@ -236,6 +236,7 @@ export class Navigator {
     path.detour = undefined;
     const { smoothing } = this;
     const { bodies } = this.roster;
+    // In a press, a four-way walker would never get exactly onto a corner.
     const cutsCorners = agent.profile.grid.directions === 8 || bodies.braking[agent.slot] > 0;
     const inSight = smoothing.look(agent, position, path, cutsCorners);
     const legLength = distance(position, smoothing.aim);

@@ -58,7 +58,12 @@ export class Smoothing {
   private readonly probe = newWaypoint(this.cursor);
 
   /** Moves the path's mark to the aim. Returns false if no part of the path is in sight. */
-  look({ profile, radius, traits }: Agent, from: Point, path: Path, cutsCorners = profile.grid.directions === 8): boolean {
+  look(
+    { profile, radius, traits }: Agent,
+    from: Point,
+    path: Path,
+    cutsCorners = profile.grid.directions === 8,
+  ): boolean {
     if (!this.rejoin(profile, radius, from, path)) return false;
     // A line that has drifted across a corner of dear terrain is no licence to cross more of it.
     const { penalty, directions } = profile.grid;
@@ -69,10 +74,9 @@ export class Smoothing {
     this.putProbeOnCursor(profile);
     copyWaypoint(this.probe, this.seen);
 
-    const reached =
-      !cutsCorners
-        ? this.nextCorner(profile, radius, from, path)
-        : this.farthestInSight(profile, radius, from, path);
+    const reached = !cutsCorners
+      ? this.nextCorner(profile, radius, from, path)
+      : this.farthestInSight(profile, radius, from, path);
     copyMark(reached, path);
     this.aim.x = reached.x;
     this.aim.y = reached.y;

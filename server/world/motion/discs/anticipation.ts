@@ -47,7 +47,7 @@ export class Anticipation {
   /** All of it is worked out in the walker's own frame: ahead, and to its right. */
   private look(slot: number): void {
     const { bodies } = this.roster;
-    const { x, y, vx, vy, radius, headingX, headingY, mode, stride, paceLimit, wariness } = bodies;
+    const { x, y, vx, vy, radius, headingX, headingY, mode, mass, stride, paceLimit, wariness } = bodies;
     // Walkers that set off together take turns from then on.
     const isFirst = bodies.lookIn[slot] < 0;
     bodies.lookIn[slot] = isFirst ? 1 + (bodies.id[slot] % this.lookTicks) : this.lookTicks;
@@ -93,7 +93,8 @@ export class Anticipation {
       if (soon <= 0) continue;
       const speed = Math.sqrt(squared);
       const isImmovable = isStanding(mode[other]) || bodies.areEnemies(slot, other);
-      const share = isImmovable ? 2 : bodies.lightness(slot, other);
+      const itsMass = mode[other] < WALKING ? CROWD.idleMass * mass[other] : mass[other];
+      const share = isImmovable ? 2 : (2 * itsMass) / (mass[slot] + itsMass);
       const urgency = soon * (1 - Math.abs(across) / (speed * reach)) * Math.min(1, speed / pace) * share;
       oncoming += exact(positivePart(-alike) * Math.min(1, share));
       const passesOnRight =
@@ -107,7 +108,7 @@ export class Anticipation {
 
   /** `wanted` is the tangent of a turn to the right, and `brake` how closely the unit is queueing, up to 1. */
   private steer(slot: number, wanted: number, brake: number): void {
-    const { stepX, stepY, mask, swerve, braking } = this.roster.bodies;
+    const { stepX, stepY, mask, swerve, braking, boundary } = this.roster.bodies;
     const { step } = this;
     let turn = clamp(wanted, -CROWD.widestTurn, CROWD.widestTurn);
     if (mask[slot] !== ALL_OPEN && Math.abs(turn) >= CROWD.leastTurn) {
@@ -121,7 +122,11 @@ export class Anticipation {
     }
     if (Math.abs(turn) < CROWD.leastTurn) turn = 0;
     const along = (1 - Math.min(1, brake) * CROWD.braking) / lengthOf(1, turn);
-    if ((along < 1) !== (braking[slot] > 0) && this.roster.inSlot[slot].profile.grid.directions === 4) this.roster.bodies.boundary[slot] = Infinity;
+    // With four directions, a unit picks its legs otherwise in company.
+    const isInCompany = along < 1;
+    const wasInCompany = braking[slot] > 0;
+    if (isInCompany !== wasInCompany && this.roster.inSlot[slot].profile.grid.directions === 4)
+      boundary[slot] = Infinity;
     swerve[slot] = turn * along;
     braking[slot] = 1 - along;
   }

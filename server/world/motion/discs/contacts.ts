@@ -108,13 +108,11 @@ export class Contacts {
    * does not press. One that is about to stop stands ever firmer, or in a crowd it would never get onto its spot.
    */
   private readiness(slot: number, towardsX: number, towardsY: number): number {
-    const { mode, mass, headingX, headingY, remaining, stride, paceLimit, radius } = this.roster.bodies;
-    if (mode[slot] !== WALKING) return this.mayBePushed(slot) ? 2 / mass[slot] : 0;
+    const { mode, mass, headingX, headingY, remaining, stride, radius } = this.roster.bodies;
+    if (mode[slot] !== WALKING) return this.mayBePushed(slot) ? 1 / (CROWD.idleMass * mass[slot]) : 0;
     const approach = positivePart(headingX[slot] * towardsX + headingY[slot] * towardsY);
     const farOff = Math.min(radius[slot], positivePart(remaining[slot] - stride[slot]));
-    // One that holds back for its formation gives way as the idle do, or those that it waits for could not get by.
-    const spare = paceLimit[slot] < stride[slot] ? 1 - paceLimit[slot] / stride[slot] : 0;
-    return ((CROWD.yielding + approach + 2 * spare) * farOff) / (radius[slot] * mass[slot]);
+    return ((CROWD.yielding + approach) * farOff) / (radius[slot] * mass[slot]);
   }
 
   private mayBePushed(slot: number): boolean {
@@ -160,10 +158,13 @@ export class Contacts {
     const { stepX, stepY, vx, vy, mode, id } = bodies;
     if (mode[slot] < WALKING && !this.mayBePushed(slot)) return;
     const isTarget = bodies.target[slot] === id[other];
+    let allowed = room;
+    if (mode[slot] === DRIVEN) allowed = Math.max(0, room);
     // A follower keeps pace with a friend that walks off, and backs away from one that comes at it.
-    const drift =
-      isTarget && !bodies.areEnemies(slot, other) ? vx[other] * towardsX + vy[other] * towardsY : 0;
-    const allowed = mode[slot] === DRIVEN ? Math.max(0, room) : room + drift;
+    else if (isTarget && !bodies.areEnemies(slot, other))
+      allowed += vx[other] * towardsX + vy[other] * towardsY;
+    // Enemies that both walk share the room between them.
+    else if (!isTarget && mode[other] === WALKING) allowed /= 2;
     this.constraints.add(slot, other, towardsX, towardsY, allowed);
     this.facesSolid[slot] = 1;
     if (isTarget || mode[slot] < WALKING || this.isNoted[slot]) return;

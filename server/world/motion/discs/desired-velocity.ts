@@ -45,6 +45,7 @@ export class DesiredVelocity {
     // The square root is what steady braking gives.
     if (remaining < bodies.stoppingDistance[slot] && bodies.brakes[slot])
       pace *= Math.max(CREEPING_PACE, Math.sqrt(remaining / bodies.stoppingDistance[slot]));
+    // In company even a four-way walker heads straight for its aim, and only its final step is kept to an axis.
     if (profile.grid.directions === 4 && (bodies.braking[slot] === 0 || toAim < 1)) {
       this.stepAlongAxis(slot, toAimX, toAimY, pace);
       return;

@@ -1,7 +1,7 @@
 /** Every parameter of the solver for discs. Overlaps are shares of two units' joint radii. */
 export const CROWD = {
   /** A walker heeds at most this many of those ahead, the nearest first. Any more are hidden behind them. */
-  neighbours: 8,
+  neighbours: 9,
   /** It looks this many of its radii past where it will be at its next look. */
   sight: 4,
   /** Seconds between two looks. Between them it holds its course, which is smooth to watch and cheap to sync. */
@@ -30,6 +30,8 @@ export const CROWD = {
   springSeconds: 0.4,
   /** How readily a walker that is bumped gives way, against 1 more for the one that walks into it. */
   yielding: 0.4,
+  /** An idle unit counts as this share of its mass, so that a walker parts a resting crowd without losing pace. */
+  idleMass: 0.2,
   /** Passes over a constraint in a tick: so many for each radius in a stride, since longer steps press harder. */
   passes: { perRadius: 8, least: 3, most: 16 },
   /** An overlap this small is left alone, which lets a crowd sleep. */
