@@ -4,8 +4,8 @@ import type { Clock } from "../../base/clock.js";
 import { clamp, lengthOf, positivePart } from "../../base/geometry.js";
 import { isStanding, WALKING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
+import { holdToWalls } from "./bounds.js";
 import { CROWD } from "./tuning.js";
-import { holdToWalls } from "./wall-slide.js";
 
 /** Every so often a walker looks at those ahead, and picks a turn and a pace that it keeps until its next look. */
 export class Anticipation {
@@ -93,6 +93,8 @@ export class Anticipation {
       if (soon <= 0) continue;
       const speed = Math.sqrt(squared);
       const isImmovable = isStanding(mode[other]) || bodies.areEnemies(slot, other);
+      // With four directions, a way round those that stand is left to detours, which keep to rows and columns.
+      if (isImmovable && mode[other] < WALKING && this.isFourWay(slot)) continue;
       const itsMass = mode[other] < WALKING ? CROWD.idleMass * mass[other] : mass[other];
       const share = isImmovable ? 2 : (2 * itsMass) / (mass[slot] + itsMass);
       const urgency = soon * (1 - Math.abs(across) / (speed * reach)) * Math.min(1, speed / pace) * share;
@@ -125,10 +127,13 @@ export class Anticipation {
     // With four directions, a unit picks its legs otherwise in company.
     const isInCompany = along < 1;
     const wasInCompany = braking[slot] > 0;
-    if (isInCompany !== wasInCompany && this.roster.inSlot[slot].profile.grid.directions === 4)
-      boundary[slot] = Infinity;
+    if (isInCompany !== wasInCompany && this.isFourWay(slot)) boundary[slot] = Infinity;
     swerve[slot] = turn * along;
     braking[slot] = 1 - along;
+  }
+
+  private isFourWay(slot: number): boolean {
+    return this.roster.inSlot[slot].profile.grid.directions === 4;
   }
 
   /** Leaves the units that a walker heeds in the index's `found`, in no fixed order, and returns how many. */

@@ -3,9 +3,11 @@
 // That reads memory in order and meets each pair once, which in a crowd is several times faster than a query
 // for each unit.
 
+import { positivePart } from "../../base/geometry.js";
 import { WALKING, WIDEST_MARGIN, YIELDING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { atLeast } from "./scratch.js";
+import { CROWD } from "./tuning.js";
 
 const BAND_SHIFT = 2;
 /** Units are sorted from left to right only as finely as this. */
@@ -185,7 +187,8 @@ export class BroadPhase {
 
   /** Most neighbours are both at rest, pass through each other, or just walk alongside. */
   private keepPairsThatMatter(): void {
-    const { x, y, stepX, stepY, radius, layer, mode, team, target, hasRelations } = this.roster.bodies;
+    const { x, y, stepX, stepY, stride, radius, layer, mode, team, target, hasRelations } =
+      this.roster.bodies;
     const { pairs, pairsEnd } = this;
     let end = 0;
     for (let index = 0; index < pairsEnd; index += 2) {
@@ -196,7 +199,11 @@ export class BroadPhase {
       const reach = radius[a] + radius[b];
       // The gap and the rate of closing, each times about the distance, which spares a square root.
       const gap = (dx * dx + dy * dy - reach * reach) / 2;
-      let matters = +(gap < 0) | +(gap < (stepX[a] - stepX[b]) * dx + (stepY[a] - stepY[b]) * dy);
+      // With long strides, one that is stopped short would be run into deeply by one that was not closing on it.
+      const overrun = positivePart((stride[a] + stride[b]) / 2 - reach * CROWD.give);
+      let matters =
+        +(gap < overrun * (reach + overrun)) |
+        +(gap < (stepX[a] - stepX[b]) * dx + (stepY[a] - stepY[b]) * dy);
       if (mode[a] !== WALKING || mode[b] !== WALKING) matters = +(mode[a] >= YIELDING || mode[b] >= YIELDING);
       else if (hasRelations) matters |= +(team[a] !== team[b] || target[a] !== target[b]);
       pairs[end] = a;

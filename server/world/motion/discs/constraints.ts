@@ -4,10 +4,11 @@
 import type { Point } from "../../../../shared/space.js";
 import { ALL_OPEN } from "../../../../shared/walls.js";
 import { clamp, positivePart } from "../../base/geometry.js";
+import { DRIVEN } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
+import { holdToSpeed, holdToWalls } from "./bounds.js";
 import { atLeast } from "./scratch.js";
 import { CROWD } from "./tuning.js";
-import { holdToWalls } from "./wall-slide.js";
 
 class Rows {
   count = 0;
@@ -68,8 +69,8 @@ export class Constraints {
     for (let pass = 1; pass <= this.passes; pass++) {
       this.part(pass);
       this.applyLimits(pass);
-      // Walls follow the last pass too, as the steps are taken.
-      if (pass < this.passes) this.applyWalls();
+      // The bounds follow the last pass too, as the steps are taken.
+      if (pass < this.passes) this.applyBounds();
     }
   }
 
@@ -110,15 +111,17 @@ export class Constraints {
     }
   }
 
-  private applyWalls(): void {
-    const { stepX, stepY, mask, end } = this.roster.bodies;
+  /** What a unit's speed and the walls do not let it take falls to its neighbours in the next pass. */
+  private applyBounds(): void {
+    const { stepX, stepY, stride, mask, mode, end } = this.roster.bodies;
     const { isMoved, step } = this;
     for (let slot = 0; slot < end; slot++) {
-      if (!(isMoved[slot] & +(mask[slot] !== ALL_OPEN))) continue;
+      if (!isMoved[slot]) continue;
       isMoved[slot] = 0;
       step.x = stepX[slot];
       step.y = stepY[slot];
-      holdToWalls(this.roster, slot, step);
+      if (mode[slot] !== DRIVEN) holdToSpeed(step, stride[slot]);
+      if (mask[slot] !== ALL_OPEN) holdToWalls(this.roster, slot, step);
       stepX[slot] = step.x;
       stepY[slot] = step.y;
     }

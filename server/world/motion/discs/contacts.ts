@@ -1,6 +1,6 @@
 import { ALL_OPEN } from "../../../../shared/walls.js";
 import type { Clock } from "../../base/clock.js";
-import { lengthOf, positivePart } from "../../base/geometry.js";
+import { clamp, lengthOf, positivePart } from "../../base/geometry.js";
 import { ASLEEP, DRIVEN, isStanding, WALKING, YIELDING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Body, Roster } from "../../bodies/roster.js";
@@ -104,15 +104,18 @@ export class Contacts {
   }
 
   /**
-   * Its inverse mass, scaled by what it is doing. One that walks into another takes most of that back, so a queue
+   * Its speed over its mass, scaled by what it is doing. One that walks into another takes most of that back, so a queue
    * does not press. One that is about to stop stands ever firmer, or in a crowd it would never get onto its spot.
    */
   private readiness(slot: number, towardsX: number, towardsY: number): number {
-    const { mode, mass, headingX, headingY, remaining, stride, radius } = this.roster.bodies;
-    if (mode[slot] !== WALKING) return this.mayBePushed(slot) ? 1 / (CROWD.idleMass * mass[slot]) : 0;
+    const { mode, mass, headingX, headingY, remaining, stride, radius, stepX, stepY } = this.roster.bodies;
+    if (mode[slot] !== WALKING)
+      return this.mayBePushed(slot) ? stride[slot] / (CROWD.idleMass * mass[slot]) : 0;
     const approach = positivePart(headingX[slot] * towardsX + headingY[slot] * towardsY);
-    const farOff = Math.min(radius[slot], positivePart(remaining[slot] - stride[slot]));
-    return ((CROWD.yielding + approach) * farOff) / (radius[slot] * mass[slot]);
+    const ready = ((CROWD.yielding + approach) * stride[slot]) / mass[slot];
+    if (remaining[slot] > stride[slot] + radius[slot]) return ready;
+    const short = remaining[slot] - lengthOf(stepX[slot], stepY[slot]);
+    return ready * clamp(short / radius[slot] - ROUNDING, 0, 1);
   }
 
   private mayBePushed(slot: number): boolean {

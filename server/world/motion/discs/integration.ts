@@ -6,10 +6,10 @@ import { ASLEEP, DRIVEN, WALKING, YIELDING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { noteHeadway, PROGRESS } from "../../routing/progress.js";
+import { holdToSpeed, holdToWalls } from "./bounds.js";
 import type { Contacts } from "./contacts.js";
 import { shareClearOfSolids } from "./solids.js";
 import { CROWD } from "./tuning.js";
-import { holdToWalls } from "./wall-slide.js";
 
 const ROUNDING = 1e-6;
 
@@ -27,7 +27,7 @@ export class Integration {
   }
 
   moveAll(facts: CrowdFacts): void {
-    const { roster } = this;
+    const { roster, step } = this;
     const { bodies, moves, profiles, neighbours } = roster;
     const { mode, end, x, y, stepX, stepY, vx, vy, mask, team, stride } = bodies;
     const { facesSolid } = this.contacts;
@@ -36,16 +36,17 @@ export class Integration {
       const profile = profiles[bodies.profile[slot]];
       const isDriven = mode[slot] === DRIVEN;
       const wasMoving = vx[slot] !== 0 || vy[slot] !== 0;
-      vx[slot] = stepX[slot];
-      vy[slot] = stepY[slot];
-      // With four directions, even jostling keeps to rows and columns.
-      if (!isDriven && profile.grid.directions === 4)
-        (Math.abs(vx[slot]) < Math.abs(vy[slot]) ? vx : vy)[slot] = 0;
-      const squared = vx[slot] * vx[slot] + vy[slot] * vy[slot];
-      const fastest = CROWD.fastest * stride[slot];
-      if (squared > fastest * fastest && !isDriven) this.scale(slot, fastest / Math.sqrt(squared));
+      step.x = stepX[slot];
+      step.y = stepY[slot];
+      if (!isDriven) {
+        // With four directions, even jostling keeps to rows and columns.
+        if (profile.grid.directions === 4) step[Math.abs(step.x) < Math.abs(step.y) ? "x" : "y"] = 0;
+        holdToSpeed(step, stride[slot]);
+      }
+      vx[slot] = step.x;
+      vy[slot] = step.y;
       // From a cell with no wall beside it, a step within half a cell cannot touch one.
-      const isClear = mask[slot] === ALL_OPEN && 4 * squared <= 1;
+      const isClear = mask[slot] === ALL_OPEN && 4 * (step.x * step.x + step.y * step.y) <= 1;
       // A driven step has been held to the walls by whoever gave it, unless a unit has since turned it aside.
       if (!isClear && (!isDriven || facesSolid[slot])) this.slideAlongWalls(slot);
       if (facesSolid[slot] || team[slot] !== 0) this.stopAtSolids(slot, facts);
@@ -66,11 +67,6 @@ export class Integration {
       if (mode[slot] === WALKING) this.review(slot, facts);
       if (wasMoving || mode[slot] !== ASLEEP) moves.add(slot);
     }
-  }
-
-  private scale(slot: number, share: number): void {
-    this.roster.bodies.vx[slot] *= share;
-    this.roster.bodies.vy[slot] *= share;
   }
 
   private slideAlongWalls(slot: number): void {
@@ -100,7 +96,8 @@ export class Integration {
     const share = shareClearOfSolids(roster, contacts.facesSolid, slot);
     if (share === 1) return;
     if (mode[slot] === DRIVEN) facts.stopped.push(id[slot]);
-    this.scale(slot, share);
+    vx[slot] *= share;
+    vy[slot] *= share;
     // Part of a step that rounded a corner may end in it.
     this.slideAlongWalls(slot);
     if (shareClearOfSolids(roster, contacts.facesSolid, slot) < 1) vx[slot] = vy[slot] = 0;

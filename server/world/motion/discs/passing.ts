@@ -2,8 +2,8 @@ import type { Point } from "../../../../shared/space.js";
 import { ALL_OPEN } from "../../../../shared/walls.js";
 import { DRIVEN, FIRM, FIXED, WALKING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
+import { holdToWalls } from "./bounds.js";
 import { CROWD } from "./tuning.js";
-import { holdToWalls } from "./wall-slide.js";
 
 const step: Point = { x: 0.5, y: 0.5 };
 

@@ -1,8 +1,19 @@
 import type { Point } from "../../../../shared/space.js";
 import { ALL_OPEN, clearOfWalls, slide } from "../../../../shared/walls.js";
 import type { Body, Roster } from "../../bodies/roster.js";
+import { CROWD } from "./tuning.js";
 
 const point: Point = { x: 0.5, y: 0.5 };
+
+/** Shortens a step that jostling has made too long for a unit. */
+export function holdToSpeed(step: Point, stride: number): void {
+  const fastest = CROWD.fastest * stride;
+  const squared = step.x * step.x + step.y * step.y;
+  if (squared <= fastest * fastest) return;
+  const share = fastest / Math.sqrt(squared);
+  step.x *= share;
+  step.y *= share;
+}
 
 /** Changes a step from where a unit stands into what walls leave of it. */
 export function holdToWalls({ bodies, profiles }: Roster<Body>, slot: number, step: Point): void {
