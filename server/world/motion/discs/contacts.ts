@@ -11,6 +11,8 @@ import { atLeast } from "./scratch.js";
 import { CROWD } from "./tuning.js";
 
 const ROUNDING = 1e-6;
+/** Two that both land in one tick still share the giving way. */
+const LEAST_MOBILITY = 1e-15;
 
 /** Turns each pair of units that may touch into a constraint: who gives way to whom, and by how much. */
 export class Contacts {
@@ -18,6 +20,8 @@ export class Contacts {
   facesSolid: Uint8Array = new Uint8Array(0);
   /** 1 for each walker that has been reported obstructed in this tick, and each idle unit that is pressed. */
   private isNoted: Uint8Array = new Uint8Array(0);
+  /** How readily each unit is pushed by friends; 0 if not at all. */
+  private mobility: Float64Array = new Float64Array(0);
   private readonly spring: number;
 
   constructor(
@@ -34,6 +38,8 @@ export class Contacts {
     const { constraints, spring } = this;
     this.facesSolid = atLeast(this.facesSolid, end).fill(0, 0, end);
     this.isNoted = atLeast(this.isNoted, end).fill(0, 0, end);
+    this.mobility = atLeast(this.mobility, end);
+    this.findMobilities();
     this.constraints.clear(pairsEnd / 2);
     for (let index = 0; index < pairsEnd; index += 2) {
       const a = pairs[index];
@@ -85,7 +91,7 @@ export class Contacts {
     if (stopsA) this.stop(a, b, towardsX, towardsY, room, facts);
     if (stopsB) this.stop(b, a, -towardsX, -towardsY, room, facts);
     if (stopsA || stopsB) return;
-    if (!this.mayBePushed(a) && !this.mayBePushed(b)) return;
+    if (this.mobility[a] + this.mobility[b] === 0) return;
     const share = this.shareOf(a, b, towardsX, towardsY);
     if (mode[a] === YIELDING && share > 0) this.makeWay(a, b, towardsX, towardsY, room, share);
     if (mode[b] === YIELDING && share < 1) this.makeWay(b, a, -towardsX, -towardsY, room, 1 - share);
@@ -96,31 +102,39 @@ export class Contacts {
     return passesThrough(this.roster, a, b) || passesThrough(this.roster, b, a);
   }
 
-  /** How much of the giving way falls to the first of two friends. */
+  /** How much of the giving way falls to the first. One that walks into another takes most, so a queue does not press. */
   private shareOf(a: number, b: number, towardsX: number, towardsY: number): number {
-    const own = this.readiness(a, towardsX, towardsY);
-    const both = own + this.readiness(b, -towardsX, -towardsY);
-    return both > 0 ? own / both : +this.mayBePushed(a) / (+this.mayBePushed(a) + +this.mayBePushed(b));
+    const { headingX, headingY } = this.roster.bodies;
+    const own =
+      this.mobility[a] * (CROWD.yielding + positivePart(headingX[a] * towardsX + headingY[a] * towardsY));
+    const its =
+      this.mobility[b] * (CROWD.yielding + positivePart(-headingX[b] * towardsX - headingY[b] * towardsY));
+    return own / (own + its);
   }
 
-  /**
-   * Its speed over its mass, scaled by what it is doing. One that walks into another takes most of that back, so a queue
-   * does not press. One that is about to stop stands ever firmer, or in a crowd it would never get onto its spot.
-   */
-  private readiness(slot: number, towardsX: number, towardsY: number): number {
-    const { mode, mass, headingX, headingY, remaining, stride, radius, stepX, stepY } = this.roster.bodies;
-    if (mode[slot] !== WALKING)
-      return this.mayBePushed(slot) ? stride[slot] / (CROWD.idleMass * mass[slot]) : 0;
-    const approach = positivePart(headingX[slot] * towardsX + headingY[slot] * towardsY);
-    const ready = ((CROWD.yielding + approach) * stride[slot]) / mass[slot];
-    if (remaining[slot] > stride[slot] + radius[slot]) return ready;
-    const short = remaining[slot] - lengthOf(stepX[slot], stepY[slot]);
-    return ready * clamp(short / radius[slot] - ROUNDING, 0, 1);
+  /** Each unit's speed over its mass, scaled by what it is doing. */
+  private findMobilities(): void {
+    const { mode, mass, remaining, stride, paceLimit, radius, stepX, stepY, awakeUntil, end } =
+      this.roster.bodies;
+    const { mobility } = this;
+    for (let slot = 0; slot < end; slot++) {
+      mobility[slot] = 0;
+      if (mode[slot] === YIELDING && this.clock.tick < awakeUntil[slot])
+        mobility[slot] = this.idleMobility(slot);
+      if (mode[slot] !== WALKING) continue;
+      let share = 1;
+      // One that holds back for its formation gives way as the idle do, or those that it waits for could not get by.
+      if (paceLimit[slot] < stride[slot]) share += (1 - paceLimit[slot] / stride[slot]) / CROWD.idleMass;
+      // One that is about to stop stands ever firmer, or in a crowd it would never get onto its spot.
+      if (remaining[slot] < stride[slot] + radius[slot])
+        share *= clamp((remaining[slot] - lengthOf(stepX[slot], stepY[slot])) / radius[slot], 0, 1);
+      mobility[slot] = (share * stride[slot]) / mass[slot] + LEAST_MOBILITY;
+    }
   }
 
-  private mayBePushed(slot: number): boolean {
-    const { mode, awakeUntil } = this.roster.bodies;
-    return mode[slot] === WALKING || (mode[slot] === YIELDING && this.clock.tick < awakeUntil[slot]);
+  private idleMobility(slot: number): number {
+    const { stride, mass } = this.roster.bodies;
+    return stride[slot] / (CROWD.idleMass * mass[slot]);
   }
 
   /** An idle unit steps sideways out of a walker's line, or it would be carried along. Among the idle it drifts on. */
@@ -159,7 +173,7 @@ export class Contacts {
   ): void {
     const { bodies } = this.roster;
     const { stepX, stepY, vx, vy, mode, id } = bodies;
-    if (mode[slot] < WALKING && !this.mayBePushed(slot)) return;
+    if (mode[slot] < WALKING && this.mobility[slot] === 0) return;
     const isTarget = bodies.target[slot] === id[other];
     let allowed = room;
     if (mode[slot] === DRIVEN) allowed = Math.max(0, room);
@@ -182,6 +196,7 @@ export class Contacts {
     if (mode[slot] >= WALKING || isStanding(mode[slot]) || mode[waker] < YIELDING) return;
     const until = mode[waker] >= WALKING ? this.roster.settlesBy(waker) : awakeUntil[waker];
     awakeUntil[slot] = Math.max(awakeUntil[slot], until);
+    if (this.clock.tick < awakeUntil[slot]) this.mobility[slot] = this.idleMobility(slot);
     if (mode[slot] !== ASLEEP) return;
     mode[slot] = YIELDING;
     stepX[slot] = stepY[slot] = 0;
