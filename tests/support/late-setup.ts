@@ -3,6 +3,7 @@ import { beforeEach } from "vitest";
 /** The scenes that are not played again with late answers: a part of each one's name, and the reason. */
 const PROMPT_ONLY = {
   "flow into each other, with a pool: false": "its twin has a pool, and a unit coasts for only 5 ticks",
+  "queued moves along a row flow": "a unit coasts for only 5 ticks",
   "gives up on a closed gate after 2 s": "it names the tick of the outcome",
   "on a partial path goes on to its goal": "the unit passes the fork before a late answer comes",
   "a swamp painted across a route": "the unit reaches the swamp before a late answer comes",
