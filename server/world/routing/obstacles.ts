@@ -3,7 +3,7 @@ import { ALL_OPEN } from "../../../shared/walls.js";
 import type { Clock } from "../base/clock.js";
 import { centroid, distance, lengthOf, pointTowards } from "../base/geometry.js";
 import { FIRM, isStanding, WALKING } from "../bodies/bodies.js";
-import type { Roster } from "../bodies/roster.js";
+import { type Roster, TOUCHING } from "../bodies/roster.js";
 import { Raycast } from "../terrain/raycast.js";
 import type { Agent } from "./agent.js";
 import { DETOUR } from "./detour-tuning.js";
@@ -13,6 +13,10 @@ import type { Sightings } from "./sightings.js";
 
 /** Every point of a step lies this near to the centre of one of its cells. */
 const HALF_STEP = Math.SQRT1_2;
+
+/** The part of a walker's radius that must clear other units. With four directions it does not slide round them. */
+const coreOf = ({ radius, profile }: Agent): number =>
+  profile.grid.directions === 4 ? radius - TOUCHING : radius * (1 - DETOUR.graze);
 
 /** Other units, as one walker's search for a detour sees them. */
 export class Obstacles {
@@ -69,7 +73,7 @@ export class Obstacles {
 
   isBarred(agent: Agent, point: Point): boolean {
     const { neighbours } = this.roster;
-    const core = agent.radius * (1 - DETOUR.graze);
+    const core = coreOf(agent);
     for (let index = this.near(agent, point, core) - 1; index >= 0; index--) {
       const other = neighbours.found[index];
       if (this.bars(agent, other) && this.heeds(agent, other)) return true;
@@ -86,7 +90,7 @@ export class Obstacles {
   isClear(agent: Agent, from: Point, to: Point, ceiling = MAX_PENALTY): boolean {
     if (!this.raycast.isClear(agent.profile, agent.radius, from, to, ceiling)) return false;
     const { bodies, neighbours } = this.roster;
-    const core = agent.radius * (1 - DETOUR.graze);
+    const core = coreOf(agent);
     const length = distance(from, to);
     for (let walked = 0; walked < length; walked += HALF_STEP) {
       const point = pointTowards(from, to, walked);
@@ -130,7 +134,7 @@ export class Obstacles {
   private tollAt(agent: Agent, point: Point, countsJams: boolean): number {
     const { bodies, neighbours } = this.roster;
     const { x, y } = point;
-    const core = agent.radius * (1 - DETOUR.graze);
+    const core = coreOf(agent);
     let toll = 0;
     for (let index = this.near(agent, point, core + HALF_STEP) - 1; index >= 0; index--) {
       const other = neighbours.found[index];
