@@ -53,8 +53,6 @@ export interface HoldUp {
   detourAt: number;
   /** When it may next ask for a new route. */
   searchAt: number;
-  /** How many detours it has taken. */
-  detours: number;
   /** Under fog: how many of its searches have found units anew. */
   discoveries?: number;
   /** If units bar every way: the count of openings when that was last seen. */

@@ -22,8 +22,8 @@ export const DETOUR = {
 
 /** A search of n cells sees about √n cells far, so it rejoins the path from half as far on. */
 export const SCOPES = DETOUR.cells.map((maxCells) => {
-  const window = Math.floor(Math.sqrt(maxCells));
-  return { ahead: window >> 1, window, maxCells };
+  const sight = Math.floor(Math.sqrt(maxCells));
+  return { ahead: sight >> 1, sight, maxCells };
 });
 
 export type Scope = (typeof SCOPES)[number];

@@ -19,9 +19,6 @@ import { copyMark, newPath, type Path, routeThrough } from "./path.js";
 import { holdUpOf, isBarred, PROGRESS, type Progress } from "./progress.js";
 import type { Sightings } from "./sightings.js";
 
-export { SCOPES, type Scope };
-export const RETRY_SECONDS = { barred: PROGRESS.reviewSeconds, jammed: PROGRESS.heldUpSeconds };
-
 const [NEAR, WIDE, WIDEST] = SCOPES;
 
 export interface DetourParts {
@@ -76,7 +73,7 @@ export class Detours {
   planAhead(agent: Agent, spot: Point): void {
     this.obstacles.survey(() => {
       const position = this.roster.positionOf(agent);
-      if (distance(position, spot) > NEAR.window || this.obstacles.isClear(agent, position, spot)) return;
+      if (distance(position, spot) > NEAR.sight || this.obstacles.isClear(agent, position, spot)) return;
       this.roster.bodies.waits[agent.slot] = 1;
       this.ask(agent, "barred");
     });
@@ -114,8 +111,9 @@ export class Detours {
 
   protected plan(agent: Agent, path: Path, cause: Cause): void {
     const holdUp = holdUpOf(agent);
-    holdUp.detourAt = this.clock.after(RETRY_SECONDS[isBarred(agent) ? "barred" : cause]);
-    if (cause === "jammed" && !isBarred(agent) && this.avoidJam(agent, path)) return;
+    const isJam = cause === "jammed" && !isBarred(agent);
+    holdUp.detourAt = this.clock.after(isJam ? PROGRESS.heldUpSeconds : PROGRESS.reviewSeconds);
+    if (isJam && this.avoidJam(agent, path)) return;
     // Until a unit has come free or a cell has opened, the answer is the same.
     if (holdUp.barredAt === this.openingsFor(agent)) return;
     const detour = this.findDetour(agent, path) ?? this.closeUp(agent, path);
@@ -131,7 +129,7 @@ export class Detours {
   protected noteBarred(agent: Agent): void {
     const holdUp = holdUpOf(agent);
     holdUp.barredAt = this.openingsFor(agent);
-    holdUp.detourAt = this.clock.after(RETRY_SECONDS.barred);
+    holdUp.detourAt = this.clock.after(PROGRESS.reviewSeconds);
   }
 
   private noteDiscovery(agent: Agent, holdUp: HoldUp): void {
@@ -163,7 +161,7 @@ export class Detours {
     const left = remaining[agent.slot];
     for (const scope of SCOPES) {
       // A battle is full of followers that are barred from a place close by. They search far only while that is cheap.
-      const isFighting = left < NEAR.window && target[agent.slot] !== 0;
+      const isFighting = left < NEAR.sight && target[agent.slot] !== 0;
       if (
         scope === WIDEST &&
         isFighting &&
@@ -172,7 +170,7 @@ export class Detours {
         break;
       const detour = this.search(agent, path, scope, false);
       if (detour) return detour;
-      if (left >= scope.window) continue;
+      if (left >= scope.sight) continue;
       if (scope === NEAR ? this.isEnclosed(agent, path.end) : !localSearch().wasCutOff) break;
     }
     return undefined;
@@ -182,7 +180,7 @@ export class Detours {
   private closeUp(agent: Agent, { end }: Path): Detour | undefined {
     const { profile, slot } = agent;
     const apart = distance(this.roster.positionOf(agent), end);
-    if (this.roster.bodies.target[slot] === 0 || apart < DETOUR.lastLine || apart > NEAR.window)
+    if (this.roster.bodies.target[slot] === 0 || apart < DETOUR.lastLine || apart > NEAR.sight)
       return undefined;
     const cells = localSearch().find({
       ...this.obstacles.tollsFor(agent, false),

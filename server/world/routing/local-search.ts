@@ -9,7 +9,7 @@ export const BARRED = -1;
 export const CLOSE_BY = 1;
 
 /** Small whole costs, so that plain lists can order the search. */
-export const STEP_COST = 10;
+const STEP_COST = 10;
 const DIAGONAL_COST = Math.round(STEP_COST * Math.SQRT2);
 /** The cells that a search has met are kept in a hash table of this many bits, so a link may lead anywhere. */
 const TABLE_BITS = 16;
@@ -27,8 +27,6 @@ export interface LocalQuery {
   stepToll(from: number, to: number): number;
   /** The links that it may take. */
   arcs?: readonly LinkArc[];
-  /** How far from the start it may go. */
-  window?: number;
   maxCells: number;
   /** If no goal is found, it gives the way to the cell that is nearest to `towards`. */
   partial?: boolean;
@@ -56,7 +54,7 @@ export class LocalSearch {
 
   /** The cells of a cheapest way, from its end back to the start. */
   find(query: LocalQuery): number[] | undefined {
-    const { profile, start, arcs = [], window = Infinity } = query;
+    const { profile, start, arcs = [] } = query;
     const { steps, penalty, width, directions } = profile.grid;
     const { cells, costs, tolls, isClosed } = this;
     const arcsFrom = arcs.length > 0 ? groupBy(arcs, ({ entry }) => entry) : undefined;
@@ -86,12 +84,9 @@ export class LocalSearch {
         if (query.isGoal(cell)) return this.trace(node);
         isClosed[node] = 1;
         if (query.partial && estimate(cell) < estimate(cells[nearest])) nearest = node;
-        const across = Math.abs((cell % width) - (start % width));
-        const isOnRim = Math.max(across, Math.abs(((cell / width) | 0) - ((start / width) | 0))) >= window;
-        const isSpent = ++this.expanded > query.maxCells || 2 * this.size > NODES;
-        this.wasCutOff ||= isSpent || isOnRim;
-        if (isSpent) return giveUp();
-        for (let direction = 0; direction < 8 && !isOnRim; direction += 8 / directions) {
+        this.wasCutOff = ++this.expanded > query.maxCells || 2 * this.size > NODES;
+        if (this.wasCutOff) return giveUp();
+        for (let direction = 0; direction < 8; direction += 8 / directions) {
           if (!(steps[cell] & (1 << direction))) continue;
           const next = this.nodeOf(cell + STEP_X[direction] + STEP_Y[direction] * width, query);
           if (tolls[next] === BARRED || isClosed[next]) continue;

@@ -52,7 +52,7 @@ export function clearHoldUp(bodies: Bodies, agent: Agent): void {
 }
 
 export function holdUpOf(agent: Agent): HoldUp {
-  agent.holdUp ??= { queueMovedAt: 0, detourAt: 0, searchAt: 0, detours: 0, barredAt: undefined };
+  agent.holdUp ??= { queueMovedAt: 0, detourAt: 0, searchAt: 0, barredAt: undefined };
   return agent.holdUp;
 }
 
@@ -88,7 +88,6 @@ export class Progress {
   /** A way round standing units counts as a review's worth of walking, so that trying one after another runs out. */
   noteDetour(agent: Agent): void {
     const { gained, stride } = this.roster.bodies;
-    holdUpOf(agent).detours++;
     gained[agent.slot] += stride[agent.slot] * this.reviewTicks;
   }
 
