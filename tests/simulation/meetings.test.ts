@@ -33,8 +33,8 @@ test.each(meetings)("$name: all get there, and hardly any passes through another
   expect(ghosted).toBeLessThanOrEqual(0.02);
 });
 
-test.each([1000 / 60, 100, 200])("crowds stay solid in a corridor at %i ms a tick", (tickMs) => {
-  expect(play(shaken(meetings[1], 1), { tickMs })).toMatchObject({ unfinished: 0, ghosted: 0 });
+test.each([1000 / 60, 100, 200])("crowds stay solid at a crossroads at %i ms a tick", (tickMs) => {
+  expect(play(shaken(meetings[9], 1), { tickMs })).toMatchObject({ unfinished: 0, ghosted: 0 });
 });
 
 test("the measure counts those that pass through each other", () => {

@@ -25,6 +25,8 @@ class Rows {
 }
 
 export class Constraints {
+  /** 1 for each unit whose step its neighbours may have changed. */
+  isConstrained: Uint8Array = new Uint8Array(0);
   private readonly shared = new Rows();
   private readonly limits = new Rows();
   private passes = 0;
@@ -39,6 +41,7 @@ export class Constraints {
     this.shared.clear(pairs);
     this.limits.clear(2 * pairs);
     this.passes = 0;
+    this.isConstrained = atLeast(this.isConstrained, end).fill(0, 0, end);
     this.isMoved = atLeast(this.isMoved, end).fill(0, 0, end);
   }
 
@@ -55,6 +58,8 @@ export class Constraints {
     const { least, most, perRadius } = CROWD.passes;
     const passes = clamp((perRadius * (stride[a] + stride[b])) / (radius[a] + radius[b]), least, most) | 0;
     this.passes = Math.max(this.passes, passes);
+    this.isConstrained[a] = 1;
+    if (share >= 0) this.isConstrained[b] = 1;
     slots[3 * row] = a;
     slots[3 * row + 1] = b;
     slots[3 * row + 2] = passes;

@@ -30,11 +30,12 @@ export class Crowd {
     this.anticipation = new Anticipation(clock, roster);
     this.constraints = new Constraints(roster);
     this.contacts = new Contacts(clock, roster, this.constraints);
-    this.integration = new Integration(clock, roster, this.contacts);
+    this.integration = new Integration(clock, roster, this.contacts, this.constraints);
   }
 
   move(facts: CrowdFacts): void {
     this.anticipation.bendSteps();
+    this.integration.holdStepsToWalls();
     if (!this.broadPhase.update()) return;
     this.contacts.gather(this.broadPhase, facts);
     this.constraints.solve();

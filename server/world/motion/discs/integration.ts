@@ -7,6 +7,7 @@ import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { noteHeadway, PROGRESS } from "../../routing/progress.js";
 import { holdToSpeed, holdToWalls } from "./bounds.js";
+import type { Constraints } from "./constraints.js";
 import type { Contacts } from "./contacts.js";
 import { shareClearOfSolids } from "./solids.js";
 import { CROWD } from "./tuning.js";
@@ -15,6 +16,7 @@ const ROUNDING = 1e-6;
 
 /** Takes the steps, one unit after another. Walls, enemies and units that hold have the last word. */
 export class Integration {
+  /** The step of the unit in hand. */
   private readonly step: Point = { x: 0.5, y: 0.5 };
   private readonly lookTicks: number;
 
@@ -22,8 +24,27 @@ export class Integration {
     private readonly clock: Clock,
     private readonly roster: Roster<Body>,
     private readonly contacts: Contacts,
+    private readonly constraints: Constraints,
   ) {
     this.lookTicks = clock.ticksIn(CROWD.lookSeconds);
+  }
+
+  /** The solver must know where walls stop a walker, or it would let the next walk into it. */
+  holdStepsToWalls(): void {
+    const { mode, end, mask, stepX, stepY, boundary, id } = this.roster.bodies;
+    const { step } = this;
+    for (let slot = 0; slot < end; slot++) {
+      if (mask[slot] === ALL_OPEN || mode[slot] !== WALKING) continue;
+      const squared = stepX[slot] * stepX[slot] + stepY[slot] * stepY[slot];
+      step.x = stepX[slot];
+      step.y = stepY[slot];
+      this.slideAlongWalls(slot);
+      // One that a wall holds back checks every so often that its aim is still in sight.
+      const isHeldBack = step.x * stepX[slot] + step.y * stepY[slot] < PROGRESS.slowShare * squared;
+      if (isHeldBack && ((id[slot] + this.clock.tick) | 0) % this.lookTicks === 0) boundary[slot] = Infinity;
+      stepX[slot] = step.x;
+      stepY[slot] = step.y;
+    }
   }
 
   moveAll(facts: CrowdFacts): void {
@@ -31,25 +52,29 @@ export class Integration {
     const { bodies, moves, profiles, neighbours } = roster;
     const { mode, end, x, y, stepX, stepY, vx, vy, mask, team, stride } = bodies;
     const { facesSolid } = this.contacts;
+    const { isConstrained } = this.constraints;
     for (let slot = 0; slot < end; slot++) {
       if (mode[slot] < YIELDING) continue;
       const profile = profiles[bodies.profile[slot]];
       const isDriven = mode[slot] === DRIVEN;
       const wasMoving = vx[slot] !== 0 || vy[slot] !== 0;
+      const isFourWay = profile.grid.directions === 4;
       step.x = stepX[slot];
       step.y = stepY[slot];
       if (!isDriven) {
         // With four directions, even jostling keeps to rows and columns.
-        if (profile.grid.directions === 4) step[Math.abs(step.x) < Math.abs(step.y) ? "x" : "y"] = 0;
+        if (isFourWay) step[Math.abs(step.x) < Math.abs(step.y) ? "x" : "y"] = 0;
         holdToSpeed(step, stride[slot]);
       }
+      // From a cell with no wall beside it, a step within half a cell cannot touch one. Any other step, and a driven
+      // one, has been held to the walls already, unless it has been changed since.
+      const isChanged = isConstrained[slot] === 1 || (isFourWay && !isDriven);
+      const isLong = 4 * (step.x * step.x + step.y * step.y) > 1;
+      if (mask[slot] === ALL_OPEN ? isLong && (!isDriven || isChanged) : isChanged)
+        this.slideAlongWalls(slot);
+      if (facesSolid[slot] || team[slot] !== 0) this.stopAtSolids(slot, facts);
       vx[slot] = step.x;
       vy[slot] = step.y;
-      // From a cell with no wall beside it, a step within half a cell cannot touch one.
-      const isClear = mask[slot] === ALL_OPEN && 4 * (step.x * step.x + step.y * step.y) <= 1;
-      // A driven step has been held to the walls by whoever gave it, unless a unit has since turned it aside.
-      if (!isClear && (!isDriven || facesSolid[slot])) this.slideAlongWalls(slot);
-      if (facesSolid[slot] || team[slot] !== 0) this.stopAtSolids(slot, facts);
       const toX = x[slot] + vx[slot];
       const toY = y[slot] + vy[slot];
       if (profile.size === 1 && (toX | 0) === (x[slot] | 0) && (toY | 0) === (y[slot] | 0)) {
@@ -71,36 +96,28 @@ export class Integration {
 
   private slideAlongWalls(slot: number): void {
     const { step } = this;
-    const { vx, vy, stride, boundary, id } = this.roster.bodies;
-    const squared = vx[slot] * vx[slot] + vy[slot] * vy[slot];
-    if (squared === 0) return;
-    step.x = vx[slot];
-    step.y = vy[slot];
+    const { x, y } = step;
+    if (x === 0 && y === 0) return;
+    const stride = this.roster.bodies.stride[slot];
     holdToWalls(this.roster, slot, step);
     // Being set clear of a corner adds to a step; half a step never comes to too much.
-    if (step.x * step.x + step.y * step.y > CROWD.fastest * Math.max(squared, stride[slot] * stride[slot])) {
-      step.x = vx[slot] / 2;
-      step.y = vy[slot] / 2;
-      holdToWalls(this.roster, slot, step);
-    }
-    // One that a wall holds back checks, when it looks ahead, that its aim is still in sight.
-    const isHeldBack = step.x * vx[slot] + step.y * vy[slot] < PROGRESS.slowShare * squared;
-    if (isHeldBack && ((id[slot] + this.clock.tick) | 0) % this.lookTicks === 0) boundary[slot] = Infinity;
-    vx[slot] = step.x;
-    vy[slot] = step.y;
+    if (step.x * step.x + step.y * step.y <= CROWD.fastest * Math.max(x * x + y * y, stride * stride)) return;
+    step.x = x / 2;
+    step.y = y / 2;
+    holdToWalls(this.roster, slot, step);
   }
 
   private stopAtSolids(slot: number, facts: CrowdFacts): void {
-    const { roster, contacts } = this;
-    const { vx, vy, mode, id } = roster.bodies;
-    const share = shareClearOfSolids(roster, contacts.facesSolid, slot);
+    const { roster, contacts, step } = this;
+    const { mode, id } = roster.bodies;
+    const share = shareClearOfSolids(roster, contacts.facesSolid, slot, step);
     if (share === 1) return;
     if (mode[slot] === DRIVEN) facts.stopped.push(id[slot]);
-    vx[slot] *= share;
-    vy[slot] *= share;
+    step.x *= share;
+    step.y *= share;
     // Part of a step that rounded a corner may end in it.
     this.slideAlongWalls(slot);
-    if (shareClearOfSolids(roster, contacts.facesSolid, slot) < 1) vx[slot] = vy[slot] = 0;
+    if (shareClearOfSolids(roster, contacts.facesSolid, slot, step) < 1) step.x = step.y = 0;
   }
 
   private review(slot: number, facts: CrowdFacts): void {

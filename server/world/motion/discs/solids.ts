@@ -1,3 +1,4 @@
+import type { Point } from "../../../../shared/space.js";
 import { lengthOf } from "../../base/geometry.js";
 import { FIXED, WIDEST_MARGIN } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
@@ -6,16 +7,17 @@ import { CROWD } from "./tuning.js";
 const ROUNDING = 1e-9;
 
 /**
- * The share of its velocity that a unit can move before it meets an enemy, or one that holds. Units move one after another, each
+ * The share of a step that a unit can move before it meets an enemy, or one that holds. Units move one after another, each
  * against where the others are by then, so no order of moves can leave two enemies overlapping.
  */
 export function shareClearOfSolids(
   { bodies, neighbours }: Roster<Body>,
   facesSolid: Uint8Array,
   slot: number,
+  step: Point,
 ): number {
-  const { x, y, vx, vy, radius, awareness, layer } = bodies;
-  const length = lengthOf(vx[slot], vy[slot]);
+  const { x, y, radius, awareness, layer } = bodies;
+  const length = lengthOf(step.x, step.y);
   const outrunsAwareness = length > awareness[slot] - radius[slot] + ROUNDING;
   if (length === 0 || !(facesSolid[slot] || outrunsAwareness)) return 1;
   const count = neighbours.near(
@@ -32,7 +34,7 @@ export function shareClearOfSolids(
     const dx = x[other] - x[slot];
     const dy = y[other] - y[slot];
     const reach = (radius[slot] + radius[other]) * (1 - CROWD.restingOverlap / 2);
-    const along = (dx * vx[slot] + dy * vy[slot]) / length;
+    const along = (dx * step.x + dy * step.y) / length;
     const halfChordSquared = reach * reach - (dx * dx + dy * dy - along * along);
     if (along <= 0 || halfChordSquared <= 0) continue;
     const room = along - Math.sqrt(halfChordSquared);

@@ -3,7 +3,7 @@ export const CROWD = {
   /** A walker heeds at most this many of those ahead, the nearest first. Any more are hidden behind them. */
   neighbours: 9,
   /** It looks this many of its radii past where it will be at its next look. */
-  sight: 4,
+  sight: 3,
   /** Seconds between two looks. Between them it holds its course, which is smooth to watch and cheap to sync. */
   lookSeconds: 0.25,
   /** It turns aside for those that it would touch within this many seconds, the more the sooner. */
