@@ -113,21 +113,25 @@ test.each([
   { ring: 3, range: undefined, count: 1 },
   { ring: 3, range: undefined, count: 6 },
   { ring: 6, range: 4, count: 6 },
-])("followers wait by the ring that keeps them from their target: %o", ({ ring, range, count }) => {
-  const { watched, world } = openWorld(60, 40);
-  const target = watched.spawn({ x: 40.5, y: 20.5 });
-  const angles = Array.from({ length: 7 * ring }, (_, index) => (2 * Math.PI * index) / (7 * ring));
-  const guards = angles.map((angle) => ({
-    x: 40.5 + ring * Math.cos(angle),
-    y: 20.5 + ring * Math.sin(angle),
-  }));
-  world.hold([...guards, ...block(31, 18, 1, 5)].map((spot) => watched.spawn(spot)));
-  const pack = watched.spawnMany(count, { x: 10.5, y: 20.5 });
-  world.follow(pack, target, { range });
-  watched.run(400);
-  for (const id of pack) expect(between(watched, id, target)).toBeLessThan(ring + 3);
-  expect(watched.lastMovedAt).toBeLessThan(340);
-});
+  { ring: 3, range: undefined, count: 6, tileLocked: true },
+])(
+  "followers wait by the ring that keeps them from their target: %o",
+  ({ ring, range, count, tileLocked }) => {
+    const { watched, world } = openWorld(60, 40, { tileLocked });
+    const target = watched.spawn({ x: 40.5, y: 20.5 });
+    const angles = Array.from({ length: 7 * ring }, (_, index) => (2 * Math.PI * index) / (7 * ring));
+    const guards = angles.map((angle) => ({
+      x: 40.5 + ring * Math.cos(angle),
+      y: 20.5 + ring * Math.sin(angle),
+    }));
+    world.hold([...guards, ...block(31, 18, 1, 5)].map((spot) => watched.spawn(spot)));
+    const pack = watched.spawnMany(count, { x: 10.5, y: 20.5 });
+    world.follow(pack, target, { range });
+    watched.run(400);
+    for (const id of pack) expect(between(watched, id, target)).toBeLessThan(ring + 3);
+    expect(watched.lastMovedAt).toBeLessThan(340);
+  },
+);
 
 test.each([8, 30, 70])(
   "a follower that waits at a held door soon sees one %i cells away come free",

@@ -60,7 +60,13 @@ export class TileDetours extends Detours {
       }
       if (!localSearch().wasCutOff && scope !== SCOPES[0]) break;
     }
-    this.noteBarred(agent);
+    // A follower that cannot get through still passes what it can, so as to wait by the last unit in its way.
+    const justPast = { ...SCOPES[0], ahead: TILES.glance };
+    const closesUp =
+      this.roster.bodies.target[agent.slot] !== 0 && this.tiles.findWay(agent, path, justPast, isShut);
+    this.spent += localSearch().expanded;
+    if (closesUp && !this.cellsNeeded(agent, path).some(isShut)) this.progress.noteDetour(agent);
+    else this.noteBarred(agent);
   }
 
   /** Those of a walker's next few steps, with the ones that its diagonals pass between and the exit of a link. */
