@@ -77,7 +77,8 @@ export class Crossings {
     const { link } = cursor;
     cursor.crossLink();
     // An exit that is held bars the way as a held door does.
-    if (!this.places.amongFriendsAtExit(agent, cursor.cell) && !profile.grid.blocked[cursor.cell]) {
+    const spot = this.places.atExit(agent, cursor.cell) ?? this.places.amongFriendsAtExit(agent, cursor.cell);
+    if (!spot && !profile.grid.blocked[cursor.cell]) {
       facts.obstructed.push(agent.id);
       return;
     }
