@@ -186,6 +186,19 @@ describe("prediction is exact", () => {
     if (tileLocked) expect([frames.at(-1).x % 1, frames.at(-1).y % 1]).toEqual([0.5, 0.5]);
   });
 
+  test("on tiles, a hero that pushes its follower along a corridor is never drawn going back", async () => {
+    const map = Grid.from(16, 3, (x, y) => x > 2 && y !== 1);
+    const { nav, world, play, spawn } = await slowGame({ map, tileLocked: true });
+    const { id, unit, frames } = await spawn({ x: 15.5, y: 1.5 });
+    world.follow([world.spawn({ x: 14.5, y: 1.5 })], id);
+    await play(1000);
+    nav.steer(id, WEST);
+    await play(7000);
+    expect(world.unit(id).x).toBe(0.5);
+    expect(distance(unit, world.unit(id))).toBeLessThan(0.001);
+    expect(frames.filter(({ x }, index) => x > (frames[index - 1]?.x ?? x) + 0.001)).toEqual([]);
+  });
+
   test("when the server's ticks run a tenth slow, as the client slows down to match", async () => {
     const game = await slowGame({ map: new Grid(200, 3) }, { serverTickMs: 55 });
     const { id } = await game.spawn({ x: 1.5, y: 1.5 });

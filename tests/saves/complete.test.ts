@@ -9,12 +9,14 @@ import { Game, seeds } from "./game.js";
 const NOT_STATE: Record<string, string> = {
   // Scratch.
   ...Object.fromEntries(
-    "Anticipation BroadPhase Constraints Contacts Cursor Rows Raycast Smoothing"
+    "Anticipation Board BroadPhase Constraints Contacts Cursor LocalField Priorities Rows Raycast Smoothing"
       .split(" ")
       .map((name) => [name, "*"]),
   ),
   Detours: "spent",
   TileDetours: "spent",
+  Choices: "looker teamBudgets",
+  RightOfWay: "byLink lettingOut leaders grants",
   Integration: "step",
   Postings: "full",
   // Caches, and numberings of the world's own.

@@ -287,7 +287,7 @@ test("whatever happens, no cell is shared, each order has one outcome, and all c
   fc.assert(property, { seed: 1, numRuns: 25, endOnFailure: true });
 });
 
-test.each([4])("when a unit holds the end of a link in column %i, a walker takes the other link", (x) => {
+test.each([4, 6])("when a unit holds the end of a link in column %i, a walker still gets across", (x) => {
   const scene = TileWorld.drawn(Array(5).fill(".....#.....").join("/"));
   for (const y of [1, 3]) scene.grid.link({ x: 4, y }, { x: 6, y });
   scene.world.hold([scene.at(x, 1)]);

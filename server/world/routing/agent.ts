@@ -23,6 +23,8 @@ export interface Agent extends Body {
   /** In a tile-locked world: the cells that it is between, and what it means to do next. */
   step: { from: number; to: number } | undefined;
   intent: Intent | undefined;
+  /** If its last move ended at its goal: when. */
+  readonly rest: { readonly tick: number } | undefined;
 }
 
 /** The cells beside a walker that get it on, and those that do not, each with the best first. */
@@ -31,7 +33,7 @@ export interface Ranking {
   astray: number[];
 }
 
-/** What a walker on tiles brings to the contest for cells. Its lists are replaced, never changed. */
+/** What a walker on tiles brings to the contest for cells. Its parts are replaced, never changed. */
 export interface Intent {
   /** The tick on which it would have arrived, had it been alone. The earlier has the right of way. */
   due: number;
@@ -41,8 +43,8 @@ export interface Intent {
   choices: Ranking | undefined;
   /** Whether its last step lost it ground. */
   isAstray: boolean;
-  /** The id of the unit that it lets out of a dead end, or 0. */
-  letsOut: number;
+  /** The unit that it lets out of a dead end, and the cell that this was in. */
+  letsOut: { id: number; cell: number } | undefined;
 }
 
 /** What is known of a walker that other units have slowed. */

@@ -32,8 +32,8 @@ export const newBudgets = () => ({
   gatherings: new Budget(8000),
   /** Spots looked at for followers' posts. */
   posts: new Budget(4000),
-  /** Walkers on tiles, and the cells that they search for ways through a crowd. The rest only glance ahead. */
-  tileChoices: new Budget(6000),
+  /** Cells that walkers on tiles search for ways through a crowd. Each one's glance ahead is paid for first. */
+  tileChoices: new Budget(15_000),
   /** Outcomes of queued orders that were thrown away. A stop for an army may end 64 for each unit. */
   droppedOrders: new Budget(10_000),
 });

@@ -2,7 +2,7 @@ import { lengthOf } from "../../base/geometry.js";
 import type { Roster } from "../../bodies/roster.js";
 import type { Agent } from "../../routing/agent.js";
 import { CellTable } from "./cell-table.js";
-import { sidesOf } from "./occupancy.js";
+import { sideOf } from "./occupancy.js";
 
 /** Keeps rounding from bringing two units into one cell. */
 const MARGIN = 1e-5;
@@ -87,9 +87,10 @@ export class Board {
     const layer = this.roster.bodies.layer[slot];
     const passer = passers.get(to, layer);
     if (occupants.get(to, layer) >= 0 || (passer >= 0 && this.origins[passer] !== to)) return false;
-    for (const side of sidesOf(this.anchors[slot], to, this.width))
-      if (occupants.get(side, layer) >= 0 || passers.get(side, layer) >= 0) return false;
-    return true;
+    const from = this.anchors[slot];
+    const side = sideOf(from, to, this.width);
+    const isEmpty = (cell: number): boolean => occupants.get(cell, layer) < 0 && passers.get(cell, layer) < 0;
+    return side < 0 || (isEmpty(side) && isEmpty(from + to - side));
   }
 
   /** The unit that is still leaving the cell which this one is stepping to. */
@@ -130,7 +131,10 @@ export class Board {
     this.occupants.set(to, layer, value);
     if (from === to) return;
     this.passers.set(from, layer, value);
-    for (const side of sidesOf(from, to, this.width)) this.passers.set(side, layer, value);
+    const side = sideOf(from, to, this.width);
+    if (side < 0) return;
+    this.passers.set(side, layer, value);
+    this.passers.set(from + to - side, layer, value);
   }
 
   private known(slot: number, other: number): number {

@@ -60,8 +60,8 @@ export class Choices implements Traffic {
       return undefined;
     }
     const { remaining, topStride } = this.parts.roster.bodies;
-    const due = this.parts.clock.tick + remaining[slot] / topStride[slot];
-    agent.intent ??= { due, next, choices: undefined, isAstray: false, letsOut: 0 };
+    const due = this.parts.clock.tick + (remaining[slot] / topStride[slot] || 0);
+    agent.intent ??= { due, next, choices: undefined, isAstray: false, letsOut: undefined };
     // A diagonal that the grid does not have becomes two straight steps.
     const [side] =
       next >= 0 && profile.grid.directions === 4 ? sidesOf(anchor, next, profile.grid.width) : [];
@@ -88,12 +88,12 @@ export class Choices implements Traffic {
     const cells = navigator.cellsAhead(agent, budget.isSpent ? TILES.glance : TILES.ahead);
     const [first] = cells;
     this.looker = agent.slot;
-    // It plans only up to a unit that is there to stay. A way round that may be long, and must be remembered under fog.
+    // It plans only as far as a unit that is there to stay. `TileDetours` finds the way round that, which may be long.
     const barredAt = cells.findIndex((cell) => this.isBarredForGood(cell));
     if (barredAt >= 0) cells.length = barredAt;
     const goal = cells.at(-1) ?? anchor;
     const isFound = goal !== anchor && field.fill(grid, anchor, goal, this);
-    budget.spend(field.expanded);
+    if (goal !== anchor) budget.spend(field.expanded);
     if (!path || !isFound) {
       facts.obstructed.push(agent.id);
       const onward = first === undefined ? [] : [first];
@@ -113,9 +113,9 @@ export class Choices implements Traffic {
       .sort((a, b) => a.loss - b.loss || 0);
     intent.next = next;
     intent.choices = { onward: [next], astray: [] };
-    // A step is better than standing if it loses less than a step away and the step back.
+    // A step is better than standing if it leaves less to go, which it does if it loses less than a step.
     for (const { cell, loss } of others)
-      if (cell !== next) intent.choices[loss < 2 ? "onward" : "astray"].push(cell);
+      if (cell !== next) intent.choices[loss < 1 ? "onward" : "astray"].push(cell);
     return intent.choices;
   }
 
@@ -187,7 +187,7 @@ export class Choices implements Traffic {
     const other = board.occupantOf(looker, cell);
     if (other >= 0 && board.isStepping(other)) return 0;
     if (this.detours.isBarredAt(looker, cell, other)) return Infinity;
-    return other < 0 ? 0 : TILES.meetingSteps;
+    return other >= 0 && board.wishes[other] < 0 ? TILES.idleSteps : 0;
   }
 
   flowAt(cell: number): number {

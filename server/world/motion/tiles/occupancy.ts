@@ -1,14 +1,17 @@
 import type { Roster } from "../../bodies/roster.js";
 import type { Agent } from "../../routing/agent.js";
 
-const NONE: readonly number[] = [];
-
 const isBetween = (value: number, a: number, b: number): boolean => (value - a) * (value - b) <= 0;
 
-/** The two cells that a diagonal step passes between; none for a straight one. */
-export function sidesOf(from: number, to: number, width: number): readonly number[] {
+/** Of the two cells that a diagonal step passes between, one; the other is `from + to` less that. -1 for a straight step. */
+export function sideOf(from: number, to: number, width: number): number {
   const across = (to % width) - (from % width);
-  return across === 0 || from + across === to ? NONE : [from + across, to - across];
+  return across === 0 || from + across === to ? -1 : from + across;
+}
+
+export function sidesOf(from: number, to: number, width: number): number[] {
+  const side = sideOf(from, to, width);
+  return side < 0 ? [] : [side, from + to - side];
 }
 
 /**

@@ -16,14 +16,14 @@ export class Priorities {
   constructor(private readonly roster: Roster<Agent>) {}
 
   enter(agent: Agent): void {
-    const { target } = this.roster.bodies;
+    const { target, stride } = this.roster.bodies;
     const { slot, steering, intent } = agent;
     if (this.ranks.length < target.length) {
       this.ranks = new Uint8Array(target.length);
       this.dues = new Float64Array(target.length);
       this.isEntered = new Uint8Array(target.length);
     }
-    this.ranks[slot] = steering ? 0 : isBarred(agent) ? 3 : target[slot] === 0 ? 1 : 2;
+    this.ranks[slot] = steering ? 0 : isBarred(agent) || stride[slot] === 0 ? 3 : target[slot] === 0 ? 1 : 2;
     this.dues[slot] = intent?.due ?? 0;
     this.isEntered[slot] = 1;
   }

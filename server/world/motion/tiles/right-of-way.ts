@@ -9,7 +9,7 @@ import { holdUpOf, PROGRESS } from "../../routing/progress.js";
 import type { MotionParts } from "../motion.js";
 import type { Board } from "./board.js";
 import type { Choices, Facts } from "./choices.js";
-import { sidesOf } from "./occupancy.js";
+import { sideOf } from "./occupancy.js";
 import { Priorities } from "./priorities.js";
 import { mayPush } from "./tile-detours.js";
 import { TILES } from "./tuning.js";
@@ -62,21 +62,33 @@ export class RightOfWay {
       const agent = inSlot[slot];
       if (mode[slot] === WALKING ? this.choices.intentOf(agent, facts) : isSteered(agent)) {
         priorities.enter(agent);
-        this.choices.budgetOf(agent).spend(1);
+        this.choices.budgetOf(agent).spend(TILES.glance);
       }
       if (mode[slot] !== WALKING) agent.intent = undefined;
       board.add(agent);
       if (agent.intent?.letsOut) this.lettingOut.add(slot);
     }
-    for (const leader of priorities.take())
-      if (this.leaders[leader] < 0)
-        this.takeTurn({ leader, facts, depth: 0, way: undefined, kept: undefined, metTraffic: false });
+    const turn: Turn = { leader: -1, facts, depth: 0, way: undefined, kept: undefined, metTraffic: false };
+    for (const leader of priorities.take()) {
+      turn.leader = leader;
+      turn.way = undefined;
+      turn.metTraffic = false;
+      if (this.leaders[leader] < 0) this.takeTurn(turn);
+    }
   }
 
   /** The unit that must move before this one can, or -1. */
   aheadOf(slot: number): number {
     const leaver = this.board.leaverAheadOf(slot);
     return leaver >= 0 || this.grants[slot] < 0 ? leaver : this.board.occupantOf(slot, this.grants[slot]);
+  }
+
+  /** Whether a walker stands with a next cell in mind, and has been granted none. */
+  isWaiting(slot: number): boolean {
+    const { board } = this;
+    return (
+      this.grants[slot] < 0 && board.wishes[slot] >= 0 && !board.isStepping(slot) && !this.byLink.has(slot)
+    );
   }
 
   hasChosen(slot: number): boolean {
@@ -96,12 +108,14 @@ export class RightOfWay {
   private takeTurn(turn: Turn): void {
     const { leader } = turn;
     const { inSlot } = this.parts.roster;
-    if (this.lettingOut.has(leader)) this.letOut(turn, inSlot[leader].intent as Intent);
+    if (this.lettingOut.size > 0 && this.lettingOut.has(leader))
+      this.letOut(turn, inSlot[leader].intent as Intent);
     if (this.leaders[leader] >= 0 || this.choose(leader, -1, turn) || turn.metTraffic) return;
     const { intent } = inSlot[leader];
     if (!intent) return;
     const other = this.board.occupantOf(leader, this.board.wishes[leader]);
-    if (other >= 0 && this.leaders[other] === leader) intent.letsOut ||= this.parts.roster.bodies.id[other];
+    if (other >= 0 && this.leaders[other] === leader)
+      intent.letsOut ??= { id: inSlot[other].id, cell: this.board.anchors[other] };
   }
 
   /**
@@ -112,15 +126,16 @@ export class RightOfWay {
     const { roster, clock } = this.parts;
     const { anchors } = this.board;
     const { leader } = turn;
-    const other = roster.byId.get(intent.letsOut);
+    const { id, cell } = intent.letsOut as NonNullable<Intent["letsOut"]>;
+    const other = roster.byId.get(id);
     const way = this.wayOf(turn);
     const index = other ? way.indexOf(anchors[other.slot]) : -1;
-    if (!other || index < 0 || !mayPush(roster.bodies, leader, other.slot)) intent.letsOut = 0;
+    if (!other || index < 0 || !mayPush(roster.bodies, leader, other.slot)) intent.letsOut = undefined;
     else if (this.leaders[other.slot] < 0) {
       const { slot } = other;
-      const kept = [anchors[leader], ...way];
+      const kept = [anchors[leader], ...way, cell];
       this.begin(slot, turn);
-      // To step aside is no use if that pushes another onto the way.
+      // To step aside is no use if that fills the way, or the dead end, again.
       const aside = this.firstOf(this.choices.ofIdle(other, leader, way), slot, { ...turn, kept });
       this.end(slot, aside >= 0 ? aside : this.firstOf([kept[index]], slot, turn));
       if (other.step) holdUpOf(roster.inSlot[leader]).queueMovedAt = clock.tick;
@@ -174,12 +189,11 @@ export class RightOfWay {
       const { onward, astray } = choices.ofWalker(agent, intent, turn.facts);
       const cell = this.firstOf(onward, slot, turn);
       if (cell >= 0 || pusher < 0) return cell;
-      // A walker that only waits its turn keeps its place, unless that has held the leader up for long.
-      if (
-        onward.includes(board.anchors[pusher]) ||
-        roster.bodies.mode[turn.leader] !== WALKING ||
-        this.isHeldUp(turn.leader)
-      ) {
+      // A walker that only waits its turn keeps its place, until that has cost the leader a step's time.
+      const { mode, stalledTicks, stride } = roster.bodies;
+      const { leader } = turn;
+      const waitsItsTurn = !onward.includes(board.anchors[pusher]) && !this.priorities.isLast(slot);
+      if (!waitsItsTurn || mode[leader] !== WALKING || stalledTicks[leader] * stride[leader] >= 1) {
         const way = this.wayOf(turn);
         const offWayFirst = astray.toSorted((a, b) => Number(way.includes(a)) - Number(way.includes(b)));
         return this.firstOf(offWayFirst, slot, turn);
@@ -208,13 +222,19 @@ export class RightOfWay {
       return false;
     }
     // A diagonal step needs the two cells that it passes between, and pushes nobody out of those.
-    for (const side of sidesOf(board.anchors[slot], cell, this.parts.grid.width))
-      if (!board.isFree(slot, side)) return false;
+    const from = board.anchors[slot];
+    const side = sideOf(from, cell, this.parts.grid.width);
+    if (side >= 0 && !(board.isFree(slot, side) && board.isFree(slot, from + cell - side))) return false;
     if (other < 0 || leaders[other] >= 0) return true;
     turn.metTraffic ||= bodies.mode[other] > WALKING || turn.depth === TILES.farthest;
     if (turn.depth === TILES.farthest || !mayPush(bodies, slot, other) || bodies.areEnemies(leader, other))
       return false;
     if (this.priorities.isLast(leader)) return false;
+    // The step in which a move ends leaves the unit on its goal.
+    const hasJustArrived =
+      bodies.mode[other] < WALKING && this.parts.roster.inSlot[other].rest?.tick === this.parts.clock.tick;
+    turn.metTraffic ||= hasJustArrived;
+    if (hasJustArrived) return false;
     this.shareHeadway(other, leader);
     turn.depth++;
     const hasLeft = this.choose(other, slot, turn);

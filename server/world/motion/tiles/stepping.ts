@@ -1,25 +1,22 @@
 // Movement in a tile-locked world, in place of the crowd. `RightOfWay` grants each unit its next cell. A unit starts
-// a step only into cells that nobody holds, and finishes every step that it starts, whatever it is told meanwhile.
-// So units never overlap, whatever their speeds.
+// a step only into a cell that is free or being left, keeps its distance there, and finishes every step that it
+// starts, whatever it is told meanwhile. So units never overlap, whatever their speeds.
 import type { Point } from "../../../../shared/space.js";
 import { chooseTileStep } from "../../../../shared/steer.js";
 import { distance, lengthOf } from "../../base/geometry.js";
 import { WALKING } from "../../bodies/bodies.js";
-import type { CrowdFacts } from "../../bodies/facts.js";
-import type { Agent, RoutingFacts } from "../../routing/agent.js";
+import type { Agent } from "../../routing/agent.js";
 import { isLegalStep, type Path } from "../../routing/path.js";
 import { noteHeadway } from "../../routing/progress.js";
 import type { MotionParts } from "../motion.js";
 import type { Board } from "./board.js";
-import type { Choices } from "./choices.js";
+import type { Choices, Facts } from "./choices.js";
 import type { Occupancy } from "./occupancy.js";
 import type { RightOfWay } from "./right-of-way.js";
 import { forgetChoices, type TileNavigator } from "./tile-navigator.js";
 import { TILES } from "./tuning.js";
 
 const ROUNDING = 1e-6;
-
-type Facts = CrowdFacts & RoutingFacts;
 
 export class Stepping {
   constructor(
@@ -53,9 +50,14 @@ export class Stepping {
   private update(slot: number, facts: Facts): void {
     const { bodies, inSlot, moves } = this.parts.roster;
     const agent = inSlot[slot];
-    this.move(agent, facts);
-    if (agent.knockback) this.countDown(agent, agent.knockback, facts);
-    else if (agent.path && bodies.mode[slot] === WALKING) this.review(agent, agent.path, facts);
+    bodies.vx[slot] = bodies.vy[slot] = 0;
+    // Much of a crowd waits, and this spares a fetch of each one's record from memory.
+    if (this.rightOfWay.isWaiting(slot)) noteHeadway(bodies, slot, 0);
+    else {
+      this.move(agent, facts);
+      if (agent.knockback) this.countDown(agent, agent.knockback, facts);
+      else if (agent.path && bodies.mode[slot] === WALKING) this.review(agent, agent.path, facts);
+    }
     moves.add(slot);
   }
 
@@ -66,7 +68,6 @@ export class Stepping {
     const { board } = this;
     const { width } = this.parts.grid;
     const { x, y, vx, vy } = bodies;
-    vx[slot] = vy[slot] = 0;
     for (let left = this.paceOf(agent); left > ROUNDING; ) {
       if (!agent.step) this.startStep(agent, facts);
       const { step } = agent;
@@ -210,7 +211,8 @@ export class Stepping {
     const { x, y, aimX, aimY, beyond, remaining } = bodies;
     remaining[slot] = lengthOf(aimX[slot] - x[slot], aimY[slot] - y[slot]) + beyond[slot];
     const moved = lengthOf(bodies.vx[slot], bodies.vy[slot]);
-    noteHeadway(bodies, slot, agent.intent?.isAstray ? -moved : moved);
+    // Ground lost is not set against ground gained, so that going to and fro uses a journey up.
+    noteHeadway(bodies, slot, agent.intent?.isAstray ? 0 : moved);
     if (agent.step || beyond[slot] > 0 || !navigator.isAtEnd(agent, path)) return;
     bodies.vx[slot] = bodies.vy[slot] = 0;
     agent.intent = undefined;

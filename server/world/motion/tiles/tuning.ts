@@ -5,8 +5,10 @@ export const TILES = {
   glance: 3,
   /** Cells that a unit may be from a new route and still join it, and the most units that one push moves. */
   farthest: 64,
-  /** Steps that it costs to meet a unit that stands, or crosses the way. An oncoming one costs double, which forms lanes. */
-  meetingSteps: 0.75,
+  /** Steps that it costs to meet a walker that crosses the way. An oncoming one costs double, which forms lanes. */
+  meetingSteps: 1.25,
+  /** Steps that it costs to push an idle unit aside: little, but enough to prefer a free way of the same length. */
+  idleSteps: 0.6,
   /** Cells a second, for a unit that loses its speed between two cells. */
   finishingSpeed: 5,
 };
