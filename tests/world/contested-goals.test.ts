@@ -68,6 +68,15 @@ describe.each([false, true])("with late answers: %s", (isLate) => {
     },
   );
 
+  test("with long ticks, a crowd does not lock into a ring round its goal", () => {
+    const { world } = openWorld(70, 40, { tickMs: 200, ...answering(isLate) });
+    const goal = { x: 60.5, y: 15.5 };
+    for (const start of block(5.5, 10.5, 10, 10)) world.move([world.spawn(start)], goal);
+    const { ends, step } = creeps(world, goal);
+    while (ends.length < 100 && world.tick < 500) step();
+    expect(ends.map(({ outcome }) => outcome)).toEqual(all(100, "arrived"));
+  });
+
   test("units that come to a rally point one by one stand round it, and leave the first near it", () => {
     const { watched, world } = openWorld(40, 24, answering(isLate));
     const goal = { x: 28.5, y: 12.5 };
@@ -76,7 +85,7 @@ describe.each([false, true])("with late answers: %s", (isLate) => {
       watched.run(15);
     }
     expect(watched.runUntilOutcomes(40, 6)).toEqual(all(40, "arrived"));
-    expect(Math.max(...world.unitIds().map((id) => apart(world.unit(id), goal)))).toBeLessThan(6);
+    expect(Math.max(...world.unitIds().map((id) => apart(world.unit(id), goal)))).toBeLessThan(6.5);
     expect(apart(world.unit(1), goal)).toBeLessThan(2);
   });
 

@@ -1,30 +1,20 @@
 import { describe, expect, test } from "vitest";
-import { Grid, type Point, World } from "../../server/index.js";
+import { Grid, World } from "../../server/index.js";
 import { block } from "../simulation/scenes.js";
 import { ManualPool } from "../support/manual-pool.js";
 import { all } from "../support/scene.js";
 import { apart, WatchedWorld } from "../support/watched-world.js";
-
-const SHAPES = ["keep", "box", "line", "column"] as const;
+import { extent, SHAPES, shapeOf, strain } from "./marches.js";
 
 function army(grid: Grid, options = {}, speeds = [2, 3, 5]) {
   const watched = new WatchedWorld(grid, options);
   const ids = block(16, 22, 4, 6, 1.3).map((start, index) =>
     watched.spawn({ ...start, speed: speeds[index % 3] }),
   );
-  /** Each unit's offset from the middle of them all. */
-  const shape = () => {
-    const units = ids.map((id) => watched.world.unit(id));
-    const middle = (axis) => units.reduce((sum, unit) => sum + unit[axis], 0) / units.length;
-    return units.map(({ x, y }) => ({ x: x - middle("x"), y: y - middle("y") }));
-  };
+  const shape = () => shapeOf(watched, ids);
   const rearmost = () => Math.min(...ids.map((id) => watched.world.unit(id).x));
   return { watched, world: watched.world, ids, shape, rearmost };
 }
-
-const strain = (a: Point[], b: Point[]) => Math.max(...a.map((point, index) => apart(point, b[index])));
-const extent = (points: Point[], axis) =>
-  Math.max(...points.map((point) => point[axis])) - Math.min(...points.map((point) => point[axis]));
 
 describe.each(SHAPES)("%s", (formation) => {
   test("holds on open ground at the pace of the slowest, and stands so at the goal", () => {

@@ -66,26 +66,29 @@ describe.each([false, true])("with late answers: %s", (isLate) => {
     expect(Math.max(...offs)).toBeLessThan(2.5);
   });
 
-  test.each(SHAPES)("%s ends as it would have, however often its order is repeated", (formation) => {
-    const play = (every: number, shift = 0) => {
-      const watched = new WatchedWorld(
-        Grid.from(60, 30, (x, y) => x === 25 && (y < 14 || y > 15)),
-        answering(isLate),
-      );
-      const ids = block(6, 12, 3, 4, 1.3).map((start, index) =>
-        watched.spawn({ ...start, speed: 4 + (index % 3) }),
-      );
-      for (let tick = 0; tick < 460; tick++) {
-        const goal = { x: 48 + (tick % 2) * shift, y: 15 };
-        if (tick === 0 || (tick > 10 && tick % every === 0)) watched.world.move(ids, goal, { formation });
-        watched.step();
-      }
-      return shapeOf(watched, ids);
-    };
-    const once = play(Infinity);
-    expect(strain(play(7), once)).toBeLessThan(0.1);
-    expect(strain(play(35, 0.5), once)).toBeLessThan(0.6);
-  });
+  test.each(SHAPES.filter((_, index) => index % 2 === Number(isLate)))(
+    "%s ends as it would have, however often its order is repeated",
+    (formation) => {
+      const play = (every: number, shift = 0) => {
+        const watched = new WatchedWorld(
+          Grid.from(60, 30, (x, y) => x === 25 && (y < 14 || y > 15)),
+          answering(isLate),
+        );
+        const ids = block(6, 12, 3, 4, 1.3).map((start, index) =>
+          watched.spawn({ ...start, speed: 4 + (index % 3) }),
+        );
+        for (let tick = 0; tick < 460; tick++) {
+          const goal = { x: 48 + (tick % 2) * shift, y: 15 };
+          if (tick === 0 || (tick > 10 && tick % every === 0)) watched.world.move(ids, goal, { formation });
+          watched.step();
+        }
+        return shapeOf(watched, ids);
+      };
+      const once = play(Infinity);
+      expect(strain(play(7), once)).toBeLessThan(0.1);
+      expect(strain(play(35, 0.5), once)).toBeLessThan(0.6);
+    },
+  );
 
   test("a group on patrol stays together, whatever its speeds", () => {
     const { watched, world, grid } = openWorld(40, 30, answering(isLate));

@@ -109,7 +109,9 @@ export class Marching {
       : wasFormed && this.pointInSight(march, member, stationOf(march, offset, later));
     if (!waypoint || !this.walkTo(member, waypoint)) return false;
     const lag = distance(position, aim) - distance(spot, aim);
-    let pace = Math.max(0, march.pace + lag / leadTicks);
+    // Waiting does not keep it from stepping across into its lane.
+    const across = distance(position, aim) - march.slowest * leadTicks;
+    let pace = Math.max(0, march.pace + lag / leadTicks, across / leadTicks);
     // Nobody waits in narrows, where it would keep out those that it waits for.
     if (pace < march.slowest && isNarrow(march, member, station + ahead)) pace = march.slowest;
     // It would halt on its aim, so it stops short.
@@ -123,7 +125,7 @@ export class Marching {
 
   private isHindered({ slot }: Member, pace: number): boolean {
     const { vx, vy, stride } = this.roster.bodies;
-    return lengthOf(vx[slot], vy[slot]) < PROGRESS.slowShare * Math.min(pace, stride[slot]);
+    return lengthOf(vx[slot], vy[slot]) <= PROGRESS.slowShare * Math.min(pace, stride[slot]);
   }
 
   /** Those that look seldom lag more between looks, and a leader that heeded all of it would stop and start. */

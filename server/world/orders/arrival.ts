@@ -5,6 +5,7 @@ import type { Point } from "../../../shared/space.js";
 import { directionOf, distance, pointTowards, rotate } from "../base/geometry.js";
 import type { Group } from "../formation/groups.js";
 import { isOpenWay } from "../formation/march.js";
+import { FORMATION } from "../formation/tuning.js";
 import { isInZone, type Zone } from "../places/zone.js";
 import { PROGRESS } from "../routing/progress.js";
 import type { OrderParts } from "./kind.js";
@@ -102,44 +103,46 @@ export class Arrival {
 
   /** The outcome for a slow walker, if it is others that keep it from a point and it is as near as they allow. */
   amongOthers(unit: Unit, order: MoveOrder, point: Point, isFound: boolean): Outcome | undefined {
-    const { progress, gatherings } = this.parts;
+    const { progress, gatherings, senses } = this.parts;
     if (this.isInZone(unit, order)) return progress.isHeldUp(unit) ? "arrived" : undefined;
-    const isHeldUp =
-      progress.secondsStalled(unit) >=
-      (order.type === "approach" ? PROGRESS.deadlockSeconds : PROGRESS.heldUpSeconds);
     const hasRoomInZone = isFound && zoneOf(order, unit) && (!unit.reservation || gatherings.hasSpot(unit));
     if (hasRoomInZone || !this.touches(unit, () => true)) return undefined;
-    // A formation's member presses on to its place, and a unit that approaches into range, while they can.
-    const isPressing = order.group.march || order.type === "approach";
-    const outcome = isHeldUp || !isPressing ? this.besidePile(unit, order, point) : undefined;
+    // A free place in a formation, or at a building, is worth pressing on for until even squeezing through has failed.
+    const hasPlace =
+      order.group.march && !senses.anyAt(unit, point, 0, (other) => this.hasStayed(other, order));
+    const isPressing = (hasPlace || order.type === "approach") && !this.isHeld(unit, point);
+    if (isPressing && progress.secondsStalled(unit) < PROGRESS.deadlockSeconds + PROGRESS.heldUpSeconds)
+      return undefined;
     // Round a bend, a pile is not in line with its point.
     const isBehindFellow =
-      isHeldUp &&
+      progress.isHeldUp(unit) &&
       (!unit.reservation || gatherings.isAmongFellows(unit)) &&
       this.touches(unit, (other) => this.hasStayed(other, order));
-    if (!outcome && !isBehindFellow) return undefined;
-    return order.type === "approach" ? "partial" : (outcome ?? "arrived");
+    const outcome = this.besidePile(unit, order, point) ?? (isBehindFellow ? "arrived" : undefined);
+    return outcome && order.type === "approach" ? "partial" : outcome;
   }
 
   /** The outcome for a unit that is on a point, or beside it or the pile on it. */
   besidePile(unit: Unit, order: MoveOrder, point: Point): Outcome | undefined {
-    const { senses, motion } = this.parts;
+    const { senses, motion, progress } = this.parts;
     const room = motion.roomOf(unit);
     const position = senses.positionOf(unit);
     const away = distance(position, point);
     if (unit.path && senses.remainingOf(unit) > 2 * away + this.nearFor(unit)) return undefined;
+    // Discs that press on one point can lock into a ring round it.
+    const isLocked = !motion.centresOnly && progress.secondsStalled(unit) >= PROGRESS.deadlockSeconds;
     const isBeside =
-      away <= room ||
+      away <= (isLocked ? 2 * room : room) ||
       (this.touches(unit, (other) => this.isOfPile(unit, order, other)) &&
         away < Math.max(room, this.depthOfPile(unit, order, point, position, away)) + room);
     if (!isBeside) return undefined;
-    const isHeld = senses.anyAt(unit, point, room, (other) => senses.isImmovable(unit, other));
-    if (!isHeld || unit.reservation?.spot || unit.queue[0]?.type === "move") return "arrived";
+    if (!this.isHeld(unit, point) || unit.reservation?.spot || unit.queue[0]?.type === "move")
+      return "arrived";
     return order.partial ? "partial" : undefined;
   }
 
   /**
-   * Where a unit on its own should stop: on its point, unless others rest there. Then, once they are just ahead, it
+   * Where a unit on its own should stop: on its point, unless others rest there. Then, once they are in sight, it
    * is where their pile is thinnest. Until that, and while it is on its way there, there is nothing to change.
    */
   endFor(unit: Unit, order: MoveOrder, point: Point): Point | undefined {
@@ -151,25 +154,38 @@ export class Arrival {
     const position = senses.positionOf(unit);
     const away = distance(position, point);
     const isEndFree = distance(path.end, point) > 0 && !senses.anyAt(unit, path.end, room, isFellow);
-    if (!senses.anyAt(unit, position, this.nearFor(unit), isFellow)) return undefined;
+    if (!senses.anyAt(unit, position, this.nearFor(unit) + FORMATION.near, isFellow)) return undefined;
     const isBeside = this.besidePile(unit, order, point) !== undefined;
     if (isEndFree && !isBeside) return undefined;
     let best = isBeside ? position : undefined;
     let least = isBeside ? away * ARRIVAL.roundness : away;
-    for (const eighths of [0, 1, -1, 2, -2]) {
-      const turn = directionOf((eighths * Math.PI) / 4);
-      const { x, y } = rotate({ x: position.x - point.x, y: position.y - point.y }, turn);
-      const towards = { x: point.x + x, y: point.y + y };
-      const depth = this.depthOfPile(unit, order, point, towards, least);
+    const bearing = (eighths: number): Point => {
+      const { x, y } = rotate(
+        { x: position.x - point.x, y: position.y - point.y },
+        directionOf((eighths * Math.PI) / 4),
+      );
+      return { x: point.x + x, y: point.y + y };
+    };
+    const spotAt = (towards: Point, depth: number): Point | undefined => {
       const edge = pointTowards(point, towards, depth);
       const cell = profile.cellAt(edge.x, edge.y);
-      if (depth >= least || cell < 0 || profile.grid.blocked[cell]) continue;
-      const spot = places.endOfRoute(unit, cell, edge);
-      if (!isOpenWay(unit, point, spot) || senses.anyAt(unit, spot, room, isFellow)) continue;
-      best = spot;
-      least = depth - room;
+      const spot = cell < 0 || profile.grid.blocked[cell] ? undefined : places.endOfRoute(unit, cell, edge);
+      return spot && isOpenWay(unit, point, spot) && !senses.anyAt(unit, spot, room, isFellow)
+        ? spot
+        : undefined;
+    };
+    let turn = 0;
+    for (const eighths of [0, 1, -1, 2, -2, 3, -3, 4]) {
+      const depth = this.depthOfPile(unit, order, point, bearing(eighths), least);
+      const spot = depth < least ? spotAt(bearing(eighths), depth) : undefined;
+      if (!spot) continue;
+      [best, least, turn] = [spot, depth - room, eighths];
     }
-    return best;
+    if (Math.abs(turn) <= 1) return best;
+    // It goes round the pile, an eighth at a time.
+    const next = bearing(Math.sign(turn));
+    const depth = this.depthOfPile(unit, order, point, next, away + this.nearFor(unit));
+    return spotAt(next, Math.max(depth + room, away * Math.SQRT1_2)) ?? (isBeside ? position : undefined);
   }
 
   /** How far from a point, in one direction, a unit first has room beyond those that stand on it; `most` at most. */
@@ -183,6 +199,11 @@ export class Arrival {
     for (let at = 0; depth < most && at <= depth + hole; at += room)
       if (senses.anyAt(unit, pointTowards(point, towards, at), room, isOfPile)) depth = at + room;
     return depth;
+  }
+
+  private isHeld(unit: Unit, point: Point): boolean {
+    const { senses, motion } = this.parts;
+    return senses.anyAt(unit, point, motion.roomOf(unit), (other) => senses.isImmovable(unit, other));
   }
 
   private isOfPile(unit: Unit, order: MoveOrder, other: Unit): boolean {

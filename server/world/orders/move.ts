@@ -136,12 +136,14 @@ export class Move extends Traveller<MoveTask> {
     const { point, order } = task;
     if (this.isAdrift(unit, task)) return undefined;
     if (task.status !== "found") return this.endShort(unit, task);
-    const { gatherings, senses } = this.parts;
+    const { gatherings, senses, navigator } = this.parts;
     if (order.group.march && !unit.reservation?.spot && gatherings.hasSpot(unit)) return undefined;
     const target = order.group.march ? unit.reservation?.spot : unit.reservation ? undefined : point;
     if (!target || zoneOf(order, unit) || distance(senses.positionOf(unit), target) <= unit.radius)
       return "arrived";
-    return this.arrival.besidePile(unit, order, target) ?? this.pathLost(unit, task);
+    const outcome = this.arrival.besidePile(unit, order, target);
+    if (outcome || (!unit.reservation && navigator.walkDirectly(unit, target))) return outcome;
+    return this.pathLost(unit, task);
   }
 
   override slow(unit: Unit, task: MoveTask): Ending {
