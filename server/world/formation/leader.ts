@@ -7,7 +7,7 @@ import type { Roster } from "../bodies/roster.js";
 import { finalRoute, type Path } from "../routing/path.js";
 import { Smoothing } from "../routing/smoothing.js";
 import { stoppingSpot } from "../terrain/fit.js";
-import { facingOnLine, isOpenWay, lengthOfLine, type March, pointOnLine } from "./march.js";
+import { facingOnLine, isNarrow, isOpenWay, lengthOfLine, type March, pointOnLine } from "./march.js";
 import type { Member } from "./member.js";
 import { keptOffsets, rankedOffsets, slowestInside } from "./shapes.js";
 import { FORMATION } from "./tuning.js";
@@ -76,7 +76,7 @@ export class Leader {
     if (march.line.length === 0 && clock.tick >= march.planAt) this.plan(march, member.group);
     if (march.line.length === 0) return;
     // Until the ground has room for the shape, waiting would not bring it back.
-    const least = march.isFolded ? 1 - slowestShare : slowestShare;
+    const least = march.isFolded || isNarrow(march, member, march.progress) ? 1 - slowestShare : slowestShare;
     march.pace = march.slowest * Math.max(least, 1 - march.lag / slack);
     march.progress = Math.min(lengthOfLine(march), march.progress + march.pace);
     if (this.isCut(march) || (!march.isWhole && march.progress > lengthOfLine(march) - near)) {

@@ -14,7 +14,7 @@ export const FORMATION = {
   /** Seconds between tries to lay a line, and between matchings of members to spots. */
   planSeconds: 1,
   /** Seconds by which a member aims ahead of its spot, and in which it makes up its lag. */
-  leadSeconds: 0.4,
+  leadSeconds: 0.3,
   /** Cells of lag at which the leader is at its slowest. */
   slack: 1.25,
   /** The share of its pace that the leader always keeps, which is why a march ends. Among walls, it gives up no more. */

@@ -145,7 +145,7 @@ export class Arrival {
    * Where a unit on its own should stop: on its point, unless others rest there. Then, once they are in sight, it
    * is where their pile is thinnest. Until that, and while it is on its way there, there is nothing to change.
    */
-  endFor(unit: Unit, order: MoveOrder, point: Point): Point | undefined {
+  endFor(unit: Unit, order: MoveOrder, point: Point, mayGoRound: boolean): Point | undefined {
     const { senses, motion, places } = this.parts;
     const { profile, path } = unit;
     const room = motion.roomOf(unit);
@@ -175,7 +175,9 @@ export class Arrival {
         : undefined;
     };
     let turn = 0;
-    for (const eighths of [0, 1, -1, 2, -2, 3, -3, 4]) {
+    for (const eighths of mayGoRound ? [0, 1, -1, 2, -2, 3, -3, 4] : [0]) {
+      // The far side of a large pile is not worth the walk.
+      if (Math.abs(eighths) > 2 && (away * Math.abs(eighths) * Math.PI) / 4 > FORMATION.sight) break;
       const depth = this.depthOfPile(unit, order, point, bearing(eighths), least);
       const spot = depth < least ? spotAt(bearing(eighths), depth) : undefined;
       if (!spot) continue;

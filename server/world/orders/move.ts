@@ -23,6 +23,8 @@ export interface MoveTask extends Travel<MoveOrder> {
   /** Where its route leads, as near to the goal as walls allow. */
   point: Point | undefined;
   isFormed: boolean;
+  /** Once it has turned off for the edge of a pile: the tick from which it stops wherever it meets that. */
+  roundUntil: number;
 }
 
 /** `move` and `approach`: to a point, or into the zone round a point or a rectangle. */
@@ -62,6 +64,7 @@ export class Move extends Traveller<MoveTask> {
       lastLooks: 0,
       point: undefined,
       isFormed: false,
+      roundUntil: Infinity,
     };
   }
 
@@ -220,9 +223,12 @@ export class Move extends Traveller<MoveTask> {
     const { arrival } = this;
     const { navigator, events, senses, clock } = this.parts;
     if (arrival.isJostledOnEnd(unit)) return this.reachedEnd(unit, task);
-    const end = unit.ticket === 0 ? arrival.endFor(unit, task.order, point) : undefined;
+    const end =
+      unit.ticket === 0 ? arrival.endFor(unit, task.order, point, clock.tick < task.roundUntil) : undefined;
     const isNew = end && unit.path && distance(end, unit.path.end) > 0;
     if (isNew && !navigator.walkDirectly(unit, end) && end === point) return this.pathLost(unit, task);
+    if (isNew && end !== point)
+      task.roundUntil = Math.min(task.roundUntil, clock.tick + FORMATION.sight / senses.strideOf(unit));
     if (unit.queue.length > 0 || isNew || task.status !== "found") return undefined;
     // While its point is free, it need not look again until it is half way there.
     const halfWay = senses.remainingOf(unit) / (2 * senses.strideOf(unit)) || 0;
