@@ -90,12 +90,13 @@ export class Choices implements Traffic {
     this.looker = agent.slot;
     // It plans only as far as a unit that is there to stay. `TileDetours` finds the way round that, which may be long.
     const barredAt = cells.findIndex((cell) => this.isBarredForGood(cell));
+    const isShutOff = barredAt >= 0 && barredAt < Math.min(TILES.glance, cells.length - 1);
     if (barredAt >= 0) cells.length = barredAt;
     const goal = cells.at(-1) ?? anchor;
     const isFound = goal !== anchor && field.fill(grid, anchor, goal, this);
     if (goal !== anchor) budget.spend(field.expanded);
+    if (isShutOff || !isFound) facts.obstructed.push(agent.id);
     if (!path || !isFound) {
-      facts.obstructed.push(agent.id);
       const onward = first === undefined ? [] : [first];
       intent.choices = { onward, astray: this.besides(agent, anchor).filter((cell) => cell !== onward[0]) };
       return intent.choices;

@@ -4,7 +4,7 @@ import { SCOPES } from "../../routing/detour-tuning.js";
 import { type DetourParts, Detours } from "../../routing/detours.js";
 import { localSearch } from "../../routing/local-search.js";
 import { Cursor, type Path } from "../../routing/path.js";
-import { holdUpOf, PROGRESS } from "../../routing/progress.js";
+import { holdUpOf, isBarred, PROGRESS } from "../../routing/progress.js";
 import { type Occupancy, sidesOf } from "./occupancy.js";
 import type { TileNavigator } from "./tile-navigator.js";
 import { TILES } from "./tuning.js";
@@ -46,8 +46,10 @@ export class TileDetours extends Detours {
       );
     };
     holdUp.detourAt = this.clock.after(PROGRESS.reviewSeconds);
+    // One that is pushed back from what bars it is still barred.
+    const needed = this.cellsNeeded(agent, path, isBarred(agent) ? TILES.ahead : TILES.glance);
     holdUp.barredAt = undefined;
-    if (!this.cellsNeeded(agent, path).some(isShut)) return;
+    if (!needed.some(isShut)) return;
     for (const scope of SCOPES) {
       const isFound = this.tiles.findWay(agent, path, scope, isShut);
       this.spent += localSearch().expanded;
@@ -65,14 +67,15 @@ export class TileDetours extends Detours {
     const closesUp =
       this.roster.bodies.target[agent.slot] !== 0 && this.tiles.findWay(agent, path, justPast, isShut);
     this.spent += localSearch().expanded;
-    if (closesUp && !this.cellsNeeded(agent, path).some(isShut)) this.progress.noteDetour(agent);
+    if (closesUp && !this.cellsNeeded(agent, path, TILES.glance).some(isShut))
+      this.progress.noteDetour(agent);
     else this.noteBarred(agent);
   }
 
-  /** Those of a walker's next few steps, with the ones that its diagonals pass between and the exit of a link. */
-  private cellsNeeded(agent: Agent, path: Path): number[] {
+  /** Those of a walker's next steps, with the ones that its diagonals pass between and the exit of a link. */
+  private cellsNeeded(agent: Agent, path: Path, steps: number): number[] {
     const { width } = agent.profile.grid;
-    const way = [this.tiles.anchorOf(agent), ...this.tiles.cellsAhead(agent, TILES.glance)];
+    const way = [this.tiles.anchorOf(agent), ...this.tiles.cellsAhead(agent, steps)];
     const cells = way.slice(1).flatMap((cell, index) => [cell, ...sidesOf(way[index], cell, width)]);
     const cursor = new Cursor().startAt(path, width);
     if (cells.length > 0 || cursor.link === 0) return cells;
