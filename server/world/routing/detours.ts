@@ -114,8 +114,8 @@ export class Detours {
     const isJam = cause === "jammed" && !isBarred(agent);
     holdUp.detourAt = this.clock.after(isJam ? PROGRESS.heldUpSeconds : PROGRESS.reviewSeconds);
     if (isJam && this.avoidJam(agent, path)) return;
-    // Until a unit has come free or a cell has opened, the answer is the same.
-    if (holdUp.barredAt === this.openingsFor(agent)) return;
+    // Once the walker has stopped sliding, the answer is the same until a unit comes free or a cell opens.
+    if (holdUp.barredAt === this.openingsFor(agent) && this.progress.isHeldUp(agent)) return;
     const detour = this.findDetour(agent, path) ?? this.closeUp(agent, path);
     if (!detour) {
       this.noteBarred(agent);
