@@ -18,7 +18,7 @@ import type { Progress } from "./progress.js";
 import { lengthAfterMark, Smoothing } from "./smoothing.js";
 
 /** A unit that saw nothing new looks again after this distance. */
-const SHORTEST_LEG = 0.2;
+const SHORTEST_LEG = 0.4;
 /** A unit is aware of others a stride past its edge, and at least this far. */
 const LEAST_MARGIN = 0.15;
 /** A unit enters a link from this near to the middle of its cell. */

@@ -32,6 +32,7 @@ export class Constraints {
   private passes = 0;
   /** 1 for each unit whose step has been corrected, and is due for another pass. */
   private isMoved: Uint8Array = new Uint8Array(0);
+  private bounded: Int32Array = new Int32Array(0);
   private readonly step: Point = { x: 0.5, y: 0.5 };
 
   constructor(private readonly roster: Roster<Body>) {}
@@ -41,6 +42,7 @@ export class Constraints {
     this.shared.clear(pairs);
     this.limits.clear(2 * pairs);
     this.passes = 0;
+    this.bounded = atLeast(this.bounded, end + 1);
     this.isConstrained = atLeast(this.isConstrained, end).fill(0, 0, end);
     this.isMoved = atLeast(this.isMoved, end).fill(0, 0, end);
   }
@@ -119,10 +121,17 @@ export class Constraints {
   /** What a unit's speed and the walls do not let it take falls to its neighbours in the next pass. */
   private applyBounds(): void {
     const { stepX, stepY, stride, mask, mode, end } = this.roster.bodies;
-    const { isMoved, step } = this;
+    const { isMoved, step, bounded } = this;
+    let count = 0;
     for (let slot = 0; slot < end; slot++) {
-      if (!isMoved[slot]) continue;
-      isMoved[slot] = 0;
+      const fastest = CROWD.fastest * stride[slot];
+      const isTooFast = +(stepX[slot] * stepX[slot] + stepY[slot] * stepY[slot] > fastest * fastest);
+      bounded[count] = slot;
+      count += isMoved[slot] & (isTooFast | +(mask[slot] !== ALL_OPEN));
+    }
+    isMoved.fill(0, 0, end);
+    for (let index = 0; index < count; index++) {
+      const slot = bounded[index];
       step.x = stepX[slot];
       step.y = stepY[slot];
       if (mode[slot] !== DRIVEN) holdToSpeed(step, stride[slot]);
