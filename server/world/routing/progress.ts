@@ -2,7 +2,7 @@
 // really gains on its aim counts as headway, so a new path or a detour is neither gain nor loss. A journey may stall
 // only for so long and gain only so much, which is why every one ends, whatever its order does meanwhile.
 import type { Clock } from "../base/clock.js";
-import { lengthOf } from "../base/geometry.js";
+import { lengthOf, positivePart } from "../base/geometry.js";
 import { type Bodies, WALKING } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Agent, HoldUp, RoutingFacts } from "./agent.js";
@@ -14,7 +14,7 @@ export const PROGRESS = {
   slowShare: 0.5,
   /** Seconds without headway until a unit is held up, and looks for a way round. */
   heldUpSeconds: 1,
-  /** Seconds without headway in its whole queue until it searches again, and squeezes through friends. */
+  /** Seconds without headway until the head of a queue squeezes through friends, and all in it search again. */
   deadlockSeconds: 3,
   /** Seconds without headway in its whole queue until it is stuck. */
   stuckSeconds: 10,
@@ -39,6 +39,7 @@ export function noteHeadway(bodies: Bodies, slot: number, gain: number): void {
   const lead = Math.max(bodies.lead[slot] + gain, -2 * bodies.radius[slot]);
   const stalls = +(lead <= PROGRESS.slowShare * pace);
   bodies.lead[slot] = lead * stalls;
+  bodies.gained[slot] += lead * (1 - stalls);
   // Standing because its order has it stand is no stall.
   bodies.stalledTicks[slot] = (bodies.stalledTicks[slot] + +(pace > 0 || stride === 0)) * stalls;
 }
@@ -117,18 +118,24 @@ export class Progress {
   judge(agent: Agent, mayGoRound: boolean): Verdict {
     const { bodies } = this.roster;
     const { slot } = agent;
+    // One that has used half of its journey without getting there is going to and fro among its friends.
+    if (bodies.gained[slot] > this.allowanceOf(slot) / 2) this.squeeze(agent);
     if (!this.isHeldUp(agent) && !isBarred(agent))
       return mayGoRound && this.isInJam(agent) ? "go round" : "go on";
+    // From where the crowd has left it, it may see further along its path.
+    bodies.boundary[slot] = Infinity;
     const holdUp = holdUpOf(agent);
-    this.hearFromQueue(agent, holdUp);
+    const waitsItsTurn = this.hearFromQueue(agent, holdUp);
     const stalled = this.secondsStalled(agent);
     const isQueueing = !isBarred(agent) && stalled < PROGRESS.queueSeconds;
     const seconds = isQueueing ? Math.min(stalled, this.clock.secondsSince(holdUp.queueMovedAt)) : stalled;
     // A slow turner must have time to face the right way.
     if (seconds >= PROGRESS.stuckSeconds + Math.PI / agent.traits.turnSpeed) return "stuck";
     if (isBarred(agent)) bodies.waits[slot] = 1;
+    // The head of a deadlock squeezes first, which mostly frees the rest.
+    if (waitsItsTurn ? seconds >= 2 * PROGRESS.deadlockSeconds : stalled >= PROGRESS.deadlockSeconds)
+      this.squeeze(agent);
     if (seconds < PROGRESS.deadlockSeconds) return isBarred(agent) ? "wait" : "go round";
-    if (!isBarred(agent)) bodies.squeeze[slot] = 4 * agent.radius;
     if (this.clock.tick < holdUp.searchAt || agent.ticket !== 0 || agent.path?.detour) return "go round";
     holdUp.searchAt = this.clock.after(PROGRESS.deadlockSeconds);
     return "search again";
@@ -153,18 +160,25 @@ export class Progress {
     return roster.isTaken(here, reach, layer[slot], isOther) ? "held up by units" : undefined;
   }
 
+  /** Lets a unit walk through friends, as far as it takes to get past one of its own size. */
+  private squeeze(agent: Agent): void {
+    if (!isBarred(agent)) this.roster.bodies.squeeze[agent.slot] = 4 * agent.radius;
+  }
+
+  private allowanceOf(slot: number): number {
+    return PROGRESS.longestWalk.times * this.roster.bodies.longest[slot] + PROGRESS.longestWalk.plus;
+  }
+
   private review(slot: number, facts: RoutingFacts): void {
     const { bodies, inSlot } = this.roster;
-    const { recentGain, recentPace, gained, longest } = bodies;
-    const { times, plus } = PROGRESS.longestWalk;
-    const gain = Math.max(0, recentGain[slot]);
-    const hasWalkedTooFar = gained[slot] + gain > times * longest[slot] + plus;
-    const isSlow = gain < PROGRESS.slowShare * recentPace[slot] || bodies.stride[slot] === 0;
+    const { recentGain, recentPace, gained } = bodies;
+    const hasWalkedTooFar = gained[slot] > this.allowanceOf(slot);
+    const isSlow =
+      positivePart(recentGain[slot]) < PROGRESS.slowShare * recentPace[slot] || bodies.stride[slot] === 0;
     if (isSlow || hasWalkedTooFar) {
       if (inSlot[slot].step) return;
       facts[hasWalkedTooFar ? "stuck" : "slow"].push(bodies.id[slot]);
     }
-    gained[slot] += gain;
     bodies.recentTicks[slot] = recentGain[slot] = recentPace[slot] = 0;
   }
 
@@ -182,18 +196,26 @@ export class Progress {
     return fellows > 2;
   }
 
-  /** News of headway, and of a barred way, passes one unit back along a queue with each call. */
-  private hearFromQueue(agent: Agent, own: HoldUp): void {
+  /**
+   * News of headway, and of a barred way, passes one unit back along a queue with each call. Returns whether the
+   * unit has somebody to wait for: a fellow that leads it, or one ahead that has lately got on.
+   */
+  private hearFromQueue(agent: Agent, own: HoldUp): boolean {
     const { bodies, neighbours, inSlot } = this.roster;
     const { x, y, headingX, headingY } = bodies;
     const { slot, path } = agent;
     const { tick } = this.clock;
     const reach = Math.max(2 * agent.radius, 1);
+    let waitsItsTurn = false;
     for (let index = neighbours.near(x[slot], y[slot], reach) - 1; index >= 0; index--) {
       const other = neighbours.found[index];
       if (other === slot || bodies.mode[other] < WALKING || bodies.areEnemies(slot, other)) continue;
       const { holdUp, crossing, path: itsPath } = inSlot[other];
-      const isAhead = (x[other] - x[slot]) * headingX[slot] + (y[other] - y[slot]) * headingY[slot] > 0;
+      const ahead = (x[other] - x[slot]) * headingX[slot] + (y[other] - y[slot]) * headingY[slot];
+      const behind = (x[slot] - x[other]) * headingX[other] + (y[slot] - y[other]) * headingY[other];
+      const isAhead = ahead > 0;
+      waitsItsTurn ||=
+        isAhead && (behind <= 0 || this.secondsStalled(inSlot[other]) < PROGRESS.deadlockSeconds);
       if (crossing) own.queueMovedAt = tick;
       else if (holdUp?.barredAt === undefined) {
         const movedAt = bodies.mode[other] === WALKING ? tick - bodies.stalledTicks[other] : 0;
@@ -203,5 +225,6 @@ export class Progress {
       else if (isAhead && itsPath?.lastCell === path?.lastCell && !path?.detour)
         own.barredAt = Math.max(own.barredAt ?? 0, holdUp.barredAt);
     }
+    return waitsItsTurn;
   }
 }
