@@ -40,6 +40,7 @@ export const MOTION_COLUMNS = [
     "braking",
     "wariness",
     "lookIn",
+    "remindAt",
     "awakeUntil",
   ],
   ...["aimX", "aimY", "legX", "legY", "boundary", "beyond", "ceiling", "paceLimit", "brakes", "remaining"],
@@ -135,6 +136,8 @@ export class Bodies {
   /** On its present journey: the ground that it has gained in all, and its longest path. */
   gained = floats();
   longest = floats();
+  /** Its order is told when `remaining` falls below this. */
+  remindAt = floats();
   /** How much further it may walk through friends, as the last resort of a deadlock. */
   squeeze = floats();
   /** For those ahead: the share of its step that it adds to its right, and the share that it gives up. */

@@ -76,6 +76,10 @@ export class Arrival {
     );
   }
 
+  isNearEnd(unit: Unit): boolean {
+    return this.parts.senses.remainingOf(unit) <= this.nearFor(unit);
+  }
+
   /** Whether somebody stands on the end of a path that is nearly walked. */
   isEndTaken(unit: Unit, end: Point): boolean {
     const { senses } = this.parts;

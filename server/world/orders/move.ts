@@ -6,7 +6,6 @@ import type { March } from "../formation/march.js";
 import { FORMATION } from "../formation/tuning.js";
 import type { Zone } from "../places/zone.js";
 import type { PathGoal } from "../routing/path-goal.js";
-import { PROGRESS } from "../routing/progress.js";
 import type { Ticket } from "../routing/requests.js";
 import { Arrival, centreOf, type MoveOrder, zoneOf } from "./arrival.js";
 import type { Ending, Travel, Unit } from "./records.js";
@@ -230,13 +229,12 @@ export class Move extends Traveller<MoveTask> {
     if (isNew && end !== point)
       task.roundUntil = Math.min(task.roundUntil, clock.tick + FORMATION.sight / senses.strideOf(unit));
     if (unit.queue.length > 0 || isNew || task.status !== "found") return undefined;
-    // While its point is free, it need not look again until it is half way there.
-    const halfWay = senses.remainingOf(unit) / (2 * senses.strideOf(unit)) || 0;
-    const ticks = Math.min(
-      halfWay,
-      clock.ticksIn(end === point ? PROGRESS.stuckSeconds : FORMATION.lookSeconds),
-    );
-    events.watch(unit, clock.tick + Math.floor(ticks));
+    if (end !== point) events.watch(unit, clock.after(FORMATION.lookSeconds));
+    else if (!arrival.isNearEnd(unit)) {
+      // While its point is free, it need not look again until it is half way there.
+      events.unwatch(unit);
+      navigator.remindAt(unit, senses.remainingOf(unit) / 2);
+    }
     return undefined;
   }
 

@@ -67,6 +67,8 @@ export interface RoutingFacts {
   lost: number[];
   /** Walkers that have lately made less than half of their usual progress. */
   slow: number[];
+  /** Walkers that have come as near to their ends as their orders asked to be reminded of. */
+  nearing: number[];
   /** Units that have walked too far. */
   stuck: number[];
 }

@@ -20,7 +20,7 @@ export class TeamAccounts {
   of({ owner, team = owner }: Side, cause: Cause): Account {
     let account = this.state[cause].get(team);
     if (!account) {
-      account = { waiting: new Set(), credit: DETOUR.savings / DETOUR.teams };
+      account = { waiting: new Set(), credit: DETOUR.savings[cause] / DETOUR.teams };
       this.state[cause].set(team, account);
     }
     return account;
@@ -28,7 +28,8 @@ export class TeamAccounts {
 
   /** Pays in a tick's income, and has the richest that wait served. */
   update(cause: Cause, serve: (account: Account, share: number) => void): void {
-    const { income, savings, teams } = DETOUR;
+    const { income, teams } = DETOUR;
+    const savings = DETOUR.savings[cause];
     const accounts = this.state[cause];
     const share = income[cause] / Math.max(teams, accounts.size);
     for (const [team, account] of accounts) {

@@ -15,7 +15,7 @@ export const DETOUR = {
   /** Cells earned in a tick. A jam clears by itself, so a world that is jammed all over pays little. */
   income: { barred: 1000, jammed: 50 },
   /** Cells that can be saved up, so that a new hold-up is dealt with at once. */
-  savings: 80_000,
+  savings: { barred: 80_000, jammed: 30_000 },
   /** Under fog, this many teams have a whole share of those each. */
   teams: 2,
 };

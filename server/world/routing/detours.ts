@@ -33,8 +33,8 @@ type Detour = Way & { junction: Junction };
 
 export class Detours {
   state: Record<Cause, Account> = {
-    barred: { waiting: new Set<number>(), credit: DETOUR.savings },
-    jammed: { waiting: new Set<number>(), credit: DETOUR.savings },
+    barred: { waiting: new Set<number>(), credit: DETOUR.savings.barred },
+    jammed: { waiting: new Set<number>(), credit: DETOUR.savings.jammed },
   };
   protected spent = 0;
 
@@ -82,7 +82,7 @@ export class Detours {
   update(lost: number[]): void {
     for (const cause of ["barred", "jammed"] as const) {
       const queue = this.state[cause];
-      queue.credit = Math.min(DETOUR.savings, queue.credit + DETOUR.income[cause]);
+      queue.credit = Math.min(DETOUR.savings[cause], queue.credit + DETOUR.income[cause]);
       this.serve(queue, 1, cause, lost);
       this.accounts?.update(cause, (account, share) => this.serve(account, share, cause, lost));
     }
@@ -165,7 +165,7 @@ export class Detours {
       if (
         scope === WIDEST &&
         isFighting &&
-        this.accountOf(agent, "barred").credit < DETOUR.savings - scope.maxCells
+        this.accountOf(agent, "barred").credit < DETOUR.savings.barred - scope.maxCells
       )
         break;
       const detour = this.search(agent, path, scope, false);

@@ -111,8 +111,10 @@ export class LocalSearch {
 
   private nodeOf(cell: number, query: LocalQuery): number {
     const { stamps, cells, stamp } = this;
-    let node = Math.imul(cell, 0x9e3779b1) >>> (32 - TABLE_BITS);
-    while (stamps[node] === stamp && cells[node] !== cell) node = (node + 1) % NODES;
+    const { width } = query.profile.grid;
+    // Cells that are near on the map are near in the table, and the odd stride leaves a crowded part of it at once.
+    let node = ((((cell / width) | 0) << (TABLE_BITS / 2)) + (cell % width)) & (NODES - 1);
+    while (stamps[node] === stamp && cells[node] !== cell) node = (node + 0x9e37) & (NODES - 1);
     if (stamps[node] === stamp) return node;
     this.size++;
     stamps[node] = stamp;

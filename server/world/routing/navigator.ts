@@ -71,7 +71,13 @@ export class Navigator {
     this.roster.bodies.brakes[slot] = Number(brakes);
   }
 
+  /** Has a walker reported once, when it has less than this far to go. */
+  remindAt({ slot }: Agent, remaining: number): void {
+    this.roster.bodies.remindAt[slot] = remaining;
+  }
+
   resetPace(agent: Agent): void {
+    this.remindAt(agent, 0);
     this.setPace(agent, Infinity);
     this.setBraking(agent, true);
   }

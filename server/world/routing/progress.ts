@@ -92,12 +92,17 @@ export class Progress {
     gained[agent.slot] += stride[agent.slot] * this.reviewTicks;
   }
 
-  /** Reports the walkers that are slow, and those that have walked too far. */
+  /** Reports the walkers that are slow, have walked too far, or have come as near as their orders asked. */
   update(facts: RoutingFacts): void {
-    const { mode, end, recentTicks } = this.roster.bodies;
+    const { mode, end, id, recentTicks, remaining, remindAt } = this.roster.bodies;
     const { reviewTicks } = this;
-    for (let slot = 0; slot < end; slot++)
-      if (recentTicks[slot] >= reviewTicks && mode[slot] === WALKING) this.review(slot, facts);
+    for (let slot = 0; slot < end; slot++) {
+      if (mode[slot] !== WALKING) continue;
+      if (recentTicks[slot] >= reviewTicks) this.review(slot, facts);
+      if (remaining[slot] >= remindAt[slot]) continue;
+      remindAt[slot] = 0;
+      facts.nearing.push(id[slot]);
+    }
   }
 
   /** A review may end an order, so one that has something to report waits until a unit on tiles is on a centre. */

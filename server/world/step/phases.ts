@@ -42,9 +42,10 @@ const PHASES = {
     orders.updateWatched();
     detours.update(facts.lost);
   },
-  paths({ navigator, progress, crossings }, facts) {
+  paths({ navigator, progress, crossings, events, roster }, facts) {
     navigator.update(facts);
     progress.update(facts);
+    for (const id of facts.nearing) events.watch(roster.get(id));
     crossings.update(facts);
   },
   motion(parts, facts) {
@@ -89,6 +90,7 @@ export function step(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
     lost: [],
     slow: [],
     stuck: [],
+    nearing: [],
     arrived: [],
     obstructed: [],
     stopped: [],

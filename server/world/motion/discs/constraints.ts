@@ -32,7 +32,10 @@ export class Constraints {
   private passes = 0;
   /** 1 for each unit whose step has been corrected, and is due for another pass. */
   private isMoved: Uint8Array = new Uint8Array(0);
+  /** The units that a push could take into a wall, or faster than they can go: a list, and a flag for each slot. */
   private bounded: Int32Array = new Int32Array(0);
+  private boundedCount = 0;
+  private isBounded: Uint8Array = new Uint8Array(0);
   private readonly step: Point = { x: 0.5, y: 0.5 };
 
   constructor(private readonly roster: Roster<Body>) {}
@@ -43,6 +46,8 @@ export class Constraints {
     this.limits.clear(2 * pairs);
     this.passes = 0;
     this.bounded = atLeast(this.bounded, end + 1);
+    this.boundedCount = 0;
+    this.isBounded = atLeast(this.isBounded, end).fill(0, 0, end);
     this.isConstrained = atLeast(this.isConstrained, end).fill(0, 0, end);
     this.isMoved = atLeast(this.isMoved, end).fill(0, 0, end);
   }
@@ -60,8 +65,8 @@ export class Constraints {
     const { least, most, perRadius } = CROWD.passes;
     const passes = clamp((perRadius * (stride[a] + stride[b])) / (radius[a] + radius[b]), least, most) | 0;
     this.passes = Math.max(this.passes, passes);
-    this.isConstrained[a] = 1;
-    if (share >= 0) this.isConstrained[b] = 1;
+    this.enlist(a, b);
+    if (share >= 0) this.enlist(b, a);
     slots[3 * row] = a;
     slots[3 * row + 1] = b;
     slots[3 * row + 2] = passes;
@@ -79,6 +84,15 @@ export class Constraints {
       // The bounds follow the last pass too, as the steps are taken.
       if (pass < this.passes) this.applyBounds();
     }
+  }
+
+  private enlist(slot: number, other: number): void {
+    const { stride, mask } = this.roster.bodies;
+    const isBounded = +(mask[slot] !== ALL_OPEN) | +(stride[slot] < stride[other]);
+    this.isConstrained[slot] = 1;
+    this.bounded[this.boundedCount] = slot;
+    this.boundedCount += isBounded & ~this.isBounded[slot];
+    this.isBounded[slot] |= isBounded;
   }
 
   /** It does not branch on whether a constraint is broken, which is too random to predict. */
@@ -120,18 +134,12 @@ export class Constraints {
 
   /** What a unit's speed and the walls do not let it take falls to its neighbours in the next pass. */
   private applyBounds(): void {
-    const { stepX, stepY, stride, mask, mode, end } = this.roster.bodies;
-    const { isMoved, step, bounded } = this;
-    let count = 0;
-    for (let slot = 0; slot < end; slot++) {
-      const fastest = CROWD.fastest * stride[slot];
-      const isTooFast = +(stepX[slot] * stepX[slot] + stepY[slot] * stepY[slot] > fastest * fastest);
-      bounded[count] = slot;
-      count += isMoved[slot] & (isTooFast | +(mask[slot] !== ALL_OPEN));
-    }
-    isMoved.fill(0, 0, end);
-    for (let index = 0; index < count; index++) {
+    const { stepX, stepY, stride, mask, mode } = this.roster.bodies;
+    const { isMoved, step, bounded, boundedCount } = this;
+    for (let index = 0; index < boundedCount; index++) {
       const slot = bounded[index];
+      if (!isMoved[slot]) continue;
+      isMoved[slot] = 0;
       step.x = stepX[slot];
       step.y = stepY[slot];
       if (mode[slot] !== DRIVEN) holdToSpeed(step, stride[slot]);

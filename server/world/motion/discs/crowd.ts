@@ -40,6 +40,7 @@ export class Crowd {
     this.contacts.gather(this.broadPhase, facts);
     this.constraints.solve();
     this.integration.moveAll(facts);
+    this.integration.reviewWalkers(facts);
     if (this.clock.tick % REARRANGE_TICKS !== 1 || this.roster.bodies.end < REARRANGE_FROM) return;
     const order = this.broadPhase.mapOrder();
     if (order) this.roster.rearrange(order);

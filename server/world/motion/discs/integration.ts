@@ -12,6 +12,8 @@ import type { Contacts } from "./contacts.js";
 import { shareClearOfSolids } from "./solids.js";
 import { CROWD } from "./tuning.js";
 
+/** From a cell with no wall beside it, a step this long cannot touch one. */
+const CLEAR_STEP = 0.5;
 const ROUNDING = 1e-6;
 
 /** Takes the steps, one unit after another. Walls, enemies and units that hold have the last word. */
@@ -48,33 +50,22 @@ export class Integration {
   }
 
   moveAll(facts: CrowdFacts): void {
-    const { roster, step } = this;
+    const { roster } = this;
     const { bodies, moves, profiles, neighbours } = roster;
     const { mode, end, x, y, stepX, stepY, vx, vy, mask, team, stride } = bodies;
-    const { facesSolid } = this.contacts;
     const { isConstrained } = this.constraints;
     for (let slot = 0; slot < end; slot++) {
       if (mode[slot] < YIELDING) continue;
       const profile = profiles[bodies.profile[slot]];
-      const isDriven = mode[slot] === DRIVEN;
       const wasMoving = vx[slot] !== 0 || vy[slot] !== 0;
-      const isFourWay = profile.grid.directions === 4;
-      step.x = stepX[slot];
-      step.y = stepY[slot];
-      if (!isDriven) {
-        // With four directions, even jostling keeps to rows and columns.
-        if (isFourWay) step[Math.abs(step.x) < Math.abs(step.y) ? "x" : "y"] = 0;
-        holdToSpeed(step, stride[slot]);
-      }
-      // From a cell with no wall beside it, a step within half a cell cannot touch one. Any other step, and a driven
-      // one, has been held to the walls already, unless it has been changed since.
-      const isChanged = isConstrained[slot] === 1 || (isFourWay && !isDriven);
-      const isLong = 4 * (step.x * step.x + step.y * step.y) > 1;
-      if (mask[slot] === ALL_OPEN ? isLong && (!isDriven || isChanged) : isChanged)
-        this.slideAlongWalls(slot);
-      if (facesSolid[slot] || team[slot] !== 0) this.stopAtSolids(slot, facts);
-      vx[slot] = step.x;
-      vy[slot] = step.y;
+      vx[slot] = stepX[slot];
+      vy[slot] = stepY[slot];
+      const squared = vx[slot] * vx[slot] + vy[slot] * vy[slot];
+      const fastest = Math.min(CLEAR_STEP, CROWD.fastest * stride[slot]);
+      // Most steps are within their bounds as they stand.
+      const isInDoubt = (isConstrained[slot] & +(mask[slot] !== ALL_OPEN)) | +(squared > fastest * fastest);
+      if (isInDoubt || team[slot] !== 0 || this.contacts.facesSolid[slot] || profile.grid.directions === 4)
+        this.bound(slot, profile.grid.directions === 4, facts);
       const toX = x[slot] + vx[slot];
       const toY = y[slot] + vy[slot];
       if (profile.size === 1 && (toX | 0) === (x[slot] | 0) && (toY | 0) === (y[slot] | 0)) {
@@ -85,13 +76,53 @@ export class Integration {
         neighbours.place(slot, toX, toY);
         roster.refreshGround(slot);
       }
+      if (mode[slot] === WALKING) continue;
       if (mode[slot] === YIELDING && stepX[slot] === 0 && stepY[slot] === 0) {
         mode[slot] = ASLEEP;
         if (wasMoving) facts.settled.push(bodies.id[slot]);
       }
-      if (mode[slot] === WALKING) this.review(slot, facts);
       if (wasMoving || mode[slot] !== ASLEEP) moves.add(slot);
     }
+  }
+
+  /** Tells the progress monitor how far each walker has got, and reports those that are there. */
+  reviewWalkers(facts: CrowdFacts): void {
+    const { roster } = this;
+    const { bodies, moves } = roster;
+    const { mode, end, x, y, vx, vy, aimX, aimY, beyond, remaining } = bodies;
+    for (let slot = 0; slot < end; slot++) {
+      if (mode[slot] !== WALKING) continue;
+      const toAim = lengthOf(aimX[slot] - x[slot], aimY[slot] - y[slot]);
+      noteHeadway(bodies, slot, remaining[slot] - beyond[slot] - toAim);
+      if (toAim < ROUNDING && beyond[slot] === 0) {
+        roster.neighbours.place(slot, aimX[slot], aimY[slot]);
+        roster.refreshGround(slot);
+        vx[slot] = vy[slot] = 0;
+        facts.arrived.push(bodies.id[slot]);
+      }
+      moves.add(slot);
+    }
+  }
+
+  private bound(slot: number, isFourWay: boolean, facts: CrowdFacts): void {
+    const { mode, vx, vy, mask, team, stride } = this.roster.bodies;
+    const { step } = this;
+    const isDriven = mode[slot] === DRIVEN;
+    step.x = vx[slot];
+    step.y = vy[slot];
+    if (!isDriven) {
+      // With four directions, even jostling keeps to rows and columns.
+      if (isFourWay && Math.abs(step.x) < Math.abs(step.y)) step.x = 0;
+      else if (isFourWay) step.y = 0;
+      holdToSpeed(step, stride[slot]);
+    }
+    // A driven step, and one beside a wall, has been held to the walls already, unless it has been changed since.
+    const isChanged = this.constraints.isConstrained[slot] === 1 || (isFourWay && !isDriven);
+    const isLong = step.x * step.x + step.y * step.y > CLEAR_STEP * CLEAR_STEP;
+    if (mask[slot] === ALL_OPEN ? isLong && (!isDriven || isChanged) : isChanged) this.slideAlongWalls(slot);
+    if (this.contacts.facesSolid[slot] || team[slot] !== 0) this.stopAtSolids(slot, facts);
+    vx[slot] = step.x;
+    vy[slot] = step.y;
   }
 
   private slideAlongWalls(slot: number): void {
@@ -118,17 +149,5 @@ export class Integration {
     // Part of a step that rounded a corner may end in it.
     this.slideAlongWalls(slot);
     if (shareClearOfSolids(roster, contacts.facesSolid, slot, step) < 1) step.x = step.y = 0;
-  }
-
-  private review(slot: number, facts: CrowdFacts): void {
-    const { bodies } = this.roster;
-    const { x, y, vx, vy, aimX, aimY, beyond } = bodies;
-    const toAim = lengthOf(aimX[slot] - x[slot], aimY[slot] - y[slot]);
-    noteHeadway(bodies, slot, bodies.remaining[slot] - beyond[slot] - toAim);
-    if (beyond[slot] > 0 || toAim >= ROUNDING) return;
-    this.roster.neighbours.place(slot, aimX[slot], aimY[slot]);
-    this.roster.refreshGround(slot);
-    vx[slot] = vy[slot] = 0;
-    facts.arrived.push(bodies.id[slot]);
   }
 }
