@@ -9,7 +9,7 @@ import { Game, seeds } from "./game.js";
 const NOT_STATE: Record<string, string> = {
   // Scratch.
   ...Object.fromEntries(
-    "Anticipation Board BroadPhase Constraints Contacts Cursor LocalField Priorities Rows Raycast Smoothing"
+    "Anticipation Board BroadPhase Constraints Contacts Cursor LocalField Mobility Priorities Rows Raycast Smoothing"
       .split(" ")
       .map((name) => [name, "*"]),
   ),

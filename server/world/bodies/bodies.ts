@@ -194,11 +194,6 @@ export class Bodies {
     return (this.areSecret ? Math.sign(other - slot) : other - slot) * TIE_BREAK;
   }
 
-  /** From 0 to 2, and 1 between equals: how much of the giving way falls to a unit. */
-  lightness(slot: number, other: number): number {
-    return (2 * this.mass[other]) / (this.mass[slot] + this.mass[other]);
-  }
-
   private listColumns(): [string, Float64Array][] {
     return Object.entries(this).filter(([, value]) => ArrayBuffer.isView(value));
   }
@@ -214,11 +209,3 @@ export class Bodies {
 }
 
 export const isStanding = (mode: number): boolean => mode === FIXED || mode === FIRM;
-
-/** As `lightness`, for an idle unit. It never gives way to an enemy or to its own follower, and always to its target. */
-export function shareOfYielding(bodies: Bodies, slot: number, other: number): number {
-  if (bodies.areEnemies(slot, other)) return 0;
-  if (bodies.target[slot] === bodies.id[other]) return 2;
-  if (bodies.target[other] === bodies.id[slot]) return 0;
-  return isStanding(bodies.mode[other]) ? 1 : bodies.lightness(slot, other);
-}

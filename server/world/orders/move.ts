@@ -150,10 +150,14 @@ export class Move extends Traveller<MoveTask> {
 
   override slow(unit: Unit, task: MoveTask): Ending {
     const point = unit.reservation ? unit.path?.end : task.point;
+    // One on its own presses on while it gets anywhere, which keeps a pile round its point.
+    const mayStop = point && (unit.reservation || this.parts.progress.secondsStalled(unit) > 0);
     const outcome =
-      point && !this.isAdrift(unit, task)
-        ? this.arrival.amongOthers(unit, task.order, point, task.status === "found")
-        : undefined;
+      mayStop &&
+      !this.isAdrift(unit, task) &&
+      this.arrival.amongOthers(unit, task.order, point, task.status === "found");
+    // What slows it may be a pile that has grown since it last looked.
+    if (!unit.reservation) this.parts.events.watch(unit);
     if (!outcome) return super.slow(unit, task);
     if (task.status === "found") return outcome;
     this.parts.navigator.halt(unit);
@@ -231,9 +235,9 @@ export class Move extends Traveller<MoveTask> {
     if (unit.queue.length > 0 || isNew || task.status !== "found") return undefined;
     if (end !== point) events.watch(unit, clock.after(FORMATION.lookSeconds));
     else if (!arrival.isNearEnd(unit)) {
-      // While its point is free, it need not look again until it is half way there.
+      // While its point is free, it need not look again until it is a quarter nearer.
       events.unwatch(unit);
-      navigator.remindAt(unit, senses.remainingOf(unit) / 2);
+      navigator.remindAt(unit, senses.remainingOf(unit) * 0.75);
     }
     return undefined;
   }

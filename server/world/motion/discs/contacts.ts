@@ -1,18 +1,17 @@
 import { ALL_OPEN } from "../../../../shared/walls.js";
 import type { Clock } from "../../base/clock.js";
-import { clamp, lengthOf, positivePart } from "../../base/geometry.js";
+import { lengthOf, positivePart } from "../../base/geometry.js";
 import { ASLEEP, DRIVEN, isStanding, WALKING, YIELDING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import type { BroadPhase } from "./broad-phase.js";
 import type { Constraints } from "./constraints.js";
+import { Mobility } from "./mobility.js";
 import { passesThrough } from "./passing.js";
 import { atLeast } from "./scratch.js";
 import { CROWD } from "./tuning.js";
 
 const ROUNDING = 1e-6;
-/** Two that both land in one tick still share the giving way. */
-const LEAST_MOBILITY = 1e-15;
 
 /** Turns each pair of units that may touch into a constraint: who gives way to whom, and by how much. */
 export class Contacts {
@@ -20,15 +19,15 @@ export class Contacts {
   facesSolid: Uint8Array = new Uint8Array(0);
   /** 1 for each walker that has been reported obstructed in this tick, and each idle unit that is pressed. */
   private isNoted: Uint8Array = new Uint8Array(0);
-  /** How readily each unit is pushed by friends; 0 if not at all. */
-  private mobility: Float64Array = new Float64Array(0);
+  private readonly mobility: Mobility;
   private readonly spring: number;
 
   constructor(
-    private readonly clock: Clock,
+    clock: Clock,
     private readonly roster: Roster<Body>,
     private readonly constraints: Constraints,
   ) {
+    this.mobility = new Mobility(clock, roster.bodies);
     this.spring = Math.min(1, clock.perTick(1 / CROWD.springSeconds));
   }
 
@@ -38,8 +37,7 @@ export class Contacts {
     const { constraints, spring } = this;
     this.facesSolid = atLeast(this.facesSolid, end).fill(0, 0, end);
     this.isNoted = atLeast(this.isNoted, end).fill(0, 0, end);
-    this.mobility = atLeast(this.mobility, end);
-    this.findMobilities();
+    this.mobility.update();
     this.constraints.clear(pairsEnd / 2);
     for (let index = 0; index < pairsEnd; index += 2) {
       const a = pairs[index];
@@ -62,7 +60,7 @@ export class Contacts {
       if (((mask[a] !== ALL_OPEN && mask[b] !== ALL_OPEN) || squeeze[a] + squeeze[b] > 0) && this.pass(a, b))
         continue;
       // Two walking friends are soft: they spring apart gently, and are rigid only once they have given all they can.
-      const share = this.shareOf(a, b, towardsX, towardsY);
+      const share = this.mobility.shareOf(a, b, towardsX, towardsY);
       const push = positivePart(-gap) * spring;
       stepX[a] -= towardsX * push * share;
       stepY[a] -= towardsY * push * share;
@@ -72,6 +70,7 @@ export class Contacts {
     }
   }
 
+  /** For any pair but two walking friends. */
   private meet(
     a: number,
     b: number,
@@ -91,8 +90,8 @@ export class Contacts {
     if (stopsA) this.stop(a, b, towardsX, towardsY, room, facts);
     if (stopsB) this.stop(b, a, -towardsX, -towardsY, room, facts);
     if (stopsA || stopsB) return;
-    if (this.mobility[a] + this.mobility[b] === 0) return;
-    const share = this.shareOf(a, b, towardsX, towardsY);
+    if (!this.mobility.moves(a) && !this.mobility.moves(b)) return;
+    const share = this.mobility.shareOf(a, b, towardsX, towardsY);
     if (mode[a] === YIELDING && share > 0) this.makeWay(a, b, towardsX, towardsY, room, share);
     if (mode[b] === YIELDING && share < 1) this.makeWay(b, a, -towardsX, -towardsY, room, 1 - share);
     this.constraints.add(a, b, towardsX, towardsY, room, share);
@@ -100,41 +99,6 @@ export class Contacts {
 
   private pass(a: number, b: number): boolean {
     return passesThrough(this.roster, a, b) || passesThrough(this.roster, b, a);
-  }
-
-  /** How much of the giving way falls to the first. One that walks into another takes most, so a queue does not press. */
-  private shareOf(a: number, b: number, towardsX: number, towardsY: number): number {
-    const { headingX, headingY } = this.roster.bodies;
-    const own =
-      this.mobility[a] * (CROWD.yielding + positivePart(headingX[a] * towardsX + headingY[a] * towardsY));
-    const its =
-      this.mobility[b] * (CROWD.yielding + positivePart(-headingX[b] * towardsX - headingY[b] * towardsY));
-    return own / (own + its);
-  }
-
-  /** Each unit's speed over its mass, scaled by what it is doing. */
-  private findMobilities(): void {
-    const { mode, mass, remaining, stride, paceLimit, radius, stepX, stepY, awakeUntil, end } =
-      this.roster.bodies;
-    const { mobility } = this;
-    for (let slot = 0; slot < end; slot++) {
-      mobility[slot] = 0;
-      if (mode[slot] === YIELDING && this.clock.tick < awakeUntil[slot])
-        mobility[slot] = this.idleMobility(slot);
-      if (mode[slot] !== WALKING) continue;
-      let share = 1;
-      // One that holds back for its formation gives way as the idle do, or those that it waits for could not get by.
-      if (paceLimit[slot] < stride[slot]) share += (1 - paceLimit[slot] / stride[slot]) / CROWD.idleMass;
-      // One that is about to stop stands ever firmer, or in a crowd it would never get onto its spot.
-      if (remaining[slot] < stride[slot] + radius[slot])
-        share *= clamp((remaining[slot] - lengthOf(stepX[slot], stepY[slot])) / radius[slot], 0, 1);
-      mobility[slot] = (share * stride[slot]) / mass[slot] + LEAST_MOBILITY;
-    }
-  }
-
-  private idleMobility(slot: number): number {
-    const { stride, mass } = this.roster.bodies;
-    return stride[slot] / (CROWD.idleMass * mass[slot]);
   }
 
   /** An idle unit steps sideways out of a walker's line, or it would be carried along. Among the idle it drifts on. */
@@ -173,15 +137,14 @@ export class Contacts {
   ): void {
     const { bodies } = this.roster;
     const { stepX, stepY, vx, vy, mode, id } = bodies;
-    if (mode[slot] < WALKING && this.mobility[slot] === 0) return;
-    const isTarget = bodies.target[slot] === id[other];
-    let allowed = room;
-    if (mode[slot] === DRIVEN) allowed = Math.max(0, room);
+    if (mode[slot] < WALKING && !this.mobility.moves(slot)) return;
+    const isTarget = bodies.target[slot] === id[other] && mode[slot] !== DRIVEN;
+    // One that is under way need only go no deeper. Forced out of several at once, it could be wedged among them.
+    let allowed = mode[slot] >= WALKING && !isTarget ? Math.max(0, room) : room;
     // A follower keeps pace with a friend that walks off, and backs away from one that comes at it.
-    else if (isTarget && !bodies.areEnemies(slot, other))
-      allowed += vx[other] * towardsX + vy[other] * towardsY;
+    if (isTarget && !bodies.areEnemies(slot, other)) allowed += vx[other] * towardsX + vy[other] * towardsY;
     // Enemies that both walk share the room between them.
-    else if (!isTarget && mode[other] === WALKING) allowed /= 2;
+    else if (!isTarget && mode[slot] === WALKING && mode[other] === WALKING) allowed /= 2;
     this.constraints.add(slot, other, towardsX, towardsY, allowed);
     this.facesSolid[slot] = 1;
     if (isTarget || mode[slot] < WALKING || this.isNoted[slot]) return;
@@ -196,7 +159,7 @@ export class Contacts {
     if (mode[slot] >= WALKING || isStanding(mode[slot]) || mode[waker] < YIELDING) return;
     const until = mode[waker] >= WALKING ? this.roster.settlesBy(waker) : awakeUntil[waker];
     awakeUntil[slot] = Math.max(awakeUntil[slot], until);
-    if (this.clock.tick < awakeUntil[slot]) this.mobility[slot] = this.idleMobility(slot);
+    this.mobility.updateIdle(slot);
     if (mode[slot] !== ASLEEP) return;
     mode[slot] = YIELDING;
     stepX[slot] = stepY[slot] = 0;

@@ -37,7 +37,7 @@ export const CROWD = {
   /** An overlap this small is left alone, which lets a crowd sleep. */
   restingOverlap: 0.02,
   /** The share of its motion that a pressed idle unit keeps in a tick. Pushes alone would take long to loosen a crowd. */
-  momentum: 0.9,
+  momentum: 0.8,
   /** The longest step that jostling gives a unit, in strides. */
   fastest: 1.2,
 };
