@@ -168,6 +168,7 @@ async function play(seed, sync, hideouts = []) {
 
   const told = [];
   const places = [];
+  const links = new Set<Grid["allLinks"][number]>();
   for (let tick = 0; tick < TICKS; tick++) {
     now += 50;
     if (tick === TICKS / 2) {
@@ -202,13 +203,14 @@ async function play(seed, sync, hideouts = []) {
     // The grid is compressed on another thread, so the tick on which it comes would be a matter of timing.
     await until(() => !room.plugins.nav.navigation.gridFeed.isCompressing);
     places.push(...world.unitIds("ada").map((id) => world.unit(id)));
+    for (const link of world.grid.allLinks) links.add(link);
     told.push({
       messages: ada.messages.splice(0).map(withoutTimings),
       units: [...ada.nav.units].map(asJson),
     });
   }
   await room.disconnect();
-  return { told, places, map };
+  return { told, places, links, map };
 }
 
 async function firstIdsOfEve() {
@@ -228,10 +230,13 @@ function withoutTimings({ type, body }) {
 test.each(seeds(6).map((seed) => [seed, seed % 4 < 2 ? "schema" : "stream"]))(
   "Ada is told the same with and without hidden units: seed %i, by the %s",
   async (seed, sync) => {
-    const { told, places, map } = await play(seed, sync);
+    const { told, places, links, map } = await play(seed, sync);
     const random = seededRandom(seed);
     const awayFromAda = ({ x, y }) =>
       Math.min(...places.map((place) => Math.hypot(place.x - x, place.y - y)));
+    // Even a unit with no speed takes a link that it stands on, which could bring it into sight.
+    const ends = [...links].flatMap(({ from, to }) => [from, to]);
+    const isByLink = ({ x, y }) => ends.some((end) => Math.hypot(end.x + 0.5 - x, end.y + 0.5 - y) < MARGIN);
     const cells = Array.from({ length: WIDTH * HEIGHT }, (_, cell) => ({
       x: (cell % WIDTH) + 0.5,
       y: Math.floor(cell / WIDTH) + 0.5,
@@ -239,7 +244,11 @@ test.each(seeds(6).map((seed) => [seed, seed % 4 < 2 ? "schema" : "stream"]))(
     // East of the guards' beat, which Ada does see.
     const hideouts = cells.filter(
       (cell) =>
-        cell.x > 24 && !map.isBlocked(cell.x, cell.y) && random() < 0.5 && awayFromAda(cell) > SIGHT + MARGIN,
+        cell.x > 24 &&
+        !map.isBlocked(cell.x, cell.y) &&
+        random() < 0.5 &&
+        awayFromAda(cell) > SIGHT + MARGIN &&
+        !isByLink(cell),
     );
     expect(hideouts.length).toBeGreaterThan(200);
     const other = await play(
