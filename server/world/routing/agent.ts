@@ -1,6 +1,7 @@
 import type { Point } from "../../../shared/space.js";
 import { DRIVEN, FIRM, FIXED, WALKING, YIELDING } from "../bodies/bodies.js";
 import type { Body } from "../bodies/roster.js";
+import type { Zone } from "../places/zone.js";
 import type { Path } from "./path.js";
 
 /** A unit as routing knows it. */
@@ -24,7 +25,7 @@ export interface Agent extends Body {
   step: { from: number; to: number } | undefined;
   intent: Intent | undefined;
   /** If its last move ended at its goal: when. */
-  readonly rest: { readonly tick: number } | undefined;
+  readonly rest: { readonly tick: number; readonly zone: Zone | undefined } | undefined;
 }
 
 /** The cells beside a walker that get it on, and those that do not, each with the best first. */
