@@ -20,14 +20,18 @@ export function beyondZone(zone: Zone, point: Point): number {
   return distance(point, nearestInRect(point, zone)) - zone.reach - ROUNDING;
 }
 
+/** Whether a point is on the ground that a zone leaves clear. */
+export function isOnSite(zone: Zone, point: Point): boolean {
+  return distance(point, nearestInRect(point, zone)) < (zone.clearance ?? 0) - ROUNDING;
+}
+
 export function isInZone(zone: Zone, profile: AgentProfile, point: Point): boolean {
   const { reach, clearance } = zone;
   if (beyondZone(zone, point) > 0) return false;
   if (!clearance) return true;
-  const nearest = nearestInRect(point, zone);
-  if (distance(point, nearest) < clearance - ROUNDING) return false;
+  if (isOnSite(zone, point)) return false;
   // A range that reaches over a wall reaches past a sealed corner too.
-  return reach - clearance >= 1 || !isSealedCorner(profile, nearest, point);
+  return reach - clearance >= 1 || !isSealedCorner(profile, nearestInRect(point, zone), point);
 }
 
 /** Whether two walls meet between a corner of a rectangle and a point that lies diagonally off it. */

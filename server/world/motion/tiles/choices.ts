@@ -2,6 +2,7 @@ import type { Point } from "../../../../shared/space.js";
 import { axesOf, chooseTileStep, STEP_BITS } from "../../../../shared/steer.js";
 import { STEP_X, STEP_Y, stepMask } from "../../../grid/steps.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
+import { isInZone, isOnSite } from "../../places/zone.js";
 import type { Agent, Intent, Ranking, RoutingFacts } from "../../routing/agent.js";
 import { isLegalStep } from "../../routing/path.js";
 import { Budget } from "../../step/budgets.js";
@@ -141,16 +142,23 @@ export class Choices implements Traffic {
       .filter((cell) => isLegalStep(profile.grid, anchor, cell));
   }
 
-  /** For an idle unit that is pushed: by how many moves each cell needs, counting another for one on the leader's way. */
+  /**
+   * For an idle unit that is pushed: by how many moves each cell needs, counting another for one on the leader's way.
+   * Other things being equal, it stays in the range that it came to. The site that it approached comes last of all.
+   */
   ofIdle(agent: Agent, leader: number, way: number[]): number[] {
     const isFree = (cell: number): boolean => this.board.isFree(leader, cell);
+    const { profile } = agent;
+    const zone = agent.rest?.zone;
     return this.besides(agent, this.navigator.anchorOf(agent))
       .map((cell) => {
         const again = Number(way.includes(cell));
         const first = isFree(cell) ? 0 : this.besides(agent, cell).some(isFree) ? 1 : 2;
-        return { cell, again, moves: first + again };
+        const onSite = zone ? Number(isOnSite(zone, profile.centreOf(cell))) : 0;
+        const outside = zone ? Number(!isInZone(zone, profile, profile.centreOf(cell))) : 0;
+        return { cell, again, onSite, outside, moves: first + again };
       })
-      .sort((a, b) => a.moves - b.moves || a.again - b.again)
+      .sort((a, b) => a.onSite - b.onSite || a.moves - b.moves || a.again - b.again || a.outside - b.outside)
       .map(({ cell }) => cell);
   }
 
