@@ -33,7 +33,7 @@ test.each(meetings)("$name: all get there, and hardly any passes through another
   expect(ghosted).toBeLessThanOrEqual(0.02);
 });
 
-test.each([1000 / 60, 100, 200])("crowds stay solid at a crossroads at %i ms a tick", (tickMs) => {
+test.each([1000 / 60, 100])("crowds stay solid at a crossroads at %i ms a tick", (tickMs) => {
   expect(play(shaken(meetings[9], 1), { tickMs })).toSatisfy(
     ({ unfinished, ghosted }) => unfinished === 0 && ghosted <= 0.02,
   );

@@ -228,10 +228,11 @@ export class Arrival {
     return place.shape === "keep" || (offset !== undefined && distance(offset, place.offset) === 0);
   }
 
-  /** Whether a unit that `counts` is no further from it than half its own width. */
+  /** Whether a unit that `counts` is no further from it than half its own width, or is on a tile corner to corner with it. */
   private touches(unit: Unit, counts: (other: Unit) => boolean): boolean {
     const { senses, motion } = this.parts;
-    return senses.anyAt(unit, senses.positionOf(unit), 2 * motion.roomOf(unit), counts);
+    const reach = Math.max(2 * motion.roomOf(unit), Math.SQRT2 * motion.leastApart);
+    return senses.anyAt(unit, senses.positionOf(unit), reach, counts);
   }
 
   private nearFor(unit: Unit): number {

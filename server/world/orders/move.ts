@@ -254,6 +254,7 @@ export class Move extends Traveller<MoveTask> {
 
   private isWorthALastLook(unit: Unit, task: MoveTask): boolean {
     return (
+      // A goal that is in reach just now is worth many more, but a gate that flickers must not hold the unit for ever.
       task.lastLooks < ARRIVAL.lastLooks * 10 &&
       this.parts.reachability.canReach(unit, this.goalOf(unit, task))
     );

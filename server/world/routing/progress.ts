@@ -24,6 +24,9 @@ export const PROGRESS = {
   longestWalk: { times: 3, plus: 30 },
 };
 
+/** A pace that an order has let dwindle to this is none. */
+const STANDING = 1e-6;
+
 /** What to do about a slow walker. */
 export type Verdict = "go on" | "go round" | "search again" | "wait" | "stuck";
 
@@ -41,7 +44,7 @@ export function noteHeadway(bodies: Bodies, slot: number, gain: number): void {
   bodies.lead[slot] = lead * stalls;
   bodies.gained[slot] += lead * (1 - stalls);
   // Standing because its order has it stand is no stall.
-  bodies.stalledTicks[slot] = (bodies.stalledTicks[slot] + +(pace > 0 || stride === 0)) * stalls;
+  bodies.stalledTicks[slot] = (bodies.stalledTicks[slot] + +(pace > STANDING || stride === 0)) * stalls;
 }
 
 /** For a unit that has been carried on, and so has left behind whatever held it up. */
@@ -152,7 +155,7 @@ export class Progress {
     const { layer, headingX, headingY, aimX, aimY, paceLimit, stride, turnCos } = roster.bodies;
     const { slot } = agent;
     if (isBarred(agent)) return "barred by units";
-    if (paceLimit[slot] === 0) return "keeping pace";
+    if (paceLimit[slot] <= STANDING) return "keeping pace";
     if (!this.isHeldUp(agent)) return undefined;
     if (paceLimit[slot] < PROGRESS.slowShare * stride[slot]) return "keeping pace";
     const here = roster.positionOf(agent);

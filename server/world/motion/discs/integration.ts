@@ -129,10 +129,10 @@ export class Integration {
     const { step } = this;
     const { x, y } = step;
     if (x === 0 && y === 0) return;
-    const stride = this.roster.bodies.stride[slot];
+    const longest = CROWD.fastest * Math.max(lengthOf(x, y), this.roster.bodies.stride[slot]);
     holdToWalls(this.roster, slot, step);
     // Being set clear of a corner adds to a step; half a step never comes to too much.
-    if (step.x * step.x + step.y * step.y <= CROWD.fastest * Math.max(x * x + y * y, stride * stride)) return;
+    if (step.x * step.x + step.y * step.y <= longest * longest) return;
     step.x = x / 2;
     step.y = y / 2;
     holdToWalls(this.roster, slot, step);
