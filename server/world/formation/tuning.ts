@@ -1,4 +1,4 @@
-/** What shapes marches and gatherings. */
+/** What shapes marches, gatherings, and the piles of units that were sent to one point singly. */
 export const FORMATION = {
   /** Cells between neighbours in a rank or a file, edge to edge. */
   gap: 0.4,
@@ -9,7 +9,7 @@ export const FORMATION = {
   /** Cells from their middle. Units that are scattered more widely are drawn together, in proportion. */
   widestKept: 128,
 
-  /** Seconds between a member's looks for its spot. */
+  /** Seconds between a unit's looks for its spot. */
   lookSeconds: 0.15,
   /** Seconds between tries to lay a line, and between matchings of members to spots. */
   planSeconds: 1,
@@ -19,9 +19,9 @@ export const FORMATION = {
   slack: 1.25,
   /** The share of its pace that the leader always keeps, which is why a march ends. Among walls, it gives up no more. */
   slowestShare: 0.15,
-  /** Cells over which a formation folds before a wall, wheels round a corner, or shifts a spot. */
+  /** Cells over which a formation folds before a wall, wheels round a corner, or shifts a spot, and from which a pile is seen. */
   near: 3,
-  /** Cells. A formation parts round an obstacle this long, and its members make for their last spots from this far. */
+  /** Cells. A formation or a single unit goes round an obstacle this long, and members make for their last spots from this far. */
   sight: 12,
   /** Cells from a gathering at which spots are given out: early enough to keep a shape, late enough to be fresh. */
   placing: 60,

@@ -43,7 +43,7 @@ export class Constraints {
   clear(pairs: number): void {
     const { end } = this.roster.bodies;
     this.shared.clear(pairs);
-    this.limits.clear(2 * pairs);
+    this.limits.clear(2 * pairs + end);
     this.passes = 0;
     this.bounded = atLeast(this.bounded, end + 1);
     this.boundedCount = 0;

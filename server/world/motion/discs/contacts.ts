@@ -1,9 +1,10 @@
 import { ALL_OPEN } from "../../../../shared/walls.js";
 import type { Clock } from "../../base/clock.js";
-import { lengthOf, positivePart } from "../../base/geometry.js";
+import { distance, lengthOf, nearestInRect, positivePart } from "../../base/geometry.js";
 import { ASLEEP, DRIVEN, isStanding, WALKING, YIELDING } from "../../bodies/bodies.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
-import type { Body, Roster } from "../../bodies/roster.js";
+import type { Roster } from "../../bodies/roster.js";
+import type { Agent } from "../../routing/agent.js";
 import type { BroadPhase } from "./broad-phase.js";
 import type { Constraints } from "./constraints.js";
 import { Mobility } from "./mobility.js";
@@ -24,7 +25,7 @@ export class Contacts {
 
   constructor(
     clock: Clock,
-    private readonly roster: Roster<Body>,
+    private readonly roster: Roster<Agent>,
     private readonly constraints: Constraints,
   ) {
     this.mobility = new Mobility(clock, roster.bodies);
@@ -68,6 +69,8 @@ export class Contacts {
       stepY[b] += towardsY * push * (1 - share);
       constraints.add(a, b, towardsX, towardsY, gap + CROWD.give * reach, share);
     }
+    for (let slot = mode.indexOf(YIELDING); slot >= 0 && slot < end; slot = mode.indexOf(YIELDING, slot + 1))
+      if (constraints.isConstrained[slot]) this.keepOffSite(slot);
   }
 
   /** For any pair but two walking friends. */
@@ -151,6 +154,24 @@ export class Contacts {
     if (stepX[slot] * towardsX + stepY[slot] * towardsY <= Math.max(0, allowed) + ROUNDING) return;
     this.isNoted[slot] = 1;
     facts[mode[slot] === WALKING ? "obstructed" : "stopped"].push(id[slot]);
+  }
+
+  /** An idle unit is not pushed onto the site that it approached, or that could not be built on. */
+  private keepOffSite(slot: number): void {
+    const agent = this.roster.inSlot[slot];
+    const zone = agent.rest?.zone;
+    if (!zone?.clearance) return;
+    const position = this.roster.positionOf(agent);
+    const { x, y } = nearestInRect(position, zone);
+    const away = distance(position, { x, y });
+    if (away > 0)
+      this.constraints.add(
+        slot,
+        slot,
+        (x - position.x) / away,
+        (y - position.y) / away,
+        away - zone.clearance,
+      );
   }
 
   /** A woken unit inherits its waker's deadline, so a disturbance cannot keep itself alive. */

@@ -3,7 +3,8 @@
 // word. It knows bodies and nothing of orders, and cannot find a way round anything: that is for detours.
 import type { Clock } from "../../base/clock.js";
 import type { CrowdFacts } from "../../bodies/facts.js";
-import { type Body, REARRANGE_FROM, type Roster } from "../../bodies/roster.js";
+import { REARRANGE_FROM, type Roster } from "../../bodies/roster.js";
+import type { Agent } from "../../routing/agent.js";
 import { Anticipation } from "./anticipation.js";
 import { BroadPhase } from "./broad-phase.js";
 import { Constraints } from "./constraints.js";
@@ -22,7 +23,7 @@ export class Crowd {
 
   constructor(
     private readonly clock: Clock,
-    private readonly roster: Roster<Body>,
+    private readonly roster: Roster<Agent>,
     width: number,
     height: number,
   ) {
