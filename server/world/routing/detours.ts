@@ -75,6 +75,8 @@ export class Detours {
       const position = this.roster.positionOf(agent);
       if (distance(position, spot) > NEAR.sight || this.obstacles.isClear(agent, position, spot)) return;
       this.roster.bodies.waits[agent.slot] = 1;
+      // Its last search was for another path, and nothing would ask again for one that stands.
+      holdUpOf(agent).detourAt = 0;
       this.ask(agent, "barred");
     });
   }
