@@ -26,15 +26,16 @@ export class Postings {
   ) {}
 
   /**
-   * What a new task keeps of a walk to a post. Being turned back is a setback, or a game that picks the nearest
-   * target could send a follower to and fro for ever.
+   * What a new task keeps of a walk to a post, or of the pause between two. Being turned back is a setback, or a game
+   * that picks the nearest target could send a follower to and fro for ever.
    */
   carriedOver({ task, path, profile }: Unit): Pick<FollowTask, "setbacks" | "formerPost" | "isCrowdedOut"> {
     const formerPost = path && postOf(task);
     // With four directions a detour often sets off away from the post, so losing it turns the unit back too.
     const losesDetour = path?.detour !== undefined && profile.grid.directions === 4;
     const since = (task as FollowTask)?.setbacks?.since ?? (losesDetour ? this.parts.clock.tick : undefined);
-    const setbacks = formerPost && since !== undefined ? { posts: [], since } : undefined;
+    const isTrying = formerPost || (task && this.pauses(task as FollowTask));
+    const setbacks = isTrying && since !== undefined ? { posts: [], since } : undefined;
     return { setbacks, formerPost, isCrowdedOut: this.packs.hasGivenUp({ setbacks }) };
   }
 
@@ -74,11 +75,7 @@ export class Postings {
       if (!task.started) task.setbacks = undefined;
       return false;
     }
-    const { state, setbacks } = task;
-    // A pause after each failure keeps one that is barred from trying every post at once.
-    const pauses =
-      setbacks && state.name === "waiting" && clock.secondsSince(state.since) < PROGRESS.reviewSeconds;
-    if (pauses || this.packs.hasGivenUp(task)) return false;
+    if (this.pauses(task) || this.packs.hasGivenUp(task)) return false;
     const bidder = { unit, task, apart };
     if (!this.bidders.get(target)?.push(bidder)) this.bidders.set(target, [bidder]);
     return true;
@@ -94,6 +91,12 @@ export class Postings {
     const first = Math.imul(clock.tick, 7919) >>> 0;
     for (let index = 0; index < packs.length && !budgets.posts.isSpent; index++)
       this.assignRound(...packs[(first + index) % packs.length]);
+  }
+
+  /** A pause after each failure keeps one that is barred from trying every post at once. */
+  private pauses({ state, setbacks }: FollowTask): boolean {
+    const { clock } = this.parts;
+    return !!setbacks && state.name === "waiting" && clock.secondsSince(state.since) < PROGRESS.reviewSeconds;
   }
 
   private isGoodPost(unit: Unit, task: FollowTask, post: Point, beside: Unit, target: Unit): boolean {
