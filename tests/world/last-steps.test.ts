@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { block } from "../simulation/scenes.js";
-import { all, openWorld } from "../support/scene.js";
+import { openWorld } from "../support/scene.js";
 
 test.each([0.1, 0.4])(
   "on tiles, a move to a held cell ends corner to corner with it, at radius %f",
@@ -23,9 +23,14 @@ test.each([2.5, 9.5, 10.6, 11.5])("a gang from %f does not jostle its own onto a
   expect(world.place(site).reason).toBeUndefined();
 });
 
-test("a member that waits long for its formation is not stuck", () => {
-  const { watched, world } = openWorld(90, 20, { tickMs: 200 });
-  const rear = watched.spawnMany(6, { x: 4, y: 10, speed: 1 });
-  world.move([...rear, watched.spawn({ x: 40, y: 10 })], { x: 85, y: 10 }, { formation: "column" });
-  expect(watched.runUntilOutcomes(7, 60)).toEqual(all(7, "arrived"));
+test("a unit whose order lets its pace dwindle to nothing is waiting, and not stuck", () => {
+  const { watched, world } = openWorld(30, 5);
+  const id = watched.spawn({ x: 2.5, y: 2.5 });
+  const { navigator, roster } = Reflect.get(world, "parts");
+  world.move([id], { x: 27.5, y: 2.5 });
+  watched.run(20);
+  navigator.setPace(roster.get(id), 1e-17);
+  expect(watched.runUntilOutcomes(1, 15)).toEqual([]);
+  navigator.resetPace(roster.get(id));
+  expect(watched.runUntilOutcomes(1)).toEqual(["arrived"]);
 });

@@ -157,7 +157,7 @@ export class Move extends Traveller<MoveTask> {
       !this.isAdrift(unit, task) &&
       this.arrival.amongOthers(unit, task.order, point, task.status === "found");
     // What slows it may be a pile that has grown since it last looked.
-    if (!unit.reservation) this.parts.events.watch(unit);
+    if (mayStop && !unit.reservation) this.parts.events.watch(unit);
     if (!outcome) return super.slow(unit, task);
     if (task.status === "found") return outcome;
     this.parts.navigator.halt(unit);

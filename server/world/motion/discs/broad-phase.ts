@@ -200,7 +200,7 @@ export class BroadPhase {
       // The gap and the rate of closing, each times about the distance, which spares a square root.
       const gap = (dx * dx + dy * dy - reach * reach) / 2;
       // With long strides, one that is stopped short would be run into deeply by one that was not closing on it.
-      const overrun = positivePart((stride[a] + stride[b]) / 2 - reach * CROWD.give);
+      const overrun = positivePart(stride[a] + stride[b] - reach * (1 - 2 * CROWD.give)) / 2;
       let matters =
         +(gap < overrun * (reach + overrun)) |
         +(gap < (stepX[a] - stepX[b]) * dx + (stepY[a] - stepY[b]) * dy);
