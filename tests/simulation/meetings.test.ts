@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Grid, World } from "../../server/index.js";
-import { LatePool } from "../support/late-pool.js";
+import { LATE_TICKS, LatePool } from "../support/late-pool.js";
 import { all, openWorld, scene } from "../support/scene.js";
 import { WatchedWorld } from "../support/watched-world.js";
 import { gridOf, type Meeting, meet, meetings, shaken } from "./meetings.js";
@@ -71,8 +71,9 @@ describe("friends pass through each other only where two cannot pass", () => {
 
   test("a quick one queues behind a slow one that it cannot overtake", () => {
     const { watched, world, ids, at } = scene("q.s.........QS", { q: { speed: 8 }, s: { speed: 2 } });
-    world.move(ids.q, at.Q[0]);
     world.move(ids.s, at.S[0]);
+    watched.run(LATE_TICKS);
+    world.move(ids.q, at.Q[0]);
     expect(deepestUntil(watched, 2, 8)).toBeLessThan(0.3);
   });
 });
