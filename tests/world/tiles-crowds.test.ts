@@ -124,6 +124,50 @@ describe.each([4, 8])("with %i directions", (directions) => {
     expect(scene.runUntilOutcomes(2, 4)).toEqual(allArrived(2));
   });
 
+  test.each(["an order for each group", "an order each"])(
+    "two columns take a long corridor in turn, with %s",
+    (orders) => {
+      const scene = new TileWorld(Grid.from(40, 9, (x, y) => x > 9 && x < 30 && y !== 4, { directions }));
+      for (const [from, to] of [
+        [2, 34],
+        [34, 2],
+      ]) {
+        const places = Array.from({ length: 12 }, (_, index) => [index % 3, 2 + Math.floor(index / 3)]);
+        const ids = places.map(([x, y]) => scene.at(from + x, y));
+        if (orders === "an order for each group") scene.send(ids, to + 1, 4);
+        else for (const [index, [x, y]] of places.entries()) scene.send(ids[index], to + x, y);
+      }
+      expect(scene.runUntilOutcomes(24, 33)).toEqual(allArrived(24));
+    },
+  );
+
+  test("a stream through a corridor does not keep an oncoming walker out for ever", () => {
+    const scene = new TileWorld(Grid.from(20, 3, (x, y) => x > 4 && x < 15 && y !== 1, { directions }));
+    const id = scene.at(19, 0);
+    const isOver = () => scene.outcomes.some(({ unit }) => unit === id);
+    for (let round = 0; round < 60 && !isOver(); round++) {
+      if (round === 10) scene.send(id, 0, 0);
+      scene.send(scene.at(0, 2), 19, 2);
+      const known = scene.outcomes.length;
+      scene.run(10);
+      for (const { unit } of scene.outcomes.slice(known)) if (unit !== id) scene.world.despawn(unit);
+    }
+    expect(scene.cellOf(id)).toEqual([0, 0]);
+  });
+
+  test("a group's patrol keeps the pace of its slowest", () => {
+    const scene = new TileWorld(new Grid(40, 3, { directions }));
+    const ids = [2, 5, 5].map((speed, y) => scene.at(0, y, { speed }));
+    scene.world.patrol(ids, [
+      { x: 38.5, y: 1.5 },
+      { x: 1.5, y: 1.5 },
+    ]);
+    scene.run(100);
+    for (const id of ids) expect(Math.abs(scene.cellOf(id)[0] - 10)).toBeLessThan(2);
+    scene.world.move([ids[1]], { x: 39.5, y: 0.5 });
+    expect(scene.runUntilOutcomes(2, 8).at(-1)).toBe("arrived");
+  });
+
   test("two groups change rooms through a passage two cells wide", () => {
     const scene = new TileWorld(
       Grid.from(26, 10, (x, y) => x > 9 && x < 16 && (y < 4 || y > 5), { directions }),

@@ -36,7 +36,7 @@ export interface Ranking {
 
 /** What a walker on tiles brings to the contest for cells. Its parts are replaced, never changed. */
 export interface Intent {
-  /** The tick on which it would have arrived, had it been alone. The earlier has the right of way. */
+  /** The tick on which it would have arrived, had it been alone, less `creditStep`. The earlier has the right of way. */
   due: number;
   /** The cell that its path goes on to, or -1 at its end or a link. Unset until the path has been checked. */
   next: number | undefined;

@@ -1,6 +1,27 @@
+import type { Grid } from "../../../grid/grid.js";
+import { stepMask } from "../../../grid/steps.js";
+import type { Bodies } from "../../bodies/bodies.js";
 import type { Roster } from "../../bodies/roster.js";
-import type { Agent } from "../../routing/agent.js";
+import type { Agent, Intent } from "../../routing/agent.js";
 import { isBarred } from "../../routing/progress.js";
+
+/**
+ * Each step along a corridor makes a walker due sooner, by the time that it would take to undo the step and make it
+ * again. So a column that is coming through keeps the right of way, and only one that is long overdue turns it back.
+ */
+export function creditStep({ topStride }: Bodies, { slot, step, profile }: Agent, intent: Intent): void {
+  const { grid } = profile;
+  // One that backs up to let another out must keep the right of way that it lends.
+  if (!step || intent.letsOut || !isNarrow(grid, step.from) || !isNarrow(grid, step.to)) return;
+  if (topStride[slot] > 0) intent.due += (intent.isAstray ? 2 : -2) / topStride[slot];
+}
+
+/** Whether a cell has no way out to the side: at most two straight steps lead from it. */
+function isNarrow({ steps }: Grid, cell: number): boolean {
+  let exits = 0;
+  for (let mask = steps[cell] & stepMask(4); mask !== 0; mask &= mask - 1) exits++;
+  return exits <= 2;
+}
 
 /**
  * Who chooses first: steered units, then walkers, then followers, and last those that cannot get on anyway. Among

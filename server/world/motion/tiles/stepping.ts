@@ -12,6 +12,7 @@ import type { MotionParts } from "../motion.js";
 import type { Board } from "./board.js";
 import type { Choices, Facts } from "./choices.js";
 import type { Occupancy } from "./occupancy.js";
+import { creditStep } from "./priorities.js";
 import type { RightOfWay } from "./right-of-way.js";
 import { forgetChoices, type TileNavigator } from "./tile-navigator.js";
 import { TILES } from "./tuning.js";
@@ -97,7 +98,7 @@ export class Stepping {
   private paceOf(agent: Agent): number {
     const { roster, clock } = this.parts;
     const { slot, step, knockback, steering, profile } = agent;
-    const stride = roster.bodies.stride[slot];
+    const stride = Math.min(roster.bodies.stride[slot], roster.bodies.paceLimit[slot]);
     if (knockback) {
       const gap = step ? distance(roster.positionOf(agent), profile.centreOf(step.to)) : 0;
       const { x, y } = wholeCellsOf(knockback);
@@ -198,6 +199,7 @@ export class Stepping {
     }
     const isOnPath = to === intent.next;
     intent.isAstray = !isOnPath && !intent.choices?.onward.includes(to);
+    creditStep(this.parts.roster.bodies, agent, intent);
     navigator.splice(agent, path, Number(isOnPath), isOnPath ? [] : [from]);
     forgetChoices(agent);
     if (choices.intentOf(agent, facts) && !isOnPath) choices.lookRound(agent, intent, facts);

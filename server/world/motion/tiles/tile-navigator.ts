@@ -106,9 +106,12 @@ export class TileNavigator extends Navigator {
     return false;
   }
 
-  /** A step from cell to cell is taken at full speed, and ends at rest. */
-  override setPace(): void {}
+  /** A follower keeps its distance by whole steps. A pace of its target's could halt it between two cells. */
+  override setPace(agent: Agent, pace: number): void {
+    super.setPace(agent, this.roster.bodies.target[agent.slot] === 0 ? pace : Infinity);
+  }
 
+  /** A step from cell to cell ends at rest. */
   override coast(): void {}
 
   override flowsOn(): boolean {
