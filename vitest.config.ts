@@ -7,6 +7,8 @@ const limits = { testTimeout: 60_000, hookTimeout: 60_000, maxWorkers: 2 };
 /** The files that play scenes in a `WatchedWorld`. */
 const scenes = ["tests/world", "tests/simulation"]
   .flatMap((folder) => readdirSync(folder).map((name) => `${folder}/${name}`))
+  // These have late answers already.
+  .filter((file) => !/chaos|tick-lengths|liveness/.test(file))
   .filter(
     (file) => file.endsWith(".test.ts") && /support\/scene\.js|WatchedWorld/.test(readFileSync(file, "utf8")),
   );

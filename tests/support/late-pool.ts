@@ -8,6 +8,8 @@ export const LATEST = 10;
 /** Set by the `late` project of `npm run test:slow`. Every watched world without a pool then gets a `LatePool`. */
 export const LATE_SEED = Number(process.env.GRIDMARCH_LATE ?? 0);
 
+export const late = { isExempt: false };
+
 /** What a test that counts ticks must add for each search that it waits for. */
 export const LATE_TICKS = LATE_SEED ? LATEST : 0;
 

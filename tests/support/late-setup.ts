@@ -1,6 +1,7 @@
 import { beforeEach } from "vitest";
+import { late } from "./late-pool.js";
 
-/** The scenes that are not played again with late answers: a part of each one's name, and the reason. */
+/** The scenes that keep their prompt answers: a part of each one's name, and the reason. */
 const PROMPT_ONLY = {
   "flow into each other, with a pool: false": "its twin has a pool, and a unit coasts for only 5 ticks",
   "queued moves along a row flow": "a unit coasts for only 5 ticks",
@@ -18,6 +19,6 @@ const PROMPT_ONLY = {
   "leaves its post for a target round a corner": "it reads the route after one step",
 };
 
-beforeEach(({ task, skip }) => {
-  for (const [name, reason] of Object.entries(PROMPT_ONLY)) skip(task.name.includes(name), reason);
+beforeEach(({ task }) => {
+  late.isExempt = Object.keys(PROMPT_ONLY).some((name) => task.name.includes(name));
 });

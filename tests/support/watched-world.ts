@@ -1,6 +1,6 @@
 import type { Grid, OrderOutcome, Point, Rect, SpawnOptions, WorldOptions } from "../../server/index.js";
 import { World } from "../../server/index.js";
-import { LATE_SEED, LatePool } from "./late-pool.js";
+import { LATE_SEED, LatePool, late } from "./late-pool.js";
 
 export const TICKS_PER_SECOND = 20;
 export const centre = ({ x, y }: Point) => ({ x: x + 0.5, y: y + 0.5 });
@@ -37,7 +37,10 @@ export class WatchedWorld {
   /** It drives a `LatePool` itself. */
   constructor(
     readonly grid: Grid,
-    { pool = LATE_SEED ? new LatePool(LATE_SEED) : undefined, ...options }: WorldOptions = {},
+    {
+      pool = LATE_SEED && !late.isExempt ? new LatePool(LATE_SEED) : undefined,
+      ...options
+    }: WorldOptions = {},
   ) {
     this.world = new World(grid, { pool, ...options });
     if (!(pool instanceof LatePool)) return;

@@ -13,9 +13,9 @@ export const CROWD = {
   /** The tangent of its least turn. A smaller one would change nothing but what has to be synced. */
   leastTurn: 0.2,
   /** The tangent of its turn to the right before oncoming traffic, and the share of their joint radii by which it prefers that side. */
-  keepRight: 0.7,
+  keepRight: 1.1,
   /** How wary one oncoming unit makes it, up to 1. A column does not move over for a single walker. */
-  alarm: 0.4,
+  alarm: 0.3,
   /** The share of a fellow's wariness that it takes on, so that a whole column moves over before it meets another. */
   hearsay: 0.9,
   /** The tangent of its turn away from a fellow at its shoulder. Without it, an army rounds a corner in single file. */
