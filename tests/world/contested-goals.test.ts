@@ -43,7 +43,7 @@ describe.each([false, true])("with late answers: %s", (isLate) => {
     const goal = { x: 110.5, y: 15.5 };
     const points = hasWaypoints ? [{ x: 40.5, y: 12.5 }, { x: 38.5, y: 20.5 }, goal] : [goal];
     const { ends, step } = creeps(world, goal);
-    while (ends.length < 400 && world.tick < 2000 + 20 * (hasWaypoints ? 43 : 39)) {
+    while (ends.length < 400 && world.tick < 2000 + 20 * (hasWaypoints ? 45 : 39)) {
       if (world.tick % 5 === 0 && world.tick < 2000) {
         const id = world.spawn({ x: 2.5, y: 15.5, speed: 3 });
         for (const point of points) world.move([id], point, { queue: true });

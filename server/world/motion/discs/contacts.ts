@@ -34,7 +34,7 @@ export class Contacts {
 
   gather({ pairs, pairsEnd }: BroadPhase, facts: CrowdFacts): void {
     const { bodies } = this.roster;
-    const { x, y, stepX, stepY, radius, mask, squeeze, mode, end, hasRelations } = bodies;
+    const { x, y, stepX, stepY, radius, mask, squeeze, mode, awakeUntil, end, hasRelations } = bodies;
     const { constraints, spring } = this;
     this.facesSolid = atLeast(this.facesSolid, end).fill(0, 0, end);
     this.isNoted = atLeast(this.isNoted, end).fill(0, 0, end);
@@ -69,8 +69,9 @@ export class Contacts {
       stepY[b] += towardsY * push * (1 - share);
       constraints.add(a, b, towardsX, towardsY, gap + CROWD.give * reach, share);
     }
-    for (let slot = mode.indexOf(YIELDING); slot >= 0 && slot < end; slot = mode.indexOf(YIELDING, slot + 1))
-      if (constraints.isConstrained[slot]) this.keepOffSite(slot);
+    // A unit with no order has a time by which it must rest.
+    for (let slot = 0; slot < end; slot++)
+      if (mode[slot] >= YIELDING && awakeUntil[slot] < Infinity) this.keepOffSite(slot);
   }
 
   /** For any pair but two walking friends. */
@@ -156,7 +157,7 @@ export class Contacts {
     facts[mode[slot] === WALKING ? "obstructed" : "stopped"].push(id[slot]);
   }
 
-  /** An idle unit is not pushed onto the site that it approached, or that could not be built on. */
+  /** A unit that has arrived stays off the site that it approached, or that could not be built on. */
   private keepOffSite(slot: number): void {
     const agent = this.roster.inSlot[slot];
     const zone = agent.rest?.zone;

@@ -121,8 +121,23 @@ export class Integration {
     const isLong = step.x * step.x + step.y * step.y > CLEAR_STEP * CLEAR_STEP;
     if (mask[slot] === ALL_OPEN ? isLong && (!isDriven || isChanged) : isChanged) this.slideAlongWalls(slot);
     if (this.contacts.facesSolid[slot] || team[slot] !== 0) this.stopAtSolids(slot, facts);
+    if (isFourWay && !isDriven && this.contacts.facesSolid[slot]) this.sidestepIfStopped(slot, facts);
     vx[slot] = step.x;
     vy[slot] = step.y;
+  }
+
+  /** A four-way unit cannot slide round one that it grazes, so it takes the lesser axis of its step instead. */
+  private sidestepIfStopped(slot: number, facts: CrowdFacts): void {
+    const { stepX, stepY, stride } = this.roster.bodies;
+    const { step } = this;
+    const across = Math.abs(stepX[slot]);
+    const down = Math.abs(stepY[slot]);
+    if (Math.abs(step.x) + Math.abs(step.y) >= Math.min(across, down)) return;
+    const length = Math.min(stride[slot], Math.max(across, down));
+    step.x = across < down ? Math.sign(stepX[slot]) * length : 0;
+    step.y = across < down ? 0 : Math.sign(stepY[slot]) * length;
+    this.slideAlongWalls(slot);
+    this.stopAtSolids(slot, facts);
   }
 
   private slideAlongWalls(slot: number): void {
