@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Grid, World } from "../../server/index.js";
 import { block } from "../simulation/scenes.js";
+import { LATE_TICKS } from "../support/late-pool.js";
 import { ManualPool } from "../support/manual-pool.js";
 import { all, openWorld, scene, secondsOf } from "../support/scene.js";
 import { apart } from "../support/watched-world.js";
@@ -51,7 +52,10 @@ describe("one point", () => {
         give(ids.reverse(), stage);
         const orderedAt = secondsOf(stage.watched);
         expect(stage.watched.runUntilOutcomes(200, 60)).toEqual(all(200, "arrived"));
-        expect(Math.max(...ids.map((id) => apart(stage.world.unit(id), goal)))).toBeLessThan(13);
+        // Late answers string the block out, and a stream piles up more on its own side of the goal.
+        expect(Math.max(...ids.map((id) => apart(stage.world.unit(id), goal)))).toBeLessThan(
+          LATE_TICKS ? 14 : 13,
+        );
         return secondsOf(stage.watched) - orderedAt;
       };
       const apiece = seconds((ids, { world, watched }) => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Grid, World } from "../../server/index.js";
 import { block } from "../simulation/scenes.js";
+import { LATE_TICKS } from "../support/late-pool.js";
 import { ManualPool } from "../support/manual-pool.js";
 import { all } from "../support/scene.js";
 import { apart, WatchedWorld } from "../support/watched-world.js";
@@ -44,7 +45,7 @@ describe.each(SHAPES)("%s", (formation) => {
     watched.run(formation === "keep" ? 0 : 200);
     const formed = shape();
     while (rearmost() < 56 && world.tick < 2000) watched.step();
-    watched.run(100);
+    watched.run(100 + 2 * LATE_TICKS);
     expect(strain(shape(), formed)).toBeLessThan(1);
     expect(watched.runUntilOutcomes(24, 40)).toEqual(all(24, "arrived"));
   });
