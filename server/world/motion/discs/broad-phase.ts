@@ -48,10 +48,9 @@ export class BroadPhase {
     this.bandStarts = new Int32Array((height >> BAND_SHIFT) + 2);
   }
 
-  /** Returns false, having found nothing, if every unit is at rest. */
-  update(): boolean {
+  /** Must follow `chooseUnits`. */
+  findPairs(): void {
     const { bandStarts } = this;
-    if (!this.chooseUnits()) return false;
     this.findPlaces();
     this.sortByColumn();
     this.fillBands();
@@ -63,10 +62,9 @@ export class BroadPhase {
       this.sweepBand(bandStarts[band], count, band === 0 ? -WIDEST_MARGIN : band << BAND_SHIFT);
     }
     this.keepPairsThatMatter();
-    return true;
   }
 
-  /** Every unit, band by band, or nothing if the last update left the resting ones out. */
+  /** Every unit, band by band, or nothing if this tick left the resting ones out. */
   mapOrder(): Int32Array | undefined {
     if (this.memberCount < this.roster.bodies.end) return undefined;
     const listed = new Uint8Array(this.roster.bodies.end);
@@ -81,7 +79,8 @@ export class BroadPhase {
     return order.subarray(0, count);
   }
 
-  private chooseUnits(): boolean {
+  /** Picks the units that take part in this tick. Returns false if every unit is at rest. */
+  chooseUnits(): boolean {
     const { bodies, neighbours } = this.roster;
     const { mode, end, x, y, awareness } = bodies;
     let awake = 0;

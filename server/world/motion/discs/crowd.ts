@@ -35,9 +35,10 @@ export class Crowd {
   }
 
   move(facts: CrowdFacts): void {
+    if (!this.broadPhase.chooseUnits()) return;
     this.anticipation.bendSteps();
     this.integration.holdStepsToWalls();
-    if (!this.broadPhase.update()) return;
+    this.broadPhase.findPairs();
     this.contacts.gather(this.broadPhase, facts);
     this.constraints.solve();
     this.integration.moveAll(facts);
