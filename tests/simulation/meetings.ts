@@ -189,6 +189,14 @@ export const meetings: Meeting[] = [
   },
 ];
 
+/** The solver does not yet keep these solid, so they are only measured. */
+export const wideFronts: Meeting = {
+  name: "400 against 400 on a front of 40",
+  width: 90,
+  height: 80,
+  trips: [...shifted(10, 20, 10, 40, 50, 0), ...shifted(60, 20, 10, 40, -50, 0)],
+};
+
 /** The same scene with each start moved a little, since a crowd's course hangs on the smallest things. */
 export function shaken(meeting: Meeting, seed: number): Meeting {
   const random = seededRandom(seed);

@@ -141,7 +141,11 @@ export class Progress {
     if (seconds >= PROGRESS.stuckSeconds + Math.PI / agent.traits.turnSpeed) return "stuck";
     if (isBarred(agent)) bodies.waits[slot] = 1;
     // The head of a deadlock squeezes first, which mostly frees the rest.
-    if (waitsItsTurn ? seconds >= 2 * PROGRESS.deadlockSeconds : stalled >= PROGRESS.deadlockSeconds)
+    // One that slides along a front is still finding a way.
+    const slides = 2 * lengthOf(bodies.vx[slot], bodies.vy[slot]) > PROGRESS.slowShare * bodies.stride[slot];
+    if (
+      waitsItsTurn || slides ? seconds >= 2 * PROGRESS.deadlockSeconds : stalled >= PROGRESS.deadlockSeconds
+    )
       this.squeeze(agent);
     if (seconds < PROGRESS.deadlockSeconds) return isBarred(agent) ? "wait" : "go round";
     if (this.clock.tick < holdUp.searchAt || agent.ticket !== 0 || agent.path?.detour) return "go round";
