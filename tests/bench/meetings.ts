@@ -2,13 +2,12 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
-import { gridOf, type Meeting, meet, meetings, shaken, wideFronts } from "../simulation/meetings.js";
+import { gridOf, type Meeting, meet, meetings, shaken } from "../simulation/meetings.js";
 import { baseline } from "./release.js";
 import { figure, section, times } from "./search-kit.js";
 import { built, openServer } from "./sync-kit.js";
 
 const SEEDS = [1, 2, 3];
-const SCENES = [...meetings, wideFronts];
 const earlier = baseline();
 const server = await openServer();
 
@@ -65,7 +64,7 @@ async function measure(load, meeting: Meeting) {
 
 export async function run() {
   const rows = [];
-  for (const meeting of SCENES) {
+  for (const meeting of meetings) {
     const [now, then] = [await measure(built, meeting), await measure(earlier.load, meeting)];
     if (now.unfinished > 0) throw new Error(`some never arrived: ${meeting.name}`);
     const ratios = ["trip", "wobble", "schema", "stream"].map((key) => [key, now[key] / then[key]]);
@@ -77,7 +76,7 @@ export async function run() {
     });
   }
   await server.close();
-  const names = [...SCENES.map(({ name }) => name), "Mean"];
+  const names = [...meetings.map(({ name }) => name), "Mean"];
   return section(
     "Crowds that meet",
     `Radius 0.4 and speed 4, or radii of 0.25 to 0.9 where sizes are mixed. Each unit has an order of its own, and leaves once within 1 of its goal. It has ghosted if it ever came nearer to another than half of their joint radii. Wobble is the summed change of velocity, for each unit and second. Bytes are all that one client is sent. Means of ${SEEDS.length} runs with shaken starts; ratios are to the ${earlier.name}.`,

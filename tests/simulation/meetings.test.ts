@@ -39,6 +39,30 @@ test.each([1000 / 60, 100])("crowds stay solid at a crossroads at %i ms a tick",
   );
 });
 
+test.each([1, 4].flatMap((abreast) => [12, 20].map((top) => [abreast, top])))(
+  "columns of %i abreast keep right of each other, from row %i",
+  (abreast, top) => {
+    const { watched, world } = openWorld(60, 40);
+    const [eastward, westward] = [10, 50].map((x) =>
+      Array.from({ length: abreast }, (_, file) => {
+        const id = watched.spawn({ x, y: top + file, radius: 0.4 });
+        world.move([id], { x: 60 - x, y: top + file });
+        return id;
+      }),
+    );
+    const mean = (ids: number[], axis: "x" | "y") =>
+      ids.reduce((sum, id) => sum + world.unit(id)[axis], 0) / abreast;
+    while (mean(eastward, "x") < mean(westward, "x") && world.tick < 400) watched.step();
+    expect(mean(eastward, "y")).toBeGreaterThan(mean(westward, "y") + 0.5);
+  },
+);
+
+test("wide fronts pass through each other in lanes, and not round each other's flanks", () => {
+  const wide = meetings.find(({ name }) => name.endsWith("front of 40"));
+  const alone = play({ ...wide, trips: wide.trips.slice(0, 400) });
+  expect(play(wide).trip).toBeLessThan(1.3 * alone.trip);
+});
+
 test("the measure counts those that pass through each other", () => {
   const [start, goal] = [1.5, 8.5].map((x) => ({ x, y: 0.5 }));
   const trips = [

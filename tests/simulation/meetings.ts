@@ -37,6 +37,14 @@ const circle = (count: number, radius: number, middle: number) =>
     return { start: { x: middle + x, y: middle + y }, goal: { x: middle - x, y: middle - y } };
   });
 
+function turned(trips: Trip[], radians: number, middle: number) {
+  const turn = ({ x, y }: Point) => ({
+    x: middle + (x - middle) * Math.cos(radians) - (y - middle) * Math.sin(radians),
+    y: middle + (x - middle) * Math.sin(radians) + (y - middle) * Math.cos(radians),
+  });
+  return trips.map(({ start, goal }) => ({ start: turn(start), goal: turn(goal) }));
+}
+
 /** One in ten is large and slow, and three are small and quick. */
 const mixed = (trips: Trip[]) =>
   trips.map((trip, index) => {
@@ -187,15 +195,25 @@ export const meetings: Meeting[] = [
       ),
     trips: shifted(4, 2, 5, 6, 25, 8),
   },
+  {
+    name: "400 against 400 on a front of 40",
+    width: 90,
+    height: 80,
+    trips: [...shifted(10, 20, 10, 40, 50, 0), ...shifted(60, 20, 10, 40, -50, 0)],
+  },
+  {
+    name: "300 against 300 on a slanted front of 60",
+    width: 110,
+    height: 110,
+    trips: turned([...shifted(27, 25, 5, 60, 50, 0), ...shifted(77, 25, 5, 60, -50, 0)], 0.5, 55),
+  },
+  {
+    name: "160 against 160, from wall to wall of a hall 20 wide",
+    width: 90,
+    height: 20,
+    trips: [...shifted(10, 0, 8, 20, 55, 0), ...shifted(65, 0, 8, 20, -55, 0)],
+  },
 ];
-
-/** The solver does not yet keep these solid, so they are only measured. */
-export const wideFronts: Meeting = {
-  name: "400 against 400 on a front of 40",
-  width: 90,
-  height: 80,
-  trips: [...shifted(10, 20, 10, 40, 50, 0), ...shifted(60, 20, 10, 40, -50, 0)],
-};
 
 /** The same scene with each start moved a little, since a crowd's course hangs on the smallest things. */
 export function shaken(meeting: Meeting, seed: number): Meeting {

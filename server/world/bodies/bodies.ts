@@ -145,7 +145,7 @@ export class Bodies {
   braking = floats();
   /** The ticks until it next looks at them. */
   lookIn = integers();
-  /** From 0 to 1: how surely there is oncoming traffic ahead, by what it sees and what its fellows do. */
+  /** How surely oncoming traffic is ahead, by what it sees and its fellows do: up to 1 to keep right, and -1 to keep left. */
   wariness = floats();
   /** A yielding unit sleeps from this tick on, clear or not. A walker has one only if it steps back after a shove. */
   awakeUntil = floats();

@@ -56,6 +56,8 @@ export class Anticipation {
     const aheadX = headingX[slot];
     const aheadY = headingY[slot];
     let dodge = 0;
+    let headOn = 0;
+    let votes = wariness[slot];
     let spread = 0;
     let wary = 0;
     let oncoming = 0;
@@ -68,6 +70,7 @@ export class Anticipation {
       const alike = mode[other] === WALKING ? headingX[other] * aheadX + headingY[other] * aheadY : 0;
       let itsAhead = vx[other] * aheadX + vy[other] * aheadY;
       let itsRight = vy[other] * aheadX - vx[other] * aheadY;
+      if (mode[other] === WALKING) votes += wariness[other];
       if (alike > 0) {
         const apart = lengthOf(ahead, right);
         const closeness = alike * positivePart(2 - apart / reach);
@@ -76,7 +79,7 @@ export class Anticipation {
           brake,
           closeness * (1 - Math.abs(right) / reach) * positivePart(1 - itsAhead / pace),
         );
-        wary = Math.max(wary, wariness[other] * alike * CROWD.hearsay);
+        wary = Math.max(wary, Math.abs(wariness[other]) * alike * CROWD.hearsay);
         // A fellow is overtaken only if it is slower by choice, and not because it queues.
         const meant = Math.min(stride[other], paceLimit[other]);
         itsAhead = meant * alike;
@@ -99,13 +102,36 @@ export class Anticipation {
       const share = isImmovable ? 2 : (2 * itsMass) / (mass[slot] + itsMass);
       const urgency = soon * (1 - Math.abs(across) / (speed * reach)) * Math.min(1, speed / pace) * share;
       oncoming += exact(positivePart(-alike) * Math.min(1, share));
-      const passesOnRight =
-        right + (itsRight * nearing) / squared > Math.max(0, -alike) * CROWD.keepRight * reach;
-      dodge += exact(passesOnRight ? -urgency : urgency);
+      const miss = right + (itsRight * nearing) / squared;
+      if (Math.abs(miss) < -alike * CROWD.keepAside * reach) headOn += exact(urgency);
+      else dodge += exact(miss > 0 ? -urgency : urgency);
     }
-    wary = clamp(oncoming * CROWD.alarm, wary, 1);
-    wariness[slot] = wary;
-    this.steer(slot, dodge + wary * CROWD.keepRight + (1 - wary) * spread * CROWD.spread, brake);
+    wary = exact(clamp(oncoming * CROWD.alarm, wary, 1));
+    // Walkers pass on the side that those round them do.
+    const side = Math.sign(votes) || (wary > 0 && this.opensLane(slot) ? -1 : 1);
+    wariness[slot] = side * wary;
+    this.steer(
+      slot,
+      dodge + side * (headOn + wary * CROWD.keepAside) + (1 - wary) * spread * CROWD.spread,
+      brake,
+    );
+  }
+
+  /**
+   * If all kept right, two wide fronts would have to slide past each other's flanks. So a walker that is far from its
+   * right flank, and the first to see the others, keeps left on every other square of a chequerboard. Lanes form.
+   */
+  private opensLane(slot: number): boolean {
+    const { roster } = this;
+    const { x, y, headingX, headingY, mode, radius, layer } = roster.bodies;
+    const { lane } = CROWD;
+    if ((((x[slot] / lane) ^ (y[slot] / lane)) & 1) === 0) return false;
+    const abreast = { x: x[slot] - headingY[slot] * lane, y: y[slot] + headingX[slot] * lane };
+    const isFellow = (other: number): boolean =>
+      mode[other] === WALKING &&
+      headingX[other] * headingX[slot] + headingY[other] * headingY[slot] > 0 &&
+      roster.knows(roster.inSlot[slot], other);
+    return roster.isTaken(abreast, 2 * radius[slot], layer[slot], isFellow);
   }
 
   /** `wanted` is the tangent of a turn to the right, and `brake` how closely the unit is queueing, up to 1. */

@@ -12,8 +12,10 @@ export const CROWD = {
   widestTurn: 1.7,
   /** The tangent of its least turn. A smaller one would change nothing but what has to be synced. */
   leastTurn: 0.2,
-  /** The tangent of its turn to the right before oncoming traffic, and the share of their joint radii by which it prefers that side. */
-  keepRight: 1.1,
+  /** The tangent of its turn before oncoming traffic, and the share of their joint radii by which it prefers its side. */
+  keepAside: 1.1,
+  /** Cells across each of the lanes in which wide fronts pass through each other. */
+  lane: 8,
   /** How wary one oncoming unit makes it, up to 1. A column does not move over for a single walker. */
   alarm: 0.3,
   /** The share of a fellow's wariness that it takes on, so that a whole column moves over before it meets another. */
