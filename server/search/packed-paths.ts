@@ -106,6 +106,8 @@ export function readRoutes(answer: number[] | Int32Array): Route[] {
     const route: Route = {
       status: STATUSES[numbers[path + STATUS]],
       cells: numbers.subarray(path + CORNERS, end),
+      links: undefined,
+      tail: undefined,
       lastCell: numbers[path + LAST_CELL],
       straights: numbers[path + STRAIGHTS],
       diagonals: numbers[path + DIAGONALS],

@@ -29,14 +29,15 @@ export interface PathLink {
   index: number;
 }
 
+/** Every route has these fields in this order. Walkers read routes all the time, and one shape keeps that quick. */
 export interface Route {
   status: PathStatus;
   /** Its own corners: the cells where the direction changes or a link ends, start first. Empty if unreachable. */
   cells: Int32Array;
   /** Those among its own corners. */
-  links?: PathLink[];
+  links: PathLink[] | undefined;
   /** A straight run leads from its last own corner to that corner of another route, which it follows from there. */
-  tail?: { route: Route; index: number };
+  tail: { route: Route; index: number } | undefined;
   /** These three are of the whole route, tail included; links count as no steps. -1 and zeros if unreachable. */
   lastCell: number;
   straights: number;

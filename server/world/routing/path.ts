@@ -42,11 +42,12 @@ export function routeThrough(
   const route: Route = {
     status,
     cells: Int32Array.from(cells),
+    links: links?.length ? links : undefined,
+    tail: undefined,
     lastCell: cells.at(-1) ?? -1,
     straights: 0,
     diagonals: 0,
   };
-  if (links?.length) route.links = links;
   for (let index = 1; index < cells.length; index++) {
     if (links?.some((link) => link.index === index - 1)) continue;
     const across = Math.abs((cells[index] % width) - (cells[index - 1] % width));
@@ -149,15 +150,17 @@ export class Cursor implements Mark {
 
   /** A path along a route that ends in the cursor's cell, and on from there as the cursor would go. */
   pathVia(before: Route, { lastCell, end, checkedAt }: Path): Path {
-    const route = { ...before, lastCell };
+    const { status, straights, diagonals } = before;
     const { left } = this;
+    let { links } = before;
     // A tail begins with a straight run, so any links that come first are taken over.
     const corners = [...before.cells];
     for (; this.link !== 0; corners.push(this.cell)) {
-      route.links = [...(route.links ?? []), { link: this.link, index: corners.length - 1 }];
+      links = [...(links ?? []), { link: this.link, index: corners.length - 1 }];
       this.crossLink();
     }
-    route.cells = Int32Array.from(corners);
+    const cells = Int32Array.from(corners);
+    const route: Route = { status, cells, links, tail: undefined, lastCell, straights, diagonals };
     if (this.toCorner()) {
       this.joinTail();
       route.tail = { route: this.route, index: this.corner };

@@ -208,10 +208,10 @@ export class Smoothing {
     const cursor = this.cursor.startAt(path, profile.grid.width);
     // A unit slides round a corner that only its edge would catch, so for its present aim the centre is enough.
     if (this.seesCursor(profile, 0, from)) return true;
-    for (const way of ["back", "forward"] as const) {
+    for (const goesBack of [true, false]) {
       cursor.startAt(path, profile.grid.width);
       for (let steps = 0, offset = 1; offset <= REJOIN_STEPS; offset *= 2) {
-        while (steps < offset && cursor[way]()) steps++;
+        while (steps < offset && (goesBack ? cursor.back() : cursor.forward())) steps++;
         if (this.seesCursor(profile, radius, from)) return true;
         if (steps < offset) break;
       }

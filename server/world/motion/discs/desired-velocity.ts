@@ -20,52 +20,45 @@ export class DesiredVelocity {
   constructor(private readonly roster: Roster<Body>) {}
 
   chooseSteps(): void {
-    const { mode, end, stepX, stepY } = this.roster.bodies;
+    const { bodies, profiles } = this.roster;
+    const { mode, end, x, y, aimX, aimY, beyond, remaining, waits, stepX, stepY, headingX, headingY } =
+      bodies;
+    const { paceLimit, stride, stoppingDistance, turnCos, profile: profileIndex } = bodies;
     for (let slot = 0; slot < end; slot++) {
-      if (mode[slot] === WALKING) this.chooseStep(slot);
-      else if (mode[slot] === YIELDING) stepX[slot] = stepY[slot] = 0;
-    }
-  }
+      if (mode[slot] !== WALKING) {
+        if (mode[slot] === YIELDING) stepX[slot] = stepY[slot] = 0;
+        continue;
+      }
+      const profile = profiles[profileIndex[slot]];
+      const toAimX = aimX[slot] - x[slot];
+      const toAimY = aimY[slot] - y[slot];
+      const toAim = lengthOf(toAimX, toAimY);
+      const left = toAim + beyond[slot];
+      remaining[slot] = left;
+      let pace = Math.min(paceLimit[slot], stride[slot]);
+      // The square root is what steady braking gives.
+      if (left < stoppingDistance[slot] && bodies.brakes[slot])
+        pace *= Math.max(CREEPING_PACE, Math.sqrt(left / stoppingDistance[slot]));
 
-  private chooseStep(slot: number): void {
-    const { bodies } = this.roster;
-    const profile = this.roster.profiles[bodies.profile[slot]];
-    const toAimX = bodies.aimX[slot] - bodies.x[slot];
-    const toAimY = bodies.aimY[slot] - bodies.y[slot];
-    const toAim = lengthOf(toAimX, toAimY);
-    const remaining = toAim + bodies.beyond[slot];
-    let pace = Math.min(bodies.paceLimit[slot], bodies.stride[slot]);
-
-    bodies.remaining[slot] = remaining;
-
-    if (bodies.waits[slot]) {
-      bodies.stepX[slot] = bodies.stepY[slot] = 0;
-      return;
+      if (waits[slot]) stepX[slot] = stepY[slot] = 0;
+      // In company even a four-way walker heads straight for its aim, and only its final step is kept to an axis.
+      else if (profile.grid.directions === 4 && (bodies.braking[slot] === 0 || toAim < 1))
+        this.stepAlongAxis(slot, toAimX, toAimY, pace);
+      else if (toAim <= pace) {
+        stepX[slot] = toAimX;
+        stepY[slot] = toAimY;
+      } else {
+        const wantX = toAimX / toAim;
+        const wantY = toAimY / toAim;
+        if (headingX[slot] * wantX + headingY[slot] * wantY >= turnCos[slot]) {
+          headingX[slot] = wantX;
+          headingY[slot] = wantY;
+        } else pace = this.turn(slot, wantX, wantY, toAim, pace);
+        stepX[slot] = headingX[slot] * pace;
+        stepY[slot] = headingY[slot] * pace;
+        if (profile.hasPenalties && this.entersDearer(slot, profile)) this.skirt(slot, profile);
+      }
     }
-    // The square root is what steady braking gives.
-    if (remaining < bodies.stoppingDistance[slot] && bodies.brakes[slot])
-      pace *= Math.max(CREEPING_PACE, Math.sqrt(remaining / bodies.stoppingDistance[slot]));
-    // In company even a four-way walker heads straight for its aim, and only its final step is kept to an axis.
-    if (profile.grid.directions === 4 && (bodies.braking[slot] === 0 || toAim < 1)) {
-      this.stepAlongAxis(slot, toAimX, toAimY, pace);
-      return;
-    }
-    if (toAim <= pace) {
-      bodies.stepX[slot] = toAimX;
-      bodies.stepY[slot] = toAimY;
-      return;
-    }
-    const wantX = toAimX / toAim;
-    const wantY = toAimY / toAim;
-    if (bodies.headingX[slot] * wantX + bodies.headingY[slot] * wantY >= bodies.turnCos[slot]) {
-      bodies.headingX[slot] = wantX;
-      bodies.headingY[slot] = wantY;
-    } else {
-      pace = this.turn(slot, wantX, wantY, toAim, pace);
-    }
-    bodies.stepX[slot] = bodies.headingX[slot] * pace;
-    bodies.stepY[slot] = bodies.headingY[slot] * pace;
-    if (profile.hasPenalties && this.entersDearer(slot, profile)) this.skirt(slot, profile);
   }
 
   /** With four directions a unit gets into line with its leg first, unless a wall or its company keeps it out. */

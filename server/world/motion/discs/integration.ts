@@ -51,7 +51,7 @@ export class Integration {
 
   moveAll(facts: CrowdFacts): void {
     const { roster } = this;
-    const { bodies, moves, profiles, neighbours } = roster;
+    const { bodies, profiles, neighbours } = roster;
     const { mode, end, x, y, stepX, stepY, vx, vy, mask, team, stride } = bodies;
     const { isConstrained } = this.constraints;
     for (let slot = 0; slot < end; slot++) {
@@ -76,12 +76,7 @@ export class Integration {
         neighbours.place(slot, toX, toY);
         roster.refreshGround(slot);
       }
-      if (mode[slot] === WALKING) continue;
-      if (mode[slot] === YIELDING && stepX[slot] === 0 && stepY[slot] === 0) {
-        mode[slot] = ASLEEP;
-        if (wasMoving) facts.settled.push(bodies.id[slot]);
-      }
-      if (wasMoving || mode[slot] !== ASLEEP) moves.add(slot);
+      if (mode[slot] !== WALKING) this.reviewOther(slot, wasMoving, facts);
     }
   }
 
@@ -102,6 +97,17 @@ export class Integration {
       }
       moves.add(slot);
     }
+  }
+
+  /** For a unit that is driven or gives way. One that nothing pushes any more falls asleep. */
+  private reviewOther(slot: number, wasMoving: boolean, facts: CrowdFacts): void {
+    const { mode, stepX, stepY, id } = this.roster.bodies;
+    if (mode[slot] === YIELDING && stepX[slot] === 0 && stepY[slot] === 0) {
+      mode[slot] = ASLEEP;
+      if (!wasMoving) return;
+      facts.settled.push(id[slot]);
+    }
+    this.roster.moves.add(slot);
   }
 
   private bound(slot: number, isFourWay: boolean, facts: CrowdFacts): void {
