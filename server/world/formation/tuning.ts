@@ -19,7 +19,7 @@ export const FORMATION = {
   slack: 1.25,
   /** The share of its pace that the leader always keeps, which is why a march ends. Among walls, it gives up no more. */
   slowestShare: 0.15,
-  /** Cells over which a formation folds before a wall, wheels round a corner, or shifts a spot, and from which a pile is seen. */
+  /** Cells over which a formation folds before a wall, wheels round a corner, or shifts a spot. */
   near: 3,
   /** Cells. A formation or a single unit goes round an obstacle this long, and members make for their last spots from this far. */
   sight: 12,

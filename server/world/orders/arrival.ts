@@ -5,7 +5,6 @@ import type { Point } from "../../../shared/space.js";
 import { directionOf, distance, pointTowards, rotate } from "../base/geometry.js";
 import type { Group } from "../formation/groups.js";
 import { isOpenWay } from "../formation/march.js";
-import { FORMATION } from "../formation/tuning.js";
 import { isInZone, type Zone } from "../places/zone.js";
 import { PROGRESS } from "../routing/progress.js";
 import type { OrderParts } from "./kind.js";
@@ -157,12 +156,12 @@ export class Arrival {
     if (!path || !senses.anyAt(unit, point, 2 * room, isFellow)) return point;
     const position = senses.positionOf(unit);
     const away = distance(position, point);
-    const isEndFree = distance(path.end, point) > 0 && !senses.anyAt(unit, path.end, room, isFellow);
-    if (!senses.anyAt(unit, position, this.nearFor(unit) + FORMATION.near, isFellow)) return undefined;
+    if (!senses.anyAt(unit, position, 3 * this.nearFor(unit), isFellow)) return undefined;
     const isBeside = this.besidePile(unit, order, point) !== undefined;
-    if (isEndFree && !isBeside) return undefined;
+    const isEndFree = distance(path.end, point) > 0 && !senses.anyAt(unit, path.end, room, isFellow);
+    if (isEndFree && !isBeside && !this.isNearEnd(unit)) return undefined;
     let best = isBeside ? position : undefined;
-    let least = isBeside ? away * ARRIVAL.roundness : away;
+    let least = isBeside ? away - room : away;
     const bearing = (eighths: number): Point => {
       const { x, y } = rotate(
         { x: position.x - point.x, y: position.y - point.y },
@@ -180,8 +179,6 @@ export class Arrival {
     };
     let turn = 0;
     for (const eighths of mayGoRound ? [0, 1, -1, 2, -2, 3, -3, 4] : [0]) {
-      // The far side of a large pile is not worth the walk.
-      if (Math.abs(eighths) > 2 && (away * Math.abs(eighths) * Math.PI) / 4 > FORMATION.sight) break;
       const depth = this.depthOfPile(unit, order, point, bearing(eighths), least);
       const spot = depth < least ? spotAt(bearing(eighths), depth) : undefined;
       if (!spot) continue;

@@ -128,7 +128,7 @@ export class Progress {
     const { slot } = agent;
     // One that has used half of its journey without getting there is going to and fro among its friends.
     if (bodies.gained[slot] > this.allowanceOf(slot) / 2) this.squeeze(agent);
-    if (!this.isHeldUp(agent) && !isBarred(agent))
+    if (!this.isHeldUp(agent) && !isBarred(agent) && !this.isByOneThatWaits(agent))
       return mayGoRound && this.isInJam(agent) ? "go round" : "go on";
     // From where the crowd has left it, it may see further along its path.
     bodies.boundary[slot] = Infinity;
@@ -192,6 +192,14 @@ export class Progress {
       facts[hasWalkedTooFar ? "stuck" : "slow"].push(bodies.id[slot]);
     }
     bodies.recentTicks[slot] = recentGain[slot] = recentPace[slot] = 0;
+  }
+
+  /** One that creeps on between those that are barred is never held up, but must hear from them too. */
+  private isByOneThatWaits(agent: Agent): boolean {
+    const { roster } = this;
+    const { waits, mode, layer } = roster.bodies;
+    const isWaiting = (other: number): boolean => waits[other] === 1 && mode[other] === WALKING;
+    return roster.isTaken(roster.positionOf(agent), agent.radius, layer[agent.slot], isWaiting);
   }
 
   /** Whether it is hemmed in by crawling walkers that all go its way. Crowds that cross sort themselves out. */

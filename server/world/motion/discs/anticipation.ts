@@ -86,23 +86,18 @@ export class Anticipation {
         itsRight = meant * (headingY[other] * aheadX - headingX[other] * aheadY);
       }
       const closing = pace - itsAhead;
-      const squared = closing * closing + itsRight * itsRight;
-      // The times until they are nearest and until they touch, and by how much they miss, are all scaled by `squared`.
-      const nearing = ahead * closing - right * itsRight;
-      const across = ahead * itsRight + right * closing;
-      const depth = reach * reach * squared - across * across;
-      if (nearing <= 0 || depth <= 0) continue;
-      const soon = 1 - positivePart(nearing - Math.sqrt(depth)) / (squared * this.horizonTicks);
-      if (soon <= 0) continue;
-      const speed = Math.sqrt(squared);
+      const threat = this.threatOf(ahead, right, closing, itsRight, reach);
+      if (threat <= 0) continue;
+      const speed = lengthOf(closing, itsRight);
       const isImmovable = isStanding(mode[other]) || bodies.areEnemies(slot, other);
       // With four directions, a way round those that stand is left to detours, which keep to rows and columns.
       if (isImmovable && mode[other] < WALKING && this.isFourWay(slot)) continue;
       const itsMass = mode[other] < WALKING ? CROWD.idleMass * mass[other] : mass[other];
       const share = isImmovable ? 2 : (2 * itsMass) / (mass[slot] + itsMass);
-      const urgency = soon * (1 - Math.abs(across) / (speed * reach)) * Math.min(1, speed / pace) * share;
+      const urgency = threat * Math.min(1, speed / pace) * share;
       oncoming += exact(positivePart(-alike) * Math.min(1, share));
-      const miss = right + (itsRight * nearing) / squared;
+      // How far to its right the other will be when they are nearest.
+      const miss = (closing * (ahead * itsRight + right * closing)) / (speed * speed);
       if (Math.abs(miss) < -alike * CROWD.keepAside * reach) headOn += exact(urgency);
       else dodge += exact(miss > 0 ? -urgency : urgency);
     }
@@ -110,11 +105,22 @@ export class Anticipation {
     // Walkers pass on the side that those round them do.
     const side = Math.sign(votes) || (wary > 0 && this.opensLane(slot) ? -1 : 1);
     wariness[slot] = side * wary;
-    this.steer(
-      slot,
-      dodge + side * (headOn + wary * CROWD.keepAside) + (1 - wary) * spread * CROWD.spread,
-      brake,
-    );
+    const turn = dodge + side * (headOn + wary * CROWD.keepAside) + (1 - wary) * spread * CROWD.spread;
+    // Little changes for one that holds its course behind others, so it skips a look.
+    if (count > 0 && Math.abs(turn) < CROWD.deadBand && !isFirst) bodies.lookIn[slot] = 2 * this.lookTicks;
+    this.steer(slot, turn, brake);
+  }
+
+  /** From 0 to 1: how soon and how squarely a walker would hit one that it gains on, and that drifts to its right. */
+  private threatOf(ahead: number, right: number, closing: number, drift: number, reach: number): number {
+    const squared = closing * closing + drift * drift;
+    // The times until they are nearest and until they touch are both scaled by `squared`.
+    const nearing = ahead * closing - right * drift;
+    const across = ahead * drift + right * closing;
+    const depth = reach * reach * squared - across * across;
+    if (nearing <= 0 || depth <= 0) return 0;
+    const soon = 1 - positivePart(nearing - Math.sqrt(depth)) / (squared * this.horizonTicks);
+    return soon * (1 - Math.abs(across) / (Math.sqrt(squared) * reach));
   }
 
   /**
@@ -139,7 +145,7 @@ export class Anticipation {
     const { stepX, stepY, mask, swerve, braking, boundary } = this.roster.bodies;
     const { step } = this;
     let turn = clamp(wanted, -CROWD.widestTurn, CROWD.widestTurn);
-    if (mask[slot] !== ALL_OPEN && Math.abs(turn) >= CROWD.leastTurn) {
+    if (mask[slot] !== ALL_OPEN && Math.abs(turn) >= CROWD.deadBand) {
       // To turn into a wall would only slow it.
       const side = Math.sign(turn);
       step.x = -stepY[slot] * side;
@@ -148,8 +154,9 @@ export class Anticipation {
       const squared = stepX[slot] * stepX[slot] + stepY[slot] * stepY[slot];
       turn *= clamp((side * (step.y * stepX[slot] - step.x * stepY[slot])) / squared, 0, 1);
     }
-    if (Math.abs(turn) < CROWD.leastTurn) turn = 0;
-    const along = (1 - Math.min(1, brake) * CROWD.braking) / lengthOf(1, turn);
+    if (Math.abs(turn) < CROWD.deadBand) turn = 0;
+    const slowing = brake < CROWD.deadBand ? 0 : Math.min(1, brake) * CROWD.braking;
+    const along = (1 - slowing) / lengthOf(1, turn);
     // With four directions, a unit picks its legs otherwise in company.
     const isInCompany = along < 1;
     const wasInCompany = braking[slot] > 0;
@@ -159,7 +166,7 @@ export class Anticipation {
   }
 
   private isFourWay(slot: number): boolean {
-    return this.roster.inSlot[slot].profile.grid.directions === 4;
+    return this.roster.profiles[this.roster.bodies.profile[slot]].grid.directions === 4;
   }
 
   /** Leaves the units that a walker heeds in the index's `found`, in no fixed order, and returns how many. */

@@ -3,15 +3,15 @@ export const CROWD = {
   /** A walker heeds at most this many of those ahead, the nearest first. Any more are hidden behind them. */
   neighbours: 9,
   /** It looks this many of its radii past where it will be at its next look. */
-  sight: 3,
+  sight: 2.5,
   /** Seconds between two looks. Between them it holds its course, which is smooth to watch and cheap to sync. */
   lookSeconds: 0.25,
   /** It turns aside for those that it would touch within this many seconds, the more the sooner. */
   horizonSeconds: 1,
   /** The tangent of its widest turn from its way. Past 60° it would be drawn sliding. */
   widestTurn: 1.7,
-  /** The tangent of its least turn. A smaller one would change nothing but what has to be synced. */
-  leastTurn: 0.2,
+  /** The tangent of its least turn, and the share of its hardest braking that is its least. Less would only cost bytes. */
+  deadBand: 0.2,
   /** The tangent of its turn before oncoming traffic, and the share of their joint radii by which it prefers its side. */
   keepAside: 1.1,
   /** Cells across each of the lanes in which wide fronts pass through each other. */

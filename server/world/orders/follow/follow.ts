@@ -266,6 +266,8 @@ export class Follow extends Traveller<FollowTask> {
     this.parts.navigator.setPace(unit, Infinity);
     if (isInRange) this.standInRange(unit, task);
     if (task.state.name === "posted") return;
+    // With no room where it has got into range, and no more bids, it would be pushed out and walk back for ever.
+    if (isInRange && task.state.name === "closing" && packs.hasGivenUp(task)) packs.wait(unit, task);
     const hasBid = this.postings.bid(unit, task, target);
     if (isInRange || packs.keepsWaiting(unit, task, target)) return;
     // One that stands in a queue is not stirred by a new target before it knows whether there is room.
