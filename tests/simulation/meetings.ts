@@ -196,6 +196,12 @@ export const meetings: Meeting[] = [
     trips: shifted(4, 2, 5, 6, 25, 8),
   },
   {
+    name: "400 across 400",
+    width: 100,
+    height: 100,
+    trips: [...shifted(5, 40, 20, 20, 65, 0), ...shifted(40, 5, 20, 20, 0, 65)],
+  },
+  {
     name: "400 against 400 on a front of 40",
     width: 90,
     height: 80,

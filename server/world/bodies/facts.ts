@@ -1,5 +1,13 @@
-/** What a tick of movement found out, as unit ids, for later phases to act on. */
-export interface CrowdFacts {
+/** What the phases of a step found out, as unit ids, for orders and later phases to act on. */
+export interface Facts {
+  /** An edit, a shove or a jump has made their paths useless. */
+  lost: number[];
+  /** Walkers that have lately made less than half of their usual progress. */
+  slow: number[];
+  /** Walkers that have come as near to their ends as their orders asked to be reminded of. */
+  nearing: number[];
+  /** Units that have walked too far. */
+  stuck: number[];
   /** Walkers that stand on the last point of their path. */
   arrived: number[];
   /** Walkers that had to turn aside or stop for a unit that they cannot push. */

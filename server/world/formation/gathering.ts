@@ -12,7 +12,7 @@ import { ringRound } from "../places/sides.js";
 import type { Zone } from "../places/zone.js";
 import type { Navigator } from "../routing/navigator.js";
 import { routeThrough } from "../routing/path.js";
-import type { Budgets } from "../step/budgets.js";
+import { Budget, type Budgets } from "../step/budgets.js";
 import { fitsAt, stoppingSpot } from "../terrain/fit.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import { AssemblyArea } from "./assembly-area.js";
@@ -50,12 +50,6 @@ export interface GatheringParts {
   navigator: Navigator;
   places: Places;
   budgets: Budgets;
-}
-
-/** The work done so far in an update, and the work allowed. */
-interface Tally {
-  work: number;
-  readonly budget: number;
 }
 
 /** The members of a group that share a profile and a goal cell. */
@@ -122,8 +116,8 @@ export class Gathering {
     }
   }
 
-  /** Returns the work done, which passes `budget` by at most one sample. */
-  update(budget: number, lost: number[]): number {
+  /** Returns the work done, which passes `most` by at most one sample. */
+  update(most: number, lost: number[]): number {
     const { state } = this;
     const { clock, roster } = this.parts;
     if (clock.tick < state.wakeAt) return 0;
@@ -134,12 +128,12 @@ export class Gathering {
     let nearest = Infinity;
     for (const { slot } of walkers) nearest = Math.min(nearest, roster.bodies.remaining[slot]);
     const breadth = Math.max(this.area.radius, 2 * state.radius * Math.sqrt(members.length));
-    const tally = { work: 0, budget };
-    for (; this.area.size < state.formerSize && tally.work < budget; tally.work++)
+    const budget = new Budget(most);
+    for (; this.area.size < state.formerSize && !budget.isSpent; budget.spend(1))
       if (this.area.take() < 0) state.formerSize = 0;
-    if (march) this.layOut(march, tally, lost);
-    else if (nearest <= breadth + FORMATION.placing) this.fill(tally);
-    let { work } = tally;
+    if (march) this.layOut(march, budget, lost);
+    else if (nearest <= breadth + FORMATION.placing) this.fill(budget);
+    let work = budget.spent;
     state.areaSize = this.area.size;
     const isNear = nearest <= 2 * this.area.radius + FORMATION.sight;
     if (state.sample < 0 && isNear && !march && clock.tick >= state.matchAt) {
@@ -150,7 +144,7 @@ export class Gathering {
     for (const member of isNear ? walkers : []) {
       const isInside =
         member.reservation?.stage === "approaching" && member.path && this.area.has(roster.cellOf(member));
-      if (isInside && work < 2 * budget && roster.bodies.beyond[member.slot] > 0)
+      if (isInside && work < 2 * most && roster.bodies.beyond[member.slot] > 0)
         work += this.enter(member, lost);
     }
     if (!isNear && work === 0) state.wakeAt = clock.after(FORMATION.lookSeconds);
@@ -164,8 +158,7 @@ export class Gathering {
   }
 
   /** Gives newcomers their places in a formation, and then those whose places the ground denies the nearest to them. */
-  private layOut(march: March, tally: Tally, lost: number[]): void {
-    const { budget } = tally;
+  private layOut(march: March, budget: Budget, lost: number[]): void {
     const { state, area, profile } = this;
     const { roster, navigator } = this.parts;
     if (state.newcomers.size === 0) return;
@@ -175,26 +168,26 @@ export class Gathering {
       return { member, wanted: finalSpot(march, member, goal) ?? goal };
     });
     const radius = wishes.reduce((most, { wanted }) => Math.max(most, area.longestWalkTo(wanted)), 0);
-    while (area.radius <= radius && tally.work < budget && area.take() >= 0) tally.work++;
+    while (area.radius <= radius && !budget.isSpent && area.take() >= 0) budget.spend(1);
     const give = (member: Member, spot: Point): void => {
       this.reserve(member, spot);
       (member.reservation as Reservation).stage = "approaching";
       if (!member.task?.isFormed && !navigator.changeEnd(member, spot)) lost.push(member.id);
-      tally.work += FORMATION.memberWork;
+      budget.spend(FORMATION.memberWork);
     };
     for (const { member, wanted } of wishes)
-      if (tally.work < budget && fitsAt(profile, member.radius, wanted) && area.isOnThisSide(wanted))
+      if (!budget.isSpent && fitsAt(profile, member.radius, wanted) && area.isOnThisSide(wanted))
         give(member, wanted);
     for (const { member, wanted } of wishes) {
-      if (tally.work >= budget || member.reservation?.spot) continue;
-      const spot = this.spotNear(member, wanted, tally) ?? this.nextSpot(member, tally);
+      if (budget.isSpent || member.reservation?.spot) continue;
+      const spot = this.spotNear(member, wanted, budget) ?? this.nextSpot(member, budget);
       if (spot) give(member, spot);
-      else if (tally.work < budget) this.goWithoutSpot(member);
+      else if (!budget.isSpent) this.goWithoutSpot(member);
     }
   }
 
   /** The nearest free spot to a point or, if there is none close by, to one a little nearer to the goal. */
-  private spotNear(member: Member, wanted: Point, tally: Tally): Point | undefined {
+  private spotNear(member: Member, wanted: Point, budget: Budget): Point | undefined {
     const { area, profile } = this;
     const { near, sight } = FORMATION;
     for (let inward = 0; inward <= Math.min(sight, distance(wanted, area.goal)); inward += near) {
@@ -204,7 +197,7 @@ export class Gathering {
         for (const cell of ringRound(profile, middle, ring) ?? [])
           if (area.has(cell))
             spots.push(...this.parts.places.spotsIn(profile, member.radius, cell, undefined));
-      tally.work += 1 + spots.length / near;
+      budget.spend(1 + spots.length / near);
       const spot = spots
         .sort((a, b) => distance(a, middle) - distance(b, middle))
         .find((spot) => area.isOnThisSide(spot) && this.isFree(member, spot));
@@ -214,28 +207,28 @@ export class Gathering {
   }
 
   /** Gives newcomers the free spots that are nearest to the goal. */
-  private fill(tally: Tally): void {
+  private fill(budget: Budget): void {
     const { state } = this;
     for (const id of state.newcomers) {
       const member = this.parts.roster.get(id);
-      const spot = this.nextSpot(member, tally);
+      const spot = this.nextSpot(member, budget);
       if (spot) this.reserve(member, spot);
-      else if (tally.work >= tally.budget) return;
+      else if (budget.isSpent) return;
       else this.goWithoutSpot(member);
       if (spot && (state.newcomers.size === 0 || state.sample < 0)) state.sample = 0;
     }
   }
 
   /** There is none if the area is full, or the budget is spent. */
-  private nextSpot(member: Member, tally: Tally): Point | undefined {
+  private nextSpot(member: Member, budget: Budget): Point | undefined {
     const { state, area } = this;
-    for (; tally.work < tally.budget; state.offered++) {
+    for (; !budget.isSpent; state.offered++) {
       const cell = area.cellAfter(state.offered);
       if (cell < 0) return undefined;
       const spots = this.parts.places.spotsIn(this.profile, state.radius, cell, state.zone);
       const index = spots.findIndex((spot) => this.isFree(member, spot));
       if (index >= 0) return spots[index];
-      tally.work += 1 + spots.length;
+      budget.spend(1 + spots.length);
     }
     return undefined;
   }

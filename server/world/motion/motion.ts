@@ -1,8 +1,8 @@
 import type { Point } from "../../../shared/space.js";
-import type { CrowdFacts } from "../bodies/facts.js";
+import type { Facts } from "../bodies/facts.js";
 import type { Places } from "../places/places.js";
 import type { SpotRules } from "../places/spot-rules.js";
-import type { Agent, RoutingFacts } from "../routing/agent.js";
+import type { Agent } from "../routing/agent.js";
 import type { Crossings } from "../routing/crossings.js";
 import type { DetourParts, Detours } from "../routing/detours.js";
 import type { Driving } from "../routing/driving.js";
@@ -33,7 +33,7 @@ export interface Motion extends SpotRules {
   readonly separates: boolean;
 
   /** Moves every body by one tick. */
-  move(facts: CrowdFacts & RoutingFacts): void;
+  move(facts: Facts): void;
   /** The radius of the room that a unit keeps others out of. */
   roomOf(agent: Agent): number;
   /** Whether a unit has begun a step that it must finish before it can stop. */

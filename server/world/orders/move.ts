@@ -247,16 +247,13 @@ export class Move extends Traveller<MoveTask> {
     const { clock, changes, reachability } = this.parts;
     if (clock.tick < task.waitUntil || unit.ticket !== 0 || reachability.budget.isSpent) return undefined;
     const mayHaveOpened = changes.state.openedAt > task.answeredAt;
-    if (mayHaveOpened && (task.lastLooks++ < ARRIVAL.lastLooks || this.isWorthALastLook(unit, task)))
-      return this.pathLost(unit, task);
+    if (mayHaveOpened && this.takesLastLook(unit, task)) return this.pathLost(unit, task);
     return task.order.partial ? "partial" : "unreachable";
   }
 
-  private isWorthALastLook(unit: Unit, task: MoveTask): boolean {
-    return (
-      // A goal that is in reach just now is worth many more, but a gate that flickers must not hold the unit for ever.
-      task.lastLooks < ARRIVAL.lastLooks * 10 &&
-      this.parts.reachability.canReach(unit, this.goalOf(unit, task))
-    );
+  private takesLastLook(unit: Unit, task: MoveTask): boolean {
+    const { any, inReach } = ARRIVAL.lastLooks;
+    if (++task.lastLooks <= any) return true;
+    return task.lastLooks < inReach && this.parts.reachability.canReach(unit, this.goalOf(unit, task));
   }
 }

@@ -4,6 +4,9 @@ export const ARRIVAL = {
   near: 4,
   /** Seconds for which a move whose path was cut waits for it to open again. */
   cutSeconds: 2,
-  /** Searches more for a goal that is out of reach, since a map that keeps changing must not keep a move from ending. */
-  lastLooks: 3,
+  /**
+   * Searches more for a goal that was out of reach: after any opening, and while it is in reach just now.
+   * They are counted, since a gate that flickers must not keep a move from ending.
+   */
+  lastLooks: { any: 3, inReach: 30 },
 };

@@ -24,7 +24,7 @@ export interface Agent extends Body {
   /** In a tile-locked world: the cells that it is between, and what it means to do next. */
   step: { from: number; to: number } | undefined;
   intent: Intent | undefined;
-  /** If its last move ended at its goal: when. */
+  /** If its last move ended at its goal, or as near as it could: when, and in which zone. */
   readonly rest: { readonly tick: number; readonly zone: Zone | undefined } | undefined;
 }
 
@@ -60,18 +60,6 @@ export interface HoldUp {
   discoveries?: number;
   /** If units bar every way: the count of openings when that was last seen. */
   barredAt: number | undefined;
-}
-
-/** What routing found out, as unit ids, for orders to act on. */
-export interface RoutingFacts {
-  /** An edit, a shove or a jump has made their paths useless. */
-  lost: number[];
-  /** Walkers that have lately made less than half of their usual progress. */
-  slow: number[];
-  /** Walkers that have come as near to their ends as their orders asked to be reminded of. */
-  nearing: number[];
-  /** Units that have walked too far. */
-  stuck: number[];
 }
 
 export function modeOf(agent: Agent): number {

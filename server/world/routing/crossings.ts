@@ -2,18 +2,18 @@ import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { distance } from "../base/geometry.js";
 import { DRIVEN } from "../bodies/bodies.js";
-import type { CrowdFacts } from "../bodies/facts.js";
+import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Places } from "../places/places.js";
 import type { EventSink } from "../step/sync-events.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { LinkCrossing } from "../types.js";
-import type { Agent, RoutingFacts } from "./agent.js";
+import type { Agent } from "./agent.js";
 import type { Navigator } from "./navigator.js";
 import { Cursor, copyMark } from "./path.js";
 import { clearHoldUp, PROGRESS } from "./progress.js";
 
-type Facts = Pick<RoutingFacts & CrowdFacts, "lost" | "obstructed">;
+type LinkFacts = Pick<Facts, "lost" | "obstructed">;
 
 /** The oldest link that a unit could take from a cell. */
 export function openLinkFrom(
@@ -43,7 +43,7 @@ export class Crossings {
     private readonly sink: EventSink,
   ) {}
 
-  update(facts: Facts): void {
+  update(facts: LinkFacts): void {
     const { bodies, inSlot, byId } = this.roster;
     const { mode, end } = bodies;
     this.crossed = [];
@@ -70,7 +70,7 @@ export class Crossings {
     return true;
   }
 
-  private enterNext(agent: Agent, facts: Facts): void {
+  private enterNext(agent: Agent, facts: LinkFacts): void {
     const { path, profile } = agent;
     const cursor = path && this.cursor.startAt(path, profile.grid.width);
     if (!cursor?.link || distance(this.roster.positionOf(agent), profile.centreOf(cursor.cell)) > 1) return;
@@ -93,7 +93,7 @@ export class Crossings {
     if (ticks > 0) this.announce(agent, link, agent.profile.centreOf(exit), ticks);
   }
 
-  private tryToLeave(agent: Agent, facts: Facts): void {
+  private tryToLeave(agent: Agent, facts: LinkFacts): void {
     const { link, exit, ticks } = agent.crossing as NonNullable<Agent["crossing"]>;
     const { grid, searchGrid } = agent.profile;
     const taken = searchGrid.linkById(link);
@@ -122,7 +122,7 @@ export class Crossings {
     this.sink.events?.enteredLinks.push({ unit: id, link, to: { x, y }, tick: this.clock.tick, ticks });
   }
 
-  private comeOut(agent: Agent, link: number, spot: Point, facts: Facts): void {
+  private comeOut(agent: Agent, link: number, spot: Point, facts: LinkFacts): void {
     const { path, profile } = agent;
     this.roster.setDown(agent.slot, spot);
     this.crossed.push({ unit: agent.id, link });

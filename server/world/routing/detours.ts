@@ -58,6 +58,7 @@ export class Detours {
   }
 
   ask(agent: Agent, cause: Cause): void {
+    // Whatever clears the record before the unit's turn comes also withdraws its request.
     holdUpOf(agent);
     if (agent.path && this.mayAsk(agent, cause)) this.accountOf(agent, cause).waiting.add(agent.id);
   }

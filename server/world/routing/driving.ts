@@ -2,9 +2,9 @@ import type { Point } from "../../../shared/space.js";
 import { steerStep } from "../../../shared/steer.js";
 import { slide } from "../../../shared/walls.js";
 import { DRIVEN } from "../bodies/bodies.js";
-import type { CrowdFacts } from "../bodies/facts.js";
+import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
-import type { Agent, RoutingFacts } from "./agent.js";
+import type { Agent } from "./agent.js";
 import { type Crossings, openLinkFrom } from "./crossings.js";
 import type { Navigator } from "./navigator.js";
 import type { Progress } from "./progress.js";
@@ -46,7 +46,7 @@ export class Driving {
   }
 
   /** Ends the knock-backs that are over, and has steered units take the links that they walked onto. */
-  review(facts: CrowdFacts & RoutingFacts): void {
+  review(facts: Facts): void {
     if (this.driven.size === 0) return;
     for (const id of facts.stopped) {
       const { knockback } = this.roster.get(id);
@@ -85,7 +85,7 @@ export class Driving {
     return body;
   }
 
-  countDown(agent: Agent, knockback: { ticks: number }, facts: RoutingFacts): void {
+  countDown(agent: Agent, knockback: { ticks: number }, facts: Facts): void {
     if (--knockback.ticks > 0) return;
     const { vx, vy } = this.roster.bodies;
     agent.knockback = undefined;

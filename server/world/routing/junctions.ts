@@ -67,9 +67,10 @@ export function cornersOf(cells: number[]): number[] {
 function withLine(profile: AgentProfile, before: number[], from: Point, to: Point): number[] {
   const { grid } = profile;
   const cells = [...before];
-  const steps = Math.floor(distance(from, to)) + 1;
+  const length = distance(from, to);
+  const steps = Math.floor(length) + 1;
   for (let step = 1; step <= steps; step++) {
-    const { x, y } = pointTowards(from, to, (step * distance(from, to)) / steps);
+    const { x, y } = pointTowards(from, to, (step * length) / steps);
     const [last, cell] = [cells[cells.length - 1], profile.cellAt(x, y)];
     if (cell === last) continue;
     const across = (cell % grid.width) - (last % grid.width);

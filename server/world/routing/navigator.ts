@@ -6,12 +6,13 @@ import type { Route } from "../../search/routes.js";
 import type { Clock } from "../base/clock.js";
 import { clamp, directionOf, distance } from "../base/geometry.js";
 import { WALKING, WIDEST_MARGIN } from "../bodies/bodies.js";
+import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
 import type { EventSink } from "../step/sync-events.js";
 import { fitsAt } from "../terrain/fit.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import { Raycast } from "../terrain/raycast.js";
-import { type Agent, modeOf, type RoutingFacts } from "./agent.js";
+import { type Agent, modeOf } from "./agent.js";
 import { elbowRoute } from "./elbow-route.js";
 import { newPath, type Path, routeThrough } from "./path.js";
 import type { Progress } from "./progress.js";
@@ -221,7 +222,7 @@ export class Navigator {
   }
 
   /** Starts the next leg of each unit that has crossed its turn boundary. */
-  update(facts: RoutingFacts): void {
+  update(facts: Facts): void {
     const { bodies, inSlot } = this.roster;
     const { x, y, aimX, aimY, legX, legY, boundary, mode, end } = bodies;
     for (let slot = 0; slot < end; slot++) {

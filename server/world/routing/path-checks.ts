@@ -1,10 +1,11 @@
 import { pointTowards } from "../base/geometry.js";
+import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Budget } from "../step/budgets.js";
 import { fitsAt } from "../terrain/fit.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import { Raycast } from "../terrain/raycast.js";
-import type { Agent, RoutingFacts } from "./agent.js";
+import type { Agent } from "./agent.js";
 import { Cursor, type Path } from "./path.js";
 
 /** Fetching a path from memory takes as long as this many of its cells. */
@@ -31,7 +32,7 @@ export class PathChecks {
     this.state.isDue = true;
   }
 
-  update(facts: RoutingFacts): void {
+  update(facts: Facts): void {
     const { state } = this;
     if (!state.isDue) return;
     const { inSlot } = this.roster;

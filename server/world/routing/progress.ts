@@ -4,8 +4,9 @@
 import type { Clock } from "../base/clock.js";
 import { lengthOf, positivePart } from "../base/geometry.js";
 import { type Bodies, WALKING } from "../bodies/bodies.js";
+import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
-import type { Agent, HoldUp, RoutingFacts } from "./agent.js";
+import type { Agent, HoldUp } from "./agent.js";
 
 export const PROGRESS = {
   /** Seconds of walking between two looks at a unit's progress. */
@@ -96,7 +97,7 @@ export class Progress {
   }
 
   /** Reports the walkers that are slow, have walked too far, or have come as near as their orders asked. */
-  update(facts: RoutingFacts): void {
+  update(facts: Facts): void {
     const { mode, end, id, recentTicks, remaining, remindAt } = this.roster.bodies;
     const { reviewTicks } = this;
     for (let slot = 0; slot < end; slot++) {
@@ -114,12 +115,21 @@ export class Progress {
   }
 
   /** Since the unit itself last made headway. */
-  secondsStalled({ slot }: Agent): number {
+  secondsStalled({ slot }: Pick<Agent, "slot">): number {
     return this.clock.perTick(this.roster.bodies.stalledTicks[slot]);
   }
 
-  isHeldUp(agent: Agent): boolean {
+  isHeldUp(agent: Pick<Agent, "slot">): boolean {
     return this.secondsStalled(agent) >= PROGRESS.heldUpSeconds;
+  }
+
+  /** Takes the latest headway of the unit in a slot, or of any that it has heard from, as that of a walker's queue. */
+  hearOfHeadway(own: HoldUp, other: number): void {
+    const { mode, stalledTicks } = this.roster.bodies;
+    const { holdUp, crossing } = this.roster.inSlot[other];
+    const { tick } = this.clock;
+    const movedAt = crossing ? tick : mode[other] === WALKING ? tick - stalledTicks[other] : 0;
+    own.queueMovedAt = Math.max(own.queueMovedAt, movedAt, holdUp?.queueMovedAt ?? 0);
   }
 
   /** For a walker that has been reported slow. It also has the unit stand, or squeeze, if that is called for. */
@@ -181,7 +191,7 @@ export class Progress {
     return PROGRESS.longestWalk.times * this.roster.bodies.longest[slot] + PROGRESS.longestWalk.plus;
   }
 
-  private review(slot: number, facts: RoutingFacts): void {
+  private review(slot: number, facts: Facts): void {
     const { bodies, inSlot } = this.roster;
     const { recentGain, recentPace, gained } = bodies;
     const hasWalkedTooFar = gained[slot] > this.allowanceOf(slot);
@@ -224,7 +234,6 @@ export class Progress {
     const { bodies, neighbours, inSlot } = this.roster;
     const { x, y, headingX, headingY } = bodies;
     const { slot, path } = agent;
-    const { tick } = this.clock;
     const reach = Math.max(2 * agent.radius, 1);
     let waitsItsTurn = false;
     for (let index = neighbours.near(x[slot], y[slot], reach) - 1; index >= 0; index--) {
@@ -236,11 +245,7 @@ export class Progress {
       const isAhead = ahead > 0;
       waitsItsTurn ||=
         isAhead && (behind <= 0 || this.secondsStalled(inSlot[other]) < PROGRESS.deadlockSeconds);
-      if (crossing) own.queueMovedAt = tick;
-      else if (holdUp?.barredAt === undefined) {
-        const movedAt = bodies.mode[other] === WALKING ? tick - bodies.stalledTicks[other] : 0;
-        own.queueMovedAt = Math.max(own.queueMovedAt, movedAt, holdUp?.queueMovedAt ?? 0);
-      }
+      if (crossing || holdUp?.barredAt === undefined) this.hearOfHeadway(own, other);
       // What bars one bars those behind it on the way to the same place, which spares each a search.
       else if (isAhead && itsPath?.lastCell === path?.lastCell && !path?.detour)
         own.barredAt = Math.max(own.barredAt ?? 0, holdUp.barredAt);

@@ -1,14 +1,11 @@
 import { CLOSED, DEARER } from "../../grid/change-log.js";
-import type { CrowdFacts } from "../bodies/facts.js";
+import type { Facts } from "../bodies/facts.js";
 import type { StepEvents } from "../orders/events.js";
 import { returnToZone } from "../orders/resting.js";
 import type { Parts } from "../parts.js";
-import type { RoutingFacts } from "../routing/agent.js";
 
 /** What is no longer needed is looked for this often. */
 const TIDYING_SECONDS = 1;
-
-type Facts = RoutingFacts & CrowdFacts;
 
 /** In the order in which they run. Each leaves facts, which the orders are told before the next. */
 const PHASES = {

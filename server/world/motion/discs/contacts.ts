@@ -2,7 +2,7 @@ import { ALL_OPEN } from "../../../../shared/walls.js";
 import type { Clock } from "../../base/clock.js";
 import { distance, lengthOf, nearestInRect, positivePart } from "../../base/geometry.js";
 import { ASLEEP, DRIVEN, isStanding, WALKING, YIELDING } from "../../bodies/bodies.js";
-import type { CrowdFacts } from "../../bodies/facts.js";
+import type { Facts } from "../../bodies/facts.js";
 import type { Roster } from "../../bodies/roster.js";
 import type { Agent } from "../../routing/agent.js";
 import type { BroadPhase } from "./broad-phase.js";
@@ -32,7 +32,7 @@ export class Contacts {
     this.spring = Math.min(1, clock.perTick(1 / CROWD.springSeconds));
   }
 
-  gather({ pairs, pairsEnd }: BroadPhase, facts: CrowdFacts): void {
+  gather({ pairs, pairsEnd }: BroadPhase, facts: Facts): void {
     const { bodies } = this.roster;
     const { x, y, stepX, stepY, radius, mask, squeeze, mode, awakeUntil, end, hasRelations } = bodies;
     const { constraints, spring } = this;
@@ -75,14 +75,7 @@ export class Contacts {
   }
 
   /** For any pair but two walking friends. */
-  private meet(
-    a: number,
-    b: number,
-    towardsX: number,
-    towardsY: number,
-    gap: number,
-    facts: CrowdFacts,
-  ): void {
+  private meet(a: number, b: number, towardsX: number, towardsY: number, gap: number, facts: Facts): void {
     const { bodies } = this.roster;
     const { mode, radius } = bodies;
     this.wake(a, b);
@@ -137,7 +130,7 @@ export class Contacts {
     towardsX: number,
     towardsY: number,
     room: number,
-    facts: CrowdFacts,
+    facts: Facts,
   ): void {
     const { bodies } = this.roster;
     const { stepX, stepY, vx, vy, mode, id } = bodies;

@@ -2,7 +2,7 @@
 // turn aside for those ahead, constraints part those that would still overlap, and walls and enemies have the last
 // word. It knows bodies and nothing of orders, and cannot find a way round anything: that is for detours.
 import type { Clock } from "../../base/clock.js";
-import type { CrowdFacts } from "../../bodies/facts.js";
+import type { Facts } from "../../bodies/facts.js";
 import { REARRANGE_FROM, type Roster } from "../../bodies/roster.js";
 import type { Agent } from "../../routing/agent.js";
 import { Anticipation } from "./anticipation.js";
@@ -34,7 +34,7 @@ export class Crowd {
     this.integration = new Integration(clock, roster, this.contacts, this.constraints);
   }
 
-  move(facts: CrowdFacts): void {
+  move(facts: Facts): void {
     if (!this.broadPhase.chooseUnits()) return;
     this.anticipation.bendSteps();
     this.integration.holdStepsToWalls();

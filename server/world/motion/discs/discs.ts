@@ -1,9 +1,9 @@
 import type { Point } from "../../../../shared/space.js";
 import { UNIT_FIELDS } from "../../../../shared/unit-fields.js";
 import { distance } from "../../base/geometry.js";
-import type { CrowdFacts } from "../../bodies/facts.js";
+import type { Facts } from "../../bodies/facts.js";
 import type { Counts, Footprint } from "../../places/spot-rules.js";
-import type { Agent, RoutingFacts } from "../../routing/agent.js";
+import type { Agent } from "../../routing/agent.js";
 import { Detours } from "../../routing/detours.js";
 import { Navigator } from "../../routing/navigator.js";
 import type { PathGoal } from "../../routing/path-goal.js";
@@ -33,7 +33,7 @@ export class Discs implements Motion {
     this.crowd = new Crowd(clock, roster, grid.width, grid.height);
   }
 
-  move(facts: CrowdFacts & RoutingFacts): void {
+  move(facts: Facts): void {
     this.desiredVelocity.chooseSteps();
     this.parts.driving.chooseSteps();
     this.crowd.move(facts);

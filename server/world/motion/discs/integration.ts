@@ -3,7 +3,7 @@ import { ALL_OPEN } from "../../../../shared/walls.js";
 import type { Clock } from "../../base/clock.js";
 import { lengthOf } from "../../base/geometry.js";
 import { ASLEEP, DRIVEN, WALKING, YIELDING } from "../../bodies/bodies.js";
-import type { CrowdFacts } from "../../bodies/facts.js";
+import type { Facts } from "../../bodies/facts.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { noteHeadway, PROGRESS } from "../../routing/progress.js";
 import { holdToSpeed, holdToWalls } from "./bounds.js";
@@ -49,7 +49,7 @@ export class Integration {
     }
   }
 
-  moveAll(facts: CrowdFacts): void {
+  moveAll(facts: Facts): void {
     const { roster } = this;
     const { bodies, profiles, neighbours } = roster;
     const { mode, end, x, y, stepX, stepY, vx, vy, mask, team, stride } = bodies;
@@ -81,7 +81,7 @@ export class Integration {
   }
 
   /** Tells the progress monitor how far each walker has got, and reports those that are there. */
-  reviewWalkers(facts: CrowdFacts): void {
+  reviewWalkers(facts: Facts): void {
     const { roster } = this;
     const { bodies, moves } = roster;
     const { mode, end, x, y, vx, vy, aimX, aimY, beyond, remaining } = bodies;
@@ -100,7 +100,7 @@ export class Integration {
   }
 
   /** For a unit that is driven or gives way. One that nothing pushes any more falls asleep. */
-  private reviewOther(slot: number, wasMoving: boolean, facts: CrowdFacts): void {
+  private reviewOther(slot: number, wasMoving: boolean, facts: Facts): void {
     const { mode, stepX, stepY, id } = this.roster.bodies;
     if (mode[slot] === YIELDING && stepX[slot] === 0 && stepY[slot] === 0) {
       mode[slot] = ASLEEP;
@@ -110,7 +110,7 @@ export class Integration {
     this.roster.moves.add(slot);
   }
 
-  private bound(slot: number, isFourWay: boolean, facts: CrowdFacts): void {
+  private bound(slot: number, isFourWay: boolean, facts: Facts): void {
     const { mode, vx, vy, mask, team, stride } = this.roster.bodies;
     const { step } = this;
     const isDriven = mode[slot] === DRIVEN;
@@ -133,7 +133,7 @@ export class Integration {
   }
 
   /** A four-way unit cannot slide round one that it grazes, so it takes the lesser axis of its step instead. */
-  private sidestepIfStopped(slot: number, facts: CrowdFacts): void {
+  private sidestepIfStopped(slot: number, facts: Facts): void {
     const { stepX, stepY, stride } = this.roster.bodies;
     const { step } = this;
     const across = Math.abs(stepX[slot]);
@@ -159,7 +159,7 @@ export class Integration {
     holdToWalls(this.roster, slot, step);
   }
 
-  private stopAtSolids(slot: number, facts: CrowdFacts): void {
+  private stopAtSolids(slot: number, facts: Facts): void {
     const { roster, contacts, step } = this;
     const { mode, id } = roster.bodies;
     const share = shareClearOfSolids(roster, contacts.facesSolid, slot, step);

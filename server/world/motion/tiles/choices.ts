@@ -1,22 +1,21 @@
 import type { Point } from "../../../../shared/space.js";
 import { axesOf, chooseTileStep, STEP_BITS } from "../../../../shared/steer.js";
 import { STEP_X, STEP_Y, stepMask } from "../../../grid/steps.js";
-import type { CrowdFacts } from "../../bodies/facts.js";
+import type { Facts } from "../../bodies/facts.js";
 import { isInZone, isOnSite } from "../../places/zone.js";
-import type { Agent, Intent, Ranking, RoutingFacts } from "../../routing/agent.js";
+import type { Agent, Intent, Ranking } from "../../routing/agent.js";
 import { isLegalStep } from "../../routing/path.js";
 import { Budget } from "../../step/budgets.js";
 import type { MotionParts } from "../motion.js";
 import type { Board } from "./board.js";
 import { LocalField, type Traffic } from "./local-field.js";
-import { sidesOf } from "./occupancy.js";
+import { sidesOf, steerGroundOf } from "./occupancy.js";
 import type { TileDetours } from "./tile-detours.js";
 import type { TileNavigator } from "./tile-navigator.js";
 import { TILES } from "./tuning.js";
 
-export type Facts = CrowdFacts & RoutingFacts;
-
-const directionOf = (x: number, y: number): number => 31 - Math.clz32(STEP_BITS[3 * y + x + 4]);
+/** The inverse of `STEP_X` and `STEP_Y`. */
+const indexOfStep = (x: number, y: number): number => 31 - Math.clz32(STEP_BITS[3 * y + x + 4]);
 
 /** Which of the cells beside it each unit would like to go to next. */
 export class Choices implements Traffic {
@@ -124,16 +123,10 @@ export class Choices implements Traffic {
   /** The step that a steered unit will take if any is free, as its client predicts; or else those that it pushes for. */
   ofSteered(agent: Agent, direction: Point): number[] {
     const { profile, radius } = agent;
-    const { width, directions } = profile.grid;
+    const { width } = profile.grid;
     const anchor = this.navigator.anchorOf(agent);
     const free = chooseTileStep(
-      {
-        inset: 0,
-        directions,
-        tileLocked: true,
-        stepsAt: (column, row) => profile.stepsAt(column, row),
-        isTaken: (column, row) => this.board.occupantOf(agent.slot, row * width + column) >= 0,
-      },
+      steerGroundOf(agent, (cell) => this.board.occupantOf(agent.slot, cell) >= 0),
       { ...profile.centreOf(anchor), radius, headingX: 0, headingY: 0 },
       direction,
     );
@@ -205,6 +198,6 @@ export class Choices implements Traffic {
     const other = board.occupantOf(this.looker, cell);
     if (other < 0 || board.wishes[other] < 0) return -1;
     const wish = board.wishes[other];
-    return directionOf((wish % width) - (cell % width), ((wish / width) | 0) - ((cell / width) | 0));
+    return indexOfStep((wish % width) - (cell % width), ((wish / width) | 0) - ((cell / width) | 0));
   }
 }

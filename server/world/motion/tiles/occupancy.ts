@@ -1,3 +1,4 @@
+import type { SteerGround } from "../../../../shared/steer.js";
 import type { Roster } from "../../bodies/roster.js";
 import type { Agent } from "../../routing/agent.js";
 
@@ -12,6 +13,18 @@ export function sideOf(from: number, to: number, width: number): number {
 export function sidesOf(from: number, to: number, width: number): number[] {
   const side = sideOf(from, to, width);
   return side < 0 ? [] : [side, from + to - side];
+}
+
+/** The ground as the steering that clients share sees it. */
+export function steerGroundOf({ profile }: Agent, isTaken: (cell: number) => boolean): SteerGround {
+  const { width, directions } = profile.grid;
+  return {
+    inset: 0,
+    directions,
+    tileLocked: true,
+    stepsAt: (column, row) => profile.stepsAt(column, row),
+    isTaken: (column, row) => isTaken(row * width + column),
+  };
 }
 
 /**

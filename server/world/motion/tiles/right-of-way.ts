@@ -3,12 +3,13 @@
 // cannot move, the pusher tries its next cell. Units are not in lock step, so this runs in every tick, on the cells
 // where their present steps end. That also clears a walker's way before it gets there.
 import { WALKING } from "../../bodies/bodies.js";
+import type { Facts } from "../../bodies/facts.js";
 import type { Agent, Intent } from "../../routing/agent.js";
 import { openLinkFrom } from "../../routing/crossings.js";
-import { holdUpOf, PROGRESS } from "../../routing/progress.js";
+import { holdUpOf } from "../../routing/progress.js";
 import type { MotionParts } from "../motion.js";
 import type { Board } from "./board.js";
-import type { Choices, Facts } from "./choices.js";
+import type { Choices } from "./choices.js";
 import { sideOf } from "./occupancy.js";
 import { Priorities } from "./priorities.js";
 import { mayPush } from "./tile-detours.js";
@@ -249,13 +250,8 @@ export class RightOfWay {
     const open = openLinkFrom(profile, this.board.anchors[slot]);
     if (!open) return false;
     if (bodies.target[slot] === bodies.id[leader]) return true;
-    const isDeadlock = bodies.target[leader] === 0 && this.isHeldUp(leader);
+    const isDeadlock = bodies.target[leader] === 0 && this.parts.progress.isHeldUp({ slot: leader });
     return (!intent || isDeadlock) && !profile.searchGrid.linkById(open.link)?.oneWay;
-  }
-
-  private isHeldUp(slot: number): boolean {
-    const { roster, clock } = this.parts;
-    return clock.perTick(roster.bodies.stalledTicks[slot]) >= PROGRESS.heldUpSeconds;
   }
 
   private wayOf(turn: Turn): number[] {
@@ -265,14 +261,11 @@ export class RightOfWay {
 
   /** A queue that moves is headway for everyone in it. */
   private shareHeadway(slot: number, other: number): void {
-    const { roster, clock } = this.parts;
-    const { mode, stalledTicks } = roster.bodies;
-    if (mode[slot] !== WALKING || !this.isHeldUp(slot)) return;
-    const { holdUp, crossing } = roster.inSlot[other];
-    if (mode[other] !== WALKING && !crossing) return;
-    const own = holdUpOf(roster.inSlot[slot]);
-    const movedAt = crossing ? clock.tick : clock.tick - stalledTicks[other];
-    own.queueMovedAt = Math.max(own.queueMovedAt, movedAt, holdUp?.queueMovedAt ?? 0);
+    const { roster, progress } = this.parts;
+    const { mode } = roster.bodies;
+    if (mode[slot] !== WALKING || !progress.isHeldUp({ slot })) return;
+    if (mode[other] === WALKING || roster.inSlot[other].crossing)
+      progress.hearOfHeadway(holdUpOf(roster.inSlot[slot]), other);
   }
 }
 

@@ -5,13 +5,14 @@ import type { Point } from "../../../../shared/space.js";
 import { chooseTileStep } from "../../../../shared/steer.js";
 import { distance, lengthOf } from "../../base/geometry.js";
 import { WALKING } from "../../bodies/bodies.js";
+import type { Facts } from "../../bodies/facts.js";
 import type { Agent } from "../../routing/agent.js";
 import { isLegalStep, type Path } from "../../routing/path.js";
 import { noteHeadway } from "../../routing/progress.js";
 import type { MotionParts } from "../motion.js";
 import type { Board } from "./board.js";
-import type { Choices, Facts } from "./choices.js";
-import type { Occupancy } from "./occupancy.js";
+import type { Choices } from "./choices.js";
+import { type Occupancy, steerGroundOf } from "./occupancy.js";
 import { creditStep } from "./priorities.js";
 import type { RightOfWay } from "./right-of-way.js";
 import { forgetChoices, type TileNavigator } from "./tile-navigator.js";
@@ -143,7 +144,7 @@ export class Stepping {
   private stepTowards(agent: Agent, direction: Point): Point | undefined {
     const { roster } = this.parts;
     const { profile, slot } = agent;
-    const { width, directions } = profile.grid;
+    const { width } = profile.grid;
     const { headingX, headingY } = roster.bodies;
     const from = roster.cellOf(agent);
     const body = {
@@ -152,17 +153,8 @@ export class Stepping {
       headingX: headingX[slot],
       headingY: headingY[slot],
     };
-    const step = chooseTileStep(
-      {
-        inset: 0,
-        directions,
-        tileLocked: true,
-        stepsAt: (column, row) => profile.stepsAt(column, row),
-        isTaken: (column, row) => this.occupancy.blockersAt(agent, row * width + column).length > 0,
-      },
-      body,
-      direction,
-    );
+    const ground = steerGroundOf(agent, (cell) => this.occupancy.blockersAt(agent, cell).length > 0);
+    const step = chooseTileStep(ground, body, direction);
     if (!agent.knockback) this.face(slot, body.headingX, body.headingY);
     agent.step = step && { from, to: from + step.y * width + step.x };
     this.board.update(agent);

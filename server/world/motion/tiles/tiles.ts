@@ -1,9 +1,9 @@
 import type { Point } from "../../../../shared/space.js";
 import { distance } from "../../base/geometry.js";
 import { DRIVEN, WALKING } from "../../bodies/bodies.js";
-import type { CrowdFacts } from "../../bodies/facts.js";
+import type { Facts } from "../../bodies/facts.js";
 import type { Counts, Footprint } from "../../places/spot-rules.js";
-import type { Agent, RoutingFacts } from "../../routing/agent.js";
+import type { Agent } from "../../routing/agent.js";
 import { isLegalStep } from "../../routing/path.js";
 import type { PathGoal } from "../../routing/path-goal.js";
 import { fitsAt } from "../../terrain/fit.js";
@@ -40,7 +40,7 @@ export class Tiles implements Motion {
     this.stepping = new Stepping(parts, this.navigator, this.occupancy, board, rightOfWay, choices);
   }
 
-  move(facts: CrowdFacts & RoutingFacts): void {
+  move(facts: Facts): void {
     this.stepping.moveAll(facts);
   }
 
