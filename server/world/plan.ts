@@ -1,6 +1,7 @@
 // What a unit was told, and why it is not on its way.
 import type { Point } from "../../shared/space.js";
-import { pointTowards } from "./base/geometry.js";
+import { lengthOf, pointTowards } from "./base/geometry.js";
+import { TOUCHING } from "./bodies/roster.js";
 import type { Unit } from "./orders/records.js";
 import type { Parts } from "./parts.js";
 import { rimOf } from "./places/zone.js";
@@ -43,7 +44,7 @@ export function waitOf(parts: Parts, unit: Unit): string | undefined {
 function obstacleAhead({ roster, motion, places }: Parts, unit: Unit, direction: Point): string | undefined {
   const { profile, radius, slot } = unit;
   const { vx, vy } = roster.bodies;
-  if (vx[slot] !== 0 || vy[slot] !== 0 || motion.isMidStep(unit)) return undefined;
+  if (lengthOf(vx[slot], vy[slot]) > TOUCHING || motion.isMidStep(unit)) return undefined;
   const here = roster.positionOf(unit);
   const ahead = pointTowards(
     here,

@@ -34,7 +34,8 @@ test.each(meetings)("$name: all get there, and hardly any passes through another
 });
 
 test.each([1000 / 60, 100])("crowds stay solid at a crossroads at %i ms a tick", (tickMs) => {
-  expect(play(shaken(meetings[9], 1), { tickMs })).toSatisfy(
+  const crossroads = meetings.find(({ name }) => name.endsWith("crossroads"));
+  expect(play(shaken(crossroads, 1), { tickMs })).toSatisfy(
     ({ unfinished, ghosted }) => unfinished === 0 && ghosted <= 0.02,
   );
 });
@@ -60,7 +61,9 @@ test.each([1, 4].flatMap((abreast) => [12, 20].map((top) => [abreast, top])))(
 test("wide fronts pass through each other in lanes, and not round each other's flanks", () => {
   const wide = meetings.find(({ name }) => name.endsWith("front of 40"));
   const alone = play({ ...wide, trips: wide.trips.slice(0, 400) });
-  expect(play(wide).trip).toBeLessThan(1.3 * alone.trip);
+  const trips = [1, 2, 3].map((seed) => play(shaken(wide, seed)).trip / alone.trip);
+  // One run gives anything from 1.2 to 1.6. Round the flanks, it is 1.7.
+  expect((trips[0] + trips[1] + trips[2]) / 3).toBeLessThan(1.5);
 });
 
 test("the measure counts those that pass through each other", () => {

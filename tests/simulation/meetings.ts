@@ -173,6 +173,20 @@ export const meetings: Meeting[] = [
     trips: shifted(18, 10, 6, 10, 22, 0),
   },
   {
+    name: "196 through a door 1 wide, in a cramped yard",
+    width: 50,
+    height: 30,
+    isWall: wall(25, 1, 14, 1),
+    trips: shifted(5, 8, 14, 14, 28, 0),
+  },
+  {
+    name: "400 through a door 2 wide",
+    width: 80,
+    height: 60,
+    isWall: wall(35, 1, 29, 2),
+    trips: shifted(12, 20, 20, 20, 40, 0),
+  },
+  {
     name: "60 slow ones through a door as wide as they are",
     width: 50,
     height: 30,
@@ -194,6 +208,13 @@ export const meetings: Meeting[] = [
         (y === 12 && x >= 15)
       ),
     trips: shifted(4, 2, 5, 6, 25, 8),
+  },
+  {
+    name: "60 against 60 in the bend of a deep U",
+    width: 36,
+    height: 50,
+    isWall: (x, y) => x >= 8 && x < 28 && y < 46,
+    trips: [...shifted(1, 2, 6, 10, 28, 0), ...shifted(29, 2, 6, 10, -28, 0)],
   },
   {
     name: "400 across 400",

@@ -103,6 +103,27 @@ describe("doors", () => {
     expect(two).toBeLessThanOrEqual(0.7 * one);
   });
 
+  test("a crowd waits before its door, and does not drift along the wall", () => {
+    const watched = new WatchedWorld(Grid.from(50, 60, (x, y) => x === 25 && y !== 30));
+    const ids = block(9, 23, 14, 14).map((start) => watched.spawn(start));
+    watched.world.move(ids, { x: 42.5, y: 30.5 });
+    watched.run(300);
+    const waiting = ids.map((id) => watched.world.unit(id)).filter(({ x }) => x < 25);
+    const middle = waiting.reduce((sum, { y }) => sum + y, 0) / waiting.length;
+    expect(Math.abs(middle - 30.5)).toBeLessThan(3);
+  });
+
+  test.each([6, 9])("all get through one whose guards fall after %i s", (seconds) => {
+    const watched = new WatchedWorld(Grid.from(50, 30, (x, y) => x === 25 && y !== 14 && y !== 15));
+    const { world } = watched;
+    const guards = block(25, 14, 1, 2).map((start) => world.spawn({ ...start, team: "red" }));
+    const army = block(12, 11, 12, 12).map((start) => watched.spawn({ ...start, team: "blue" }));
+    world.move(army, { x: 42.5, y: 15.5 });
+    watched.run(20 * seconds);
+    for (const id of guards) world.despawn(id);
+    expect(watched.runUntilOutcomes(144, 40)).toEqual(all(144, "arrived"));
+  });
+
   test.each([
     [40, 1.5, 3],
     [100, 0.5, 1],

@@ -89,6 +89,29 @@ describe.each([false, true])("with late answers: %s", (isLate) => {
     expect(apart(world.unit(1), goal)).toBeLessThan(2);
   });
 
+  test.each([false, true])("200 that come to it in a stream leave no tail: on tiles %s", (tileLocked) => {
+    const { world } = openWorld(70, 50, { tileLocked, ...answering(isLate) });
+    const goal = { x: 35.5, y: 25.5 };
+    const { ends, step } = creeps(world, goal, Infinity);
+    while (ends.length < 200 && world.tick < 1800) {
+      if (world.tick % 5 === 0 && world.tick < 1000) world.move([world.spawn({ x: 2.5, y: 25.5 })], goal);
+      step();
+    }
+    expect(ends.map(({ outcome }) => outcome)).toEqual(all(200, "arrived"));
+    // On 200 whole tiles round the point, the mean is 5.3.
+    const mean = world.unitIds().reduce((sum, id) => sum + apart(world.unit(id), goal), 0) / 200;
+    expect(mean).toBeLessThan(7);
+  });
+
+  test("on tiles, a file that is sent to where an enemy stands ends beside it", () => {
+    const { watched, world, grid } = openWorld(20, 8, { tileLocked: true, ...answering(isLate) });
+    grid.edit({ x: 0, y: 4, width: 20, height: 1, blocked: true });
+    for (const start of block(0, 6, 20, 1)) watched.spawn({ ...start, team: "red" });
+    for (const start of block(1, 5, 6, 1))
+      world.move([watched.spawn({ ...start, team: "blue" })], { x: 12.5, y: 6.5 });
+    expect(watched.runUntilOutcomes(6, 8)).toEqual(all(6, "partial"));
+  });
+
   test("60 with an order each onto a rock all end promptly beside it", () => {
     const { watched, world, grid } = openWorld(40, 24, answering(isLate));
     grid.edit({ x: 28, y: 10, width: 5, height: 5, blocked: true });
@@ -114,4 +137,16 @@ describe.each([false, true])("with late answers: %s", (isLate) => {
       expect(watched.runUntilOutcomes(1, 5).join()).toMatch(y === 7.7 ? /^partial$/ : /^(arrived|partial)$/);
     },
   );
+});
+
+test("with four directions, a group finds its spots behind rocks", () => {
+  const watched = new WatchedWorld(new Grid(20, 12, { directions: 4 }));
+  for (const [x, y, height] of [
+    [16, 1, 1],
+    [12, 0, 2],
+    [10, 3, 1],
+  ])
+    watched.grid.edit({ x, y, width: 2, height, blocked: true });
+  watched.world.move(watched.spawnMany(19, { x: 2.5, y: 7.5 }), { x: 15.5, y: 0.5 });
+  expect(watched.runUntilOutcomes(19, 15)).toEqual(all(19, "arrived"));
 });

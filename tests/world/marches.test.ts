@@ -111,6 +111,24 @@ describe.each([false, true])("with late answers: %s", (isLate) => {
       expect(isNear.filter((near, tick) => near && !isNear[tick - 1]).length).toBeGreaterThanOrEqual(2);
     }
   });
+
+  test("one that was paused for several rounds rejoins its patrol", () => {
+    const { watched, world } = openWorld(50, 30, answering(isLate));
+    const ids = block(8, 12, 3, 2).map((start) => watched.spawn(start));
+    world.patrol(
+      ids,
+      [40.5, 10.5].map((x) => ({ x, y: 15.5 })),
+    );
+    watched.run(20);
+    world.pause([ids[0]]);
+    watched.run(1200);
+    world.resume([ids[0]]);
+    watched.run(400);
+    for (let tick = 0; tick < 400; tick++) {
+      watched.step();
+      expect(apart(world.unit(ids[0]), world.unit(ids[1]))).toBeLessThan(8);
+    }
+  });
 });
 
 test.each([

@@ -112,6 +112,14 @@ describe("why a unit is not on its way", () => {
     });
   });
 
+  test("a disc that is steered into a row of enemies says so", () => {
+    const { world } = openWorld(40, 20);
+    const hero = world.spawn({ x: 20.5, y: 10.5, team: "blue" });
+    for (let y = 0.5; y < 20; y++) world.spawn({ x: 25.5, y, team: "red" });
+    world.steer(hero, { x: 1, y: 0 });
+    expect(reasons(world, hero, 60)).toEqual([undefined, "held up by units"]);
+  });
+
   test("where no unit could pass, width is not blamed", () => {
     const { world, ids } = scene(SEALED, { ...WIDE, G: {} });
     world.follow(ids.u, ids.G[0]);

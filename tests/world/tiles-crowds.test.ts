@@ -155,6 +155,18 @@ describe.each([4, 8])("with %i directions", (directions) => {
     expect(scene.cellOf(id)).toEqual([0, 0]);
   });
 
+  test.each([8, 11, 14, 17])("%i that follow a hero's follower come to rest", (count) => {
+    const scene = new TileWorld(new Grid(40, 30, { directions }));
+    const hero = scene.at(25, 15);
+    const [sergeant, ...squad] = Array.from({ length: count + 1 }, () => scene.at(8, count));
+    scene.world.follow([sergeant], hero);
+    scene.world.follow(squad, sergeant);
+    scene.run(600);
+    const before = squad.map((id) => scene.cellOf(id));
+    scene.run(100);
+    expect(squad.map((id) => scene.cellOf(id))).toEqual(before);
+  });
+
   test("a group's patrol keeps the pace of its slowest", () => {
     const scene = new TileWorld(new Grid(40, 3, { directions }));
     const ids = [2, 5, 5].map((speed, y) => scene.at(0, y, { speed }));

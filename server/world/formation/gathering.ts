@@ -287,10 +287,10 @@ export class Gathering {
       const { reservation, path } = member;
       if (index % samples !== state.sample || !reservation?.spot || !path || member.task?.isFormed)
         return false;
-      return (
-        reservation.stage === "new" ||
-        (reservation.stage === "approaching" && !area.has(roster.cellOf(member)))
-      );
+      // Two that have turned off for their spots could trade them for ever.
+      const hasTurnedOff =
+        area.has(roster.cellOf(member)) || (!state.zone && path.lastCell !== state.goalCell);
+      return reservation.stage === "new" || (reservation.stage === "approaching" && !hasTurnedOff);
     });
     if (++state.sample >= samples) {
       state.sample = -1;

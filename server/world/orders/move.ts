@@ -6,6 +6,7 @@ import type { March } from "../formation/march.js";
 import { FORMATION } from "../formation/tuning.js";
 import type { Zone } from "../places/zone.js";
 import type { PathGoal } from "../routing/path-goal.js";
+import { isBarred, PROGRESS } from "../routing/progress.js";
 import type { Ticket } from "../routing/requests.js";
 import { Arrival, centreOf, type MoveOrder, zoneOf } from "./arrival.js";
 import type { Ending, Travel, Unit } from "./records.js";
@@ -150,8 +151,10 @@ export class Move extends Traveller<MoveTask> {
 
   override slow(unit: Unit, task: MoveTask): Ending {
     const point = unit.reservation ? unit.path?.end : task.point;
-    // One on its own presses on while it gets anywhere, which keeps a pile round its point.
-    const mayStop = point && (unit.reservation || this.parts.progress.secondsStalled(unit) > 0);
+    // One on its own presses on while it gets anywhere, and a little longer on its way round a pile.
+    const patience =
+      task.roundUntil === Infinity || isBarred(unit) ? 0 : PROGRESS.heldUpSeconds / task.order.group.size;
+    const mayStop = point && (unit.reservation || this.parts.progress.secondsStalled(unit) > patience);
     const outcome =
       mayStop &&
       !this.isAdrift(unit, task) &&
@@ -230,8 +233,12 @@ export class Move extends Traveller<MoveTask> {
       unit.ticket === 0 ? arrival.endFor(unit, task.order, point, clock.tick < task.roundUntil) : undefined;
     const isNew = end && unit.path && distance(end, unit.path.end) > 0;
     if (isNew && !navigator.walkDirectly(unit, end) && end === point) return this.pathLost(unit, task);
-    if (isNew && end !== point)
-      task.roundUntil = Math.min(task.roundUntil, clock.tick + FORMATION.sight / senses.strideOf(unit));
+    if (isNew && end !== point) {
+      // Many that come at once press their pile round. One that comes alone may have to walk to its far side.
+      const wayRound =
+        ARRIVAL.wayRound + (2 * distance(senses.positionOf(unit), point)) / task.order.group.size;
+      task.roundUntil = Math.min(task.roundUntil, clock.tick + wayRound / senses.strideOf(unit));
+    }
     if (unit.queue.length > 0 || isNew || task.status !== "found") return undefined;
     if (end !== point) events.watch(unit, clock.after(FORMATION.lookSeconds));
     else if (!arrival.isNearEnd(unit)) {
@@ -254,6 +261,6 @@ export class Move extends Traveller<MoveTask> {
   private takesLastLook(unit: Unit, task: MoveTask): boolean {
     const { any, inReach } = ARRIVAL.lastLooks;
     if (++task.lastLooks <= any) return true;
-    return task.lastLooks < inReach && this.parts.reachability.canReach(unit, this.goalOf(unit, task));
+    return task.lastLooks <= inReach && this.parts.reachability.canReach(unit, this.goalOf(unit, task));
   }
 }

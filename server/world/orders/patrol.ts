@@ -153,6 +153,9 @@ export class Patrol extends Traveller<PatrolTask> {
     const { last, next } = beat;
     const stride = senses.strideOf(unit);
     if (stride === 0) return;
+    // One that has been lapped does not make up the rounds that it missed.
+    const round = this.pointsOf(task.order, task).length;
+    if (last.most - task.trips >= round) task.trips += round;
     next.fewest = Math.min(next.fewest, task.trips);
     next.most = Math.max(next.most, task.trips);
     next.slowest = Math.min(next.slowest, stride);

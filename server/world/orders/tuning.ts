@@ -2,11 +2,13 @@
 export const ARRIVAL = {
   /** Radii of a unit within which it is near a point: enough for a waypoint, or to see who stands there. */
   near: 4,
+  /** Cells that one of a crowd walks round a pile in search of its thinnest side. */
+  wayRound: 8,
   /** Seconds for which a move whose path was cut waits for it to open again. */
   cutSeconds: 2,
   /**
-   * Searches more for a goal that was out of reach: after any opening, and while it is in reach just now.
-   * They are counted, since a gate that flickers must not keep a move from ending.
+   * How often a move searches again before it ends short: after any opening, and after one that put its goal in reach.
+   * Without a limit, a gate that flickers would keep it from ending.
    */
   lastLooks: { any: 3, inReach: 30 },
 };

@@ -60,6 +60,8 @@ export interface HoldUp {
   discoveries?: number;
   /** If units bar every way: the count of openings when that was last seen. */
   barredAt: number | undefined;
+  /** The count of openings when it last found a way, which outdates earlier news of a barred one. */
+  foundAt?: number;
 }
 
 export function modeOf(agent: Agent): number {

@@ -125,6 +125,7 @@ export class Detours {
       return;
     }
     holdUp.barredAt = undefined;
+    holdUp.foundAt = this.openingsFor(agent);
     this.roster.bodies.waits[agent.slot] = 0;
     this.take(agent, path, detour);
   }

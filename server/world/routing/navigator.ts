@@ -126,8 +126,11 @@ export class Navigator {
 
   /** As `walkStraight`, except that with four directions it may turn one corner. */
   walkDirectly(agent: Agent, end: Point): boolean {
-    if (agent.profile.grid.directions === 8) return this.walkStraight(agent, end);
-    const route = elbowRoute(agent, this.roster.cellOf(agent), end);
+    return agent.profile.grid.directions === 8 ? this.walkStraight(agent, end) : this.walkElbow(agent, end);
+  }
+
+  protected walkElbow(agent: Agent, end: Point): boolean {
+    const route = elbowRoute(agent, this.anchorOf(agent), end);
     return route !== undefined && this.walk(agent, route, end);
   }
 

@@ -208,7 +208,8 @@ export class Progress {
   private isByOneThatWaits(agent: Agent): boolean {
     const { roster } = this;
     const { waits, mode, layer } = roster.bodies;
-    const isWaiting = (other: number): boolean => waits[other] === 1 && mode[other] === WALKING;
+    const isWaiting = (other: number): boolean =>
+      waits[other] === 1 && mode[other] === WALKING && !roster.bodies.areEnemies(agent.slot, other);
     return roster.isTaken(roster.positionOf(agent), agent.radius, layer[agent.slot], isWaiting);
   }
 
@@ -245,7 +246,8 @@ export class Progress {
       const isAhead = ahead > 0;
       waitsItsTurn ||=
         isAhead && (behind <= 0 || this.secondsStalled(inSlot[other]) < PROGRESS.deadlockSeconds);
-      if (crossing || holdUp?.barredAt === undefined) this.hearOfHeadway(own, other);
+      if (crossing || holdUp?.barredAt === undefined || holdUp.barredAt < (own.foundAt ?? 0))
+        this.hearOfHeadway(own, other);
       // What bars one bars those behind it on the way to the same place, which spares each a search.
       else if (isAhead && itsPath?.lastCell === path?.lastCell && !path?.detour)
         own.barredAt = Math.max(own.barredAt ?? 0, holdUp.barredAt);

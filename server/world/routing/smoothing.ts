@@ -123,7 +123,11 @@ export class Smoothing {
     if (cursor.corner === 0 && own !== cursor.cell) this.catchUp(profile, from, path);
     const isOnMark = own === cursor.cell;
     if (!isOnMark && cursor.corner > 0) return this.keepAbreast(profile, radius, from, seen);
-    if (!cursor.toCorner()) return cursor.link === 0 && isOnMark ? this.putProbeOnEnd(profile, path) : seen;
+    if (!cursor.toCorner()) {
+      const seesEnd =
+        cursor.link === 0 && isOnMark && this.raycast.isClear(profile, 0, from, path.end, MAX_PENALTY);
+      return seesEnd ? this.putProbeOnEnd(profile, path) : seen;
+    }
     this.putProbeOnCursor(profile);
     const isOnTheWay = isOnMark || this.raycast.isClear(profile, 0, from, probe, MAX_PENALTY);
     if (!isOnTheWay) return seen;

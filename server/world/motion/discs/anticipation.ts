@@ -3,7 +3,8 @@ import { ALL_OPEN } from "../../../../shared/walls.js";
 import type { Clock } from "../../base/clock.js";
 import { clamp, lengthOf, positivePart } from "../../base/geometry.js";
 import { isStanding, WALKING } from "../../bodies/bodies.js";
-import type { Body, Roster } from "../../bodies/roster.js";
+import type { Roster } from "../../bodies/roster.js";
+import type { Agent } from "../../routing/agent.js";
 import { holdToWalls } from "./bounds.js";
 import { CROWD } from "./tuning.js";
 
@@ -17,7 +18,7 @@ export class Anticipation {
 
   constructor(
     clock: Clock,
-    private readonly roster: Roster<Body>,
+    private readonly roster: Roster<Agent>,
   ) {
     this.lookTicks = clock.ticksIn(CROWD.lookSeconds);
     this.horizonTicks = CROWD.horizonSeconds / clock.perTick(1);
@@ -61,6 +62,7 @@ export class Anticipation {
     let spread = 0;
     let wary = 0;
     let oncoming = 0;
+    let converging = 0;
     let brake = 0;
     for (let index = 0; index < count; index++) {
       const other = this.roster.neighbours.found[index];
@@ -95,7 +97,9 @@ export class Anticipation {
       const itsMass = mode[other] < WALKING ? CROWD.idleMass * mass[other] : mass[other];
       const share = isImmovable ? 2 : (2 * itsMass) / (mass[slot] + itsMass);
       const urgency = threat * Math.min(1, speed / pace) * share;
-      oncoming += exact(positivePart(-alike) * Math.min(1, share));
+      const facing = exact(positivePart(-alike) * Math.min(1, share));
+      if (facing > 0 && this.converges(slot, other)) converging += facing;
+      else oncoming += facing;
       // How far to its right the other will be when they are nearest.
       const miss = (closing * (ahead * itsRight + right * closing)) / (speed * speed);
       if (Math.abs(miss) < -alike * CROWD.keepAside * reach) headOn += exact(urgency);
@@ -105,10 +109,22 @@ export class Anticipation {
     // Walkers pass on the side that those round them do.
     const side = Math.sign(votes) || (wary > 0 && this.opensLane(slot) ? -1 : 1);
     wariness[slot] = side * wary;
+    // Giving way at a door keeps an arch from forming. If that were passed on, the queue would drift along the wall.
+    wary = clamp(converging, wary, 1);
     const turn = dodge + side * (headOn + wary * CROWD.keepAside) + (1 - wary) * spread * CROWD.spread;
     // Little changes for one that holds its course behind others, so it skips a look.
     if (count > 0 && Math.abs(turn) < CROWD.deadBand && !isFirst) bodies.lookIn[slot] = 2 * this.lookTicks;
     this.steer(slot, turn, brake);
+  }
+
+  /** Friends that come at a door from both its sides face each other, but are bound the same way. */
+  private converges(slot: number, other: number): boolean {
+    const { bodies, inSlot } = this.roster;
+    const { x, y, target } = bodies;
+    const end = inSlot[slot].path?.end;
+    const itsEnd = inSlot[other].path?.end;
+    if (!end || !itsEnd || target[slot] !== target[other] || bodies.areEnemies(slot, other)) return false;
+    return (end.x - x[slot]) * (itsEnd.x - x[other]) + (end.y - y[slot]) * (itsEnd.y - y[other]) >= 0;
   }
 
   /** From 0 to 1: how soon and how squarely a walker would hit one that it gains on, and that drifts to its right. */

@@ -4,7 +4,7 @@ export const CROWD = {
   neighbours: 9,
   /** It looks this many of its radii past where it will be at its next look. */
   sight: 2.5,
-  /** Seconds between two looks. Between them it holds its course, which is smooth to watch and cheap to sync. */
+  /** Seconds between two looks, or twice that where little changes. A held course is smooth and cheap to sync. */
   lookSeconds: 0.25,
   /** It turns aside for those that it would touch within this many seconds, the more the sooner. */
   horizonSeconds: 1,

@@ -106,6 +106,10 @@ export class TileNavigator extends Navigator {
     return false;
   }
 
+  override walkDirectly(agent: Agent, end: Point): boolean {
+    return this.walkElbow(agent, end);
+  }
+
   /** A follower keeps its distance by whole steps. A pace of its target's could halt it between two cells. */
   override setPace(agent: Agent, pace: number): void {
     super.setPace(agent, this.roster.bodies.target[agent.slot] === 0 ? pace : Infinity);

@@ -189,6 +189,12 @@ export class Postings {
     const { setbacks, order } = task;
     const isTarget = beside.id === order.target;
     const pack = isTarget ? this.packs.packOf(task) : order.side ? undefined : beside.pack;
+    // To shove the one that its target follows would set the whole train moving, and so on for ever.
+    const leader = beside.task?.order.type === "follow" ? senses.find(beside.task.order.target) : undefined;
+    const isOnLeader = (spot: Point): boolean =>
+      !!leader &&
+      !senses.areEnemies(leader, beside) &&
+      senses.anyAt(unit, spot, unit.radius, (other) => other === leader);
     const ring = {
       centre,
       inner: unit.radius + beside.radius,
@@ -197,6 +203,7 @@ export class Postings {
       packSize: pack?.size ?? 1,
       accepts: (spot: Point) =>
         this.packs.isInRange(task, spot, centre) &&
+        !isOnLeader(spot) &&
         !setbacks?.posts.some((failed) => distance(spot, failed) < unit.radius) &&
         (isTarget || navigator.sees(unit, spot)),
     };
