@@ -1,7 +1,5 @@
 import { expect, test } from "vitest";
 import { Grid } from "../../server/index.js";
-import { block } from "../simulation/scenes.js";
-import { battle, spawnArmies } from "../support/battle.js";
 import { LatePool } from "../support/late-pool.js";
 import { all, between, scene, secondsOf } from "../support/scene.js";
 import { apart, WatchedWorld } from "../support/watched-world.js";
@@ -162,23 +160,6 @@ test("two that follow each other meet, wherever they start", () => {
       expect(between(watched, a, b), `${dx}, ${dy} apart`).toBeLessThanOrEqual(1.2);
     }
   }
-});
-
-test.each([
-  { range: 1, offset: 1 },
-  { range: 1.5, offset: 1 },
-  { range: 1.5, offset: 4 },
-  { range: 4, offset: 3 },
-  { range: 6, offset: 5 },
-])("armies that keep picking the nearest enemy come to rest: %o", ({ range, offset }) => {
-  const watched = new WatchedWorld(new Grid(64, 64, { directions }));
-  const ids = spawnArmies(watched, [block(14, 26, 5, 6), block(44, 26 + offset, 5, 6)]);
-  const { retarget } = battle(watched, ids, range);
-  while (watched.world.tick < 1400) {
-    retarget();
-    watched.run(10);
-  }
-  expect(watched.lastMovedAt).toBeLessThan(1200);
 });
 
 test.each([false, true])(

@@ -1,2 +1,2 @@
 /** Tells versions that simulate differently apart. It is the hash of tests/simulation/pinned-hashes.json. */
-export const SIMULATION: string = "4b452d4dddfac566";
+export const SIMULATION: string = "2d92135c4a8df719";

@@ -91,10 +91,13 @@ export class Packs {
     if (task.state.name === "posted") this.noteSetback(task, task.state.post);
     this.leavePost(unit, task);
     if (!target || !this.packOf(task)) return;
-    const there = senses.positionOf(target);
     const isShutOut =
       isBarred(unit) && this.packOf(task)?.posted === 0 && target.task?.order.type !== "follow";
-    this.enter(unit, task, this.waitingFor(unit, there, distance(senses.positionOf(unit), there), isShutOut));
+    this.enter(
+      unit,
+      task,
+      this.waitingFor(unit, senses.positionOf(unit), senses.positionOf(target), isShutOut),
+    );
   }
 
   keepsWaiting(unit: Unit, task: FollowTask, target: Unit): boolean {
@@ -102,7 +105,8 @@ export class Packs {
     const { state } = task;
     if (state.name !== "waiting") return false;
     const there = senses.positionOf(target);
-    const isShoved = distance(senses.positionOf(unit), there) > state.apart + FOLLOW.bidding;
+    const isShoved =
+      distance(senses.positionOf(unit), there) > distance(state.spot, state.target) + FOLLOW.bidding;
     if (isShoved || distance(there, state.target) > unit.radius + target.radius)
       this.startAfresh(unit, task, CLOSING);
     else if ((clock.tick - state.since || 1) % clock.ticksIn(PROGRESS.heldUpSeconds) === 0)
@@ -141,13 +145,13 @@ export class Packs {
     if (offset.x !== 0 || offset.y !== 0) pack.alignment = pointTowards({ x: 0, y: 0 }, offset, 1);
   }
 
-  private waitingFor(unit: Unit, target: Point, apart: number, isShutOut: boolean): Waiting {
+  private waitingFor(unit: Unit, spot: Point, target: Point, isShutOut: boolean): Waiting {
     const { senses, clock } = this.parts;
-    const blockers = this.blockersBetween(unit, target);
+    const blockers = this.blockersBetween(unit, spot, target);
     return {
       name: "waiting",
+      spot,
       target,
-      apart,
       releases: senses.releases,
       isShutOut,
       since: clock.tick,
@@ -158,22 +162,21 @@ export class Packs {
   /** A change close by makes every post worth another try. One elsewhere is worth only a look for a way to the target. */
   private lookAgain(unit: Unit, task: FollowTask, target: Unit, state: Waiting): void {
     const { clock, senses } = this.parts;
-    const { blockers, releases, isShutOut, since } = state;
+    const { spot, blockers, releases, isShutOut, since } = state;
     // In a fight, units come free all the time, and to look each time would keep it from coming to rest.
     const isDue = isShutOut || blockers === undefined || clock.secondsSince(since) >= PROGRESS.stuckSeconds;
     // Under fog, the count of releases would tell of hidden units.
     const mayHaveWay = isDue && (task.order.side !== undefined || releases !== senses.releases);
     const hasChanged =
-      blockers === undefined ? mayHaveWay : blockers !== this.blockersBetween(unit, state.target);
+      blockers === undefined ? mayHaveWay : blockers !== this.blockersBetween(unit, spot, state.target);
     if (hasChanged) task.setbacks = undefined;
     else if (!mayHaveWay) return;
     const waitsOn = this.hasReachedQueue(unit, task, target);
-    this.enter(unit, task, waitsOn ? this.waitingFor(unit, state.target, state.apart, false) : WARY);
+    this.enter(unit, task, waitsOn ? this.waitingFor(unit, spot, state.target, false) : WARY);
   }
 
-  private blockersBetween(unit: Unit, there: Point): number | undefined {
+  private blockersBetween(unit: Unit, here: Point, there: Point): number | undefined {
     const { senses } = this.parts;
-    const here = senses.positionOf(unit);
     const apart = distance(here, there);
     if (apart > FOLLOW.front.reach) return undefined;
     return senses.checksumOfBlockers(unit, centroid([here, there]), apart / 2 + crowdReach(unit, 0));

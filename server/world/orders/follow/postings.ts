@@ -26,16 +26,17 @@ export class Postings {
   ) {}
 
   /**
-   * What a new task keeps of a walk to a post, or of the pause between two. Being turned back is a setback, or a game
-   * that picks the nearest target could send a follower to and fro for ever.
+   * What a new task keeps from one that had not come to rest. Being turned back is a setback, or a game that picks the
+   * nearest target could send a follower to and fro for ever.
    */
-  carriedOver({ task, path, profile }: Unit): Pick<FollowTask, "setbacks" | "formerPost" | "isCrowdedOut"> {
+  carriedOver(unit: Unit): Pick<FollowTask, "setbacks" | "formerPost" | "isCrowdedOut"> {
+    const { path } = unit;
+    const task = unit.task as FollowTask | undefined;
     const formerPost = path && postOf(task);
-    // With four directions a detour often sets off away from the post, so losing it turns the unit back too.
-    const losesDetour = path?.detour !== undefined && profile.grid.directions === 4;
-    const since = (task as FollowTask)?.setbacks?.since ?? (losesDetour ? this.parts.clock.tick : undefined);
-    const isTrying = formerPost || (task && this.pauses(task as FollowTask));
-    const setbacks = isTrying && since !== undefined ? { posts: [], since } : undefined;
+    // A detour often sets off away from the post, so losing it turns the unit back too.
+    const since = task?.setbacks?.since ?? (formerPost && path.detour ? this.parts.clock.tick : undefined);
+    const hasRested = !path && task && this.packs.hasGivenUp(task) && !this.pauses(task);
+    const setbacks = since === undefined || hasRested ? undefined : { posts: [], since };
     return { setbacks, formerPost, isCrowdedOut: this.packs.hasGivenUp({ setbacks }) };
   }
 

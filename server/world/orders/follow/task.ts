@@ -4,8 +4,9 @@ import type { Order, Task, Travel } from "../records.js";
 /** How things stood when a follower stopped short of its target. */
 export interface Waiting {
   readonly name: "waiting";
+  /** Where it stopped. Its way is judged from there, so that being nudged does not look like a change in it. */
+  readonly spot: Point;
   readonly target: Point;
-  readonly apart: number;
   readonly releases: number;
   /** Whether units bar it from a target that is in no fight, and that none of its pack has got to. */
   readonly isShutOut: boolean;
