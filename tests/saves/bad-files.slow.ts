@@ -24,12 +24,15 @@ try {
 } catch ({ code, message }) {
   console.error(message);
   process.exitCode = code === "damaged" ? 2 : 1;
-}`;
+}
+// Node can hang on its way out while a collection is due (nodejs/node#54918).
+gc();`;
 
 test.each(FORGED)("%s, in a %s, is refused", (_, kind, words, forge) => {
   const file = join(newFolder(), kind);
   writeFileSync(file, forge(kind));
-  const program = kind === "save" ? ["--input-type=module", "--eval", RESTORE] : [BUILT_CLI, "replay"];
+  const program =
+    kind === "save" ? ["--expose-gc", "--input-type=module", "--eval", RESTORE] : [BUILT_CLI, "replay"];
   expectRefusal([...program, file], words, RESIDENT_MB);
 });
 
