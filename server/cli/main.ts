@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { Command, CommanderError } from "commander";
+import { collectGarbage } from "./collect-garbage.js";
 import { inspectCommand } from "./inspect.js";
 import { loadtestCommand } from "./loadtest.js";
 import { mapCommand } from "./map.js";
@@ -23,15 +22,6 @@ function reportProblem(message: string): void {
       .replace(/\p{Cc}+/gu, " ")
       .trim()}\n`,
   );
-}
-
-/**
- * Node can hang for ever on its way out if a compiler thread then needs a collection, which only this thread
- * can run (nodejs/node#54918). That is likely just after a large file was read. Collecting now leaves it room.
- */
-function collectBeforeExit(): void {
-  setFlagsFromString("--expose-gc");
-  runInNewContext("gc()");
 }
 
 // A reader such as `head` may close the pipe once it has seen enough.
@@ -63,4 +53,6 @@ try {
     reportProblem(error instanceof Error ? error.message : String(error));
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT;
 }
-collectBeforeExit();
+// Node can hang for ever on its way out if a compiler thread then needs a collection, which only this thread
+// can run (nodejs/node#54918). That is likely just after a large file was read. Collecting now leaves it room.
+collectGarbage();

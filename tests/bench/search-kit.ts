@@ -1,8 +1,8 @@
 // What the search benchmarks share: maps with their queries, timing, and Markdown.
 // They all import the library from dist, because that is the code which users run.
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
+
 import { createNoise2D } from "simplex-noise";
+import { collectGarbage } from "../../dist/server/cli/collect-garbage.js";
 import { Grid } from "../../dist/server/grid/grid.js";
 import { regionsOf } from "../../dist/server/grid/regions.js";
 import { generateMap } from "../../dist/server/maps/generate.js";
@@ -112,9 +112,6 @@ export function earlierSearch(grid: ReturnType<typeof earlierGrid>): Search {
   finder.prepare();
   return ({ start, goal }) => finder.find(start, goal);
 }
-
-setFlagsFromString("--expose-gc");
-export const collectGarbage: () => void = runInNewContext("gc");
 
 /** CPU time in microseconds. It counts the process's helper threads too, so garbage collection is included. */
 export function cpuMicros(work: () => unknown) {

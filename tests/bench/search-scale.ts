@@ -1,9 +1,9 @@
+import { collectGarbage } from "../../dist/server/cli/collect-garbage.js";
 import { Grid } from "../../dist/server/grid/grid.js";
 import { generateMap } from "../../dist/server/maps/generate.js";
 import { Pathfinder } from "../../dist/server/search/pathfinder.js";
 import {
   type Course,
-  collectGarbage,
   cpuMicros,
   largeCourse,
   meanMicros,

@@ -1,13 +1,9 @@
 // A team with a gate walks on a grid of its own, which must not outlive its use.
 import { setImmediate } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { PathPool } from "../../dist/server/index.js";
+import { collectGarbage } from "../../server/cli/collect-garbage.js";
 import { Grid, World } from "../../server/index.js";
-
-setFlagsFromString("--expose-gc");
-const collectGarbage = runInNewContext("gc");
 
 const wallWithGap = () => Grid.from(20, 5, (x, y) => x === 10 && y !== 2);
 
