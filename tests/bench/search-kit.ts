@@ -2,7 +2,6 @@
 // They all import the library from dist, because that is the code which users run.
 
 import { createNoise2D } from "simplex-noise";
-import { collectGarbage } from "../../dist/server/cli/collect-garbage.js";
 import { Grid } from "../../dist/server/grid/grid.js";
 import { regionsOf } from "../../dist/server/grid/regions.js";
 import { generateMap } from "../../dist/server/maps/generate.js";
@@ -11,6 +10,7 @@ import { loadScenario } from "../../dist/server/maps/scenario.js";
 import { Pathfinder } from "../../dist/server/search/pathfinder.js";
 import { seededRandom } from "../../dist/shared/random.js";
 import type { Point } from "../../dist/shared/space.js";
+import { collectGarbage } from "../../server/cli/collect-garbage.js";
 import { dataPath, hasData } from "../support/data.js";
 import { baseline } from "./release.js";
 

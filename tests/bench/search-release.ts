@@ -1,8 +1,9 @@
 // `find` beside an earlier build: on even ground, on terrain, and with a wall edit every 20 queries.
-import { collectGarbage } from "../../dist/server/cli/collect-garbage.js";
+
 import { generateMap } from "../../dist/server/maps/generate.js";
 import { Pathfinder } from "../../dist/server/search/pathfinder.js";
 import { seededRandom } from "../../dist/shared/random.js";
+import { collectGarbage } from "../../server/cli/collect-garbage.js";
 import {
   type Course,
   cpuMicros,

@@ -1,5 +1,5 @@
 // What one room costs the others: opening on a large map, a huge group's order, and tables for its classes.
-import { collectGarbage } from "../../dist/server/cli/collect-garbage.js";
+
 import { ClassGrid } from "../../dist/server/grid/class-grid.js";
 import { fittingGrid } from "../../dist/server/grid/clearance.js";
 import { Grid } from "../../dist/server/grid/grid.js";
@@ -7,6 +7,7 @@ import { regionsOf } from "../../dist/server/grid/regions.js";
 import { generateMap } from "../../dist/server/maps/generate.js";
 import { PathPool } from "../../dist/server/pool/path-pool.js";
 import { seededRandom } from "../../dist/shared/random.js";
+import { collectGarbage } from "../../server/cli/collect-garbage.js";
 import { section } from "./search-kit.js";
 
 const ruleFor = (kind: string) => ({ cost: kind === "road" ? 0 : 3, forbidden: kind === "swamp" });

@@ -1,7 +1,7 @@
-import { collectGarbage } from "../../dist/server/cli/collect-garbage.js";
 import { Grid } from "../../dist/server/grid/grid.js";
 import { generateMap } from "../../dist/server/maps/generate.js";
 import { Pathfinder } from "../../dist/server/search/pathfinder.js";
+import { collectGarbage } from "../../server/cli/collect-garbage.js";
 import {
   type Course,
   cpuMicros,
