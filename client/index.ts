@@ -15,6 +15,7 @@ export { joinOrResume } from "./resume.js";
 export type {
   NavClientOptions,
   NavEvents,
+  NavMoveOptions,
   NavRoom,
   NavStatus,
   NavUnit,

@@ -2,7 +2,7 @@
 // front. `connection/` talks to the room, `grid/` copies the map, and `units/` turns patches into smooth motion.
 // Units are drawn a little in the past, so what the player sees trails `room.state` and the outcomes of orders.
 
-import type { ApproachOptions, FollowOptions, MoveOptions, QueueOption } from "../shared/commands/orders.js";
+import type { ApproachOptions, FollowOptions, QueueOption } from "../shared/commands/orders.js";
 import type { RoomRules, RouteUpdate, StructureInfo, UnitPlan } from "../shared/protocol.js";
 import type { GridEdit, GridLink, Point, Rect } from "../shared/space.js";
 import { STREAM_VERSION } from "../shared/stream/format.js";
@@ -17,6 +17,7 @@ import { Steering } from "./steering/steering.js";
 import type {
   NavClientOptions,
   NavEvents,
+  NavMoveOptions,
   NavRoom,
   NavStatus,
   NavUnit,
@@ -99,9 +100,9 @@ export class NavClient {
     return this.map.rules;
   }
 
-  /** @internal That of the newest patch. */
+  /** The server's tick, with a fraction, at which the last `update` drew the units that are not predicted. */
   get tick(): number {
-    return this.live.clock.newestTick;
+    return Math.max(0, this.live.clock.shownTick);
   }
 
   /** The units that this client can see, by id. */
@@ -138,8 +139,22 @@ export class NavClient {
     return { x: Math.floor(x), y: Math.floor(y) };
   }
 
-  move(units: Iterable<number>, goal: Point, options?: MoveOptions): PendingOrder {
-    return this.order("nav:move", units, { ...options, ...this.scale.pointInCells(goal) });
+  move(units: Iterable<number>, goal: Point, options?: NavMoveOptions): PendingOrder {
+    const { predict, ...given } = options ?? {};
+    const ids = [...new Set(units)];
+    const fields = { ...given, ...this.scale.pointInCells(goal) };
+    if (
+      !predict ||
+      ids.length !== 1 ||
+      given.queue ||
+      given.formation ||
+      !Number.isFinite(fields.x + fields.y)
+    )
+      return this.order("nav:move", ids, fields);
+    fields.range = this.scale.cells(given.range);
+    return this.steering.move(ids[0], fields, fields, (input) =>
+      this.requests.order("nav:move", ids, { ...fields, input }),
+    );
   }
 
   follow(units: Iterable<number>, target: number, options?: Omit<FollowOptions, "threshold">): PendingOrder {
@@ -172,6 +187,11 @@ export class NavClient {
    */
   steer(unit: number, direction: Point): void {
     this.steering.steer(unit, direction);
+  }
+
+  /** Has a unit turn to an angle and keep it, whichever way it walks. With `null` it faces its way again. */
+  face(unit: number, angle: number | null): Promise<Reply> {
+    return this.request("nav:face", { units: [unit], angle });
   }
 
   /** The walk that `move` would give this unit. Never rejects. */
@@ -224,10 +244,10 @@ export class NavClient {
   private order<Type extends keyof Outgoing>(
     type: Type,
     units: Iterable<number>,
-    fields: Omit<Outgoing[Type], "units" | "order"> & { range?: number },
+    fields: Omit<Outgoing[Type], "units" | "order"> & { range?: number; queue?: boolean },
   ): PendingOrder {
     const ids = [...new Set(units)];
-    this.steering.release(ids);
+    this.steering.release(ids, fields.queue);
     return this.requests.order(type, ids, {
       ...fields,
       range: this.scale.cells(fields.range),

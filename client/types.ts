@@ -1,3 +1,4 @@
+import type { MoveOptions } from "../shared/commands/orders.js";
 import type { OrderOutcome, UnitOrder } from "../shared/outcomes.js";
 import type { StructureInfo } from "../shared/protocol.js";
 import type { GridLink, Point, Rect } from "../shared/space.js";
@@ -9,6 +10,11 @@ export type { NavUnit };
 export interface PendingOrder extends Promise<OrderOutcome[]> {
   /** The number that the `started` and `outcomes` events repeat. */
   readonly order: number;
+}
+
+export interface NavMoveOptions extends MoveOptions {
+  /** Draws one unit setting off at once, ahead of the server. Ignored for several, with `queue` or a formation. */
+  predict?: boolean;
 }
 
 /** The answer to a request that has no outcomes. */

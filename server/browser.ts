@@ -12,8 +12,12 @@ export type { NearestResult, PathResult, ReachableCell } from "./search/results.
 export type { PathLink, PathStatus } from "./search/routes.js";
 export type { Recording } from "./world/saves/recording.js";
 export type {
+  Bump,
+  CastHit,
+  CastOptions,
   LinkCrossing,
   MovementClass,
+  OverlapOptions,
   PlaceOptions,
   PlaceResult,
   Plan,
@@ -21,6 +25,7 @@ export type {
   RemainingRoute,
   RestoreOptions,
   RoutePreview,
+  Shape,
   Structure,
   TerrainRule,
   UnitFilter,

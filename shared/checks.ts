@@ -28,6 +28,10 @@ export function checkDirections(options: { directions?: Directions } = {}): Dire
   throw new RangeError(`directions must be 4 or 8, not ${inspectValue(directions)}`);
 }
 
+export function checkAngle(name: string, radians: number): number {
+  return checkNumber(name, radians, -1_000_000, 1_000_000);
+}
+
 export function checkCoordinate(name: string, value: number): number {
   return checkNumber(name, value, -MAX_COORDINATE, MAX_COORDINATE);
 }

@@ -1,7 +1,7 @@
 import type { Activity, Orders, OrderType } from "./commands/orders.js";
 import type { OrderOutcome, UnitOrder } from "./outcomes.js";
 import type { GridEdit, GridLink, Point, Rect } from "./space.js";
-import type { SyncedField, Traits } from "./unit-fields.js";
+import type { Gait, SyncedField, Traits } from "./unit-fields.js";
 
 /** The name of the ready-made room. */
 export const WORLD_ROOM = "world";
@@ -34,6 +34,8 @@ export interface UnitTraits extends Partial<Pick<Traits, SyncedField>> {
   radius: number;
   /** Cells a second on plain ground; 0 while it is paused. */
   topSpeed: number;
+  /** Whether it has been told which way to `face`. */
+  faced?: boolean;
 }
 
 /** A unit as the schema and the stream both give it. */
@@ -59,6 +61,10 @@ interface ForUnits extends Numbered {
 type OrderMessages = { [Type in OrderType as `nav:${Type}`]: ForUnits & Orders[Type] };
 
 export interface ClientMessages extends OrderMessages {
+  /** With `input`, a move of one unit is also told of in `nav:steered`. That is the number of its first tick. */
+  "nav:move": OrderMessages["nav:move"] & { input?: number };
+  /** Without an angle, the units face their way again. Answered by `nav:done` or `nav:error`. */
+  "nav:face": ForUnits & { angle?: number | null };
   /** Answered by `nav:done`, after the `cancelled` outcomes that it causes. */
   "nav:stop": ForUnits;
   /** One tick of walking in a direction. `input` is a number that rises by one with each. See `nav:steered`. */
@@ -190,13 +196,28 @@ export interface SteerReceipt extends Point {
   unit: number;
   input: number;
   tick: number;
-  /** The way that it faces, as a unit vector. */
-  headingX?: number;
-  headingY?: number;
+  /** The way that it walks, as a unit vector. */
+  headingX: number;
+  headingY: number;
   /** How many inputs wait their turn. */
   waiting: number;
   /** It is inside a link. */
   crossing?: true;
+  /** It is being pushed along the ground, or over walls. */
+  push?: "slide" | "leap";
+  /** It has been set down somewhere since the last receipt, as by a teleport. */
+  jumped?: true;
+  /** While it is on a predicted move, each tick of which counts as an input. */
+  walk?: WalkReceipt;
+}
+
+export interface WalkReceipt extends Required<Omit<Gait, "speed">> {
+  /** The `input` that the move came with. */
+  first: number;
+  /** Until then, the unit stands or walks on along its last route. */
+  started: boolean;
+  /** The next few corners, as far as a link. */
+  points: Point[];
 }
 
 export interface ServerMessages {

@@ -129,7 +129,7 @@ function stepOverTiles(ground: SteerGround, body: SteerBody, direction: Point, d
 }
 
 /** The centre that the unit is making for; none if it stands on one and can take no step that way. */
-function nextTile(ground: SteerGround, body: SteerBody, direction: Point): Point | undefined {
+export function nextTile(ground: SteerGround, body: SteerBody, direction: Point): Point | undefined {
   const column = Math.floor(body.x);
   const row = Math.floor(body.y);
   const offX = body.x - column - 0.5;

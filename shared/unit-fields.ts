@@ -27,6 +27,8 @@ export interface UnitChanges {
   mass?: number;
   /** With false, units pass through it. Walls still hold. */
   collides?: boolean;
+  /** Eight bits. Two units meet only if their layers share one. Default 1. */
+  layers?: number;
   /** A key of the world's `classes`. `null` is none. */
   movementClass?: string | null;
   /** Radians from the x axis towards the y axis. */
@@ -48,6 +50,9 @@ export interface SpawnOptions extends Point, Gait, UnitChanges {
 /** A unit as it is now, with every field that it can be spawned with. The object does not change afterwards. */
 export interface UnitSnapshot extends Required<Omit<SpawnOptions, "team" | "movementClass">> {
   id: number;
+  /** How it moved in the last step, in cells a second. */
+  vx: number;
+  vy: number;
   team: string | undefined;
   movementClass: string | undefined;
   activity: Activity;
@@ -55,13 +60,16 @@ export interface UnitSnapshot extends Required<Omit<SpawnOptions, "team" | "move
 }
 
 /** The fields that only a command changes. */
-export type Traits = Readonly<Omit<UnitSnapshot, "id" | "x" | "y" | "heading" | "activity" | "paused">>;
+export type Traits = Readonly<
+  Omit<UnitSnapshot, "id" | "x" | "y" | "vx" | "vy" | "heading" | "activity" | "paused">
+>;
 
 export interface UnitField<Value> {
   /** Its type is the field's. A save from before the field has this value, and the stream leaves it out. */
   byDefault: Value;
   /** For a number. */
   range?: readonly [least: number, most: number];
+  isWhole?: true;
   /** Without one, it is fixed at spawn. */
   changedBy?: "setUnit" | "setGait";
   /** Whether it goes to the clients that see the unit. `data` does, in a record of its own. */
@@ -76,6 +84,7 @@ export const UNIT_FIELDS = {
   mass: { byDefault: 1, range: [0.001, 1_000_000], changedBy: "setUnit" },
   flies: { byDefault: false, isSynced: true },
   collides: { byDefault: true, changedBy: "setUnit", isSynced: true },
+  layers: { byDefault: 1, range: [0, 255], isWhole: true, changedBy: "setUnit", isSynced: true },
   sight: { byDefault: 8, range: [0, 10_000], changedBy: "setUnit" },
   data: { byDefault: {}, changedBy: "setUnit" },
   speed: { byDefault: 5, range: [0, 10_000], changedBy: "setGait" },
@@ -90,6 +99,8 @@ export function unitSnapshot(traits: Traits, live: Omit<UnitSnapshot, keyof Trai
     id: live.id,
     x: live.x,
     y: live.y,
+    vx: live.vx,
+    vy: live.vy,
     heading: live.heading,
     activity: live.activity,
     paused: live.paused,
@@ -100,6 +111,7 @@ export function unitSnapshot(traits: Traits, live: Omit<UnitSnapshot, keyof Trai
     mass: traits.mass,
     flies: traits.flies,
     collides: traits.collides,
+    layers: traits.layers,
     sight: traits.sight,
     data: traits.data,
     speed: traits.speed,

@@ -1,55 +1,94 @@
 import type { Point } from "../../shared/space.js";
-import { slide } from "../../shared/walls.js";
+import type { SteerBody } from "../../shared/steer.js";
 import type { Ground } from "./ground.js";
 import { distanceBetween } from "./solids.js";
+import { findWay, isInSight, lengthAlong, pointBetween } from "./way.js";
 
 /** 63% of an error is gone after this time. */
 const FADE_MS = 120;
-/** A correction longer than this, in cells, plus half a second's walk, is a teleport and is not blended. */
-const TELEPORT_DISTANCE = 4;
+/** But one of up to `WALKED` cells is made up at no more than `BRISK` times the unit's speed. */
+const WALKED = 2;
+const BRISK = 1.5;
+/** A unit that is drawn more than its own width too far ahead waits this long, and then goes back. */
+const PATIENCE_MS = 700;
+/** A correction longer than this, in cells, plus half a second's walk, is drawn as a jump. */
+const LONGEST = 4;
+/** The search for a way round a wall looks at this many cells. */
+const SEARCHED_CELLS = 100;
 const UNSEEN = 0.001;
 
-/** When a prediction changes, the unit is still drawn where it was, and the difference fades. */
+/** When a prediction changes, the unit is still drawn where it was, and makes up the difference round any walls. */
 export class Correction {
+  /** From where it is believed to be, to where it is drawn. */
   private x = 0;
   private y = 0;
-  /** It is in a link, or a wall has come between it and where it is drawn. */
-  private crossesWall = false;
+  /** What has happened since it was last drawn where it is believed to be. */
+  private isOverWalls = false;
+  private hasMapChanged = false;
+  private isHurried = false;
+  private waitedMs = 0;
 
-  constructor(private ground: Ground) {}
-
-  get isOver(): boolean {
-    return this.x === 0 && this.y === 0;
-  }
+  constructor(
+    private ground: Ground,
+    private drawn: Point,
+  ) {}
 
   /** The unit was believed to be at `from`, and is at `to` on this ground. */
-  add(from: Point, to: Point, ground: Ground, isInLink: boolean): void {
-    const isTeleport = distanceBetween(from, to) > TELEPORT_DISTANCE + ground.unit.topSpeed / 2;
-    const drawn = isTeleport ? to : this.applyTo(from);
+  add(from: Point, to: Point, ground: Ground, isOverWalls: boolean): void {
+    this.isOverWalls ||= isOverWalls;
+    this.hasMapChanged ||= ground.version !== this.ground.version;
     this.ground = ground;
-    this.x = drawn.x - to.x;
-    this.y = drawn.y - to.y;
-    this.crossesWall = isInLink || distanceBetween(this.slidFrom(to), drawn) > UNSEEN;
+    this.x += from.x - to.x;
+    this.y += from.y - to.y;
+    if (!isOverWalls && distanceBetween(from, to) > LONGEST + ground.unit.topSpeed / 2) this.clear();
   }
 
   clear(): void {
     this.x = this.y = 0;
   }
 
-  fade(elapsedMs: number): void {
-    const kept = Math.hypot(this.x, this.y) > UNSEEN ? Math.exp(-elapsedMs / FADE_MS) : 0;
-    this.x *= kept;
-    this.y *= kept;
+  /** For an error that is motion in its own right, such as a push. */
+  hurry(): void {
+    this.isHurried = true;
   }
 
-  /** Where to draw a unit that is believed to be at a point. */
-  applyTo(point: Point): Point {
-    return this.crossesWall ? { x: point.x + this.x, y: point.y + this.y } : this.slidFrom(point);
+  /** Where to draw a unit that is believed to be at a point, so long after the last frame. `walker` is on its way. */
+  follow(believed: Point, elapsedMs: number, walker?: SteerBody): Point {
+    const { ground, drawn } = this;
+    const error = Math.hypot(this.x, this.y);
+    const brisk = this.isHurried
+      ? error
+      : Math.max(error - WALKED, (BRISK * ground.unit.topSpeed * FADE_MS) / 1000, 0.5);
+    const share = error < UNSEEN ? 1 : (1 - Math.exp(-elapsedMs / FADE_MS)) * Math.min(1, brisk / error);
+    const carried = { x: believed.x + this.x, y: believed.y + this.y };
+    const wanted = pointBetween(carried, believed, share);
+    if (error < UNSEEN) this.isOverWalls = this.hasMapChanged = this.isHurried = false;
+
+    // One that has got ahead of itself, as it does in a crowd, waits to be caught up with rather than goes back.
+    const { headingX = 0, headingY = 0 } = (!this.isHurried && walker) || {};
+    const back = Math.max(0, (drawn.x - wanted.x) * headingX + (drawn.y - wanted.y) * headingY);
+    this.waitedMs = back > 0 && error > 2 * ground.unit.radius ? this.waitedMs + elapsedMs : 0;
+    if (this.waitedMs > PATIENCE_MS) this.hurry();
+
+    if (error < UNSEEN && back === 0) this.drawn = believed;
+    else if (this.isOverWalls) this.drawn = wanted;
+    else if (isInSight(ground, believed, drawn))
+      this.drawn = ground.slid(drawn, { x: wanted.x + headingX * back, y: wanted.y + headingY * back });
+    else this.drawn = this.roundWalls(believed, distanceBetween(drawn, carried), share);
+    this.x = this.drawn.x - believed.x;
+    this.y = this.drawn.y - believed.y;
+    return this.drawn;
   }
 
-  private slidFrom({ x, y }: Point): Point {
-    const point = { x, y };
-    slide(this.ground, this.ground.unit.radius, point, this.x, this.y);
-    return point;
+  /** Goes as far as the belief has, and a share of the way to it. */
+  private roundWalls(believed: Point, walked: number, share: number): Point {
+    const { ground, drawn } = this;
+    const { points, isWhole } = findWay(ground, drawn, believed, SEARCHED_CELLS);
+    // With no way round, either a new wall has cut it off, or it has been set down beyond an old one.
+    this.isOverWalls = !isWhole && this.hasMapChanged;
+    if (!isWhole) return this.isOverWalls ? drawn : believed;
+    const [corner = believed] = points;
+    const step = walked + lengthAlong(drawn, points) * share;
+    return ground.slid(drawn, corner, Math.min(1, step / distanceBetween(drawn, corner) || 0));
   }
 }

@@ -1,6 +1,8 @@
+import { isDrivenInto } from "../../shared/links.js";
 import type { RoomRules, SyncedUnit } from "../../shared/protocol.js";
 import type { Point } from "../../shared/space.js";
 import { STEP_BITS, type SteerGround } from "../../shared/steer.js";
+import { slide } from "../../shared/walls.js";
 import type { GridSync } from "../grid/grid-sync.js";
 import type { Disc } from "./solids.js";
 
@@ -12,8 +14,10 @@ export class Ground implements SteerGround {
   readonly inset: number;
   readonly directions: 4 | 8;
   readonly tileLocked: boolean;
+  /** That of the map. */
+  readonly version: number;
   private readonly size: number;
-  private readonly terrainRules: RoomRules["classes"][string];
+  private readonly terrainRules: RoomRules["classes"][string] | undefined;
   private readonly masks = new Map<number, number>();
 
   /** `solids` are the units near it that it cannot pass. */
@@ -23,11 +27,12 @@ export class Ground implements SteerGround {
     readonly solids: Disc[],
   ) {
     const { classes, directions, tileLocked } = map.rules;
+    this.version = map.grid.version;
     this.size = Math.ceil(2 * unit.radius);
     this.inset = (this.size - 1) / 2;
     this.directions = unit.flies ? 8 : directions;
     this.tileLocked = tileLocked;
-    this.terrainRules = (!unit.flies && unit.movementClass && classes[unit.movementClass]) || {};
+    this.terrainRules = !unit.flies && unit.movementClass ? classes[unit.movementClass] : undefined;
   }
 
   stepsAt(column: number, row: number): number {
@@ -47,17 +52,39 @@ export class Ground implements SteerGround {
     return { x: Math.floor(x - this.inset), y: Math.floor(y - this.inset) };
   }
 
+  centreOf({ x, y }: Point): Point {
+    return { x: x + 0.5 + this.inset, y: y + 0.5 + this.inset };
+  }
+
+  /** Where the unit gets to from a point if it makes straight for another, and slides along walls. */
+  slid(from: Point, to: Point, share = 1): Point {
+    const point = { x: from.x, y: from.y };
+    slide(this, this.unit.radius, point, (to.x - from.x) * share, (to.y - from.y) * share);
+    return point;
+  }
+
   /** Cells a second. */
   speedIn({ x, y }: Point): number {
     const rule = this.ruleAt(x, y);
     return this.unit.topSpeed * ((rule !== "forbidden" && rule?.speed) || 1);
   }
 
-  /** Whether the unit takes a link if it walks into this cell. */
-  hasLinkFrom(cell: Point): boolean {
+  /** What a search pays for a cell on top of a step, in straight steps. */
+  tollIn({ x, y }: Point): number {
+    const rule = this.ruleAt(x, y);
+    return this.unit.flies
+      ? 0
+      : (this.map.grid.penaltyAt(x, y) + ((rule !== "forbidden" && rule?.cost) || 0)) / 10;
+  }
+
+  /** Whether the unit takes a link if it is steered in a direction in this cell. */
+  hasLinkFrom(cell: Point, direction: Point, entering: boolean): boolean {
     const { flies, movementClass = "" } = this.unit;
     const leads = (from: Point, to: Point): boolean =>
-      from.x === cell.x && from.y === cell.y && this.fits(to.x, to.y);
+      from.x === cell.x &&
+      from.y === cell.y &&
+      this.fits(to.x, to.y) &&
+      isDrivenInto(from, to, direction, entering);
     return (
       !flies &&
       this.map.links.some(
@@ -69,12 +96,12 @@ export class Ground implements SteerGround {
 
   /** A step is legal if the unit fits in all four cells of the box that it spans. */
   private maskOf(column: number, row: number): number {
+    const fits = STEP_BITS.map((_, index) =>
+      this.fits(column + (index % 3) - 1, row + Math.floor(index / 3) - 1),
+    );
     return STEP_BITS.reduce((mask, bit, index) => {
-      const x = column + (index % 3) - 1;
-      const y = row + Math.floor(index / 3) - 1;
-      return this.fits(column, row) && this.fits(x, row) && this.fits(column, y) && this.fits(x, y)
-        ? mask | bit
-        : mask;
+      const across = index % 3;
+      return fits[4] && fits[3 + across] && fits[index - across + 1] && fits[index] ? mask | bit : mask;
     }, 0);
   }
 
@@ -104,6 +131,7 @@ export class Ground implements SteerGround {
   }
 
   private ruleAt(x: number, y: number): RoomRules["classes"][string][string] | undefined {
+    if (!this.terrainRules) return undefined;
     const kind = this.map.grid.terrainAt(x, y);
     return this.terrainRules[Object.hasOwn(this.terrainRules, kind) ? kind : "*"];
   }

@@ -1,3 +1,4 @@
+import type { SyncedUnit } from "../../shared/protocol.js";
 import type { Point } from "../../shared/space.js";
 import type { GridSync } from "../grid/grid-sync.js";
 import type { LiveUnit } from "../units/live-unit.js";
@@ -5,7 +6,7 @@ import type { LiveUnits } from "../units/live-units.js";
 
 export type Disc = Point & { radius: number };
 
-export const distanceBetween = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+export const distanceBetween = (a: Point, b: Point): number => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
 
 /** A unit as the newest patch has it, in cells. */
 export function newestDisc({ synced }: LiveUnit, { clock }: LiveUnits): Disc {
@@ -13,16 +14,19 @@ export function newestDisc({ synced }: LiveUnit, { clock }: LiveUnits): Disc {
   return { x: synced.x + synced.vx * age, y: synced.y + synced.vy * age, radius: synced.radius };
 }
 
-/** The units that this one could meet within a second and cannot pass: enemies, or on tiles any that collide. */
+const layerOf = ({ collides, flies, layers = 1 }: SyncedUnit): number =>
+  collides === false ? 0 : layers << (flies ? 8 : 0);
+
+/** The units that this one could meet within a second and cannot shoulder aside. On tiles that is any. */
 export function solidsNear(unit: LiveUnit, live: LiveUnits, { rules }: GridSync): Disc[] {
-  const { team, flies, collides, topSpeed } = unit.synced;
-  if (collides === false || !(team || rules.tileLocked)) return [];
+  const { team, topSpeed } = unit.synced;
+  const layer = layerOf(unit.synced);
   const { x, y, radius } = newestDisc(unit, live);
   const solids: Disc[] = [];
   for (const other of live.all) {
-    const isInTheWay = rules.tileLocked || (other.team && other.team !== team);
-    if (!isInTheWay || other === unit || other.synced.collides === false || !other.synced.flies !== !flies)
-      continue;
+    const isEnemy = team && other.team && other.team !== team;
+    const isSolid = rules.tileLocked || isEnemy || other.activity === "hold" || other.synced.topSpeed === 0;
+    if (!isSolid || other === unit || !(layer & layerOf(other.synced))) continue;
     const disc = newestDisc(other, live);
     if (Math.abs(disc.x - x) + Math.abs(disc.y - y) < 2 * (topSpeed + radius + disc.radius))
       solids.push(disc);

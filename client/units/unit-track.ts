@@ -157,7 +157,7 @@ function facingOf({ vx, vy, sliding, heading = UNTOLD }: SyncedUnit): number {
   return sliding || (vx === 0 && vy === 0) ? heading : UNTOLD;
 }
 
-function wrapAngle(angle: number): number {
+export function wrapAngle(angle: number): number {
   if (angle > Math.PI) return angle - 2 * Math.PI;
   return angle < -Math.PI ? angle + 2 * Math.PI : angle;
 }

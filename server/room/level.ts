@@ -57,6 +57,7 @@ function restoreStored(file: RoomFile, grid: Grid, settings: Settings): World {
   const { tickMs: _, ...rules } = rulesOf(settings);
   const world = World.restore(file.world, { pool, level: isLevel ? grid : undefined, rules });
   // The clients that held their keys down are gone.
-  for (const id of file.steered) if (world.steerState(id)) world.steer(id, { x: 0, y: 0 });
+  for (const id of file.steered)
+    if (world.has(id) && world.activityOf(id) === "steer") world.steer(id, { x: 0, y: 0 });
   return world;
 }

@@ -186,7 +186,12 @@ export class Navigation implements SyncListener {
       replication.despawned(id);
       orderFeeds.rightsChanged(id);
     }
-    for (const id of events.changed) if (replication.changed(id)) orderFeeds.rightsChanged(id);
+    for (const id of events.changed) {
+      if (!replication.changed(id)) continue;
+      orderFeeds.rightsChanged(id);
+      this.steering.ended(id);
+    }
+    for (const id of events.jumped) this.steering.jumped(id);
     for (const id of events.reordered) {
       replication.units.ordersChanged(id);
       orderFeeds.plans.changed(id);

@@ -24,6 +24,7 @@ export type ClientOrder = { units: number[]; queue?: boolean } & (
   | { [Type in OrderType]: { type: Type } & Orders[Type] }[OrderType]
   | { type: "stop" }
   | { type: "steer"; x: number; y: number }
+  | { type: "face"; angle: number | null }
 );
 
 /** Only `true` allows. A string refuses, and is the reason that the client gets. */
@@ -122,6 +123,7 @@ const fields = z.strictObject({
   classes: z.looseObject({}).optional(),
   transparent: z.array(z.string()).optional(),
   tileLocked: z.boolean().optional(),
+  historyMs: z.number().min(0).optional(),
   maxUnits: z.int().positive().optional(),
   tolerance: z.number().min(0.001).default(0.1),
   limits: z

@@ -1,6 +1,6 @@
 // Every call that changes a world: its arguments, each with a reader, and what it does. A command that throws has
 // changed nothing. Recordings hold the arguments as they were read, by position, so that order must never change.
-import { checkBoolean, checkNumber } from "../../shared/checks.js";
+import { checkAngle, checkBoolean, checkNumber } from "../../shared/checks.js";
 import {
   type Fields,
   type Read,
@@ -25,7 +25,19 @@ import { demolish, place, readSite, type Site, tryPlace } from "./building.js";
 import type { Parts } from "./parts.js";
 import { checkTeam, GAIT_READERS, TRAIT_READERS } from "./traits.js";
 import type { PlaceOptions, PushOptions } from "./types.js";
-import { despawn, living, push, setGait, setPaused, setUnit, spawn, steer, stop, teleport } from "./units.js";
+import {
+  despawn,
+  face,
+  living,
+  push,
+  setGait,
+  setPaused,
+  setUnit,
+  spawn,
+  steer,
+  stop,
+  teleport,
+} from "./units.js";
 
 const MAX_PUSH = { length: 4096, durationMs: 60_000 };
 const MAX_KEPT_POINTS = 100_000;
@@ -60,7 +72,8 @@ const ids: Read<Ids> = (name, list, source) => {
 };
 
 const heading = (name: string, radians: number | null): number | undefined =>
-  radians === null ? undefined : checkNumber(name, radians, -1_000_000, 1_000_000);
+  radians === null ? undefined : checkAngle(name, radians);
+const angle: Read<number | null> = (name, radians) => heading(name, radians) ?? null;
 const changes = recordOf({ ...TRAIT_READERS, heading } as Fields<UnitChanges>);
 const spawnOptions: Read<SpawnOptions> = (name, given, source) =>
   Object.assign(readPoint("spawn", given), changes(name, given, source)) as SpawnOptions;
@@ -72,6 +85,10 @@ const offset: Read<Point> = (name, given) => {
 };
 const pushOptions = optionsOf<PushOptions>({
   durationMs: (name, ms) => checkNumber(name, ms, 0, MAX_PUSH.durationMs),
+  through(name, through) {
+    if (through === "units" || through === "all") return through;
+    throw new TypeError(`${name} must be "units" or "all"`);
+  },
 });
 const direction: Read<Point | undefined> = (name, given) =>
   given === undefined ? given : readPoint(name, given);
@@ -118,7 +135,10 @@ export const COMMANDS = {
     teleport(parts, parts.roster.get(id), point),
   ),
   push: command({ id, offset, options: pushOptions }, (parts, { id, offset, options }) =>
-    push(parts, parts.roster.get(id), offset, options.durationMs),
+    push(parts, parts.roster.get(id), offset, options),
+  ),
+  face: command({ id, angle }, (parts, { id, angle }) =>
+    face(parts, parts.roster.get(id), angle ?? undefined),
   ),
   pause: command({ ids }, (parts, { ids }) => setPaused(parts, living(parts, ids), true)),
   resume: command({ ids }, (parts, { ids }) => setPaused(parts, living(parts, ids), false)),

@@ -1,6 +1,7 @@
 import type { Grid } from "../grid/grid.js";
 import type { RouteSession } from "../search/routes.js";
 import { Clock } from "./base/clock.js";
+import { History } from "./bodies/history.js";
 import { Roster } from "./bodies/roster.js";
 import { Senses } from "./bodies/senses.js";
 import { Charges } from "./formation/charge.js";
@@ -20,11 +21,12 @@ import type { Unit } from "./orders/records.js";
 import { Places } from "./places/places.js";
 import { Crossings } from "./routing/crossings.js";
 import type { Detours } from "./routing/detours.js";
-import { Driving } from "./routing/driving.js";
 import { Evictions } from "./routing/evictions.js";
+import { Facings } from "./routing/facings.js";
 import type { Navigator } from "./routing/navigator.js";
 import { PathChecks } from "./routing/path-checks.js";
 import { Progress } from "./routing/progress.js";
+import { Pushes } from "./routing/pushes.js";
 import { Reachability } from "./routing/reachability.js";
 import { PathRequests } from "./routing/requests.js";
 import { newBudgets } from "./step/budgets.js";
@@ -45,6 +47,8 @@ export class Parts {
   readonly lineOfSight: LineOfSight;
   readonly roster: Roster<Unit>;
   readonly senses: Senses<Unit>;
+  /** Only with `historyMs`. */
+  readonly history: History | undefined;
   /** Only where units may be hidden. */
   readonly knowledge: Knowledge | undefined;
   readonly pursuits: Pursuits | undefined;
@@ -59,7 +63,8 @@ export class Parts {
   readonly reachability: Reachability;
   readonly progress: Progress;
   readonly crossings: Crossings;
-  readonly driving: Driving;
+  readonly pushes = new Pushes(this);
+  readonly facings: Facings;
   readonly evictions: Evictions;
   readonly groups: Groups;
   readonly gatherings: Gatherings;
@@ -82,6 +87,8 @@ export class Parts {
     this.roster = new Roster<Unit>(this.clock, grid.width, grid.height);
     const { clock, changes, roster, sink, budgets } = this;
     this.senses = new Senses(roster);
+    if (rules.historyMs > 0) this.history = new History(clock, roster, rules.historyMs);
+    roster.watchers.push({ jumped: (slot) => sink.events?.jumped.push(roster.bodies.id[slot]) });
     if (rules.visibility) {
       this.knowledge = new Knowledge(clock, roster, this.lineOfSight, rules.visibility);
       this.pursuits = this.knowledge.pursuits;
@@ -100,7 +107,7 @@ export class Parts {
     this.pathChecks = new PathChecks(roster, changes, budgets.pathChecks);
     this.reachability = new Reachability(roster, budgets.reachability);
     this.crossings = new Crossings(clock, roster, navigator, places, sink);
-    this.driving = new Driving(roster, navigator, this.crossings, this.progress);
+    this.facings = new Facings(roster);
     this.evictions = new Evictions(this);
 
     this.groups = new Groups(clock);

@@ -1,5 +1,5 @@
-import { checkNumber, checkPoint } from "../../shared/checks.js";
-import { readLength, readPoint } from "../../shared/commands/fields.js";
+import { checkNumber } from "../../shared/checks.js";
+import { readPoint } from "../../shared/commands/fields.js";
 import type { Point } from "../../shared/space.js";
 import type { PathStatus, ReachableCell, Route, SearchJob } from "../search/routes.js";
 import { distance } from "./base/geometry.js";
@@ -9,38 +9,22 @@ import { LocalSession } from "./routing/local-session.js";
 import { newPath } from "./routing/path.js";
 import { flightRoutes, queryFor } from "./routing/path-goal.js";
 import type { RouteAhead } from "./routing/route-ahead.js";
-import type { UnitFilter } from "./types.js";
 
 /** A preview whose route is walled up during its search is asked again, but a map may never stop changing. */
 const MAX_PREVIEW_SEARCHES = 3;
 
-/** Questions about a world. None of them changes it. */
+/** Questions about routes. None of them changes the world. */
 export class Queries {
   /** How to fail each search that is under way. */
   private readonly pending = new Set<(error: Error) => void>();
 
   constructor(private readonly parts: Parts) {}
 
-  unitsWithin(point: Point, radius: number, { enemiesOf }: UnitFilter = {}): number[] {
-    const { roster } = this.parts;
-    const { bodies, neighbours } = roster;
-    const { x, y } = checkPoint("point", point);
-    const foe = enemiesOf === undefined ? undefined : roster.get(enemiesOf);
-    const found: { id: number; away: number }[] = [];
-    for (let index = neighbours.near(x, y, readLength("radius", radius)) - 1; index >= 0; index--) {
-      const slot = neighbours.found[index];
-      const away = distance(point, { x: bodies.x[slot], y: bodies.y[slot] });
-      if (away <= radius && (!foe || bodies.areEnemies(foe.slot, slot)))
-        found.push({ id: bodies.id[slot], away });
-    }
-    return found.sort((a, b) => a.away - b.away || a.id - b.id).map(({ id }) => id);
-  }
-
   route(id: number, maxCorners: number): RouteAhead {
     const { roster, terrain, motion } = this.parts;
     const unit = roster.get(id);
     terrain.catchUp();
-    return motion.routeAhead(unit, roster.positionOf(unit), unit.path, maxCorners);
+    return motion.routeAhead(unit, unit.landing ?? roster.positionOf(unit), unit.path, maxCorners);
   }
 
   async preview(id: number, point: Point, maxCorners: number): Promise<RouteAhead & { status: PathStatus }> {
@@ -91,9 +75,10 @@ export class Queries {
     this.pending.clear();
   }
 
-  /** A unit inside a link cannot turn back, so its next walk starts at the exit. */
+  /** A unit inside a link or a leap cannot turn back, so its next walk starts at the far end. */
   private startOf(unit: Agent): Point {
-    return unit.crossing ? unit.profile.centreOf(unit.crossing.exit) : this.parts.roster.positionOf(unit);
+    if (unit.crossing) return unit.profile.centreOf(unit.crossing.exit);
+    return unit.landing ?? this.parts.roster.positionOf(unit);
   }
 
   private search<Found extends object>(

@@ -3,10 +3,18 @@ import { checkMovementClass } from "./terrain/movement-class.js";
 import type { WorldOptions, WorldRules } from "./types.js";
 
 export const MOST_UNITS = 1_000_000;
+const MOST_HISTORY_MS = 10_000;
 
 /** A world's options with their defaults, as plain data of its own. */
 export function checkRules(options: WorldOptions & Pick<WorldRules, "visibility">): WorldRules {
-  const { tickMs = 50, classes = {}, maxUnits = 100_000, transparent = [], tileLocked = false } = options;
+  const {
+    tickMs = 50,
+    classes = {},
+    maxUnits = 100_000,
+    transparent = [],
+    tileLocked = false,
+    historyMs = 0,
+  } = options;
   if (!Array.isArray(transparent) || transparent.some((kind) => typeof kind !== "string"))
     throw new TypeError("transparent must be an array of terrain names");
   for (const [name, rules] of Object.entries(classes)) checkMovementClass(name, rules);
@@ -16,6 +24,7 @@ export function checkRules(options: WorldOptions & Pick<WorldRules, "visibility"
     maxUnits: checkInteger("maxUnits", maxUnits, 1, MOST_UNITS),
     transparent: [...transparent],
     tileLocked: checkBoolean("tileLocked", tileLocked),
+    historyMs: checkNumber("historyMs", historyMs, 0, MOST_HISTORY_MS),
     ...(options.visibility && { visibility: { ...options.visibility } }),
   };
 }

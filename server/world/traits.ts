@@ -1,5 +1,5 @@
 // A unit's traits are one record, which a change replaces. All that is done with it here follows from `UNIT_FIELDS`.
-import { checkBoolean, checkNumber } from "../../shared/checks.js";
+import { checkBoolean, checkInteger, checkNumber } from "../../shared/checks.js";
 import type { Fields } from "../../shared/commands/fields.js";
 import {
   type Gait,
@@ -33,9 +33,9 @@ const SPECIAL_READERS: Partial<Record<keyof Traits, Reader>> = {
   },
 };
 
-function readerOf({ byDefault, range }: UnitField<unknown>): Reader {
-  if (range)
-    return (name, value) => (value === null ? undefined : checkNumber(name, value, range[0], range[1]));
+function readerOf({ byDefault, range, isWhole }: UnitField<unknown>): Reader {
+  const check = isWhole ? checkInteger : checkNumber;
+  if (range) return (name, value) => (value === null ? undefined : check(name, value, range[0], range[1]));
   if (typeof byDefault === "boolean")
     return (name, value) => (value === null ? undefined : checkBoolean(name, value));
   return (name, value) => {

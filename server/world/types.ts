@@ -27,6 +27,8 @@ export interface WorldOptions {
   transparent?: readonly string[];
   /** Units stand on cells' centres or walk from one to the next, and no two that collide hold the same cell. */
   tileLocked?: boolean;
+  /** How far back a cast or an overlap can look, with `at`. Default 0. */
+  historyMs?: number;
 }
 
 export interface RestoreOptions extends Pick<WorldOptions, "pool"> {
@@ -50,12 +52,58 @@ export interface Visibility {
 export interface UnitFilter {
   /** Only the enemies of this unit. */
   enemiesOf?: number;
+  /** Only the units of this team. */
+  team?: string;
+  /** Not these units. */
+  except?: readonly number[];
 }
+
+export interface OverlapOptions extends UnitFilter {
+  /** Takes units where they were at this tick, such as a client's `nav.tick`. Anything but a finite number is now. */
+  at?: number;
+}
+
+export interface CastOptions extends OverlapOptions {
+  /** Of the disc. Default 0. */
+  radius?: number;
+  /** Whether they stop it. Default true. */
+  walls?: boolean;
+  units?: boolean;
+}
+
+/** A unit's id or a cell's column and row. */
+export type Obstacle<Key extends string> =
+  ({ [Name in Key]: number } & { cell?: undefined }) | ({ [Name in Key]?: undefined } & { cell: Point });
+
+export type CastHit = Obstacle<"unit"> & {
+  /** The disc's centre as it touches, and how far that is from the start. */
+  point: Point;
+  distance: number;
+  /** A unit vector, away from what it has touched. */
+  normal: Point;
+};
+
+export interface Circle extends Point {
+  radius: number;
+}
+
+export interface Cone extends Circle {
+  /** The direction of its middle, and its whole width, in radians. */
+  heading: number;
+  arc: number;
+}
+
+export type Shape = Circle | Cone | Rect;
 
 export interface PushOptions {
   /** Default 200. */
   durationMs?: number;
+  /** What does not stop it: other units, as in a dash, or anything at all, as in a leap. */
+  through?: "units" | "all";
 }
+
+/** What stopped a pushed unit. */
+export type Bump = Obstacle<"other"> & { unit: number };
 
 /** What a unit was told, and why it is not on its way. */
 export interface Plan {

@@ -12,14 +12,13 @@ import {
   unitSnapshot,
 } from "../../shared/unit-fields.js";
 import { directionOf } from "./base/geometry.js";
-import { AIR, GROUND, NO_LAYER } from "./bodies/bodies.js";
+import { layerOf } from "./bodies/bodies.js";
 import { takeId } from "./id-blocks.js";
 import type { Unit } from "./orders/records.js";
 import type { Parts } from "./parts.js";
 import type { AgentProfile } from "./terrain/profile.js";
 import { checkSettable, DEFAULT_TRAITS, type TraitChanges, withChanges } from "./traits.js";
-
-const layerOf = ({ collides, flies }: Traits): number => (collides ? (flies ? AIR : GROUND) : NO_LAYER);
+import type { PushOptions } from "./types.js";
 
 export function newUnit(id: number, profile: AgentProfile, traits: Traits): Unit {
   return {
@@ -35,7 +34,9 @@ export function newUnit(id: number, profile: AgentProfile, traits: Traits): Unit
     ticket: 0,
     holdUp: undefined,
     steering: undefined,
+    faces: undefined,
     knockback: undefined,
+    landing: undefined,
     crossing: undefined,
     step: undefined,
     intent: undefined,
@@ -75,7 +76,7 @@ export function spawn(parts: Parts, options: SpawnOptions): number {
   counters.lastUnit = Math.max(counters.lastUnit, id);
   const unit = newUnit(id, profile, traits);
   embody(parts, unit, spot);
-  if (options.heading) face(parts, unit, options.heading);
+  if (options.heading) setHeading(parts, unit, options.heading);
   sink.events?.spawned.push({ id, handle: roster.bodies.handle[unit.slot] });
   return id;
 }
@@ -102,7 +103,7 @@ export function setUnit(parts: Parts, unit: Unit, changes: UnitChanges): void {
   checkSettable(former, changes);
   const traits = withChanges(former, changes);
   const profile = terrain.profileFor(traits);
-  if (changes.heading !== undefined) face(parts, unit, changes.heading);
+  if (changes.heading !== undefined) setHeading(parts, unit, changes.heading);
   // A client's chase would go on by the sight of a side that the unit has left.
   if (
     knowledge &&
@@ -114,13 +115,14 @@ export function setUnit(parts: Parts, unit: Unit, changes: UnitChanges): void {
   }
   unit.traits = traits;
   applyTraits(parts, unit);
-  if (traits.team !== former.team || traits.collides !== former.collides) {
+  const [layer, formerLayer] = [layerOf(traits), layerOf(former)];
+  if (traits.team !== former.team || layer !== formerLayer) {
     roster.releases++;
     places.forget();
     navigator.refreshMode(unit);
   }
   if (profile !== unit.profile) refit(parts, [unit]);
-  if (traits.collides && !former.collides && !motion.separates) {
+  if (layer & ~formerLayer && !motion.separates && !unit.knockback?.passesUnits) {
     const spot = places.forTeleport(unit, roster.positionOf(unit));
     if (spot) navigator.jump(unit, spot);
     orders.tell("pathLost", [unit.id]);
@@ -166,9 +168,25 @@ export function teleport({ terrain, places, navigator, orders }: Parts, unit: Un
   orders.tell("pathLost", [unit.id]);
 }
 
-export function push({ driving, clock }: Parts, unit: Unit, offset: Point, durationMs = 200): void {
+export function push(
+  { terrain, pushes, clock, orders }: Parts,
+  unit: Unit,
+  offset: Point,
+  options: PushOptions,
+): void {
+  const { durationMs = 200, through } = options;
+  terrain.catchUp();
   unit.rest = unit.missedGoal = undefined;
-  driving.knockBack(unit, offset, Math.max(1, clock.ticksIn(durationMs / 1000)));
+  pushes.begin(unit, offset, Math.max(1, clock.ticksIn(durationMs / 1000)), through);
+  if (unit.landing) orders.tell("pathLost", [unit.id]);
+}
+
+/** Without an angle, the unit faces its way again. */
+export function face({ facings, sink }: Parts, unit: Unit, angle: number | undefined): void {
+  if (!unit.faces !== (angle === undefined)) sink.events?.changed.push(unit.id);
+  unit.faces = angle === undefined ? undefined : directionOf(angle);
+  unit.givenHeading = angle ?? unit.givenHeading;
+  facings.set(unit, facings.of(unit));
 }
 
 /** Without a direction, the unit stays steered and does not move in the coming tick. */
@@ -197,23 +215,31 @@ export function activityOf({ task, steering }: Unit): Activity {
   return task?.order.type ?? (steering ? "steer" : "idle");
 }
 
-export function describe({ roster }: Parts, unit: Unit): UnitSnapshot {
+export function describe({ roster, facings, clock }: Parts, unit: Unit): UnitSnapshot {
   const { id, slot, traits, givenHeading, paused } = unit;
-  const { x, y, headingX, headingY } = roster.bodies;
-  const angle = Math.atan2(headingY[slot], headingX[slot]);
+  const { x, y, vx, vy } = roster.bodies;
+  const facing = facings.of(unit);
+  const angle = Math.atan2(facing.y, facing.x);
+  const perSecond = 1000 / clock.tickMs;
   const heading = Math.abs(angle - givenHeading) < 1e-12 ? givenHeading : angle;
-  return unitSnapshot(traits, { id, x: x[slot], y: y[slot], heading, activity: activityOf(unit), paused });
+  return unitSnapshot(traits, {
+    id,
+    x: x[slot],
+    y: y[slot],
+    vx: vx[slot] * perSecond + 0,
+    vy: vy[slot] * perSecond + 0,
+    heading,
+    activity: activityOf(unit),
+    paused,
+  });
 }
 
-function face({ roster }: Parts, unit: Unit, heading: number): void {
-  const { x, y } = directionOf(heading);
+function setHeading({ facings }: Parts, unit: Unit, heading: number): void {
   unit.givenHeading = heading;
-  roster.bodies.headingX[unit.slot] = x;
-  roster.bodies.headingY[unit.slot] = y;
-  roster.moves.add(unit.slot);
+  facings.set(unit, directionOf(heading));
 }
 
 function applyTraits({ roster, knowledge }: Parts, unit: Unit): void {
-  roster.setRelations(unit, unit.traits.team, unit.traits.mass, layerOf(unit.traits));
+  roster.setRelations(unit, unit.traits.team, unit.traits.mass);
   knowledge?.sight.refile(unit);
 }

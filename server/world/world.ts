@@ -10,6 +10,7 @@ import type {
   Side,
 } from "../../shared/commands/orders.js";
 import type { OrderOutcome, UnitOrder } from "../../shared/outcomes.js";
+import type { SteerReceipt } from "../../shared/protocol.js";
 import type { Point } from "../../shared/space.js";
 import type { Gait, SpawnOptions, UnitChanges, UnitSnapshot } from "../../shared/unit-fields.js";
 import { type Baseline, hasStrayed } from "../grid/baseline.js";
@@ -41,6 +42,7 @@ import { ReplayOf } from "./saves/replay.js";
 import type { Loaded } from "./saves/restore.js";
 import { openSave, save, saveInBackground } from "./saves/save.js";
 import { hashOfSnapshot, snapshotOf } from "./saves/snapshot.js";
+import { cast, overlap, unitsWithin } from "./spatial-queries.js";
 import { type PhaseTimer, step } from "./step/phases.js";
 import { SyncEvents, type SyncListener } from "./step/sync-events.js";
 import type * as Api from "./types.js";
@@ -63,11 +65,12 @@ export class World {
   private readonly baseline: Baseline | undefined;
   private readonly parts: Parts;
   private readonly queries: Queries;
-  private lastStep: StepEvents & { crossed: Api.LinkCrossing[] } = {
+  private lastStep: StepEvents & { crossed: Api.LinkCrossing[]; bumped: Api.Bump[] } = {
     started: [],
     noWay: [],
     outcomes: [],
     crossed: [],
+    bumped: [],
   };
   private isStepping = false;
   private readonly pool: RouteService | undefined;
@@ -132,11 +135,17 @@ export class World {
     return this.lastStep.crossed;
   }
 
+  /** What stopped a push in the last step. */
+  get bumped(): readonly Api.Bump[] {
+    return this.lastStep.bumped;
+  }
+
   /** Advances one tick, and returns the orders that have ended since the last. */
   step(): OrderOutcome[] {
     if (this.stepper && !this.isStepping) return this.stepper();
     const { started, noWay, outcomes } = step(this.parts, this.phaseTimer);
-    this.lastStep = { started, noWay, outcomes, crossed: this.parts.crossings.crossed };
+    const { crossings, pushes } = this.parts;
+    this.lastStep = { started, noWay, outcomes, crossed: crossings.crossed, bumped: pushes.bumped };
     this.recorder?.stepped();
     this.publish();
     return this.lastStep.outcomes;
@@ -167,7 +176,12 @@ export class World {
     this.apply("teleport", { id, point });
   }
 
-  /** Knocks a unit back by an offset. It slides along walls, stops at enemies, and keeps its order. */
+  /** Turns a unit to an angle, and keeps it so whichever way it walks. With `null` it faces its way again. */
+  face(id: number, angle: number | null): void {
+    this.apply("face", { id, angle });
+  }
+
+  /** Moves a unit by an offset, and keeps its order. Unless it goes `through` them, walls and enemies hold it. */
   push(id: number, offset: Point, options: Api.PushOptions = {}): void {
     this.apply("push", { id, offset, options });
   }
@@ -269,8 +283,18 @@ export class World {
   }
 
   /** The units whose centres are within `radius` of a point, nearest first. */
-  unitsWithin(point: Point, radius: number, filter?: Api.UnitFilter): number[] {
-    return this.queries.unitsWithin(point, radius, filter);
+  unitsWithin(point: Point, radius: number, options: Api.OverlapOptions = {}): number[] {
+    return unitsWithin(this.parts, point, radius, options);
+  }
+
+  /** The units whose discs touch a circle, a cone or a rectangle, nearest first. */
+  overlap(shape: Api.Shape, options: Api.OverlapOptions = {}): number[] {
+    return overlap(this.parts, shape, options);
+  }
+
+  /** The first wall or unit that a disc touches on its way from one point to another. */
+  cast(from: Point, to: Point, options: Api.CastOptions = {}): Api.CastHit | undefined {
+    return cast(this.parts, from, to, options);
   }
 
   /** Whether no blocked cell, unless its terrain is `transparent`, touches the line between two points' cells. */
@@ -337,7 +361,7 @@ export class World {
     return result as ResultOf<Name>;
   }
 
-  /** @internal Calls `round`, which calls `step`, so many times. The outcomes, `started` and `crossed` cover them all. */
+  /** @internal Calls `round`, which calls `step`, so many times. What a step reports covers them all. */
   inOneStep(ticks: number, round: () => void): OrderOutcome[] {
     this.isStepping = true;
     const steps = Array.from({ length: ticks }, () => {
@@ -351,6 +375,7 @@ export class World {
         noWay: steps.flatMap(({ noWay }) => noWay),
         outcomes: steps.flatMap(({ outcomes }) => outcomes),
         crossed: steps.flatMap(({ crossed }) => crossed),
+        bumped: steps.flatMap(({ bumped }) => bumped),
       };
     }
     return this.lastStep.outcomes;
@@ -451,20 +476,22 @@ export class World {
     return this.queries.preview(id, goal, maxCorners);
   }
 
-  /** @internal Nothing for a unit that is not steered. */
-  steerState(id: number): (Point & { headingX: number; headingY: number; crossing: boolean }) | undefined {
-    const { byId, bodies } = this.parts.roster;
-    const { slot = 0, steering, crossing } = byId.get(id) ?? {};
-    const { x, y, headingX, headingY } = bodies;
-    return (
-      steering && {
-        x: x[slot],
-        y: y[slot],
-        headingX: headingX[slot],
-        headingY: headingY[slot],
-        crossing: !!crossing,
-      }
-    );
+  /** @internal */
+  isFaced(id: number): boolean {
+    return this.parts.roster.get(id).faces !== undefined;
+  }
+
+  /** @internal What a client predicts from: the unit's place, and the way that it walks whichever way it looks. */
+  bodyOf(id: number): Omit<SteerReceipt, "unit" | "input" | "tick" | "waiting"> {
+    const { roster } = this.parts;
+    const { slot, crossing, knockback, landing } = roster.get(id);
+    const { x, y, headingX, headingY } = roster.bodies;
+    const body = { x: x[slot], y: y[slot], headingX: headingX[slot], headingY: headingY[slot] };
+    return {
+      ...body,
+      ...(crossing && { crossing: true }),
+      ...(knockback && { push: landing ? "leap" : "slide" }),
+    };
   }
 
   /** Files hold no order that is only partly given. */

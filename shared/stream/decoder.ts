@@ -185,6 +185,7 @@ function newUnit(id: number, traits: UnitTraits): StreamUnit {
   const unit: Record<string, unknown> = {
     id,
     topSpeed: traits.topSpeed,
+    faced: traits.faced,
     activity: "idle",
     data: undefined,
     x: 0,

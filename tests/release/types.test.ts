@@ -85,8 +85,8 @@ async function breaksOf(promised: string): Promise<string> {
   );
   const kinds = promised.match(/(?<=\{ type: )"\w+"/g).join(" | ");
   const declarations = promised
-    // A new kind of order is an addition, although it widens these.
-    .replace(/\| "approach"|\(typeof ACTIVITIES\)\[number\]/g, '$& | Later["type"]')
+    // A new kind of order is an addition, although it widens these. Facing is no activity.
+    .replace(/\| "approach"|\(typeof ACTIVITIES\)\[number\]/g, '$& | Exclude<Later["type"], "face">')
     .replace(
       "type ClientOrder =",
       `type Later = Exclude<gridmarch_colyseus.ClientOrder, { type: ${kinds} }>;\n$& Later |`,
@@ -123,7 +123,7 @@ test("a release that had promised more would be found broken", async () => {
     ["  get version(): number", "  get version(): 1", "property 'version'"],
     ["interface PushOptions {", "interface PushOptions { lost?: 1;", "Dropped<Then.PushOptions"],
     // An internal member: it is in the sources, but not in the package.
-    ["class NavClient {", "class NavClient { tick: number;", '".tick"'],
+    ["class NavClient {", "class NavClient { rules: object;", '".rules"'],
     ["  dispose()", "  dispose(lost?: 1)", '".dispose(0)"'],
   ];
   const breaks = await breaksOf(promises.reduce((text, [was, more]) => text.replace(was, more), released));

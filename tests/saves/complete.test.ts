@@ -26,6 +26,7 @@ const NOT_STATE: Record<string, string> = {
   ClassGrid: "*",
   Claims: "*",
   Grid: "log contentId baselines",
+  History: "frames",
   LinkSet: "byCell list nextId",
   MapChanges: "gridVersion",
   Neighbours: "*",
@@ -42,6 +43,7 @@ const NOT_STATE: Record<string, string> = {
   PathRequests: "jobs arrivals",
   // What the last step reported.
   Crossings: "crossed",
+  Pushes: "bumped",
   World: "lastStep",
   // Only what the host is asked.
   Verdicts: "questions",

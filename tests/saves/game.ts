@@ -41,6 +41,7 @@ export class Game {
       tickMs,
       transparent: ["water"],
       tileLocked: seed % 4 === 3,
+      historyMs: (seed % 2) * 300,
       visibility: hides ? { fog: seed % 7 !== 0, walls: seed % 2 === 0, asksHost: seed % 7 < 2 } : undefined,
     } as WorldOptions);
     for (let count = 0; count < 25; count++) attempt(this.spawn(), this.world);
@@ -89,6 +90,12 @@ export class Game {
     () => this.call(this.chance(0.2) ? "pause" : "resume", this.units()),
     () => this.call("steer", this.unit(), this.pick([{ x: -0, y: 0 }, this.offset(1), this.offset(1)])),
     () => this.call("push", this.unit(), this.offset(3), { durationMs: this.pick([undefined, 0, 600]) }),
+    () =>
+      this.call("push", this.unit(), this.offset(6), {
+        through: this.pick(["units", "all"]),
+        durationMs: this.pick([0, 600]),
+      }),
+    () => this.call("face", this.unit(), this.pick([null, 2, -1])),
     () =>
       this.call("setGait", this.unit(), {
         speed: this.pick([0, 2, 7, 11]),
@@ -146,6 +153,7 @@ export class Game {
       team: this.pick([...TEAMS, null]),
       mass: this.pick([undefined, undefined, 5]),
       collides: this.pick([undefined, true, true, true, false]),
+      layers: this.pick([undefined, 1, 1, 2, 3]),
       movementClass: this.pick([undefined, undefined, "wader", "walker"]),
       heading: this.pick([undefined, 1, -Math.PI]),
       sight: this.pick([undefined, 3]),

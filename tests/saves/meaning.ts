@@ -14,7 +14,7 @@ export function meaningOf(world: World) {
       traits: { radius, owner, team, movementClass, mass, collides, flies, sight, data, paused },
       gait: [speed, turnDistance, turnSpeed, stoppingDistance].join(" "),
       orders: world.ordersOf(id),
-      isSteered: world.steerState(id) !== undefined,
+      isSteered: world.activityOf(id) === "steer",
     };
   });
   const { tick, options } = world;
@@ -34,6 +34,6 @@ export function expectMeaning(world: World, expected: ReturnType<typeof meaningO
         !outcomes.some((ended) => ended.unit === unit.id && ended.order === order),
     ),
   }));
-  expect(found).toEqual({ ...expected, units });
+  expect(found).toEqual({ ...expected, options: { historyMs: 0, ...expected.options }, units });
   return outcomes;
 }

@@ -121,7 +121,8 @@ function expectUnits(before: World, after: World) {
   expect(has.map(traitsOf)).toEqual(had.map(traitsOf));
   const [oldCells, newCells] = [cellsOf(before.grid), cellsOf(after.grid)];
   const gates = after.structures().filter(({ gate }) => gate);
-  for (const id of before.unitIds()) {
+  // A unit in a leap may be over a wall.
+  for (const id of before.unitIds().filter((id) => before.bodyOf(id).push !== "leap")) {
     const [was, is] = [before, after].map((world) => inEditor(world.unit(id), world.grid));
     if (isUndisturbed(was, was.radius, oldCells, newCells))
       expect(Math.hypot(is.x - was.x, is.y - was.y), `unit ${id}`).toBeLessThan(1e-9);

@@ -45,8 +45,10 @@ const orderHandler =
       navigation.settings.limits.maxUnitsPerOrder,
       navigation.world.options.tileLocked,
     );
+    const isPredictable = order.type === "move" && order.units.length === 1 && !order.queue;
+    const firstInput = isPredictable && body.input !== undefined ? checkId("input", body.input) : undefined;
     return () => {
-      const reason = navigation.orders.take(session, order, body.order);
+      const reason = navigation.orders.take(session, order, body.order, firstInput);
       if (reason) navigation.refused(session, reason);
     };
   };
@@ -67,6 +69,7 @@ type OrderHandlers = Record<`nav:${OrderType}`, Handler>;
 const HANDLERS: Record<keyof ClientMessages, Handler> = {
   ...(Object.fromEntries(ORDER_TYPES.map((type) => [`nav:${type}`, orderHandler(type)])) as OrderHandlers),
   "nav:stop": orderHandler("stop"),
+  "nav:face": orderHandler("face"),
   "nav:steer": (navigation, session, body) => {
     const unit = checkId("unit", body.unit);
     const input = checkId("input", body.input);

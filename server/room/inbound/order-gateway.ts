@@ -1,4 +1,5 @@
 import { argumentsOfMessage } from "../../../shared/commands/forms.js";
+import type { OrderType } from "../../../shared/commands/orders.js";
 import type { OrderOutcome, UnitOrder } from "../../../shared/outcomes.js";
 import type { ClientMessages } from "../../../shared/protocol.js";
 import type { World } from "../../world/world.js";
@@ -19,7 +20,7 @@ const RIM_CELLS_PER_ORDER = 128;
 const MAX_UNANSWERED = 200_000;
 
 type Refusal = { unit: number; reason: string };
-type UnitsOrder = Exclude<GivenOrder, { type: "stop" }>;
+type UnitsOrder = Extract<GivenOrder, { type: OrderType }>;
 
 /** A client's order for which the world still owes outcomes. */
 interface OpenOrder {
@@ -42,14 +43,21 @@ export class OrderGateway {
     private readonly hooks: HookRunner,
   ) {}
 
-  /** Gives the reason if any of the order was refused. */
-  take(session: Session, order: GivenOrder, number: number | undefined): string | undefined {
+  /** Gives the reason if any of the order was refused. `firstInput` comes with a move that its client predicts. */
+  take(
+    session: Session,
+    order: GivenOrder,
+    number: number | undefined,
+    firstInput?: number,
+  ): string | undefined {
     const refused: Refusal[] = [];
     const units = this.screen(session, order, refused);
     const reason = refused[0]?.reason;
-    this.steering.ordered(units);
-    if (order.type === "stop") return this.stop(session, units, number, reason);
-    const known = units.length > 0 ? this.issue(session, { ...order, units }, number) : (number ?? 0);
+    if (order.type !== "face") this.steering.ordered(units);
+    if (order.type === "stop" || order.type === "face")
+      return this.act(session, { ...order, units }, number, reason);
+    const known =
+      units.length > 0 ? this.issue(session, { ...order, units }, number, firstInput) : (number ?? 0);
     for (const refusal of refused) session.outbox.refuse(refusal.unit, known, refusal.reason);
     return reason;
   }
@@ -66,6 +74,7 @@ export class OrderGateway {
   }
 
   started({ unit, order }: UnitOrder): void {
+    this.steering.started(unit, order);
     const open = this.open.get(order);
     if (open && !open.session.hasLeft) open.session.outbox.started.push({ unit, order: open.order });
   }
@@ -86,6 +95,7 @@ export class OrderGateway {
   ended(outcome: OrderOutcome): Session | undefined {
     const open = this.open.get(outcome.order);
     if (!open) return undefined;
+    this.steering.ended(outcome.unit, outcome.order);
     const { session, order } = open;
     session.openOutcomes--;
     if (!session.hasLeft) session.outbox.outcomes.push(renumbered(outcome, order));
@@ -129,7 +139,9 @@ export class OrderGateway {
     const owned = this.replication.units.countOf(session.owner);
     if (!session.orderBucket.take(cost, owned)) return "too many orders a second";
     const unanswered =
-      order.type === "stop" ? 0 : session.openOutcomes + session.outbox.outcomes.size + order.units.length;
+      order.type === "stop" || order.type === "face"
+        ? 0
+        : session.openOutcomes + session.outbox.outcomes.size + order.units.length;
     return unanswered > MAX_UNANSWERED ? "too many open orders" : undefined;
   }
 
@@ -149,19 +161,32 @@ export class OrderGateway {
     return canOrder && this.hooks.refusal(canOrder, session.client, { ...order, units: [...units] }, usual);
   }
 
-  /** A stop has no outcomes of its own, so it is an error only if it stops nothing. */
-  private stop(session: Session, units: number[], order: number | undefined, reason: string | undefined) {
-    if (reason && units.length === 0) {
-      session.sendError(reason, order);
+  /** These have no outcomes of their own, so each is an error only if no unit may take it. */
+  private act(
+    session: Session,
+    order: Exclude<GivenOrder, UnitsOrder>,
+    number: number | undefined,
+    reason: string | undefined,
+  ): string | undefined {
+    const { world } = this;
+    if (reason && order.units.length === 0) {
+      session.sendError(reason, number);
     } else {
-      this.world.stop(units);
-      session.sendDone(order, this.world.tick + 1);
+      if (order.type === "stop") world.stop(order.units);
+      // A hook may have removed one.
+      else for (const id of order.units) if (world.has(id)) world.face(id, order.angle);
+      session.sendDone(number, world.tick + 1);
     }
     return reason;
   }
 
   /** Gives the number by which the client knows the order. */
-  private issue(session: Session, order: UnitsOrder, number: number | undefined): number {
+  private issue(
+    session: Session,
+    order: UnitsOrder,
+    number: number | undefined,
+    firstInput: number | undefined,
+  ): number {
     const { world, settings } = this;
     const side = hides(settings) ? session.side : undefined;
     if (side && settings.canSee && "target" in order)
@@ -172,6 +197,7 @@ export class OrderGateway {
     const known = number ?? (side ? ++session.lastUnnumbered : worldNumber);
     this.open.set(worldNumber, { session, order: known, remaining: order.units.length });
     session.openOutcomes += order.units.length;
+    if (firstInput !== undefined) this.steering.predict(session, order.units[0], worldNumber, firstInput);
     return known;
   }
 }

@@ -1,7 +1,7 @@
 // The shape of what clients send. Colyseus's own validators disconnect on failure; these throw an error
 // whose message becomes the answer.
 
-import { checkBoolean, checkInteger, checkNumber } from "../../../shared/checks.js";
+import { checkAngle, checkBoolean, checkInteger, checkNumber } from "../../../shared/checks.js";
 import { readPoint as readAnyPoint, readId } from "../../../shared/commands/fields.js";
 import { readMessage } from "../../../shared/commands/forms.js";
 import { MAX_COORDINATE, MAX_PENALTY, type Point, type Rect } from "../../../shared/space.js";
@@ -55,6 +55,8 @@ export function readOrder(
   tileLocked: boolean,
 ): GivenOrder {
   const units = readUnits(body.units, 1, maxUnits);
+  if (type === "face")
+    return { type, units, angle: body.angle === undefined ? null : checkAngle("angle", body.angle) };
   // A stop has the fields of a hold.
   const fields = readMessage(type === "stop" ? "hold" : type, body, { tileLocked, isClient: true });
   return Object.assign({ type, units }, fields) as GivenOrder;

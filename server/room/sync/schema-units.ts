@@ -15,9 +15,10 @@ import {
 } from "./unit-table.js";
 
 /** What the schema has for a trait at its default. Typed clients read a field that is not set as false or 0. */
-const UNSET_TRAITS: Pick<Partial<UnitState>, SyncedField> = Object.fromEntries(
-  SYNCED_FIELDS.map((name) => [name, UNIT_FIELDS[name].byDefault || undefined]),
-);
+const UNSET_TRAITS: Pick<Partial<UnitState>, SyncedField | "faced"> = {
+  ...Object.fromEntries(SYNCED_FIELDS.map((name) => [name, UNIT_FIELDS[name].byDefault || undefined])),
+  faced: undefined,
+};
 /** An upper bound on a unit's encoded size, apart from its texts. */
 const UNIT_BYTES = 128;
 /** What moving a line's origin may add to its error, as 32-bit floats on the largest map. */
@@ -85,8 +86,9 @@ export class SchemaUnits {
         this.describe(byHandle[handle] as TrackedUnit, change);
       if (!(change & MOVED)) continue;
       // A line that still holds, and was faced along, shows the heading well enough.
-      if (lines.follow(handle, tick) || (change & TURNED && (isSliding[handle] || units.isAtRest(handle))))
-        this.face(handle);
+      const hasTurned =
+        change & TURNED && (isSliding[handle] || units.isFaced[handle] || units.isAtRest(handle));
+      if (lines.follow(handle, tick) || hasTurned) this.face(handle);
     }
   }
 

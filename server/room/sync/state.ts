@@ -26,6 +26,8 @@ const NavUnit = schema(
     flies: t.boolean(),
     collides: t.boolean(),
     data: t.string(),
+    layers: t.uint8(),
+    faced: t.boolean(),
   },
   "NavUnit",
 );

@@ -47,7 +47,7 @@ export class StreamLines {
     const { rows } = units;
     const row = handle * ROW;
     // A line that still holds, and was faced along, shows the heading well enough.
-    if (units.changes[handle] & TURNED && this.kinds[handle] !== MOVE) return true;
+    if (units.changes[handle] & TURNED && (this.kinds[handle] !== MOVE || units.isFaced[handle])) return true;
     if (units.isAtRest(handle)) {
       const isInPlace =
         lines[row + X] === Math.fround(rows[row + X]) && lines[row + Y] === Math.fround(rows[row + Y]);

@@ -65,9 +65,10 @@ export class TrackedUnit implements UnitInfo {
   }
 }
 
-function syncedTraitsOf(unit: UnitSnapshot): UnitTraits {
+function syncedTraitsOf(unit: UnitSnapshot, faced: boolean): UnitTraits {
   const { owner, radius, paused, speed } = unit;
   const traits: UnitTraits = { owner, radius, topSpeed: paused ? 0 : speed };
+  if (faced) traits.faced = true;
   for (const name of SYNCED_FIELDS)
     if (unit[name] !== UNIT_FIELDS[name].byDefault)
       (traits as unknown as Record<string, unknown>)[name] = unit[name];
@@ -94,6 +95,8 @@ export class UnitTable {
   changes = new Uint8Array(0);
   /** The heading in steps of `HEADING_STEP`, or `FORWARDS`. */
   facing = new Int32Array(0);
+  /** 1 for a unit that has been told which way to face, every turn of which is sent. */
+  isFaced = new Uint8Array(0);
   /** Goes up whenever who sees whom may have changed. */
   version = 0;
   /** 1 for a unit that has nowhere to walk, so that any motion is a push. */
@@ -145,7 +148,7 @@ export class UnitTable {
     const { handle } = unit;
     const snapshot = this.world.unit(unit.id);
     const { owner, radius, sight, heading, data } = snapshot;
-    const traits = syncedTraitsOf(snapshot);
+    const traits = syncedTraitsOf(snapshot, this.world.isFaced(unit.id));
     const traitsJson = JSON.stringify(traits);
     if (traitsJson !== unit.traitsJson || sight !== this.sight[handle]) this.version++;
     if (traitsJson !== unit.traitsJson) {
@@ -158,6 +161,7 @@ export class UnitTable {
     const dataJson = Object.keys(data).length > 0 ? JSON.stringify(data) : undefined;
     if (dataJson !== unit.dataJson) changes[handle] |= NEW_DATA;
     unit.dataJson = dataJson;
+    this.isFaced[handle] = Number(traits.faced === true);
     this.radius[handle] = radius;
     this.sight[handle] = sight;
     if (this.isAtRest(handle)) this.face(handle, heading, 0);
@@ -173,7 +177,7 @@ export class UnitTable {
 
   move({ count, handle: handles, motion, heading }: MoveLog): void {
     this.readActivities();
-    const { rows, changes, facing, isStanding } = this;
+    const { rows, changes, facing, isStanding, isFaced } = this;
     for (let index = 0; index < count; index++) {
       const handle = handles[index];
       // A unit that has just gone may have a last record. A test of truth would fetch each unit from memory.
@@ -191,8 +195,9 @@ export class UnitTable {
       const ahead = vx * headingX + vy * headingY;
       // More than 60° off its heading.
       const isAskew = 4 * ahead * Math.abs(ahead) < speedSquared && speedSquared > LEAST_SLIDE * LEAST_SLIDE;
-      if (speedSquared === 0 || isAskew || isStanding[handle])
-        this.face(handle, Math.atan2(headingY, headingX), speedSquared === 0 ? 0 : SLIDING_TURN);
+      const isExact = speedSquared === 0 || isFaced[handle] === 1;
+      if (isExact || isAskew || isStanding[handle])
+        this.face(handle, Math.atan2(headingY, headingX), isExact ? 0 : SLIDING_TURN);
       else if (facing[handle] !== FORWARDS) {
         facing[handle] = FORWARDS;
         changes[handle] |= TURNED;
@@ -246,6 +251,7 @@ export class UnitTable {
     this.sight = grown(this.sight, capacity);
     this.changes = grown(this.changes, capacity);
     this.facing = grown(this.facing, capacity);
+    this.isFaced = grown(this.isFaced, capacity);
     this.isStanding = grown(this.isStanding, capacity);
   }
 }

@@ -1,3 +1,5 @@
+import type { Traits } from "../../../shared/unit-fields.js";
+
 // What a unit is doing, as far as movement cares. The order matters: each is more active than the one before.
 
 /** At rest and skipped by every phase, until something bumps into it. */
@@ -12,10 +14,11 @@ export const WALKING = 4;
 /** Steered, knocked back or inside a link: its step is given, and avoids nobody. */
 export const DRIVEN = 5;
 
-/** Two units meet if their layers share a bit. */
+/** Two units meet if their layers share a bit. Flyers have the upper eight. */
 export const NO_LAYER = 0;
 export const GROUND = 1;
-export const AIR = 2;
+export const layerOf = ({ collides, flies, layers }: Traits): number =>
+  collides ? layers << (flies ? 8 : 0) : NO_LAYER;
 
 /** The most that a unit's awareness reaches past its radius. */
 export const WIDEST_MARGIN = 1;
@@ -36,6 +39,8 @@ export const MOTION_COLUMNS = [
     "vy",
     "headingX",
     "headingY",
+    "facingX",
+    "facingY",
     "swerve",
     "braking",
     "wariness",
@@ -84,7 +89,7 @@ export class Bodies {
   radius = floats();
   /** Two units take notice of each other when their circles of this radius overlap. */
   awareness = floats();
-  layer = bytes();
+  layer = integers();
   /** 0 for none. */
   team = integers();
   mass = floats();
@@ -102,8 +107,12 @@ export class Bodies {
   stride = floats();
   /** The longest step that its order wants of it. */
   paceLimit = floats();
+  /** The way that it walks, or last walked. */
   headingX = floats();
   headingY = floats();
+  /** The way that it looks while the game has it look another. At other times both are 0. */
+  facingX = floats();
+  facingY = floats();
   /** The cosine and sine of the widest turn in one tick. */
   turnCos = floats();
   turnSin = floats();
@@ -177,6 +186,10 @@ export class Bodies {
       gather(old, order, moved);
       column.set(moved);
     }
+  }
+
+  looksAside(slot: number): boolean {
+    return this.facingX[slot] !== 0 || this.facingY[slot] !== 0;
   }
 
   areEnemies(slot: number, other: number): boolean {

@@ -12,7 +12,7 @@ export interface Facts {
   arrived: number[];
   /** Walkers that had to turn aside or stop for a unit that they cannot push. */
   obstructed: number[];
-  /** Driven units that an enemy stopped. */
+  /** Driven units that an enemy or a holder stopped. */
   stopped: number[];
   /** Idle units that have come to rest after being shoved. */
   settled: number[];

@@ -31,8 +31,9 @@ export class MoveLog {
     motion[4 * index + 1] = bodies.y[slot];
     motion[4 * index + 2] = bodies.vx[slot];
     motion[4 * index + 3] = bodies.vy[slot];
-    heading[2 * index] = bodies.headingX[slot];
-    heading[2 * index + 1] = bodies.headingY[slot];
+    const looksAside = bodies.looksAside(slot);
+    heading[2 * index] = looksAside ? bodies.facingX[slot] : bodies.headingX[slot];
+    heading[2 * index + 1] = looksAside ? bodies.facingY[slot] : bodies.headingY[slot];
   }
 
   private grow(): void {

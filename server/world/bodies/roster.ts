@@ -24,6 +24,8 @@ export interface Body {
   traits: Traits;
   slot: number;
   profile: AgentProfile;
+  /** Where a leap will set it down. */
+  landing: Point | undefined;
   task: { readonly order: { readonly side?: Side } } | undefined;
 }
 
@@ -43,6 +45,8 @@ export class Roster<Unit extends Body> {
   releases = 0;
   /** Only where units may be hidden. */
   sight: { knows(walker: Body, slot: number): boolean } | undefined;
+  /** Told of each unit that comes, and of each that is moved other than by walking. */
+  readonly watchers: { added?(slot: number): void; jumped(slot: number): void }[] = [];
   private readonly freeHandles: number[] = [];
   private readonly teamNumbers = new Map<string | undefined, number>([[undefined, 0]]);
 
@@ -70,8 +74,9 @@ export class Roster<Unit extends Body> {
     return Math.max(2 * this.bodies.awareness[slot] - radius + otherRadius, LEAST_TOUCH);
   }
 
-  cellOf({ slot }: Body): number {
-    return this.bodies.cell[slot];
+  /** The cell that a unit's routes start from. In a leap it may be over a wall, so that is where it will land. */
+  cellOf({ slot, profile, landing }: Body): number {
+    return landing ? profile.cellAt(landing.x, landing.y) : this.bodies.cell[slot];
   }
 
   add(unit: Unit, { x, y }: Point): void {
@@ -88,6 +93,7 @@ export class Roster<Unit extends Body> {
     bodies.headingX[slot] = bodies.brakes[slot] = 1;
     bodies.paceLimit[slot] = Infinity;
     this.neighbours.add(slot);
+    for (const watcher of this.watchers) watcher.added?.(slot);
   }
 
   remove({ id, slot }: Unit): void {
@@ -111,13 +117,17 @@ export class Roster<Unit extends Body> {
     this.refreshGround(unit.slot);
   }
 
-  setRelations({ slot }: Unit, team: string | undefined, mass: number, layer: number): void {
+  setRelations({ slot }: Unit, team: string | undefined, mass: number): void {
     const { bodies, teamNumbers } = this;
     if (!teamNumbers.has(team)) teamNumbers.set(team, teamNumbers.size);
     bodies.team[slot] = teamNumbers.get(team) as number;
     bodies.mass[slot] = mass;
-    bodies.layer[slot] = layer;
-    bodies.hasRelations ||= team !== undefined || mass !== 1 || layer !== GROUND;
+    bodies.hasRelations ||= team !== undefined || mass !== 1;
+  }
+
+  setLayer(slot: number, layer: number): void {
+    this.bodies.layer[slot] = layer;
+    this.bodies.hasRelations ||= layer !== GROUND;
   }
 
   /** Lets go of the profiles that no unit has. */
@@ -156,6 +166,7 @@ export class Roster<Unit extends Body> {
     bodies.vx[slot] = bodies.vy[slot] = 0;
     this.setMode(slot, bodies.mode[slot] === ASLEEP ? YIELDING : bodies.mode[slot]);
     this.moves.add(slot);
+    for (const watcher of this.watchers) watcher.jumped(slot);
   }
 
   /** Must follow any change to a unit's cell, or to the grid round it. */

@@ -5,10 +5,10 @@ import type { SpotRules } from "../places/spot-rules.js";
 import type { Agent } from "../routing/agent.js";
 import type { Crossings } from "../routing/crossings.js";
 import type { DetourParts, Detours } from "../routing/detours.js";
-import type { Driving } from "../routing/driving.js";
 import type { Navigator } from "../routing/navigator.js";
 import type { Path } from "../routing/path.js";
 import type { PathGoal } from "../routing/path-goal.js";
+import type { Pushes } from "../routing/pushes.js";
 import type { RouteAhead } from "../routing/route-ahead.js";
 import type { Budgets } from "../step/budgets.js";
 import type { EventSink } from "../step/sync-events.js";
@@ -18,7 +18,7 @@ export interface MotionParts extends DetourParts {
   sink: EventSink;
   budgets: Budgets;
   crossings: Crossings;
-  driving: Driving;
+  pushes: Pushes;
   places: Places;
 }
 

@@ -2,7 +2,7 @@
 // of walls and units. The other files of this folder list candidates, each in the order that one kind of request needs.
 import type { Point } from "../../../shared/space.js";
 import { distance } from "../base/geometry.js";
-import { FIXED } from "../bodies/bodies.js";
+import { FIXED, layerOf } from "../bodies/bodies.js";
 import type { Body, Roster } from "../bodies/roster.js";
 import type { Budget } from "../step/budgets.js";
 import { fitsAt, stoppingSpot } from "../terrain/fit.js";
@@ -138,7 +138,7 @@ export class Places {
   }
 
   footprintOf(unit: Body, radius = unit.radius): Footprint {
-    return { profile: unit.profile, radius, slot: unit.slot, layer: this.roster.bodies.layer[unit.slot] };
+    return { profile: unit.profile, radius, slot: unit.slot, layer: layerOf(unit.traits) };
   }
 
   private spotsRound({ profile, radius }: Footprint, wanted: Point, ownSideOnly: boolean): FreeSpots {

@@ -91,7 +91,7 @@ export class Posts {
       (isStanding(bodies.mode[other]) || bodies.isSolidTo(slot, other)) &&
       roster.knows(unit, other);
     const counts = (holder: Body): boolean =>
-      bodies.layer[holder.slot] === layer && roster.knows(unit, holder.slot);
+      (bodies.layer[holder.slot] & layer) !== 0 && roster.knows(unit, holder.slot);
     return (
       layer === 0 ||
       (!roster.isTaken(spot, radius, layer, stays) && this.claims.isFree(spot, radius, 0, counts))

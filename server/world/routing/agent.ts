@@ -15,8 +15,9 @@ export interface Agent extends Body {
   holdUp: HoldUp | undefined;
   /** The direction in which it is steered, and whether it moves in the coming tick. */
   steering: (Point & { waits: boolean }) | undefined;
-  /** The step of a knock-back, and how many more of them there are. */
-  knockback: (Point & { ticks: number }) | undefined;
+  /** The direction that it has been told to look in. */
+  faces: Point | undefined;
+  knockback: Knockback | undefined;
   /** The link that it has entered. It stands at the entrance until `ticks` is 0 and there is room at the exit. */
   crossing: { link: number; exit: number; ticks: number } | undefined;
   /** While it stands in a new wall and waits to be evicted: where it will come out. */
@@ -26,6 +27,14 @@ export interface Agent extends Body {
   intent: Intent | undefined;
   /** If its last move ended at its goal, or as near as it could: when, and in which zone. */
   readonly rest: { readonly tick: number; readonly zone: Zone | undefined } | undefined;
+}
+
+/** The step of a push, and how many more of them there are. A leap goes by the unit's `landing` instead. */
+export interface Knockback extends Point {
+  ticks: number;
+  /** Whether the unit takes no room until it is over. */
+  passesUnits: boolean;
+  hasMetWall: boolean;
 }
 
 /** The cells beside a walker that get it on, and those that do not, each with the best first. */

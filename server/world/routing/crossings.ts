@@ -1,3 +1,4 @@
+import { isDrivenInto } from "../../../shared/links.js";
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
 import { distance } from "../base/geometry.js";
@@ -15,14 +16,23 @@ import { clearHoldUp, PROGRESS } from "./progress.js";
 
 type LinkFacts = Pick<Facts, "lost" | "obstructed">;
 
-/** The oldest link that a unit could take from a cell. */
+export interface OpenLink {
+  link: number;
+  exit: number;
+}
+
+/** The oldest link that a unit could take from a cell or, if it is driven in a direction, does take. */
 export function openLinkFrom(
   { grid, searchGrid }: AgentProfile,
   cell: number,
-): { link: number; exit: number } | undefined {
+  direction?: Point,
+  entering = false,
+): OpenLink | undefined {
   for (const { id, from, to, oneWay, classes } of searchGrid.linksAt(cell)) {
     const isForward = grid.cellAt(from.x, from.y) === cell;
-    const exit = isForward ? grid.cellAt(to.x, to.y) : grid.cellAt(from.x, from.y);
+    const [near, far] = isForward ? [from, to] : [to, from];
+    const exit = grid.cellAt(far.x, far.y);
+    if (direction && !isDrivenInto(near, far, direction, entering)) continue;
     // A class's own grid lists the links that admit it without their `classes`.
     if (!classes && (isForward || !oneWay) && !grid.blocked[exit]) return { link: id, exit };
   }
@@ -61,13 +71,10 @@ export class Crossings {
     }
   }
 
-  /** For a steered unit: takes a link that starts in its cell, and returns whether there is one. */
-  enterAny(agent: Agent): boolean {
-    const open = openLinkFrom(agent.profile, this.roster.cellOf(agent));
-    if (!open) return false;
-    this.enter(agent, open.link, open.exit);
-    this.tryToLeave(agent, { lost: [], obstructed: [] });
-    return true;
+  /** For a link that begins where the unit is. */
+  take(agent: Agent, { link, exit }: OpenLink, facts: LinkFacts): void {
+    this.enter(agent, link, exit);
+    this.tryToLeave(agent, facts);
   }
 
   private enterNext(agent: Agent, facts: LinkFacts): void {
@@ -82,8 +89,7 @@ export class Crossings {
       facts.obstructed.push(agent.id);
       return;
     }
-    this.enter(agent, link, cursor.cell);
-    this.tryToLeave(agent, facts);
+    this.take(agent, { link, exit: cursor.cell }, facts);
   }
 
   private enter(agent: Agent, link: number, exit: number): void {

@@ -78,7 +78,7 @@ export class Evictions {
     const exitsOf = new Map<AgentProfile, Exits>();
     const walledIn = agents.filter((agent) => {
       roster.refreshGround(agent.slot);
-      return !motion.stepClear(agent) && !agent.exit;
+      return !agent.landing && !motion.stepClear(agent) && !agent.exit;
     });
     for (const agent of walledIn) {
       const { profile, radius } = agent;

@@ -5,7 +5,7 @@ import { MAX_PENALTY, type Point } from "../../../shared/space.js";
 import type { Route } from "../../search/routes.js";
 import type { Clock } from "../base/clock.js";
 import { clamp, directionOf, distance } from "../base/geometry.js";
-import { WALKING, WIDEST_MARGIN } from "../bodies/bodies.js";
+import { layerOf, NO_LAYER, WALKING, WIDEST_MARGIN } from "../bodies/bodies.js";
 import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
 import type { EventSink } from "../step/sync-events.js";
@@ -95,8 +95,9 @@ export class Navigator {
     this.refreshMode(agent);
   }
 
-  /** Must follow any change to a field that `modeOf` reads. */
+  /** Must follow any change to a field that `modeOf` or `layerOf` reads. */
   refreshMode(agent: Agent): void {
+    this.roster.setLayer(agent.slot, agent.knockback?.passesUnits ? NO_LAYER : layerOf(agent.traits));
     this.roster.setMode(agent.slot, modeOf(agent));
   }
 
@@ -213,7 +214,7 @@ export class Navigator {
 
   /** Ends whatever movement a unit is in the middle of. */
   interrupt(agent: Agent): void {
-    agent.crossing = agent.knockback = agent.step = agent.exit = undefined;
+    agent.crossing = agent.knockback = agent.landing = agent.step = agent.exit = undefined;
     this.halt(agent);
     this.refreshMode(agent);
     this.progress.beginJourney(agent);
@@ -241,7 +242,7 @@ export class Navigator {
   }
 
   protected chooseLeg(agent: Agent, path: Path): boolean {
-    const position = this.roster.positionOf(agent);
+    const position = agent.landing ?? this.roster.positionOf(agent);
     if (path.detour && this.chooseDetourLeg(agent, path, position)) return true;
     path.detour = undefined;
     const { smoothing } = this;

@@ -8,6 +8,8 @@ import { Smoothing } from "./smoothing.js";
 export interface RouteAhead extends RemainingRoute {
   /** Whether it was cut short. `distance` is then of the whole, with the rest not yet smoothed. */
   more: boolean;
+  /** If it takes a link: how many of the points come before the far end of the first. */
+  beforeLink?: number;
   /** The cells looked at. */
   work: number;
 }
@@ -51,6 +53,7 @@ export function routeAhead(
     walkTo(beyond > 0 && link === 0 && waypointAt < legLength ? pointTowards(from, aim, waypointAt) : aim);
     if (beyond === 0) break;
     if (link === 0) continue;
+    route.beforeLink ??= route.points.length;
     cursor.startAt(path, agent.profile.grid.width).crossLink();
     copyMark(cursor, path);
     from = agent.profile.centreOf(path.cell);

@@ -44,7 +44,7 @@ const march = record({
 const COLUMNS: Record<string, is.Check> = {
   mode: integer(0, DRIVEN),
   ...each("vx vy", step),
-  ...each("legX legY", direction),
+  ...each("legX legY facingX facingY", direction),
   ...each("aimX aimY", is.coordinate),
   ...each("swerve braking wariness", number(-100, 100)),
   beyond: number(0, Number.MAX_VALUE),
@@ -82,7 +82,9 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     ticket: integer(-1),
     holdUp: optional(record({})),
     steering: optional(point),
-    knockback: optional(record({ x: step, y: step, ticks: count })),
+    knockback: optional(record({ x: step, y: step, ticks: integer(1) })),
+    faces: optional(record(each("x y", direction))),
+    landing: optional(record({ x: number(0, width), y: number(0, height) })),
     crossing: optional(record({ link: count, exit: cell, ticks: finite })),
     step: optional(record(each("from to", cell))),
     intent: optional(
@@ -122,6 +124,13 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     goalCell: cell,
     zone: optional(zone),
   });
+  const frame = record({
+    places: is.where(
+      (bytes: Uint8Array) => bytes instanceof Uint8Array && bytes.length === 16 * saved.units.length,
+    ),
+    reach: length,
+    ...each("strays jumped", listOf(count)),
+  });
   const columns = DETAIL_COLUMNS.map((name) => [name, oneEach(saved.units, COLUMNS[name] ?? anyNumber)]);
   const whole = record({
     units: oneEach(saved.units, unit),
@@ -139,6 +148,8 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     parts: record({
       pathChecks: record({ nextSlot: count }),
       evictions: record({ waiting: listOf(count), perTick: count, buried: ids }),
+      facings: record({ turning: ids }),
+      history: optional(record({ frames: listOf(frame), jumps: ids })),
       detours: record(each("barred jammed", detourQueue)),
     }),
     tickets: listOf(ticket),
@@ -167,6 +178,8 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
   });
   is.check("detail", detail, whole);
   for (const [slot, { order }] of saved.units.entries()) {
+    const { landing, knockback } = detail.units[slot];
+    is.demand(!landing || knockback?.passesUnits, "a unit lands without a leap");
     const check = order === undefined ? undefined : TASKS[saved.orders[order].type];
     if (check) is.check("a task", detail.units[slot].task, check);
   }

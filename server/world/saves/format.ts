@@ -44,6 +44,11 @@ export interface SavedUnit extends Point, SavedTraits {
   /** A unit vector. */
   headingX: number;
   headingY: number;
+  /** Unit vectors: the way that it looks, if that is not its heading, and the way that it has been told to `face`. */
+  facing?: Point;
+  faces?: Point;
+  /** While a push takes it through units or walls: near where it is to find room. */
+  landing?: Point;
   paused: boolean;
   steering: Point | undefined;
   /** Its present order and its queued ones, as positions in `orders`. */

@@ -6,11 +6,18 @@ import type { SavedWorld } from "./format.js";
 
 /** For a save whose detail is of no use: gives every order again under its old number, to units where they stand. */
 export function restart(parts: Parts, saved: SavedWorld): void {
-  const { roster, terrain, orders, events, evictions, motion, requests, pursuits } = parts;
+  const { roster, terrain, orders, events, evictions, motion, requests, pursuits, pushes, facings } = parts;
   events.state.outcomes = saved.outcomes;
+  for (const { id, facing, faces, landing } of saved.units) {
+    const unit = roster.get(id);
+    const { x, y } = roster.positionOf(unit);
+    if (landing) pushes.begin(unit, { x: landing.x - x, y: landing.y - y }, 1, "all");
+    unit.faces = faces;
+    if (facing) facings.set(unit, facing);
+  }
   // A wall may have been built on a unit since the last step.
   evictions.setClear(roster.inSlot);
-  for (const unit of roster.inSlot) motion.finishStep?.(unit);
+  for (const unit of roster.inSlot) if (!unit.landing) motion.finishStep?.(unit);
 
   const shares = saved.orders.map((order) => ({ order, ids: new Set<number>() }));
   for (const { id, order, queue, steering } of saved.units) {

@@ -44,7 +44,7 @@ export function resume(parts: Parts, saved: SavedWorld, detail: Detail): void {
   if (cells) paste(terrain.changes.oldWalls, grid.width, area as Rect, cells, 0, 0);
   for (const id of detail.atLinks) parts.navigator.atLinks.push(id);
   checkKnowledge(detail.parts);
-  // A save from a room without fog has no knowledge to put back.
+  // A save from a room without fog or history has none to put back.
   for (const [name, part] of Object.entries(plainParts(parts))) part.state = detail.parts[name] ?? part.state;
   parts.groups.recent = new Map(detail.recentGroups.map(({ key, group }) => [key, at(detail.groups, group)]));
   parts.gatherings.restore(detail.lastGathering, detail.gatherings);

@@ -1,2 +1,2 @@
 /** Tells versions that simulate differently apart. It is the hash of tests/simulation/pinned-hashes.json. */
-export const SIMULATION: string = "2d92135c4a8df719";
+export const SIMULATION: string = "e9b577f12d6fc721";

@@ -101,7 +101,7 @@ class Snapshot {
   }
 
   private savedUnit(unit: Unit): SavedUnit {
-    const { x, y, headingX, headingY } = this.state.motion;
+    const { x, y, headingX, headingY, facingX, facingY } = this.state.motion;
     const { slot, task, path, steering } = unit;
     const patrol = task?.order.type === "patrol" ? (task as PatrolTask) : undefined;
     return {
@@ -111,6 +111,9 @@ class Snapshot {
       headingX: headingX[slot],
       headingY: headingY[slot],
       ...savedFormOf(unit.traits),
+      facing: facingX[slot] !== 0 || facingY[slot] !== 0 ? { x: facingX[slot], y: facingY[slot] } : undefined,
+      faces: unit.faces,
+      landing: unit.landing ?? (unit.knockback?.passesUnits ? { x: x[slot], y: y[slot] } : undefined),
       paused: unit.paused,
       steering: steering && { x: steering.x, y: steering.y },
       order: task && this.orders.numberOf(task.order),

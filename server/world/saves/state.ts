@@ -17,10 +17,12 @@ import { copyIdBlocks } from "../id-blocks.js";
 import type { Parts } from "../parts.js";
 
 /** The parts whose `state` is stored, and put back, just as it is. */
-export const plainParts = ({ pathChecks, detours, evictions, knowledge }: Parts) => ({
+export const plainParts = ({ pathChecks, detours, evictions, facings, history, knowledge }: Parts) => ({
   pathChecks,
   detours,
   evictions,
+  facings,
+  ...(history && { history }),
   ...(knowledge && {
     verdicts: knowledge.verdicts,
     sightings: knowledge.sightings,

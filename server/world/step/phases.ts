@@ -46,8 +46,11 @@ const PHASES = {
     crossings.update(facts);
   },
   motion(parts, facts) {
-    const { motion, orders, roster } = parts;
+    const { motion, pushes, facings, orders, roster } = parts;
+    pushes.bumped = [];
     motion.move(facts);
+    pushes.finish(facts);
+    facings.update();
     orders.tell("reachedEnd", facts.arrived);
     for (const id of facts.settled) returnToZone(parts, roster.get(id));
     orders.tell("obstructed", facts.obstructed);
@@ -82,7 +85,7 @@ const noTimes = (): Record<Phase, number> =>
   Object.fromEntries(PHASE_NAMES.map((phase) => [phase, 0])) as Record<Phase, number>;
 
 export function step(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
-  const { clock, orders, places, events, budgets } = parts;
+  const { clock, orders, places, events, budgets, history } = parts;
   const facts: Facts = {
     lost: [],
     slow: [],
@@ -93,6 +96,7 @@ export function step(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
     stopped: [],
     settled: [],
   };
+  history?.beforeStep();
   clock.tick++;
   for (const phase of PHASE_NAMES) {
     const began = timer?.now() ?? 0;
@@ -102,6 +106,7 @@ export function step(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
     if (facts.lost.length > 0) orders.tell("pathLost", facts.lost.splice(0));
     timer?.add(phase, timer.now() - began);
   }
+  history?.record();
   places.forget();
   const told = events.take();
   for (const budget of Object.values(budgets)) budget.spent = 0;

@@ -13,6 +13,8 @@ export class SyncEvents {
   readonly reordered: number[] = [];
   /** The units that got a new path, or lost theirs. */
   readonly rerouted: number[] = [];
+  /** The units that were set down somewhere, as by a teleport or a link. */
+  readonly jumped: number[] = [];
   readonly enteredLinks: Crossing[] = [];
   readonly searches: { timing: SearchTiming; owner: string }[] = [];
   private readonly lists: unknown[][] = Object.values(this);

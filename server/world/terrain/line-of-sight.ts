@@ -1,6 +1,7 @@
-import type { Point } from "../../../shared/space.js";
+import type { Point, Rect } from "../../../shared/space.js";
 import { hides, isLineClear } from "../../../shared/supercover.js";
 import type { Grid } from "../../grid/grid.js";
+import { type Sweep, sweepToCell } from "../base/sweep.js";
 
 const ROUNDING = 1e-9;
 
@@ -39,6 +40,27 @@ export class LineOfSight {
       if (this.hides(column, row)) return false;
     }
     return true;
+  }
+
+  /** Of the cells that hide, near a disc that stays within a box, the one that the disc touches first. */
+  firstTouched(sweep: Sweep, box: Rect): { distance: number; cell: Point } | undefined {
+    const { width, height } = this.grid;
+    const { radius, directionX, directionY } = sweep;
+    const right = Math.min(width - 1, box.x + box.width + radius);
+    const bottom = Math.min(height - 1, box.y + box.height + radius);
+    const left = Math.max(0, Math.ceil(box.x - radius - 1));
+    // A cell whose centre is further from the line than this cannot be touched.
+    const widest = radius + Math.SQRT1_2 + ROUNDING;
+    let first: { distance: number; cell: Point } | undefined;
+    for (let row = Math.max(0, Math.ceil(box.y - radius - 1)); row <= bottom; row++) {
+      for (let column = left; column <= right; column++) {
+        const across = (column + 0.5 - sweep.x) * directionY - (row + 0.5 - sweep.y) * directionX;
+        if (Math.abs(across) > widest || !this.hides(column, row)) continue;
+        const distance = sweepToCell(sweep, column, row);
+        if (distance < (first?.distance ?? Infinity)) first = { distance, cell: { x: column, y: row } };
+      }
+    }
+    return first;
   }
 
   private hides(column: number, row: number): boolean {

@@ -1,3 +1,4 @@
+import { brakingShare, turningPace } from "../../../../shared/pace.js";
 import type { Point } from "../../../../shared/space.js";
 import { ALL_OPEN, EAST, NORTH, SOUTH, WEST } from "../../../../shared/walls.js";
 import { clamp, lengthOf } from "../../base/geometry.js";
@@ -5,12 +6,6 @@ import { WALKING, YIELDING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import type { AgentProfile } from "../../terrain/profile.js";
 
-/** A unit keeps this share of its speed through the sharpest turn, so a new order never halts it. */
-const TURNING_PACE = 0.35;
-/** Braking stops at this share of its speed, or it would never quite arrive. */
-const CREEPING_PACE = 0.2;
-/** Beside a wall, a turn swings at most this wide of its leg, or a slow turner would miss every doorway. */
-const WIDEST_SWING = 0.3;
 /** Skirting dear terrain is given up when it would lead less directly than this towards the aim. */
 const SKIRTING_SHARE = 0.3;
 const IN_LINE = 1e-9;
@@ -36,9 +31,8 @@ export class DesiredVelocity {
       const left = toAim + beyond[slot];
       remaining[slot] = left;
       let pace = Math.min(paceLimit[slot], stride[slot]);
-      // The square root is what steady braking gives.
       if (left < stoppingDistance[slot] && bodies.brakes[slot])
-        pace *= Math.max(CREEPING_PACE, Math.sqrt(left / stoppingDistance[slot]));
+        pace *= brakingShare(left, stoppingDistance[slot]);
 
       if (waits[slot]) stepX[slot] = stepY[slot] = 0;
       // In company even a four-way walker heads straight for its aim, and only its final step is kept to an axis.
@@ -88,12 +82,9 @@ export class DesiredVelocity {
     const sin = side < 0 ? -turnSin[slot] : turnSin[slot];
     headingX[slot] = x * turnCos[slot] - y * sin;
     headingY[slot] = x * sin + y * turnCos[slot];
-    // Any faster, and the aim would lie inside the turning circle, to be orbited for ever.
     const widestTurn = turnCos[slot] > 0 ? turnSin[slot] : 1;
-    const tightPace = (widestTurn * toAim) / (2 * Math.abs(side));
     const alignment = headingX[slot] * wantX + headingY[slot] * wantY;
-    const wallPace = mask[slot] === ALL_OPEN ? pace : (widestTurn * WIDEST_SWING) / Math.abs(1 - alignment);
-    return Math.min(tightPace, wallPace, pace * Math.max(TURNING_PACE, alignment));
+    return turningPace(pace, toAim, widestTurn, side, alignment, mask[slot] !== ALL_OPEN);
   }
 
   private entersDearer(slot: number, profile: AgentProfile): boolean {

@@ -12,6 +12,7 @@ import { fitsAt, standingSpot } from "../../terrain/fit.js";
 import type { Motion, MotionParts } from "../motion.js";
 import { Crowd } from "./crowd.js";
 import { DesiredVelocity } from "./desired-velocity.js";
+import { Driving } from "./driving.js";
 
 /** Units are discs that may stand anywhere, and steer round each other. */
 export class Discs implements Motion {
@@ -23,6 +24,7 @@ export class Discs implements Motion {
   readonly navigator: Navigator;
   readonly detours: Detours;
   private readonly desiredVelocity: DesiredVelocity;
+  private readonly driving: Driving;
   private readonly crowd: Crowd;
 
   constructor(private readonly parts: MotionParts) {
@@ -30,14 +32,15 @@ export class Discs implements Motion {
     this.navigator = new Navigator(clock, roster, changes, sink, parts.progress);
     this.detours = new Detours(parts, this.navigator);
     this.desiredVelocity = new DesiredVelocity(roster);
+    this.driving = new Driving(parts);
     this.crowd = new Crowd(clock, roster, grid.width, grid.height);
   }
 
   move(facts: Facts): void {
     this.desiredVelocity.chooseSteps();
-    this.parts.driving.chooseSteps();
+    this.driving.chooseSteps();
     this.crowd.move(facts);
-    this.parts.driving.review(facts);
+    this.driving.review(facts);
   }
 
   isTaken({ radius, layer, slot }: Footprint, spot: Point, counts?: Counts): boolean {

@@ -61,11 +61,11 @@ export class Board {
 
   /** Of the others that a unit knows and would collide with: the one that stands on a cell or is stepping to it. */
   occupantOf(slot: number, cell: number): number {
-    return this.known(slot, this.occupants.get(cell, this.roster.bodies.layer[slot]));
+    return this.known(slot, this.occupants.get(cell, this.roster.bodies.layer[slot], slot));
   }
 
   claimantOf(slot: number, cell: number): number {
-    return this.known(slot, this.claims.get(cell, this.roster.bodies.layer[slot]));
+    return this.known(slot, this.claims.get(cell, this.roster.bodies.layer[slot], slot));
   }
 
   isFree(slot: number, cell: number): boolean {
@@ -86,7 +86,8 @@ export class Board {
     const { occupants, passers } = this;
     const layer = this.roster.bodies.layer[slot];
     const passer = passers.get(to, layer);
-    if (occupants.get(to, layer) >= 0 || (passer >= 0 && this.origins[passer] !== to)) return false;
+    if (occupants.get(to, layer) >= 0) return false;
+    if (passer >= 0 && (this.origins[passer] !== to || passers.get(to, layer, passer) >= 0)) return false;
     const from = this.anchors[slot];
     const side = sideOf(from, to, this.width);
     const isEmpty = (cell: number): boolean => occupants.get(cell, layer) < 0 && passers.get(cell, layer) < 0;
@@ -139,7 +140,7 @@ export class Board {
 
   private known(slot: number, other: number): number {
     const { roster } = this;
-    if (other < 0 || other === slot) return -1;
+    if (other < 0) return -1;
     return !roster.sight || roster.knows(roster.inSlot[slot], other) ? other : -1;
   }
 }

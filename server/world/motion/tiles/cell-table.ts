@@ -1,9 +1,9 @@
-import { NO_LAYER } from "../../bodies/bodies.js";
+const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 
-/** A slot for some of the map's cells, in each layer that is in use. -1 is none. */
+/** A slot for some of the map's cells, for each bit of a layer that is in use. -1 is none. */
 export class CellTable {
   /** They hold `base` plus a slot, so that raising `base` empties them. Memory that is never written costs nothing. */
-  private layers: Int32Array[] = [];
+  private byBit: Int32Array[] = [];
   private base = 1;
   private slotCount = 0;
 
@@ -14,18 +14,25 @@ export class CellTable {
     this.base += this.slotCount;
     this.slotCount = slotCount;
     if (this.base + slotCount < 2 ** 30) return;
-    this.layers = [];
+    this.byBit = [];
     this.base = 1;
   }
 
-  get(cell: number, layer: number): number {
-    const slots = this.layers[layer];
-    return slots ? Math.max(-1, slots[cell] - this.base) : -1;
+  /** A layer of several bits may meet several units in one cell. This is the first, apart from `except`. */
+  get(cell: number, layer: number, except = -1): number {
+    for (let bits = layer; bits !== 0; bits &= bits - 1) {
+      const slots = this.byBit[lowestBit(bits)];
+      const slot = slots ? slots[cell] - this.base : -1;
+      if (slot >= 0 && slot !== except) return slot;
+    }
+    return -1;
   }
 
   set(cell: number, layer: number, slot: number): void {
-    if (layer === NO_LAYER) return;
-    this.layers[layer] ??= new Int32Array(this.cellCount);
-    this.layers[layer][cell] = this.base + slot;
+    for (let bits = layer; bits !== 0; bits &= bits - 1) {
+      const bit = lowestBit(bits);
+      this.byBit[bit] ??= new Int32Array(this.cellCount);
+      this.byBit[bit][cell] = this.base + slot;
+    }
   }
 }

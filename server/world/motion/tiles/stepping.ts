@@ -2,11 +2,12 @@
 // a step only into a cell that is free or being left, keeps its distance there, and finishes every step that it
 // starts, whatever it is told meanwhile. So units never overlap, whatever their speeds.
 import type { Point } from "../../../../shared/space.js";
-import { chooseTileStep } from "../../../../shared/steer.js";
+import { axesOf, chooseTileStep } from "../../../../shared/steer.js";
 import { distance, lengthOf } from "../../base/geometry.js";
 import { WALKING } from "../../bodies/bodies.js";
 import type { Facts } from "../../bodies/facts.js";
-import type { Agent } from "../../routing/agent.js";
+import type { Agent, Knockback } from "../../routing/agent.js";
+import { type OpenLink, openLinkFrom } from "../../routing/crossings.js";
 import { isLegalStep, type Path } from "../../routing/path.js";
 import { noteHeadway } from "../../routing/progress.js";
 import type { MotionParts } from "../motion.js";
@@ -56,15 +57,27 @@ export class Stepping {
     // Much of a crowd waits, and this spares a fetch of each one's record from memory.
     if (this.rightOfWay.isWaiting(slot)) noteHeadway(bodies, slot, 0);
     else {
-      this.move(agent, facts);
-      if (agent.knockback) this.countDown(agent, agent.knockback, facts);
+      if (agent.landing) this.leap(agent);
+      else this.move(agent, facts);
+      if (agent.knockback) this.countDown(agent, agent.knockback);
       else if (agent.path && bodies.mode[slot] === WALKING) this.review(agent, agent.path, facts);
     }
     moves.add(slot);
   }
 
+  private leap(agent: Agent): void {
+    const { roster, pushes } = this.parts;
+    const { x, y, vx, vy } = roster.bodies;
+    const { slot } = agent;
+    const to = pushes.nextInLeap(agent);
+    vx[slot] = to.x - x[slot];
+    vy[slot] = to.y - y[slot];
+    roster.neighbours.place(slot, to.x, to.y);
+    roster.refreshGround(slot);
+  }
+
   private move(agent: Agent, facts: Facts): void {
-    const { roster, crossings } = this.parts;
+    const { roster } = this.parts;
     const { bodies } = roster;
     const { slot } = agent;
     const { board } = this;
@@ -89,9 +102,8 @@ export class Stepping {
       if (!arrives) return;
       left -= gap;
       agent.step = undefined;
-      const takesLink = agent.steering && !agent.knockback && crossings.enterAny(agent);
       board.update(agent);
-      if (takesLink) return;
+      if (agent.steering && !agent.knockback && this.takeLink(agent, facts, agent.steering, true)) return;
     }
   }
 
@@ -115,19 +127,26 @@ export class Stepping {
     const { slot, knockback, steering, path } = agent;
     const isWalking = roster.bodies.mode[slot] === WALKING;
     if (knockback) this.stumble(agent, knockback);
-    else if (steering && !agent.paused) this.stepTowards(agent, steering);
-    else if (this.rightOfWay.byLink.delete(slot)) this.leaveByLink(agent, facts);
+    else if (steering && !agent.paused) {
+      if (!this.takeLink(agent, facts, steering)) this.stepTowards(agent, steering);
+    } else if (this.rightOfWay.byLink.delete(slot)) this.leaveByLink(agent, facts);
     else if (!path || !isWalking) this.stepTo(agent, this.rightOfWay.grantOf(agent));
     // A review that is overdue is waiting for the unit to stand on a centre.
     else if (!progress.isDue(slot)) this.walk(agent, path, facts);
   }
 
   private leaveByLink(agent: Agent, facts: Facts): void {
-    const { path } = agent;
     this.parts.progress.noteDetour(agent);
-    this.parts.crossings.enterAny(agent);
+    this.takeLink(agent, facts);
+  }
+
+  /** Returns whether the unit's cell has a link for it. */
+  private takeLink(agent: Agent, facts: Facts, direction?: Point, entering?: boolean): boolean {
+    const open = openLinkFrom(agent.profile, this.parts.roster.cellOf(agent), direction, entering);
+    if (!open) return false;
+    this.parts.crossings.take(agent, open, facts);
     this.board.update(agent);
-    if (path && !agent.path) facts.lost.push(agent.id);
+    return true;
   }
 
   /** Returns whether the step could be started yet. */
@@ -161,20 +180,39 @@ export class Stepping {
     return step;
   }
 
-  /** A knock-back goes by whole cells, and ends at the first wall or unit. */
-  private stumble(agent: Agent, knockback: Point & { ticks: number }): void {
+  /** A knock-back goes by whole cells, and ends at the first ledge, wall or unit. */
+  private stumble(agent: Agent, knockback: Knockback): void {
+    if (this.ledgeAhead(agent, knockback)) return;
     const cells = wholeCellsOf(knockback);
-    const step = this.stepTowards(agent, cells) ?? cells;
-    knockback.x = (cells.x - step.x) / knockback.ticks;
-    knockback.y = (cells.y - step.y) / knockback.ticks;
+    const step = this.stepTowards(agent, cells);
+    const [ahead] = axesOf(cells);
+    if (!step && ahead) this.bump(agent, ahead);
+    knockback.x = step ? (cells.x - step.x) / knockback.ticks : 0;
+    knockback.y = step ? (cells.y - step.y) / knockback.ticks : 0;
+  }
+
+  private ledgeAhead(agent: Agent, knockback: Knockback): OpenLink | undefined {
+    if (agent.step) return undefined;
+    return openLinkFrom(agent.profile, this.parts.roster.cellOf(agent), wholeCellsOf(knockback));
+  }
+
+  private bump(agent: Agent, { x, y }: Point): void {
+    const { roster, pushes } = this.parts;
+    const { grid } = agent.profile;
+    const from = roster.cellOf(agent);
+    const to = from + y * grid.width + x;
+    const others = isLegalStep(grid, from, to) ? this.occupancy.blockersAt(agent, to) : [];
+    if (others.length > 0) pushes.stopAtUnit(agent, others.sort((a, b) => a.id - b.id)[0]);
+    else pushes.meetWall(agent, roster.positionOf(agent), { x, y });
   }
 
   /** Only starting a step uses any of it up, so what is left is spread over the ticks that are. */
-  private countDown(agent: Agent, knockback: Point & { ticks: number }, facts: Facts): void {
+  private countDown(agent: Agent, knockback: Knockback): void {
+    const ledge = this.ledgeAhead(agent, knockback);
     const spread = knockback.ticks / Math.max(1, knockback.ticks - 1);
     knockback.x *= spread;
     knockback.y *= spread;
-    this.parts.driving.countDown(agent, knockback, facts);
+    this.parts.pushes.countDown(agent, ledge);
   }
 
   private walk(agent: Agent, path: Path, facts: Facts): void {
@@ -222,7 +260,7 @@ export class Stepping {
 }
 
 /** What is left of a knock-back. */
-function wholeCellsOf({ x, y, ticks }: Point & { ticks: number }): Point {
+function wholeCellsOf({ x, y, ticks }: Knockback): Point {
   const whole = (length: number): number => Math.sign(length) * Math.round(Math.abs(length)) + 0;
   return { x: whole(x * ticks), y: whole(y * ticks) };
 }

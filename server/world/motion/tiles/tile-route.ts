@@ -46,6 +46,7 @@ export function tileRouteAhead(
       };
     walkTo(profile.centreOf(cursor.cell));
     if (cursor.link !== 0) {
+      route.beforeLink ??= points.length;
       cursor.crossLink();
       from = profile.centreOf(cursor.cell);
       legStart = undefined;

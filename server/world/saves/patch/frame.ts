@@ -47,13 +47,14 @@ export class Frame {
   }
 
   private moveUnit(unit: SavedUnit): SavedUnit {
-    const { id, radius, patrol } = unit;
+    const { id, radius, patrol, landing } = unit;
     // A unit of several cells is filed under its top left one.
     const inset = (Math.ceil(2 * radius) - 1) / 2;
     this.keep(`unit ${id}`, unit);
     this.keep(`unit ${id}`, { x: unit.x - inset, y: unit.y - inset });
     return {
       ...this.move(unit),
+      landing: landing && this.move(landing),
       patrol: patrol && { ...patrol, post: patrol.post && this.move(patrol.post) },
     };
   }
