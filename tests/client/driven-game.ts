@@ -7,6 +7,16 @@ import { startRelay } from "../support/relay.js";
 
 export const FRAME_MS = 10;
 export const SLOW_LINK = { delayMs: 100, jitterMs: 30 };
+export const ROOMS = `
+  ......#.......
+  ..#...#...##..
+  ..........##..
+  ......#.......
+  ##.####.......
+  ......#..###..
+  ...#.....#....
+  ......#..#..#.
+  ......#.......`;
 
 const realTimeout = setTimeout;
 

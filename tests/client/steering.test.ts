@@ -4,7 +4,7 @@ import { Grid } from "../../server/index.js";
 import { seededRandom } from "../../shared/random.js";
 import { useServer } from "../room/harness.js";
 import { draw } from "../support/draw.js";
-import { distance, drivenGame, FRAME_MS, longestStep, SLOW_LINK } from "./driven-game.js";
+import { distance, drivenGame, FRAME_MS, longestStep, ROOMS, SLOW_LINK } from "./driven-game.js";
 import { wallGap } from "./wall-gap.js";
 
 const EAST = { x: 1, y: 0 };
@@ -12,16 +12,6 @@ const WEST = { x: -1, y: 0 };
 const STAND = { x: 0, y: 0 };
 /** How far a unit of the default speed walks in a frame. */
 const FRAME_STEP = (5 * FRAME_MS) / 1000;
-const ROOMS = `
-  ......#.......
-  ..#...#...##..
-  ..........##..
-  ......#.......
-  ##.####.......
-  ......#..###..
-  ...#.....#....
-  ......#..#..#.
-  ......#.......`;
 
 useServer();
 

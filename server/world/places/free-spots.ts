@@ -24,12 +24,15 @@ export function latticeSpots(profile: AgentProfile, cell: number, centreOnly: bo
 
 type Passed = Point & { turn: number };
 
+/** The sides of walls on which to look, as seen from the wanted point. */
+export type Sides = "own" | "ownFirst" | "any";
+
 export interface SpotRequest {
   profile: AgentProfile;
   radius: number;
   wanted: Point;
   centreOnly: boolean;
-  ownSideOnly: boolean;
+  sides: Sides;
 }
 
 /**
@@ -55,7 +58,8 @@ export class FreeSpots {
   private reopened: Passed[] = [];
 
   constructor(private readonly request: SpotRequest) {
-    const { profile, wanted } = request;
+    const { profile, wanted, sides } = request;
+    if (sides === "any") return;
     const start = profile.cellAt(wanted.x, wanted.y);
     if (start >= 0 && !profile.grid.blocked[start]) this.flood = new Flood(profile, start);
     else this.region = regionBeside(profile, wanted);
@@ -70,7 +74,7 @@ export class FreeSpots {
       this.pass(spot);
       if (isFree(spot)) return { x: spot.x, y: spot.y };
     }
-    if (!(this.flood || this.region) || this.request.ownSideOnly) return undefined;
+    if (!(this.flood || this.region) || this.request.sides === "own") return undefined;
     this.flood = undefined;
     this.buckets = [];
     this.bucket = this.horizon = this.ring = this.region = 0;

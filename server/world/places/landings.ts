@@ -72,6 +72,6 @@ export class Landings {
   }
 
   private search({ profile, radius }: Lander, wanted: Point): FreeSpots {
-    return new FreeSpots({ profile, radius, wanted, centreOnly: this.centreOnly, ownSideOnly: false });
+    return new FreeSpots({ profile, radius, wanted, centreOnly: this.centreOnly, sides: "ownFirst" });
   }
 }

@@ -9,7 +9,7 @@ import { fitsAt, stoppingSpot } from "../terrain/fit.js";
 import { Flood } from "../terrain/flood.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { AgentProfile } from "../terrain/profile.js";
-import { FreeSpots, latticeSpots } from "./free-spots.js";
+import { FreeSpots, latticeSpots, type Sides } from "./free-spots.js";
 import { Landings } from "./landings.js";
 import { Posts } from "./posts.js";
 import type { Counts, Footprint, SpotRules } from "./spot-rules.js";
@@ -33,12 +33,12 @@ export class Places {
   }
 
   /** For a spawn: the nearest free spot, on the point's own side of walls if that has room. */
-  nearest(footprint: Footprint, wanted: Point): Point | undefined {
+  nearest(footprint: Footprint, wanted: Point, sides: Sides = "ownFirst"): Point | undefined {
     const { profile, radius, layer } = footprint;
     const isFree = (spot: Point): boolean => !this.rules.isTaken(footprint, spot);
     if (!this.rules.centresOnly && fitsAt(profile, radius, wanted) && isFree(wanted)) return wanted;
-    const key = [this.changes.state.revision, profile.key, radius, layer, wanted.x, wanted.y].join();
-    const spots = this.searches.get(key) ?? this.spotsRound(footprint, wanted, false);
+    const key = [this.changes.state.revision, profile.key, radius, layer, wanted.x, wanted.y, sides].join();
+    const spots = this.searches.get(key) ?? this.spotsRound(footprint, wanted, sides);
     // A unit that takes no room would use up the spots that the search goes on from.
     if (layer !== 0) this.searches.set(key, spots);
     if (this.searches.size > SPOTS.keptSearches)
@@ -47,9 +47,9 @@ export class Places {
   }
 
   /** As `nearest`, for a unit that gives up the spot where it stands. */
-  forTeleport(unit: Body, wanted: Point): Point | undefined {
+  forTeleport(unit: Body, wanted: Point, sides?: Sides): Point | undefined {
     this.vacate(unit);
-    return this.nearest(this.footprintOf(unit), wanted);
+    return this.nearest(this.footprintOf(unit), wanted, sides);
   }
 
   /** For the units that leave a new wall in one tick, each by an exit that has been found for it. */
@@ -70,7 +70,7 @@ export class Places {
     if (isFree(wanted)) return wanted;
     const isTooFar = (spot: Point): boolean =>
       distance(spot, wanted) > Math.max(1, 2 * unit.radius * SPOTS.exitSpread);
-    const spot = this.spotsRound(footprint, wanted, true).next((spot) => isTooFar(spot) || isFree(spot));
+    const spot = this.spotsRound(footprint, wanted, "own").next((spot) => isTooFar(spot) || isFree(spot));
     return spot && !isTooFar(spot) ? spot : undefined;
   }
 
@@ -141,7 +141,7 @@ export class Places {
     return { profile: unit.profile, radius, slot: unit.slot, layer: layerOf(unit.traits) };
   }
 
-  private spotsRound({ profile, radius }: Footprint, wanted: Point, ownSideOnly: boolean): FreeSpots {
-    return new FreeSpots({ profile, radius, wanted, centreOnly: this.rules.centresOnly, ownSideOnly });
+  private spotsRound({ profile, radius }: Footprint, wanted: Point, sides: Sides): FreeSpots {
+    return new FreeSpots({ profile, radius, wanted, centreOnly: this.rules.centresOnly, sides });
   }
 }

@@ -43,7 +43,7 @@ export class Pushes {
       const wanted = through === "all" ? { x: start.x + whole.x, y: start.y + whole.y } : { ...start };
       // Only a leap may carry the landing over a wall.
       if (through !== "all") slide(agent.profile, agent.radius, wanted, whole.x, whole.y);
-      const landing = places.forTeleport(agent, wanted) ?? start;
+      const landing = places.forTeleport(agent, wanted, "any") ?? start;
       navigator.interrupt(agent);
       agent.landing = landing;
       step.x = step.y = 0;
@@ -119,7 +119,7 @@ export class Pushes {
     const isClear = fitsAt(profile, radius, spot) && !motion.isTaken(places.footprintOf(agent), spot, counts);
     // A step on tiles needs more room than the cell that it ends in.
     if (isClear) return step && spot;
-    return places.forTeleport(agent, spot);
+    return places.forTeleport(agent, spot, landing && "any");
   }
 
   private isSolid(slot: number, other: number): boolean {
