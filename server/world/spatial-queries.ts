@@ -13,17 +13,15 @@ const STRETCH = 6;
 /** A disc that misses by no more than rounding touches. */
 const ROUNDING = 1e-9;
 
-/** Calls `visit` for at least the units whose discs come within `margin` of a box. The place is not to be kept. */
-type Search = (box: Rect, margin: number, visit: (slot: number, place: Point) => void) => void;
+/** Calls `visit` for at least the units whose discs come within `reach` of a point. The place is not to be kept. */
+type Search = (point: Point, reach: number, visit: (slot: number, place: Point) => void) => void;
 
 /** The nearest thing that a cast has met, and that thing's own nearest point or centre. */
 type Touch = { distance: number; from: Point } & ({ unit: number } | { cell: Point });
 
-const boxAt = ({ x, y }: Point): Rect => ({ x, y, width: 0, height: 0 });
-
 export function unitsWithin(parts: Parts, point: Point, radius: number, options: OverlapOptions): number[] {
-  const box = boxAt(checkPoint("point", point));
-  return nearestFirst(parts, box, readLength("radius", radius), options, (_place, away) => away <= radius);
+  checkPoint("point", point);
+  return nearestFirst(parts, point, readLength("radius", radius), options, (_place, away) => away <= radius);
 }
 
 export function overlap(parts: Parts, shape: Shape, options: OverlapOptions): number[] {
@@ -36,22 +34,19 @@ export function overlap(parts: Parts, shape: Shape, options: OverlapOptions): nu
       width: readLength("width", width as number),
       height: readLength("height", height as number),
     };
-    return nearestFirst(
-      parts,
-      rect,
-      0,
-      options,
-      (place, _away, size) => distance(place, nearestInRect(place, rect)) <= size,
-    );
+    const middle = { x: x + rect.width / 2, y: y + rect.height / 2 };
+    const isInRect = (place: Point, _away: number, size: number): boolean =>
+      distance(place, nearestInRect(place, rect)) <= size;
+    return nearestFirst(parts, middle, distance(middle, rect), options, isInRect);
   }
   const reach = readLength("radius", radius as Circle["radius"]);
   if (arc === undefined)
-    return nearestFirst(parts, boxAt(shape), reach, options, (_place, away, size) => away - reach <= size);
+    return nearestFirst(parts, shape, reach, options, (_place, away, size) => away - reach <= size);
   const edge = directionOf(checkNumber("arc", arc, 0, 2 * Math.PI) / 2);
   const back = directionOf(-checkAngle("heading", heading as number));
   const isInCone = (place: Point, _away: number, size: number): boolean =>
     gapToSector(rotate({ x: place.x - x, y: place.y - y }, back), reach, edge) <= size;
-  return nearestFirst(parts, boxAt(shape), reach, options, isInCone);
+  return nearestFirst(parts, shape, reach, options, isInCone);
 }
 
 export function cast(parts: Parts, from: Point, to: Point, options: CastOptions): CastHit | undefined {
@@ -87,7 +82,7 @@ export function cast(parts: Parts, from: Point, to: Point, options: CastOptions)
         ...wall,
         from: nearestInRect(pointAt(sweep, wall.distance), { ...wall.cell, width: 1, height: 1 }),
       };
-    if (meetsUnits) search(box, radius, meet);
+    if (meetsUnits) search(pointAt(sweep, (start + end) / 2), (end - start) / 2 + radius, meet);
     if (first && first.distance <= end + ROUNDING) return hitOf(sweep, first);
   }
   return undefined;
@@ -127,19 +122,18 @@ function hitOf(sweep: Sweep, touch: Touch): CastHit {
     : { point, normal, distance, cell: touch.cell };
 }
 
-/** Of the units within `margin` of a box, those that `isIn` picks, by how far they are from its middle. */
+/** Of the units within `reach` of a point, those that `isIn` picks. */
 function nearestFirst(
   parts: Parts,
-  box: Rect,
-  margin: number,
+  { x, y }: Point,
+  reach: number,
   options: OverlapOptions,
   isIn: (place: Point, away: number, radius: number) => boolean,
 ): number[] {
   const { id, radius } = parts.roster.bodies;
-  const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   const found: { id: number; away: number }[] = [];
-  searchOf(parts, options)(box, margin + ROUNDING, (slot, place) => {
-    const away = distance(middle, place);
+  searchOf(parts, options)({ x, y }, reach, (slot, place) => {
+    const away = lengthOf(place.x - x, place.y - y);
     if (isIn(place, away, radius[slot] + ROUNDING)) found.push({ id: id[slot], away });
   });
   return found.sort((a, b) => a.away - b.away || a.id - b.id).map(({ id }) => id);
@@ -162,15 +156,16 @@ function searchOf({ roster, history }: Parts, options: OverlapOptions): Search {
   const moment = history?.at(at as number);
   const place = { x: 0.5, y: 0.5 };
 
-  return (box, margin, visit) => {
+  return ({ x, y }, reach, visit) => {
     const strays = moment?.strays.size ? moment.strays : undefined;
-    neighbours.someAround(box, margin + (moment?.reach ?? 0), (slot) => {
+    const count = neighbours.near(x, y, reach + Math.SQRT2 * (moment?.reach ?? 0) + 2 * ROUNDING);
+    for (let index = 0; index < count; index++) {
+      const slot = neighbours.found[index];
       place.x = bodies.x[slot];
       place.y = bodies.y[slot];
       if (!strays?.has(bodies.id[slot]) && passes(slot) && moment?.locate(slot, place) !== false)
         visit(slot, place);
-      return false;
-    });
+    }
     for (const id of strays ?? []) {
       const unit = byId.get(id);
       if (unit && passes(unit.slot) && moment?.locate(unit.slot, place)) visit(unit.slot, place);

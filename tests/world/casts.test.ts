@@ -84,6 +84,16 @@ describe("history", () => {
     for (const at of [40, 99, Number.NaN, -Infinity, "35", null, {}]) expect(xAt(at)).toBeCloseTo(10.5, 9);
   });
 
+  test("takes up a unit that sets off after a long rest", () => {
+    const { world, id, xAt } = walker();
+    world.stop([id]);
+    for (let tick = 0; tick < 40; tick++) world.step();
+    expect(xAt(0)).toBeCloseTo(10.5, 9);
+    world.steer(id, { x: 1, y: 0 });
+    for (let tick = 0; tick < 4; tick++) world.step();
+    expect([75, 80, 82].map((at) => xAt(at))).toEqual([10.5, 10.5, 11].map((x) => expect.closeTo(x, 9)));
+  });
+
   test("is saved, and is part of the hash", () => {
     const { world, xAt } = walker();
     const restored = World.restore(world.save());

@@ -40,6 +40,8 @@ export class History {
   private frames: Frame[] = [];
   /** The ids of the units that have jumped since the last frame. */
   private jumps = new Set<number>();
+  /** How many of the newest frames are known to be alike. Once all are, there is nothing to write. */
+  private alike = 0;
   private readonly capacity: number;
   private readonly strayStep: number;
 
@@ -76,6 +78,7 @@ export class History {
 
   added(slot: number): void {
     const handle = this.roster.bodies.handle[slot];
+    this.alike = 0;
     for (const frame of this.frames) {
       frame.places = this.withRoom(frame.places);
       frame.places.fill(ABSENT, 2 * handle, 2 * handle + 2);
@@ -93,6 +96,10 @@ export class History {
 
   record(): void {
     const { frames, strayStep } = this;
+    const { moves } = this.roster;
+    this.alike = moves.hasAny ? 0 : this.alike + 1;
+    moves.hasAny = false;
+    if (this.alike > this.capacity + 1) return;
     const { x, y, id, handle, end } = this.roster.bodies;
     const former = frames.at(-1)?.places;
     const oldest = frames.length === this.capacity ? frames.shift() : undefined;

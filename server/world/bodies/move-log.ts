@@ -9,6 +9,8 @@ function doubled<Column extends Int32Array | Float64Array>(column: Column): Colu
 /** The units that moved, as flat records. A call for each unit would box six numbers, ten thousand times a tick. */
 export class MoveLog {
   count = 0;
+  /** Whether any unit has moved since this was last cleared, logged or not. */
+  hasAny = false;
   /** Nothing is logged until somebody listens. */
   isWanted = false;
   id: Float64Array = new Float64Array(1);
@@ -21,6 +23,7 @@ export class MoveLog {
   constructor(private readonly bodies: Bodies) {}
 
   add(slot: number): void {
+    this.hasAny = true;
     if (!this.isWanted) return;
     if (this.count === this.id.length) this.grow();
     const { bodies, motion, heading } = this;
