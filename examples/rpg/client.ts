@@ -84,7 +84,7 @@ class Adventure extends Phaser.Scene {
     const isPointed = (point: Phaser.Types.Math.Vector2Like): boolean => pointed.distance(point) < TILE / 2;
     const monster = [...nav.units.values()].find((unit) => unit.team !== hero.team && isPointed(unit));
     if (monster) nav.follow([hero.id], monster.id, { range: TILE });
-    else nav.move([hero.id], beyondStairs(pointed));
+    else nav.move([hero.id], beyondStairs(pointed), { predict: true });
     const ring = this.add.circle(pointed.x, pointed.y, 6).setStrokeStyle(1, monster ? 0xd9483f : 0xffffff);
     this.tweens.add({ targets: ring, scale: 0.2, alpha: 0, duration: 400, onComplete: () => ring.destroy() });
   }

@@ -279,6 +279,17 @@ describe("opening", () => {
     expect([world.unitCount, world.sightClear({ x: 0, y: 0 }, { x: 3, y: 0 })]).toEqual([2, true]);
     expect(() => world.spawn({ x: 1, y: 1, movementClass: "cart" })).toThrow("at most 1 units");
   });
+
+  test("history is kept through a restart, for as long as the room now asks", async () => {
+    await visit({}, ({ world }) => world.steer(world.spawn({ x: 0.5, y: 1.5 }), { x: 1, y: 0 }));
+    const earliestX = ({ world }) => world.cast({ x: 0, y: 1.5 }, { x: 39, y: 1.5 }, { at: 0 }).point.x + 0.4;
+    await visit({ historyMs: 500 }, ({ world }) => {
+      for (let tick = 0; tick < 20; tick++) world.step();
+      expect(earliestX({ world })).toBeCloseTo(3);
+    });
+    await visit({ historyMs: 200 }, (room) => expect(earliestX(room)).toBeCloseTo(4.5));
+    await visit({}, (room) => expect(() => earliestX(room)).toThrow("historyMs"));
+  });
 });
 
 describe("owners", () => {
