@@ -50,7 +50,7 @@ export interface SpawnOptions extends Point, Gait, UnitChanges {
 /** A unit as it is now, with every field that it can be spawned with. The object does not change afterwards. */
 export interface UnitSnapshot extends Required<Omit<SpawnOptions, "team" | "movementClass">> {
   id: number;
-  /** How it moved in the last step, in cells a second. */
+  /** Its velocity in cells a second, which is 0 once it has stopped. */
   vx: number;
   vy: number;
   team: string | undefined;
@@ -128,3 +128,11 @@ export type SyncedField = {
 export const SYNCED_FIELDS = Object.keys(UNIT_FIELDS).filter(
   (name) => "isSynced" in UNIT_FIELDS[name as keyof Traits],
 ) as SyncedField[];
+
+/** Two units meet if these share a bit. Flyers have the upper eight. */
+export const layerOf = ({
+  collides = true,
+  flies,
+  layers = 1,
+}: Partial<Pick<Traits, "collides" | "flies" | "layers">>): number =>
+  collides ? layers << (flies ? 8 : 0) : 0;

@@ -14,7 +14,7 @@ const PATIENCE_MS = 700;
 /** A correction longer than this, in cells, plus half a second's walk, is drawn as a jump. */
 const LONGEST = 4;
 /** The search for a way round a wall looks at this many cells. */
-const SEARCHED_CELLS = 100;
+const WAY_ROUND_CELLS = 100;
 const UNSEEN = 0.001;
 
 /** When a prediction changes, the unit is still drawn where it was, and makes up the difference round any walls. */
@@ -24,19 +24,18 @@ export class Correction {
   private y = 0;
   /** What has happened since it was last drawn where it is believed to be. */
   private isOverWalls = false;
-  private hasMapChanged = false;
   private isHurried = false;
   private waitedMs = 0;
 
   constructor(
     private ground: Ground,
-    private drawn: Point,
+    /** Unset by a jump, after which it does not matter. */
+    private drawn: Point | undefined,
   ) {}
 
   /** The unit was believed to be at `from`, and is at `to` on this ground. */
   add(from: Point, to: Point, ground: Ground, isOverWalls: boolean): void {
     this.isOverWalls ||= isOverWalls;
-    this.hasMapChanged ||= ground.version !== this.ground.version;
     this.ground = ground;
     this.x += from.x - to.x;
     this.y += from.y - to.y;
@@ -45,6 +44,7 @@ export class Correction {
 
   clear(): void {
     this.x = this.y = 0;
+    this.drawn = undefined;
   }
 
   /** For an error that is motion in its own right, such as a push. */
@@ -54,15 +54,15 @@ export class Correction {
 
   /** Where to draw a unit that is believed to be at a point, so long after the last frame. `walker` is on its way. */
   follow(believed: Point, elapsedMs: number, walker?: SteerBody): Point {
-    const { ground, drawn } = this;
+    const carried = { x: believed.x + this.x, y: believed.y + this.y };
+    const { ground, drawn = carried } = this;
     const error = Math.hypot(this.x, this.y);
     const brisk = this.isHurried
       ? error
       : Math.max(error - WALKED, (BRISK * ground.unit.topSpeed * FADE_MS) / 1000, 0.5);
     const share = error < UNSEEN ? 1 : (1 - Math.exp(-elapsedMs / FADE_MS)) * Math.min(1, brisk / error);
-    const carried = { x: believed.x + this.x, y: believed.y + this.y };
     const wanted = pointBetween(carried, believed, share);
-    if (error < UNSEEN) this.isOverWalls = this.hasMapChanged = this.isHurried = false;
+    if (error < UNSEEN) this.isOverWalls = this.isHurried = false;
 
     // One that has got ahead of itself, as it does in a crowd, waits to be caught up with rather than goes back.
     const { headingX = 0, headingY = 0 } = (!this.isHurried && walker) || {};
@@ -74,19 +74,19 @@ export class Correction {
     else if (this.isOverWalls) this.drawn = wanted;
     else if (isInSight(ground, believed, drawn))
       this.drawn = ground.slid(drawn, { x: wanted.x + headingX * back, y: wanted.y + headingY * back });
-    else this.drawn = this.roundWalls(believed, distanceBetween(drawn, carried), share);
+    else this.drawn = this.roundWalls(drawn, believed, distanceBetween(drawn, carried), share);
     this.x = this.drawn.x - believed.x;
     this.y = this.drawn.y - believed.y;
     return this.drawn;
   }
 
   /** Goes as far as the belief has, and a share of the way to it. */
-  private roundWalls(believed: Point, walked: number, share: number): Point {
-    const { ground, drawn } = this;
-    const { points, isWhole } = findWay(ground, drawn, believed, SEARCHED_CELLS);
-    // With no way round, either a new wall has cut it off, or it has been set down beyond an old one.
-    this.isOverWalls = !isWhole && this.hasMapChanged;
-    if (!isWhole) return this.isOverWalls ? drawn : believed;
+  private roundWalls(drawn: Point, believed: Point, walked: number, share: number): Point {
+    const { ground } = this;
+    const { points, isWhole } = findWay(ground, drawn, believed, WAY_ROUND_CELLS);
+    // A new wall has cut it off, or it has leapt an old one.
+    this.isOverWalls = !isWhole;
+    if (!isWhole) return pointBetween(drawn, believed, share);
     const [corner = believed] = points;
     const step = walked + lengthAlong(drawn, points) * share;
     return ground.slid(drawn, corner, Math.min(1, step / distanceBetween(drawn, corner) || 0));

@@ -16,6 +16,7 @@ export class Ground implements SteerGround {
   readonly tileLocked: boolean;
   /** That of the map. */
   readonly version: number;
+  private readonly topSpeed: number;
   private readonly size: number;
   private readonly terrainRules: RoomRules["classes"][string] | undefined;
   private readonly masks = new Map<number, number>();
@@ -28,6 +29,7 @@ export class Ground implements SteerGround {
   ) {
     const { classes, directions, tileLocked } = map.rules;
     this.version = map.grid.version;
+    this.topSpeed = unit.topSpeed;
     this.size = Math.ceil(2 * unit.radius);
     this.inset = (this.size - 1) / 2;
     this.directions = unit.flies ? 8 : directions;
@@ -66,7 +68,7 @@ export class Ground implements SteerGround {
   /** Cells a second. */
   speedIn({ x, y }: Point): number {
     const rule = this.ruleAt(x, y);
-    return this.unit.topSpeed * ((rule !== "forbidden" && rule?.speed) || 1);
+    return this.topSpeed * ((rule !== "forbidden" && rule?.speed) || 1);
   }
 
   /** What a search pays for a cell on top of a step, in straight steps. */

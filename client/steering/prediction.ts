@@ -61,8 +61,8 @@ export class Prediction {
     const cell = ground.cellOf(from);
     const stride = (ground.speedIn(cell) * this.tickMs) / 1000;
     if ("first" in input) {
-      // The server's route takes the place of the client's own.
-      const isOnIt = from.walk?.started && from.walk.first >= input.first;
+      // The server's route takes the place of the client's own. A move that is not started walks on along the last.
+      const isOnIt = from.walk && (!input.started || (from.walk.started && from.walk.first >= input.first));
       const { first, started, points } = isOnIt ? (from.walk as Walk) : input;
       const walk = { ...(from.walk ?? input), first, started, points };
       // From rest, a unit sets off whichever way it must.

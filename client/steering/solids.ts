@@ -1,5 +1,5 @@
-import type { SyncedUnit } from "../../shared/protocol.js";
 import type { Point } from "../../shared/space.js";
+import { layerOf } from "../../shared/unit-fields.js";
 import type { GridSync } from "../grid/grid-sync.js";
 import type { LiveUnit } from "../units/live-unit.js";
 import type { LiveUnits } from "../units/live-units.js";
@@ -13,9 +13,6 @@ export function newestDisc({ synced }: LiveUnit, { clock }: LiveUnits): Disc {
   const age = clock.newestTick - synced.tick;
   return { x: synced.x + synced.vx * age, y: synced.y + synced.vy * age, radius: synced.radius };
 }
-
-const layerOf = ({ collides, flies, layers = 1 }: SyncedUnit): number =>
-  collides === false ? 0 : layers << (flies ? 8 : 0);
 
 /** The units that this one could meet within a second and cannot shoulder aside. On tiles that is any. */
 export function solidsNear(unit: LiveUnit, live: LiveUnits, { rules }: GridSync): Disc[] {

@@ -24,7 +24,7 @@ const MAX_AHEAD_MS = 1000;
 /** The state shows a halt a tick or two after the last step. */
 const HALT_TICKS = 2;
 /** The search for a move's first stretch looks at this many cells. */
-const SEARCHED_CELLS = 600;
+const FIRST_STRETCH_CELLS = 600;
 
 export interface SteeringParts {
   connection: Connection;
@@ -38,11 +38,14 @@ export class SteeredUnit {
   private readonly clock: InputClock;
   private readonly prediction: Prediction;
   private readonly correction: Correction;
+  /** The tick of the last receipt for an input, and that of the news that the prediction starts from. */
   private confirmedTick = 0;
+  private baseTick = 0;
   /** The move that each tick is an input of, in place of a direction. */
   private walk: Walk | undefined;
   /** The move that was the last input, until its outcome. It outlasts `walk` when an order releases the unit. */
   private openWalk: Walk | undefined;
+  private goal: Point = STAND;
   /** As of the last frame: where the state had it, its heading as drawn, and the time. */
   private played: Point;
   private heading: number;
@@ -84,16 +87,20 @@ export class SteeredUnit {
     clock.advance(performance.now() - FRAME_MS);
     clock.held = STAND;
     if (!this.start()) return undefined;
-    const { ground, body = { ...newestDisc(this.unit, this.parts.live), headingX: 0, headingY: 0 } } =
-      prediction;
+    const { ground, body = this.newestBody() } = prediction;
     // On tiles it must first finish its step.
     const tile = ground.tileLocked ? nextTile(ground, body, STAND) : undefined;
-    const { points, isWhole } = findWay(ground, tile ?? body, goal, SEARCHED_CELLS, range);
+    const { points, isWhole } = findWay(ground, tile ?? body, goal, FIRST_STRETCH_CELLS, range);
+    const guess = [...(tile ? [tile] : []), ...(isWhole || partial !== false ? points : [])];
+    // The route that it is on is the better guess if that leads nearer to the goal than the search came.
+    const isKept =
+      !isWhole && distanceBetween(this.goal, goal) < distanceBetween(points.at(-1) ?? body, goal);
+    this.goal = goal;
     this.revise(() => {
       this.walk = this.openWalk = {
         first: prediction.lastNumber + 1,
-        started: true,
-        points: [...(tile ? [tile] : []), ...(isWhole || partial !== false ? points : [])],
+        started: !isKept,
+        points: guess,
         turnSpeed: UNIT_FIELDS.turnSpeed.byDefault,
         turnDistance: UNIT_FIELDS.turnDistance.byDefault,
         stoppingDistance: UNIT_FIELDS.stoppingDistance.byDefault,
@@ -104,13 +111,13 @@ export class SteeredUnit {
 
   /** For a move that has had its outcome. The unit waits where the state has it, until the playback gets there. */
   endWalk(walk: Walk): void {
-    const { prediction } = this;
     if (walk !== this.openWalk) return;
     this.revise(() => {
       this.drop();
-      prediction.confirmed = this.newestBody();
+      this.takeNewest();
     });
-    this.confirmedTick = this.parts.live.clock.newestTick;
+    // The state shows this halt already.
+    this.confirmedTick = this.baseTick - HALT_TICKS;
   }
 
   /** Goes on with a held direction, once there is a connection and room for more inputs. */
@@ -148,6 +155,7 @@ export class SteeredUnit {
     const hasJumped = jumped && prediction.confirmed;
     this.revise(() => {
       prediction.confirm(receipt);
+      this.baseTick = tick;
       prediction.confirmed = crossing
         ? undefined
         : { x, y, headingX, headingY, radius: this.unit.synced.radius, walk, isCarried: push === "leap" };
@@ -167,17 +175,15 @@ export class SteeredUnit {
     clock.advance(Math.min(nowMs, performance.now() + FRAME_MS));
     const isIdle = !clock.isRunning && prediction.unconfirmed.length === 0;
     const silentTicks = live.clock.shownTick - this.confirmedTick;
-    // A move gets no receipts once the unit has changed hands.
-    const isUnheard = this.openWalk && silentTicks * clock.tickMs > MAX_AHEAD_MS;
+    // A move has a receipt with each patch, unless the unit has changed hands.
+    const hasBegun = prediction.confirmed?.walk?.first === this.openWalk?.first;
+    const isUnheard = this.openWalk && silentTicks > (hasBegun ? HALT_TICKS : MAX_AHEAD_MS / clock.tickMs);
     if (isUnheard || (prediction.body && isIdle && silentTicks > HALT_TICKS)) this.abandon();
 
     const input = this.walk ?? clock.held;
     const next = prediction.ahead(input, clock.isRunning ? 1 : 0);
-    const drawn = correction.follow(
-      this.believed(),
-      elapsedMs,
-      this.isUnderWay && !prediction.ground.tileLocked ? next : undefined,
-    );
+    const mayCatchUp = this.isUnderWay && unit.synced.topSpeed > 0 && !prediction.ground.tileLocked;
+    const drawn = correction.follow(this.believed(), elapsedMs, mayCatchUp ? next : undefined);
     if (drawn !== this.played) Object.assign(unit, scale.pointInPixels(drawn));
     if (next) {
       const turn = 1 - Math.exp(-elapsedMs / TURN_MS);
@@ -202,9 +208,7 @@ export class SteeredUnit {
     if (clock.isRunning || this.isFarAhead || !this.parts.connection.canSend) return clock.isRunning;
     if (prediction.unconfirmed.length === 0) {
       this.confirmedTick = this.parts.live.clock.newestTick;
-      this.revise(() => {
-        prediction.confirmed ??= this.newestBody();
-      });
+      if (!prediction.confirmed) this.revise(() => this.takeNewest());
     }
     clock.start(performance.now() - FRAME_MS);
     return true;
@@ -214,6 +218,11 @@ export class SteeredUnit {
     this.clock.stop();
     this.prediction.unconfirmed.length = 0;
     this.prediction.confirmed = this.walk = this.openWalk = undefined;
+  }
+
+  private takeNewest(): void {
+    this.prediction.confirmed = this.newestBody();
+    this.baseTick = this.parts.live.clock.newestTick;
   }
 
   private newestBody(): PredictedBody {
@@ -248,12 +257,17 @@ export class SteeredUnit {
     const { unit, prediction } = this;
     const { map, live } = this.parts;
     const before = this.believed();
-    const wasOverWalls = this.isOverWalls;
+    const { isOverWalls: wasOverWalls, believedTick: formerTick } = this;
     change();
     prediction.replayOn(
       new Ground(map, unit.synced, prediction.confirmed ? solidsNear(unit, live, map) : []),
     );
     this.correction.add(before, this.believed(), prediction.ground, wasOverWalls || this.isOverWalls);
+    if (formerTick < unit.jumpTick && unit.jumpTick <= this.believedTick) this.correction.clear();
+  }
+
+  private get believedTick(): number {
+    return this.prediction.confirmed ? this.baseTick : this.parts.live.clock.shownTick;
   }
 
   /** In a link or a leap. */

@@ -48,7 +48,10 @@ export function lengthAlong(from: Point, points: Point[]): number {
 
 /** A* over at most `maxCells` cells. */
 export function findWay(ground: Ground, from: Point, goal: Point, maxCells: number, range = 0): Way {
+  if (distanceBetween(from, goal) <= range) return { points: [], isWhole: true };
   const end = ground.cellOf(goal);
+  const isThere = (node: Node): boolean =>
+    node.left === 0 || distanceBetween(ground.centreOf(node), goal) <= range;
   const isFourWay = ground.directions === 4;
   const nodeAt = (x: number, y: number, cost: number, before?: Node): Node => {
     const left = isFourWay ? Math.abs(end.x - x) + Math.abs(end.y - y) : distanceBetween(end, { x, y });
@@ -59,11 +62,11 @@ export function findWay(ground: Ground, from: Point, goal: Point, maxCells: numb
   // The most promising is last.
   const open = [best];
   const closed = new Set<number>();
-  for (let node = open.pop(); node && best.left > range && closed.size < maxCells; node = open.pop()) {
+  for (let node = open.pop(); node && !isThere(best) && closed.size < maxCells; node = open.pop()) {
     if (closed.has(keyOf(node))) continue;
     closed.add(keyOf(node));
     const steps = ground.stepsAt(node.x, node.y);
-    if (node.left < best.left) best = node;
+    if (node.left < best.left || isThere(node)) best = node;
     for (const [index, bit] of STEP_BITS.entries()) {
       const cell = { x: node.x + (index % 3) - 1, y: node.y + Math.floor(index / 3) - 1 };
       const step = distanceBetween(node, cell);
@@ -77,14 +80,21 @@ export function findWay(ground: Ground, from: Point, goal: Point, maxCells: numb
   for (let node: Node | undefined = best; node?.before; node = node.before)
     points.unshift(ground.centreOf(node));
   if (best.left === 0 && !ground.tileLocked) points.splice(-1, 1, ground.slid(ground.centreOf(best), goal));
-  return {
-    points: isFourWay || ground.tileLocked ? points : straightened(ground, from, points),
-    isWhole: best.left <= range,
-  };
+  if (!isFourWay && !ground.tileLocked) straighten(ground, from, points);
+  if (range > 0 && !ground.tileLocked) endAtRange(from, points, goal, range);
+  return { points, isWhole: isThere(best) };
+}
+
+/** Shortens the last stretch to about where it comes into range. */
+function endAtRange(from: Point, points: Point[], goal: Point, range: number): void {
+  const [before, last = from] = [points.at(-2) ?? from, points.at(-1)];
+  const [far, near] = [distanceBetween(before, goal), distanceBetween(last, goal)];
+  if (near < range && range < far)
+    points.splice(-1, 1, pointBetween(before, last, (far - range) / (far - near)));
 }
 
 /** Leaves out the points that a straight line can skip, over ground that is no dearer. */
-function straightened(ground: Ground, from: Point, points: Point[]): Point[] {
+function straighten(ground: Ground, from: Point, points: Point[]): void {
   for (let corner = 0; corner < Math.min(STRAIGHTENED, points.length); corner++) {
     const start = points[corner - 1] ?? from;
     const ahead = points.slice(corner, corner + LOOK_AHEAD);
@@ -94,5 +104,4 @@ function straightened(ground: Ground, from: Point, points: Point[]): Point[] {
     );
     points.splice(corner, Math.max(0, skipped));
   }
-  return points;
 }

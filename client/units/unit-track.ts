@@ -34,6 +34,8 @@ export class UnitTrack {
   y = 0;
   heading = 0;
   speed = 0;
+  /** The tick of its last teleport. */
+  jumpTick = -1;
 
   /** Chromium allocates each fractional field of an object apart; one array takes a quarter off a large patch. */
   private readonly numbers = [0, 0, 0, UNTOLD];
@@ -68,7 +70,10 @@ export class UnitTrack {
     if (blendFrom < tick) {
       this.addLegTo(blendFrom, tick, x, y, heading);
       const extraSpeed = this.speedOf(this.last) - Math.max(this.speedOf(last), Math.sqrt(vx * vx + vy * vy));
-      if (extraSpeed * (tick - blendFrom) > TELEPORT_DISTANCE) this.last = last;
+      if (extraSpeed * (tick - blendFrom) > TELEPORT_DISTANCE) {
+        this.last = last;
+        this.jumpTick = tick;
+      }
     }
     this.addLeg(tick, x, y, vx, vy, heading);
   }

@@ -4,6 +4,7 @@ import type { Activity } from "../../shared/commands/orders.js";
 import type { Point } from "../../shared/space.js";
 import {
   type Gait,
+  layerOf,
   type SpawnOptions,
   type Traits,
   UNIT_FIELDS,
@@ -12,7 +13,6 @@ import {
   unitSnapshot,
 } from "../../shared/unit-fields.js";
 import { directionOf } from "./base/geometry.js";
-import { layerOf } from "./bodies/bodies.js";
 import { takeId } from "./id-blocks.js";
 import type { Unit } from "./orders/records.js";
 import type { Parts } from "./parts.js";

@@ -55,17 +55,18 @@ describe.each(["schema", "stream"])("with the %s", (sync) => {
     expect([own.unit.heading, other.unit.heading]).toEqual([expect.closeTo(0, 1), expect.closeTo(0, 1)]);
   });
 
-  test("a steered hero that is teleported beyond a wall jumps there", async () => {
-    const { nav, world, play, spawn } = await gameAt(200, {
-      sync,
-      map: Grid.from(40, 9, (_x, y) => y === 4),
-    });
+  test.each([
+    ["beyond a wall", 5.5],
+    ["a little way", 2.75],
+  ])("a steered hero that is teleported %s jumps there", async (_, y) => {
+    const map = Grid.from(40, 9, (column, row) => row === 4 && column < 9);
+    const { nav, world, play, spawn } = await gameAt(200, { sync, map });
     const { id, frames } = await spawn({ x: 2.5, y: 3.5 });
     nav.steer(id, EAST);
     await play(1000);
-    world.teleport(id, { x: world.unit(id).x, y: 5.5 });
+    world.teleport(id, { x: world.unit(id).x, y });
     await play(1000);
-    expect([...new Set(frames.map(({ y }) => y))]).toEqual([3.5, 5.5]);
+    expect([...new Set(frames.map((frame) => frame.y))]).toEqual([3.5, y]);
   });
 
   test("a hero that is steered into a friend on hold stops cleanly", async () => {
@@ -166,4 +167,13 @@ describe.each([
     await play(1500);
     expect(distance(unit, world.unit(id))).toBeLessThan(0.02);
   });
+});
+
+test("a hero is drawn walking on through an enemy on another layer", async () => {
+  const { nav, play, spawn } = await gameAt(200, { map: new Grid(40, 1) });
+  const { id, frames } = await spawn({ x: 2.5, y: 0.5, team: "red" });
+  await spawn({ x: 5.5, y: 0.5, team: "blue", layers: 0b10 });
+  nav.steer(id, EAST);
+  await play(2000);
+  expect(Math.min(...stepsAlong(EAST, frames.slice(-190)))).toBeCloseTo(0.05, 2);
 });

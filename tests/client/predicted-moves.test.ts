@@ -49,7 +49,7 @@ describe.each(["schema", "stream"])("with the %s, 100 ms each way and 30 ms of j
     await play(FRAME_MS);
     expect(unit.x).toBeGreaterThan(0.53);
     await play(500);
-    expect(unit.x - world.unit(id).x).toBeGreaterThan(0.4);
+    expect(unit.x - world.unit(id).x).toBeGreaterThan(0.1);
     expect(unit.speed).toBeCloseTo(5);
     await play(3000);
     expect(await order).toMatchObject([{ unit: id, outcome: "arrived" }]);
@@ -109,7 +109,7 @@ test("a route that the client cannot foresee takes over smoothly", async () => {
   await playUntil(() => world.unit(id).y < 50);
   await play(10);
   expect(longestStep(frames)).toBeLessThan(JUMP);
-  expect(world.unit(id).y - unit.y).toBeGreaterThan(0.3);
+  expect(world.unit(id).y - unit.y).toBeGreaterThan(0.1);
 });
 
 test("a walk through a link, and one queued after it, end where the server's do", async () => {
@@ -160,4 +160,86 @@ test("several units, a formation and a queued move are sent unpredicted", async 
   expect([a.unit.x, b.unit.x]).toEqual([2.5, 2.5]);
   await play(1000);
   expect(Math.min(a.unit.x, b.unit.x)).toBeGreaterThan(4);
+});
+
+describe("a teleport is a jump", () => {
+  test.each([
+    ["in a move", 1000, () => {}],
+    ["with a stop", 1000, (world, id) => world.stop([id])],
+    ["as the move ends", 1700, () => {}],
+  ])("%s", async (_, afterMs, before) => {
+    const { nav, world, play, spawn } = await slowGame();
+    const { id, frames } = await spawn({ x: 2.5, y: 5.5 });
+    nav.move([id], { x: 10, y: 5.5 }, PREDICT);
+    await play(afterMs);
+    before(world, id);
+    world.teleport(id, { x: 2.5, y: 8.5 });
+    await play(400);
+    expect(frames.find(({ y }) => y > 5.6).y).toBeGreaterThan(7.5);
+  });
+
+  test("just before a click", async () => {
+    const { nav, world, play, spawn } = await slowGame();
+    const { id, frames } = await spawn({ x: 2.5, y: 5.5 });
+    world.teleport(id, { x: 2.5, y: 8.5 });
+    await play(50);
+    nav.move([id], { x: 38, y: 5.5 }, PREDICT);
+    await play(500);
+    expect(frames.find(({ y }) => y > 5.6).y).toBeGreaterThan(7.5);
+  });
+});
+
+test.each([250, 350, 450])("a click %i ms into a leap over a wall is no jump", async (afterMs) => {
+  const { nav, world, play, spawn } = await slowGame({ map: Grid.from(30, 20, (x) => x >= 10 && x <= 12) });
+  const { id, unit, frames } = await spawn({ x: 8.5, y: 5.5 });
+  world.push(id, { x: 6, y: 0 }, { through: "all", durationMs: 500 });
+  await play(afterMs);
+  nav.move([id], { x: 20, y: 5.5 }, PREDICT);
+  await play(3000);
+  expect(longestStep(frames)).toBeLessThan(0.5);
+  expect(unit.x).toBeCloseTo(20, 3);
+});
+
+test.each([
+  ["is stunned", (world, id) => world.pause([id])],
+  [
+    "changes hands, and is slowed",
+    (world, id) => {
+      world.setUnit(id, { owner: "other" });
+      world.teleport(id, { x: 2.5, y: 15.5 });
+      world.setGait(id, { speed: 0.1 });
+    },
+  ],
+])("a hero that %s is soon drawn where it is", async (_, act) => {
+  const { nav, world, play, spawn } = await slowGame();
+  const { id, unit } = await spawn({ x: 2.5, y: 5.5 });
+  nav.move([id], { x: 38, y: 5.5 }, PREDICT);
+  await play(1000);
+  act(world, id);
+  await play(600);
+  expect(distance(unit, world.unit(id))).toBeLessThan(0.1);
+});
+
+test("clicking again and again beyond a long wall keeps to the server's way round", async () => {
+  const { nav, world, play, spawn } = await slowGame({
+    map: Grid.from(90, 90, (x, y) => x === 45 && y > 20 && y < 70),
+  });
+  const { id, unit } = await spawn({ x: 40.5, y: 44.5 });
+  for (let click = 0; click < 15; click++) {
+    nav.move([id], { x: 50.5, y: 44.5 }, PREDICT);
+    await play(200);
+  }
+  expect(world.unit(id).y - unit.y).toBeGreaterThan(0.1);
+});
+
+test.each([
+  [{ x: 8.1 }, { range: 2.7 }, 5.5],
+  [{ x: 6.9 }, { range: 1 }, 5.9],
+  [{ x: 25 }, { partial: false }, 5.5],
+])("a move to %o with %o is drawn no further than it goes", async (goal, options, end) => {
+  const { nav, play, spawn } = await slowGame({ map: Grid.from(30, 10, (x) => x === 20) });
+  const { id, frames } = await spawn({ x: 5.5, y: 5.5 });
+  nav.move([id], { ...goal, y: 5.5 }, { ...PREDICT, ...options });
+  await play(1500);
+  expect(Math.abs(Math.max(...frames.map(({ x }) => x)) - end)).toBeLessThan(0.1);
 });

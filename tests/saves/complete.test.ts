@@ -17,7 +17,7 @@ const NOT_STATE: Record<string, string> = {
   TileDetours: "spent",
   Choices: "looker teamBudgets",
   RightOfWay: "byLink lettingOut leaders grants",
-  Integration: "step",
+  Integration: "step met",
   Postings: "full",
   // Caches, and numberings of the world's own.
   AgentProfile: "hasPenalties",

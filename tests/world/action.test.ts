@@ -13,6 +13,15 @@ function run(world, ticks) {
   }).flat();
 }
 
+test("a push that glances off an enemy names that one, and not the next ahead", () => {
+  const world = new World(new Grid(30, 12));
+  const unit = world.spawn({ x: 3.5, y: 5.5, team: "red" });
+  const other = world.spawn({ x: 6.5, y: 6.25, team: "blue" });
+  world.spawn({ x: 9.5, y: 5.5, team: "blue" });
+  world.push(unit, { x: 8, y: 0 });
+  expect(run(world, 8)).toEqual([{ unit, other }]);
+});
+
 describe.each([false, true])("with tileLocked %s", (tileLocked) => {
   const made = (picture, kinds) => scene(picture, kinds, { tileLocked });
 

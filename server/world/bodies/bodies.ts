@@ -1,5 +1,3 @@
-import type { Traits } from "../../../shared/unit-fields.js";
-
 // What a unit is doing, as far as movement cares. The order matters: each is more active than the one before.
 
 /** At rest and skipped by every phase, until something bumps into it. */
@@ -14,11 +12,9 @@ export const WALKING = 4;
 /** Steered, knocked back or inside a link: its step is given, and avoids nobody. */
 export const DRIVEN = 5;
 
-/** Two units meet if their layers share a bit. Flyers have the upper eight. */
+/** Values of `layerOf`. */
 export const NO_LAYER = 0;
 export const GROUND = 1;
-export const layerOf = ({ collides, flies, layers }: Traits): number =>
-  collides ? layers << (flies ? 8 : 0) : NO_LAYER;
 
 /** The most that a unit's awareness reaches past its radius. */
 export const WIDEST_MARGIN = 1;

@@ -12,8 +12,8 @@ export interface Facts {
   arrived: number[];
   /** Walkers that had to turn aside or stop for a unit that they cannot push. */
   obstructed: number[];
-  /** Driven units that an enemy or a holder stopped. */
-  stopped: number[];
+  /** Driven units, each with the enemy or holder that stopped it. */
+  stopped: { unit: number; other: number }[];
   /** Idle units that have come to rest after being shoved. */
   settled: number[];
 }

@@ -1,11 +1,13 @@
 // Routing gets a unit from "there is a goal" to "this is the step that I would take alone". `PathRequests` fetches
 // a route over cells, `Smoothing` turns it into straight legs, this file leads the unit from leg to leg, and
 // `DesiredVelocity` makes the step. Routes know walls only; `Detours` adds other units, and only nearby ones.
+
 import { MAX_PENALTY, type Point } from "../../../shared/space.js";
+import { layerOf } from "../../../shared/unit-fields.js";
 import type { Route } from "../../search/routes.js";
 import type { Clock } from "../base/clock.js";
 import { clamp, directionOf, distance } from "../base/geometry.js";
-import { layerOf, NO_LAYER, WALKING, WIDEST_MARGIN } from "../bodies/bodies.js";
+import { NO_LAYER, WALKING, WIDEST_MARGIN } from "../bodies/bodies.js";
 import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
 import type { EventSink } from "../step/sync-events.js";

@@ -66,12 +66,10 @@ export class Pushes {
     return { x: x + (landing.x - x) / ticks, y: y + (landing.y - y) / ticks };
   }
 
-  /** For a driven unit that has run into one that it cannot shoulder aside. Without `other`, that is the nearest. */
-  stopAtUnit(agent: Agent, other?: Agent): void {
-    const { knockback } = agent;
-    if (!knockback || this.ending.has(agent)) return;
-    const stopper = other ?? this.solidAhead(agent, knockback);
-    if (stopper) this.bumped.push({ unit: agent.id, other: stopper.id });
+  /** For a driven unit that has run into one that it cannot shoulder aside. */
+  stopAtUnit(agent: Agent, other: number): void {
+    if (!agent.knockback || this.ending.has(agent)) return;
+    this.bumped.push({ unit: agent.id, other });
     this.ending.set(agent, undefined);
   }
 
@@ -125,21 +123,6 @@ export class Pushes {
   private isSolid(slot: number, other: number): boolean {
     const { bodies } = this.parts.roster;
     return bodies.mode[other] === FIXED || bodies.isSolidTo(slot, other);
-  }
-
-  private solidAhead(agent: Agent, step: Point): Agent | undefined {
-    const { roster } = this.parts;
-    const { x, y } = roster.positionOf(agent);
-    const { layer } = roster.bodies;
-    const gapTo = (other: Agent): number => distance({ x, y }, roster.positionOf(other)) - other.radius;
-    const isAhead = ({ slot }: Agent): boolean =>
-      (roster.bodies.x[slot] - x) * step.x + (roster.bodies.y[slot] - y) * step.y > 0;
-    return Array.from(roster.neighbours.list(x, y, agent.radius + 1 + lengthOf(step.x, step.y)))
-      .filter(
-        (slot) => slot !== agent.slot && layer[slot] & layer[agent.slot] && this.isSolid(agent.slot, slot),
-      )
-      .map((slot) => roster.inSlot[slot])
-      .sort((a, b) => Number(isAhead(b)) - Number(isAhead(a)) || gapTo(a) - gapTo(b) || a.id - b.id)[0];
   }
 }
 

@@ -147,7 +147,8 @@ export class Contacts {
     if (isTarget || mode[slot] < WALKING || this.isNoted[slot]) return;
     if (stepX[slot] * towardsX + stepY[slot] * towardsY <= Math.max(0, allowed) + ROUNDING) return;
     this.isNoted[slot] = 1;
-    facts[mode[slot] === WALKING ? "obstructed" : "stopped"].push(id[slot]);
+    if (mode[slot] === WALKING) facts.obstructed.push(id[slot]);
+    else facts.stopped.push({ unit: id[slot], other: id[other] });
   }
 
   /** A unit that has arrived stays off the site that it approached, or that could not be built on. */

@@ -20,6 +20,7 @@ const ROUNDING = 1e-6;
 export class Integration {
   /** The step of the unit in hand. */
   private readonly step: Point = { x: 0.5, y: 0.5 };
+  private readonly met = { id: 0 };
   private readonly lookTicks: number;
 
   constructor(
@@ -160,15 +161,15 @@ export class Integration {
   }
 
   private stopAtSolids(slot: number, facts: Facts): void {
-    const { roster, contacts, step } = this;
+    const { roster, contacts, step, met } = this;
     const { mode, id } = roster.bodies;
-    const share = shareClearOfSolids(roster, contacts.facesSolid, slot, step);
+    const share = shareClearOfSolids(roster, contacts.facesSolid, slot, step, met);
     if (share === 1) return;
-    if (mode[slot] === DRIVEN) facts.stopped.push(id[slot]);
+    if (mode[slot] === DRIVEN) facts.stopped.push({ unit: id[slot], other: met.id });
     step.x *= share;
     step.y *= share;
     // Part of a step that rounded a corner may end in it.
     this.slideAlongWalls(slot);
-    if (shareClearOfSolids(roster, contacts.facesSolid, slot, step) < 1) step.x = step.y = 0;
+    if (shareClearOfSolids(roster, contacts.facesSolid, slot, step, met) < 1) step.x = step.y = 0;
   }
 }

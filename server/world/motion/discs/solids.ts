@@ -8,15 +8,16 @@ const ROUNDING = 1e-9;
 
 /**
  * The share of a step that a unit can move before it meets an enemy, or one that holds. Units move one after another, each
- * against where the others are by then, so no order of moves can leave two enemies overlapping.
+ * against where the others are by then, so no order of moves can leave two enemies overlapping. `met` is given the id of the first.
  */
 export function shareClearOfSolids(
   { bodies, neighbours }: Roster<Body>,
   facesSolid: Uint8Array,
   slot: number,
   step: Point,
+  met: { id: number },
 ): number {
-  const { x, y, radius, awareness, layer } = bodies;
+  const { x, y, id, radius, awareness, layer } = bodies;
   const length = lengthOf(step.x, step.y);
   const outrunsAwareness = length > awareness[slot] - radius[slot] + ROUNDING;
   if (length === 0 || !(facesSolid[slot] || outrunsAwareness)) return 1;
@@ -38,7 +39,10 @@ export function shareClearOfSolids(
     const halfChordSquared = reach * reach - (dx * dx + dy * dy - along * along);
     if (along <= 0 || halfChordSquared <= 0) continue;
     const room = along - Math.sqrt(halfChordSquared);
-    if (room < length - ROUNDING) share = Math.min(share, Math.max(0, room) / length);
+    if (room >= length - ROUNDING) continue;
+    const clear = Math.max(0, room) / length;
+    if (clear < share || (clear === share && id[other] < met.id)) met.id = id[other];
+    share = Math.min(share, clear);
   }
   return share;
 }

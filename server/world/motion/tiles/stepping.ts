@@ -202,7 +202,7 @@ export class Stepping {
     const from = roster.cellOf(agent);
     const to = from + y * grid.width + x;
     const others = isLegalStep(grid, from, to) ? this.occupancy.blockersAt(agent, to) : [];
-    if (others.length > 0) pushes.stopAtUnit(agent, others.sort((a, b) => a.id - b.id)[0]);
+    if (others.length > 0) pushes.stopAtUnit(agent, Math.min(...others.map(({ id }) => id)));
     else pushes.meetWall(agent, roster.positionOf(agent), { x, y });
   }
 
