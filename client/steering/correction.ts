@@ -9,7 +9,7 @@ const FADE_MS = 120;
 /** But one of up to `WALKED` cells is made up at no more than `BRISK` times the unit's speed. */
 const WALKED = 2;
 const BRISK = 1.5;
-/** A unit that is drawn more than its own width too far ahead waits this long, and then goes back. */
+/** A unit that is drawn more than its own width too far ahead, or inside another, waits this long, and then goes back. */
 const PATIENCE_MS = 700;
 /** A correction longer than this, in cells, plus half a second's walk, is drawn as a jump. */
 const LONGEST = 4;
@@ -67,7 +67,10 @@ export class Correction {
     // One that has got ahead of itself, as it does in a crowd, waits to be caught up with rather than goes back.
     const { headingX = 0, headingY = 0 } = (!this.isHurried && walker) || {};
     const back = Math.max(0, (drawn.x - wanted.x) * headingX + (drawn.y - wanted.y) * headingY);
-    this.waitedMs = back > 0 && error > 2 * ground.unit.radius ? this.waitedMs + elapsedMs : 0;
+    const isAmiss =
+      error > 2 * ground.unit.radius ||
+      ground.solids.some((solid) => distanceBetween(solid, drawn) < solid.radius);
+    this.waitedMs = back > 0 && isAmiss ? this.waitedMs + elapsedMs : 0;
     if (this.waitedMs > PATIENCE_MS) this.hurry();
 
     if (error < UNSEEN && back === 0) this.drawn = believed;
