@@ -12,8 +12,8 @@ export interface Facts {
   arrived: number[];
   /** Walkers that had to turn aside or stop for a unit that they cannot push. */
   obstructed: number[];
-  /** Driven units, each with the enemy or holder that stopped it. */
-  stopped: { unit: number; other: number }[];
+  /** Driven units, each with the last enemy or holder that it ran into. */
+  stopped: Map<number, number>;
   /** Idle units that have come to rest after being shoved. */
   settled: number[];
 }

@@ -93,7 +93,7 @@ export function step(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
     nearing: [],
     arrived: [],
     obstructed: [],
-    stopped: [],
+    stopped: new Map(),
     settled: [],
   };
   history?.beforeStep();

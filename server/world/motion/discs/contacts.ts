@@ -148,7 +148,7 @@ export class Contacts {
     if (stepX[slot] * towardsX + stepY[slot] * towardsY <= Math.max(0, allowed) + ROUNDING) return;
     this.isNoted[slot] = 1;
     if (mode[slot] === WALKING) facts.obstructed.push(id[slot]);
-    else facts.stopped.push({ unit: id[slot], other: id[other] });
+    else facts.stopped.set(id[slot], id[other]);
   }
 
   /** A unit that has arrived stays off the site that it approached, or that could not be built on. */

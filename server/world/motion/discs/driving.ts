@@ -35,7 +35,7 @@ export class Driving {
   review(facts: Facts): void {
     if (this.driven.size === 0) return;
     const { roster, pushes, crossings } = this.parts;
-    for (const { unit, other } of facts.stopped) pushes.stopAtUnit(roster.get(unit), other);
+    for (const [unit, other] of facts.stopped) pushes.stopAtUnit(roster.get(unit), other);
     for (const [agent, former] of this.driven) {
       const { profile, knockback, steering } = agent;
       const cell = roster.cellOf(agent);

@@ -165,7 +165,7 @@ export class Integration {
     const { mode, id } = roster.bodies;
     const share = shareClearOfSolids(roster, contacts.facesSolid, slot, step, met);
     if (share === 1) return;
-    if (mode[slot] === DRIVEN) facts.stopped.push({ unit: id[slot], other: met.id });
+    if (mode[slot] === DRIVEN) facts.stopped.set(id[slot], met.id);
     step.x *= share;
     step.y *= share;
     // Part of a step that rounded a corner may end in it.
