@@ -137,9 +137,7 @@ export const COMMANDS = {
   push: command({ id, offset, options: pushOptions }, (parts, { id, offset, options }) =>
     push(parts, parts.roster.get(id), offset, options),
   ),
-  face: command({ id, angle }, (parts, { id, angle }) =>
-    face(parts, parts.roster.get(id), angle ?? undefined),
-  ),
+  face: command({ id, angle }, (parts, { id, angle }) => face(parts, parts.roster.get(id), angle)),
   pause: command({ ids }, (parts, { ids }) => setPaused(parts, living(parts, ids), true)),
   resume: command({ ids }, (parts, { ids }) => setPaused(parts, living(parts, ids), false)),
 

@@ -181,10 +181,10 @@ export function push(
   if (unit.landing) orders.tell("pathLost", [unit.id]);
 }
 
-/** Without an angle, the unit faces its way again. */
-export function face({ facings, sink }: Parts, unit: Unit, angle: number | undefined): void {
-  if (!unit.faces !== (angle === undefined)) sink.events?.changed.push(unit.id);
-  unit.faces = angle === undefined ? undefined : directionOf(angle);
+/** With `null`, the unit faces its way again. */
+export function face({ facings, sink }: Parts, unit: Unit, angle: number | null): void {
+  if (!unit.faces !== (angle === null)) sink.events?.changed.push(unit.id);
+  unit.faces = angle === null ? undefined : directionOf(angle);
   unit.givenHeading = angle ?? unit.givenHeading;
   facings.set(unit, facings.of(unit));
 }

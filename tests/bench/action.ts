@@ -2,13 +2,12 @@
 import { Grid, type Point, World } from "../../dist/server/index.js";
 import { seededRandom } from "../../shared/random.js";
 import { cpuMicros, figure, largeCourse, section, times } from "./search-kit.js";
+import { median } from "./sync-kit.js";
 
 const UNITS = 10_000;
 const QUERIES = 5000;
 const ROUNDS = 9;
 const HISTORY = { historyMs: 500 };
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Units all over the map, in squads of 50 that `march` sends across it. */
 function populate(world: World) {

@@ -15,6 +15,7 @@ import {
   section,
   times,
 } from "./search-kit.js";
+import { median } from "./sync-kit.js";
 
 const RADIUS = 0.3;
 const SPEED = 3.5;
@@ -80,8 +81,6 @@ function phasesOf(world: World, marches: { start: Point; goal: Point }[]) {
   advance(simulation, ROUNDS * TICKS_PER_ROUND);
   return meanPhases();
 }
-
-const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1];
 
 /** The order with the step that searches, finds spots and sets all off, against a distance field. */
 function groupOrder(name: string, grid: Grid) {

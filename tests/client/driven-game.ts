@@ -1,7 +1,9 @@
 import { Client } from "colyseus.js";
 import { onTestFinished, vi } from "vitest";
 import { NavClient } from "../../client/index.js";
+import { Grid } from "../../server/index.js";
 import { hostRoom, join } from "../room/harness.js";
+import { draw } from "../support/draw.js";
 import { localPool } from "../support/local-pool.js";
 import { startRelay } from "../support/relay.js";
 
@@ -81,6 +83,13 @@ export async function drivenGame(options = {}, { link = {}, client = {}, serverT
   await play(500);
   return { room, world: room.world, nav, joined, onlooker, relay, play, playUntil, spawn, onFrame };
 }
+
+export const slowGame = (options = {}, more = {}) => drivenGame(options, { link: SLOW_LINK, ...more });
+
+export const roomsWith = (directions) => {
+  const { blocked, width, height } = draw(ROOMS).grid;
+  return Grid.from(width, height, (x, y) => blocked[y * width + x] === 1, { directions });
+};
 
 export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 

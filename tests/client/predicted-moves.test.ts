@@ -4,7 +4,7 @@ import { seededRandom } from "../../shared/random.js";
 import { useServer } from "../room/harness.js";
 import { draw } from "../support/draw.js";
 import { LatePool } from "../support/late-pool.js";
-import { distance, drivenGame, FRAME_MS, longestStep, ROOMS, SLOW_LINK } from "./driven-game.js";
+import { distance, FRAME_MS, longestStep, roomsWith, slowGame } from "./driven-game.js";
 import { wallGap } from "./wall-gap.js";
 
 const PREDICT = { predict: true };
@@ -12,12 +12,6 @@ const PREDICT = { predict: true };
 const JUMP = (5 * 5 * FRAME_MS) / 1000;
 
 useServer();
-
-const slowGame = (options = {}, more = {}) => drivenGame(options, { link: SLOW_LINK, ...more });
-const roomsWith = (directions) => {
-  const { blocked, width, height } = draw(ROOMS).grid;
-  return Grid.from(width, height, (x, y) => blocked[y * width + x] === 1, { directions });
-};
 
 /** Clicks anywhere, walls too, five times a second. Some share of the clicks are keys instead. */
 async function expectSmoothClicks({ nav, world, play, spawn }, { fields = {}, keys = 0, seed = 1 } = {}) {

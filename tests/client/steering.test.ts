@@ -4,7 +4,7 @@ import { Grid } from "../../server/index.js";
 import { seededRandom } from "../../shared/random.js";
 import { useServer } from "../room/harness.js";
 import { draw } from "../support/draw.js";
-import { distance, drivenGame, FRAME_MS, longestStep, ROOMS, SLOW_LINK } from "./driven-game.js";
+import { distance, FRAME_MS, longestStep, ROOMS, roomsWith, slowGame } from "./driven-game.js";
 import { wallGap } from "./wall-gap.js";
 
 const EAST = { x: 1, y: 0 };
@@ -14,8 +14,6 @@ const STAND = { x: 0, y: 0 };
 const FRAME_STEP = (5 * FRAME_MS) / 1000;
 
 useServer();
-
-const slowGame = (options = {}, more = {}) => drivenGame(options, { link: SLOW_LINK, ...more });
 
 /** Gives a function that tells the longest correction so far. */
 function watchCorrections() {
@@ -166,8 +164,7 @@ describe("prediction is exact", () => {
     [4, true],
     [8, true],
   ])("with %i directions and tileLocked %s", async (directions, tileLocked) => {
-    const { blocked, width, height } = draw(ROOMS).grid;
-    const map = Grid.from(width, height, (x, y) => blocked[y * width + x] === 1, { directions });
+    const map = roomsWith(directions);
     const { frames } = await expectExactPrediction(await slowGame({ map, tileLocked }), {
       x: 4.5,
       y: 2.5,

@@ -1,5 +1,6 @@
+import { grown } from "../../world/base/grown.js";
 import { FASTEST, type UnitState, VELOCITY_STEPS } from "./state.js";
-import { grown, ROW, type UnitTable, VX, VY, X, Y } from "./unit-table.js";
+import { ROW, type UnitTable, VX, VY, X, Y } from "./unit-table.js";
 
 /** A pivoted line may miss the unit by this share of the tolerance, to run nearer to the way it is going. */
 const PIVOT_SLACK = 0.5;

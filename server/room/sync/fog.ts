@@ -4,10 +4,11 @@
 // sides that are left need a search of the buckets around it. It is slowest for dense armies just out of each
 // other's sight, or parted by a wall, whose every pair of near units is tested in every patch.
 import type { Point } from "../../../shared/space.js";
+import { grown } from "../../world/base/grown.js";
 import type { World } from "../../world/world.js";
 import type { Session } from "../session.js";
 import { Lookouts, laneOf, NONE } from "./lookouts.js";
-import { grown, ROW, type TrackedUnit, type UnitTable, X, Y } from "./unit-table.js";
+import { ROW, type TrackedUnit, type UnitTable, X, Y } from "./unit-table.js";
 import { lowestIndex, type Viewer, type Viewers } from "./viewers.js";
 
 /** The narrowest buckets fit the default sight of 8, and the widest the largest map. */

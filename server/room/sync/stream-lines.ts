@@ -1,6 +1,7 @@
 import { MOVE, REST, SLIDE, STEPS_PER_NUDGE } from "../../../shared/stream/format.js";
 import type { StreamWriter } from "../../../shared/stream/writer.js";
-import { FORWARDS, grown, ROW, TURNED, type UnitTable, VX, VY, X, Y } from "./unit-table.js";
+import { grown } from "../../world/base/grown.js";
+import { FORWARDS, ROW, TURNED, type UnitTable, VX, VY, X, Y } from "./unit-table.js";
 
 /**
  * Steps in one tolerance, at least, at ticks of 50 ms. Half as many would save a twentieth of the

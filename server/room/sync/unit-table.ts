@@ -2,6 +2,7 @@ import type { Activity } from "../../../shared/commands/orders.js";
 import type { UnitTraits } from "../../../shared/protocol.js";
 import { HEADING_STEP } from "../../../shared/stream/format.js";
 import { SYNCED_FIELDS, UNIT_FIELDS, type UnitSnapshot } from "../../../shared/unit-fields.js";
+import { grown } from "../../world/base/grown.js";
 import type { MoveLog } from "../../world/bodies/move-log.js";
 import type { World } from "../../world/world.js";
 import type { UnitInfo } from "../options.js";
@@ -73,16 +74,6 @@ function syncedTraitsOf(unit: UnitSnapshot, faced: boolean): UnitTraits {
     if (unit[name] !== UNIT_FIELDS[name].byDefault)
       (traits as unknown as Record<string, unknown>)[name] = unit[name];
   return traits;
-}
-
-/** A longer copy of a typed array. */
-export function grown<Numbers extends Float64Array | Int32Array | Uint8Array>(
-  old: Numbers,
-  length: number,
-): Numbers {
-  const longer = new (old.constructor as new (length: number) => Numbers)(length);
-  longer.set(old);
-  return longer;
 }
 
 /** The world's units by handle, and what has changed about each since the last patch. */

@@ -1,3 +1,5 @@
+import { grown } from "../base/grown.js";
+
 // What a unit is doing, as far as movement cares. The order matters: each is more active than the one before.
 
 /** At rest and skipped by every phase, until something bumps into it. */
@@ -208,11 +210,8 @@ export class Bodies {
   }
 
   private grow(): void {
-    for (const [name, column] of this.columns) {
-      const larger = new (column.constructor as Float64ArrayConstructor)(column.length * 2);
-      larger.set(column);
-      Object.assign(this, { [name]: larger });
-    }
+    for (const [name, column] of this.columns)
+      Object.assign(this, { [name]: grown(column, 2 * column.length) });
     this.columns = this.listColumns();
   }
 }

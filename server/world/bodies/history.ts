@@ -2,6 +2,7 @@
 // oldest. The index knows only the present, so a look back searches it more widely, by as far as units have gone since.
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
+import { grown } from "../base/grown.js";
 import type { Body, Roster } from "./roster.js";
 
 /** Units that go faster than this, in cells a second, are listed, so that one of them widens no search. */
@@ -151,9 +152,6 @@ export class History {
 
   private withRoom(places: Float64Array): Float64Array {
     const length = 2 * this.roster.bodies.x.length;
-    if (places.length === length) return places;
-    const larger = new Float64Array(length);
-    larger.set(places);
-    return larger;
+    return places.length === length ? places : grown(places, length);
   }
 }

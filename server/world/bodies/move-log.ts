@@ -1,10 +1,5 @@
+import { grown } from "../base/grown.js";
 import type { Bodies } from "./bodies.js";
-
-function doubled<Column extends Int32Array | Float64Array>(column: Column): Column {
-  const larger = new (column.constructor as new (length: number) => Column)(2 * column.length);
-  larger.set(column);
-  return larger;
-}
 
 /** The units that moved, as flat records. A call for each unit would box six numbers, ten thousand times a tick. */
 export class MoveLog {
@@ -40,9 +35,9 @@ export class MoveLog {
   }
 
   private grow(): void {
-    this.id = doubled(this.id);
-    this.handle = doubled(this.handle);
-    this.motion = doubled(this.motion);
-    this.heading = doubled(this.heading);
+    this.id = grown(this.id, 2 * this.id.length);
+    this.handle = grown(this.handle, 2 * this.handle.length);
+    this.motion = grown(this.motion, 2 * this.motion.length);
+    this.heading = grown(this.heading, 2 * this.heading.length);
   }
 }

@@ -1,6 +1,5 @@
 // The allocator of spots. Whoever needs somewhere for a unit to stand asks here, and gets the best spot that is clear
 // of walls and units. The other files of this folder list candidates, each in the order that one kind of request needs.
-
 import type { Point } from "../../../shared/space.js";
 import { layerOf } from "../../../shared/unit-fields.js";
 import { distance } from "../base/geometry.js";

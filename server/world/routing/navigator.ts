@@ -1,7 +1,6 @@
 // Routing gets a unit from "there is a goal" to "this is the step that I would take alone". `PathRequests` fetches
 // a route over cells, `Smoothing` turns it into straight legs, this file leads the unit from leg to leg, and
 // `DesiredVelocity` makes the step. Routes know walls only; `Detours` adds other units, and only nearby ones.
-
 import { MAX_PENALTY, type Point } from "../../../shared/space.js";
 import { layerOf } from "../../../shared/unit-fields.js";
 import type { Route } from "../../search/routes.js";
