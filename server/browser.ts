@@ -1,7 +1,16 @@
 // The part of the package that needs no Node API. Bundlers for a browser get this in place of index.ts.
 export type { ApproachOptions, FollowOptions, MoveOptions, QueueOption } from "../shared/commands/orders.js";
 export type { OrderOutcome, Outcome, UnitOrder } from "../shared/outcomes.js";
-export type { Directions, GridEdit, GridLink, LinkOptions, Point, Rect } from "../shared/space.js";
+export type {
+  Directions,
+  FenceOptions,
+  GridEdit,
+  GridFence,
+  GridLink,
+  LinkOptions,
+  Point,
+  Rect,
+} from "../shared/space.js";
 export type { Gait, SpawnOptions, UnitChanges, UnitData, UnitSnapshot } from "../shared/unit-fields.js";
 export { type CellValue, Grid, type GridOptions } from "./grid/grid.js";
 export type { Shaping } from "./grid/shaping.js";

@@ -106,7 +106,10 @@ export interface WorldRoomClientMessages {
   "nav:demolish": Numbered & { structure: number };
 }
 
-/** `cells` is zlib data: blocked (0 or 1), then penalty, then terrain index, each one byte a cell, row by row. */
+/**
+ * `cells` is zlib data: blocked (0 or 1), then penalty, then terrain index, each one byte a cell, row by row. Once a
+ * room has had a fence, a plane of fences follows, as `fences.ts` lays it out.
+ */
 export interface GridPatch extends Rect {
   cells: Uint8Array;
 }

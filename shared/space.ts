@@ -38,6 +38,19 @@ export interface LinkOptions {
   classes?: readonly string[];
 }
 
+export interface FenceOptions {
+  /** Lets units pass from `from` to `to`, and never back. Default false. */
+  oneWay?: boolean;
+  /** Lets sight and casts through. Default false. */
+  transparent?: boolean;
+}
+
+/** A thin wall between two cells that share a side. */
+export interface GridFence extends Required<FenceOptions> {
+  from: Point;
+  to: Point;
+}
+
 /** A portal, a stair or a ledge between two cells. It is closed while either is blocked. */
 export interface GridLink {
   id: number;

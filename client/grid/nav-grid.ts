@@ -8,6 +8,8 @@ export class NavGrid {
   readonly penalty: Uint8Array;
   /** Indexes into `terrainKinds`. */
   readonly terrain: Uint8Array;
+  /** @internal As `shared/fences.ts` lays them out. It is made when the room first has a fence. */
+  fenced: Uint8Array | undefined;
   terrainKinds: readonly string[] = ["ground"];
   /** The version of the server's grid that this copy equals. */
   version = 0;
@@ -44,8 +46,9 @@ export class NavGrid {
 
   private paste({ x, y, width, height }: GridPatch, cells: Uint8Array): void {
     let offset = 0;
-    for (const layer of [this.blocked, this.penalty, this.terrain]) {
-      for (let row = y; row < y + height; row++, offset += width) {
+    if (cells.length > 3 * width * height) this.fenced ??= new Uint8Array(this.blocked.length);
+    for (const layer of [this.blocked, this.penalty, this.terrain, this.fenced]) {
+      for (let row = y; layer && row < y + height; row++, offset += width) {
         layer.set(cells.subarray(offset, offset + width), row * this.width + x);
       }
     }

@@ -8,7 +8,9 @@ export const CHEAPER = 8;
 export const REPAINTED = 16;
 /** With OPENED or CLOSED: a link that ends in the cell came or went. */
 export const LINKED = 32;
-const ANYTHING = 63;
+/** A fence on the east or south side came, went or changed. */
+export const FENCED = 64;
+const ANYTHING = 127;
 
 export interface GridChange extends Rect {
   effects: number;

@@ -94,7 +94,7 @@ export class ClassGrid {
     for (const area of mergedAreas(areas, this.source)) this.grid.writeCells(area, this.cellsOver(area));
   }
 
-  /** Blocked flags, then penalties. */
+  /** As `Grid.writeCells` takes them. */
   private cellsOver(area: Rect): Uint8Array {
     const { source } = this;
     const cells = source.readCells(area);

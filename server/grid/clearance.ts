@@ -1,9 +1,10 @@
 // A large unit is a small unit on a derived grid, so every search and table serves all sizes unchanged.
+import { BARS_BOTH, SOUTH_SHIFT } from "../../shared/fences.js";
 import type { GridLink, Rect } from "../../shared/space.js";
 import { REPAINTED } from "./change-log.js";
 import { Grid } from "./grid.js";
 import { wordsOf } from "./planes.js";
-import { clipRect, mergedAreas, wholeRect } from "./rect.js";
+import { cellsOf, clipRect, mergedAreas, type Size, wholeRect } from "./rect.js";
 
 export const MAX_SIZE = 64;
 
@@ -51,25 +52,53 @@ function affectedAreas(source: Grid, version: number, size: number): Rect[] {
   return mergedAreas(areas, source);
 }
 
-/** Blocked flags, then penalties. Walls are smeared left and up, over twice as many cells with each pass. */
+/**
+ * As `Grid.writeCells` takes them. A square fits unless it holds a wall, or a fence that bars both ways. A fence bars
+ * the square's step if it bars that of any of its cells.
+ */
 function fittedCells(source: Grid, size: number, area: Rect): Uint8Array {
-  const stride = area.width + size - 1;
-  const known = clipRect({ ...area, width: stride, height: area.height + size - 1 }, source);
-  // Outside the grid counts as blocked. Three spare bytes let the last word be read whole.
-  const walls = new Uint8Array(stride * (area.height + size - 1) + 3).fill(1);
-  for (let row = 0; row < known.height; row++) {
-    const first = (known.y + row) * source.width + known.x;
-    walls.set(source.blocked.subarray(first, first + known.width), row * stride);
-  }
-  for (let smeared = 1; smeared < size; smeared *= 2) {
-    const shift = Math.min(smeared, size - smeared);
-    smear(wordsOf(walls), shift);
-    smear(wordsOf(walls), shift * stride);
-  }
   const cells = source.readCells(area);
-  for (let row = 0; row < area.height; row++)
-    cells.set(walls.subarray(row * stride, row * stride + area.width), row * area.width);
+  const { blocked, fenced } = source;
+  const count = cellsOf(area);
+  cells.set(overBoxes(source, blocked, area, size, size, 1));
+  if (!fenced) return cells;
+  cells.set(overBoxes(source, fenced, area, size, size, 0), 2 * count);
+  const eastWalls = overBoxes(source, fenced, area, size - 1, size, 0, isEastWall);
+  const southWalls = overBoxes(source, fenced, area, size, size - 1, 0, isSouthWall);
+  for (let index = 0; index < count; index++) cells[index] |= eastWalls[index] | southWalls[index];
   return cells;
+}
+
+const isEastWall = (sides: number): number => Number((sides & BARS_BOTH) === BARS_BOTH);
+const isSouthWall = (sides: number): number => isEastWall(sides >> SOUTH_SHIFT);
+
+/**
+ * For each cell of `area`, the union of a plane's bits over the box that has it at the top left. They are smeared left
+ * and up, over twice as many cells with each pass.
+ */
+function overBoxes(
+  grid: Size,
+  plane: Uint8Array,
+  area: Rect,
+  across: number,
+  down: number,
+  outside: number,
+  convert?: (value: number) => number,
+): Uint8Array {
+  const [stride, rows] = [area.width + across - 1, area.height + down - 1];
+  const known = clipRect({ ...area, width: stride, height: rows }, grid);
+  // Three spare bytes let the last word be read whole.
+  const bytes = new Uint8Array(stride * rows + 3).fill(outside);
+  for (let row = 0; row < known.height; row++) {
+    const first = (known.y + row) * grid.width + known.x;
+    const values = plane.subarray(first, first + known.width);
+    bytes.set(convert ? values.map(convert) : values, row * stride);
+  }
+  for (let done = 1; done < across; done *= 2) smear(wordsOf(bytes), Math.min(done, across - done));
+  for (let done = 1; done < down; done *= 2) smear(wordsOf(bytes), Math.min(done, down - done) * stride);
+  for (let row = 1; row < area.height; row++)
+    bytes.copyWithin(row * area.width, row * stride, row * stride + area.width);
+  return bytes.subarray(0, cellsOf(area));
 }
 
 function smear(words: DataView, shift: number): void {

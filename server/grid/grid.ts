@@ -4,9 +4,12 @@
 // is edited or collected, and then each clone works them out from its own cells.
 
 import { checkBoolean, checkCoordinate, checkDirections, checkInteger } from "../../shared/checks.js";
+import { listFences } from "../../shared/fences.js";
 import {
   type Directions,
+  type FenceOptions,
   type GridEdit,
+  type GridFence,
   type GridLink,
   type LinkOptions,
   MAX_COORDINATE,
@@ -26,6 +29,7 @@ import {
   OPENED,
   REPAINTED,
 } from "./change-log.js";
+import { checkFence, pasteFences, placeOf } from "./fences.js";
 import { checkedPlanes, type GridCommand, type GridData, MAX_TERRAIN_KINDS } from "./grid-data.js";
 import { checkLink, copyLink, LinkSet } from "./links.js";
 import { differingRuns, paste, readPlanes } from "./planes.js";
@@ -47,7 +51,7 @@ const MAX_LINK_ID = 2 ** 31 - 1;
 
 let contentIds = 0;
 
-/** The map: each cell is blocked or open, and has a penalty and a kind of terrain. */
+/** The map: each cell is blocked or open, and has a penalty and a kind of terrain. A side may have a fence. */
 export class Grid {
   readonly width: number;
   readonly height: number;
@@ -62,12 +66,20 @@ export class Grid {
   readonly terrain: Uint8Array;
   /** @internal Legal steps, one bit for each of eight directions, whatever `directions` is. */
   readonly steps: Uint8Array;
+  /** @internal As `StepMasks` has them. Until the first fence, both are `steps` itself. */
+  stepsBack: Uint8Array;
+  /** @internal */
+  stepsEitherWay: Uint8Array;
+  /** @internal As `shared/fences.ts` lays them out. It is made with the first fence. */
+  fenced: Uint8Array | undefined;
   /** @internal Equal only for grids with equal cells and links: a clone keeps it until either is edited. */
   contentId = ++contentIds;
   /** @internal Told of each accepted call that may change the grid. A clone does not inherit it. */
   journal: ((command: GridCommand) => void) | undefined;
-  /** @internal The map file's tile at the corner. Nothing for a grid that no file gave. */
+  /** @internal The map file's cell at the corner. Nothing for a grid that no file gave. */
   mapOrigin: Point | undefined;
+  /** @internal How finely the map file was read. */
+  cellsPerTile = 1;
 
   private readonly kinds = [DEFAULT_TERRAIN];
   private readonly log: ChangeLog;
@@ -87,10 +99,10 @@ export class Grid {
     this.penalty = new Uint8Array(width * height);
     this.basePenalty = this.penalty;
     this.terrain = new Uint8Array(width * height);
-    this.steps = new Uint8Array(width * height);
+    this.steps = this.stepsBack = this.stepsEitherWay = new Uint8Array(width * height);
     this.log = new ChangeLog(wholeRect(this));
     this.linkSet = new LinkSet(this.width);
-    writeSteps(this.steps, this.blocked, width, wholeRect(this));
+    writeSteps(this, wholeRect(this));
   }
 
   /** A grid whose cells come from a callback. */
@@ -108,7 +120,7 @@ export class Grid {
         else if (value !== false && value !== 0) grid.describeCell(cell, value);
       }
     }
-    writeSteps(grid.steps, grid.blocked, width, wholeRect(grid));
+    writeSteps(grid, wholeRect(grid));
     return grid;
   }
 
@@ -123,12 +135,17 @@ export class Grid {
     return Grid.from(width, rows.length, (x, y) => rows[y][x], options);
   }
 
-  /** @internal A grid from blocked flags, then penalties, as `readCells` gives them. */
-  static fromCells(shape: Size & GridOptions, cells: Uint8Array): Grid {
+  /** @internal A grid from its `searchPlanes`, as `readCells` gives them. */
+  static fromCells(
+    shape: Size & GridOptions,
+    cells: Uint8Array,
+    fences = cells.subarray(2 * cellsOf(shape)),
+  ): Grid {
     const grid = new Grid(shape.width, shape.height, shape);
     grid.blocked.set(cells.subarray(0, cellsOf(grid)));
     grid.penalty.set(cells.subarray(cellsOf(grid), 2 * cellsOf(grid)));
-    writeSteps(grid.steps, grid.blocked, grid.width, wholeRect(grid));
+    if (fences.length > 0) grid.fencePlane().set(fences);
+    writeSteps(grid, wholeRect(grid));
     return grid;
   }
 
@@ -138,7 +155,7 @@ export class Grid {
     if (!Array.isArray(kinds) || !Array.isArray(links))
       throw new TypeError("the grid's kinds and links must be arrays");
     const [, , terrain] = checkedPlanes(data);
-    const grid = Grid.fromCells(data, data.cells);
+    const grid = Grid.fromCells(data, data.cells, data.fences ?? new Uint8Array(0));
     grid.terrain.set(terrain);
     if (kinds.some((kind, index) => grid.terrainIndex(kind) !== index))
       throw new RangeError(`the grid's kinds must differ, and begin with "${DEFAULT_TERRAIN}"`);
@@ -230,13 +247,39 @@ export class Grid {
     return this.allLinks.map(copyLink);
   }
 
-  /** An independent copy, shaping and links included. */
+  /** Puts a thin wall between two cells that share a side, in place of any that is there. */
+  fence(from: Point, to: Point, options: FenceOptions = {}): void {
+    const fence = checkFence(from, to, options, this);
+    this.journal?.({ type: "fence", fence });
+    const { area, mask, bits } = placeOf(fence);
+    this.setSide(area, mask, bits);
+  }
+
+  /** Removes the fence between two cells, whichever way it leads, and says whether there was one. */
+  unfence(from: Point, to: Point): boolean {
+    const fence = checkFence(from, to, {}, this);
+    this.journal?.({ type: "unfence", from: fence.from, to: fence.to });
+    const { area, mask } = placeOf(fence);
+    return this.fenced !== undefined && this.setSide(area, mask, 0);
+  }
+
+  /** The fences, row by row. One that is not one-way has the left or upper cell as `from`. */
+  fences(): GridFence[] {
+    return listFences(this.fenced, this.width);
+  }
+
+  /** An independent copy, with its shaping, links and fences. */
   clone(): Grid {
     const copy = new Grid(this.width, this.height, this);
     copy.blocked.set(this.blocked);
     copy.penalty.set(this.penalty);
     copy.terrain.set(this.terrain);
     copy.steps.set(this.steps);
+    if (this.fenced) {
+      copy.fenced = this.fenced.slice();
+      copy.stepsBack = this.stepsBack.slice();
+      copy.stepsEitherWay = this.stepsEitherWay.slice();
+    }
     copy.kinds.push(...this.kinds.slice(1));
     copy.shaping = this.shaping;
     if (this.shaping) copy.basePenalty = this.basePenalty.slice();
@@ -244,6 +287,7 @@ export class Grid {
     copy.linkSet.nextId = this.linkSet.nextId;
     copy.contentId = this.contentId;
     copy.mapOrigin = this.mapOrigin;
+    copy.cellsPerTile = this.cellsPerTile;
     const origin = this.version === 0 ? this.origin : undefined;
     copy.clonedFrom = { grid: new WeakRef(origin ?? this), contentId: this.contentId };
     return copy;
@@ -268,6 +312,9 @@ export class Grid {
         area,
         this.planes.map((plane) => this.readCells(area, [plane])),
       );
+    const fences = this.fenced ?? (copy.fenced && new Uint8Array(cellsOf(this)));
+    for (const area of fences ? differingRuns([fences], [copy.fencePlane()], this.width) : [])
+      copy.commit(area, copy.pasteFences(area, this.readCells(area, [fences as Uint8Array])));
     copy.mirrorLinks(this.allLinks);
     copy.linkSet.nextId = this.linkSet.nextId;
     return copy;
@@ -309,6 +356,7 @@ export class Grid {
       height,
       directions,
       cells: this.readCells(wholeRect(this), this.planes),
+      ...(this.fenced?.some(Boolean) && { fences: this.fenced.slice() }),
       kinds: [...this.kinds],
       ...(shaping && { shaping: checkShaping(shaping) }),
       links: this.links(),
@@ -331,7 +379,9 @@ export class Grid {
     else if (command.type === "shape") this.shape(command.shaping);
     else if (command.type === "link") this.link(command.from, command.to, command.options);
     else if (command.type === "unlink") this.unlink(command.id);
-    else throw new TypeError("a grid's command must be an edit, a shape, a link or an unlink");
+    else if (command.type === "fence") this.fence(command.fence?.from, command.fence?.to, command.fence);
+    else if (command.type === "unfence") this.unfence(command.from, command.to);
+    else throw new TypeError("a grid's command must be an edit, shape, link, unlink, fence or unfence");
   }
 
   /** @internal The index of the cell that holds a point, or -1 outside the grid. */
@@ -357,19 +407,25 @@ export class Grid {
     throw new RangeError(`the edit at ${x},${y} lies outside the ${this.width}×${this.height} grid`);
   }
 
+  /** @internal What a search needs: blocked flags, penalties, and fences if it ever had one. */
+  get searchPlanes(): Uint8Array[] {
+    return this.fenced ? [this.blocked, this.penalty, this.fenced] : [this.blocked, this.penalty];
+  }
+
   /** @internal The given arrays' bytes over `area`, one array after the other, each row by row. */
-  readCells(area: Rect, planes: Uint8Array[] = [this.blocked, this.penalty]): Uint8Array<ArrayBuffer> {
+  readCells(area: Rect, planes = this.searchPlanes): Uint8Array<ArrayBuffer> {
     const bytes = new Uint8Array(cellsOf(area) * planes.length);
     readPlanes(planes, this.width, area, bytes);
     return bytes;
   }
 
-  /** @internal Pastes blocked flags, then penalties, as `readCells` gives them. For grids that mirror another. */
-  writeCells(area: Rect, bytes: Uint8Array): void {
+  /** @internal Pastes `searchPlanes`, as `readCells` gives them. For grids that mirror another. */
+  writeCells(area: Rect, bytes: Uint8Array, fences = bytes.subarray(2 * cellsOf(area))): void {
     const penalties = bytes.subarray(cellsOf(area));
     const effects =
       paste(this.blocked, this.width, area, bytes, CLOSED, OPENED) |
-      paste(this.penalty, this.width, area, penalties, DEARER, CHEAPER);
+      paste(this.penalty, this.width, area, penalties, DEARER, CHEAPER) |
+      (fences.length > 0 ? this.pasteFences(area, fences) : 0);
     if (effects !== 0) this.commit(area, effects);
   }
 
@@ -436,6 +492,26 @@ export class Grid {
     this.commit(reached, effects | paste(this.penalty, this.width, reached, shaped, DEARER, CHEAPER));
   }
 
+  private fencePlane(): Uint8Array {
+    if (this.fenced) return this.fenced;
+    this.stepsBack = this.steps.slice();
+    this.stepsEitherWay = this.steps.slice();
+    this.fenced = new Uint8Array(this.steps.length);
+    return this.fenced;
+  }
+
+  private pasteFences(area: Rect, values: Uint8Array): number {
+    return pasteFences(this.fencePlane(), this.width, area, values);
+  }
+
+  /** Says whether that changed anything. */
+  private setSide(area: Rect, mask: number, bits: number): boolean {
+    const old = this.fencePlane()[area.y * this.width + area.x];
+    const effects = this.pasteFences(area, Uint8Array.of((old & ~mask) | bits));
+    if (effects !== 0) this.commit(area, effects);
+    return effects !== 0;
+  }
+
   private addLink(link: GridLink): void {
     this.linkSet.add(link);
     for (const end of [link.from, link.to]) this.commit({ ...end, width: 1, height: 1 }, OPENED | LINKED);
@@ -447,8 +523,7 @@ export class Grid {
   }
 
   private commit(area: Rect, effects: number): void {
-    if (effects & (CLOSED | OPENED))
-      writeSteps(this.steps, this.blocked, this.width, clipRect(area, this, 1));
+    if (effects & (CLOSED | OPENED)) writeSteps(this, clipRect(area, this, 1));
     this.log.add(area, effects);
     this.contentId = ++contentIds;
   }

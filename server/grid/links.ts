@@ -1,6 +1,6 @@
-import { checkBoolean, checkNumber, checkPoint } from "../../shared/checks.js";
+import { checkBoolean, checkNumber } from "../../shared/checks.js";
 import type { GridLink, LinkOptions, Point } from "../../shared/space.js";
-import type { Size } from "./rect.js";
+import { checkCell, type Size } from "./rect.js";
 
 export const MAX_LINKS = 16_384;
 export const MAX_LINK_COST = 10_000;
@@ -9,13 +9,6 @@ const MAX_LINK_CLASSES = 64;
 const MAX_CLASS_NAME_LENGTH = 64;
 
 const NONE: readonly GridLink[] = [];
-
-function checkEnd(name: string, point: Point, { width, height }: Size): Point {
-  const checked = checkPoint(`the link's ${name}`, point);
-  const [x, y] = [Math.floor(checked.x) | 0, Math.floor(checked.y) | 0];
-  if (x >= 0 && y >= 0 && x < width && y < height) return { x, y };
-  throw new RangeError(`the link's ${name}, ${x},${y}, lies outside the ${width}×${height} grid`);
-}
 
 function checkClasses(classes: readonly string[]): string[] {
   const isName = (name: unknown): boolean =>
@@ -33,8 +26,8 @@ export function checkLink(id: number, from: Point, to: Point, options: LinkOptio
   const { cost = 1, oneWay = false, durationMs = 0, classes } = options;
   const link: GridLink = {
     id,
-    from: checkEnd("from", from, grid),
-    to: checkEnd("to", to, grid),
+    from: checkCell("the link's from", from, grid),
+    to: checkCell("the link's to", to, grid),
     cost: checkNumber("the link's cost", cost, 0, MAX_LINK_COST),
     oneWay: checkBoolean("the link's oneWay", oneWay),
     durationMs: checkNumber("the link's durationMs", durationMs, 0, MAX_LINK_DURATION_MS),

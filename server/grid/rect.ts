@@ -1,8 +1,17 @@
-import type { Rect } from "../../shared/space.js";
+import { checkPoint } from "../../shared/checks.js";
+import type { Point, Rect } from "../../shared/space.js";
 
 export interface Size {
   width: number;
   height: number;
+}
+
+/** The cell that holds a point. Throws if that is off the grid. */
+export function checkCell(name: string, point: Point, { width, height }: Size): Point {
+  const checked = checkPoint(name, point);
+  const [x, y] = [Math.floor(checked.x) | 0, Math.floor(checked.y) | 0];
+  if (x >= 0 && y >= 0 && x < width && y < height) return { x, y };
+  throw new RangeError(`${name}, ${x},${y}, lies outside the ${width}×${height} grid`);
 }
 
 /** The part of `rect`, grown by `margin` on every side, that lies on the grid. It may be empty. */

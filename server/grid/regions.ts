@@ -3,8 +3,8 @@
 import type { Rect } from "../../shared/space.js";
 import { CLOSED, OPENED } from "./change-log.js";
 import type { Grid } from "./grid.js";
-import { LinkGraph } from "./link-graph.js";
 import { clipRect } from "./rect.js";
+import { type Join, RegionGraph } from "./region-graph.js";
 import {
   borderPairs,
   CHUNK_SHIFT,
@@ -12,6 +12,7 @@ import {
   labelPieces,
   makeChunks,
   numberSets,
+  oneWaySteps,
   unite,
 } from "./regions-chunks.js";
 
@@ -25,7 +26,7 @@ export class Regions {
   /** Each cell's piece within its chunk; 0 if blocked. */
   private readonly pieces: Uint16Array;
   private labels: Int32Array;
-  private linkGraph: LinkGraph | undefined;
+  private knownGraph: RegionGraph | undefined;
   private readonly staleChunks: Set<number>;
   private bordersChanged = false;
   private version: number;
@@ -42,26 +43,43 @@ export class Regions {
     this.version = inherited ? 0 : grid.version;
   }
 
-  /** The links that are open now, and which regions they join. */
-  get links(): LinkGraph {
-    this.linkGraph ??= new LinkGraph(this.grid, (cell) => this.labelAt(cell));
-    return this.linkGraph;
-  }
-
-  /** Whether an open link can be entered in a region. */
-  hasLinksFrom(label: number): boolean {
-    return this.grid.allLinks.length > 0 && this.links.leaves(label);
-  }
-
-  /** Whether a path leads from one cell to the other, by walking and by links. False if either is blocked or -1. */
-  canReach(from: number, to: number): boolean {
-    const [here, there] = [this.labelAt(from), this.labelAt(to)];
-    return (
-      here !== 0 && (here === there || (this.hasLinksFrom(here) && this.links.regionsFrom(here).has(there)))
+  /** The links that are open now, and how they and one-way fences join the regions. */
+  get graph(): RegionGraph {
+    this.knownGraph ??= new RegionGraph(
+      this.grid,
+      this.grid.fenced ? this.chunks.flatMap(({ oneWays }) => oneWays) : [],
+      (cell) => this.labelAt(cell),
     );
+    return this.knownGraph;
   }
 
-  /** 0 if blocked or -1 (outside); equal labels mean connected by walking. An edit may renumber them. */
+  /** Whether anything may lead from one region to another. */
+  get mayBeJoined(): boolean {
+    return this.grid.allLinks.length > 0 || this.grid.fenced !== undefined;
+  }
+
+  /** The two labels of each link and one-way fence that leads from one region to another. */
+  joins(): Join[] {
+    return this.graph.joins;
+  }
+
+  /** Whether a walk from a region can come to an open link. */
+  hasLinksFrom(label: number): boolean {
+    return this.grid.allLinks.length > 0 && this.graph.hasLinksFrom(label);
+  }
+
+  /** Whether a path leads from one region to the other, by walking and by links. */
+  leadsTo(label: number, other: number): boolean {
+    return label === other || (this.mayBeJoined && this.graph.byAnyWay.leadsTo(label, other));
+  }
+
+  /** Whether a path leads from one cell to the other. False if either is blocked or -1. */
+  canReach(from: number, to: number): boolean {
+    const here = this.labelAt(from);
+    return here !== 0 && this.leadsTo(here, this.labelAt(to));
+  }
+
+  /** 0 if blocked or -1 (outside); equal labels mean connected by steps that lead both ways. An edit may renumber them. */
   labelAt(cell: number): number {
     if (cell < 0) return 0;
     const y = (cell / this.grid.width) | 0;
@@ -111,7 +129,7 @@ export class Regions {
       this.version = this.grid.version;
     }
     if (this.staleChunks.size === 0) return true;
-    this.linkGraph = undefined;
+    this.knownGraph = undefined;
     let relabelled = 0;
     for (const index of this.staleChunks) {
       if (relabelled++ >= chunkLimit) return false;
@@ -133,41 +151,24 @@ export class Regions {
 
   private relabel(index: number): void {
     const chunk = this.chunks[index];
-    const pieceCount = labelPieces(this.pieces, this.grid.blocked, this.grid.width, chunk);
+    const { fenced, width } = this.grid;
+    const pieceCount = labelPieces(this.pieces, this.grid, chunk);
+    if (fenced) chunk.oneWays = oneWaySteps(this.pieces, fenced, width, chunk);
     this.bordersChanged ||= pieceCount !== chunk.pieceCount;
     chunk.pieceCount = pieceCount;
-    this.pairEast(chunk);
-    this.pairSouth(chunk);
-    if (chunk.x > 0) this.pairEast(this.chunks[index - 1]);
-    if (chunk.y > 0) this.pairSouth(this.chunks[index - this.chunksAcross]);
+    this.pair(chunk, "eastPairs");
+    this.pair(chunk, "southPairs");
+    if (chunk.x > 0) this.pair(this.chunks[index - 1], "eastPairs");
+    if (chunk.y > 0) this.pair(this.chunks[index - this.chunksAcross], "southPairs");
   }
 
-  private pairEast(chunk: Chunk): void {
-    const { width } = this.grid;
-    if (chunk.x + chunk.width === width) return;
-    const pairs = borderPairs(
-      this.pieces,
-      chunk.y * width + chunk.x + chunk.width - 1,
-      chunk.height,
-      width,
-      1,
-    );
-    this.bordersChanged ||= !samePairs(pairs, chunk.eastPairs);
-    chunk.eastPairs = pairs;
-  }
-
-  private pairSouth(chunk: Chunk): void {
-    const { width, height } = this.grid;
-    if (chunk.y + chunk.height === height) return;
-    const pairs = borderPairs(
-      this.pieces,
-      (chunk.y + chunk.height - 1) * width + chunk.x,
-      chunk.width,
-      1,
-      width,
-    );
-    this.bordersChanged ||= !samePairs(pairs, chunk.southPairs);
-    chunk.southPairs = pairs;
+  private pair(chunk: Chunk, side: "eastPairs" | "southPairs"): void {
+    const { grid } = this;
+    const isSouth = side === "southPairs";
+    if (isSouth ? chunk.y + chunk.height === grid.height : chunk.x + chunk.width === grid.width) return;
+    const pairs = borderPairs(this.pieces, grid, chunk, isSouth);
+    this.bordersChanged ||= !samePairs(pairs, chunk[side]);
+    chunk[side] = pairs;
   }
 
   private joinPieces(): void {

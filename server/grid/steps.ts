@@ -1,4 +1,5 @@
 // The one rule for a legal step. Search and movement both read the masks written here.
+import { BARS_BACK, BARS_ON, barredSteps } from "../../shared/fences.js";
 import type { Directions, Rect } from "../../shared/space.js";
 import { EAST, NORTH, SOUTH, WEST } from "../../shared/walls.js";
 import { wordsOf } from "./planes.js";
@@ -30,8 +31,37 @@ export const stepMask = (directions: Directions): number =>
 /** The lowest bit of each of a word's four bytes. */
 const LOW_BITS = 0x01010101;
 
-/** Sets bit `1 << direction` for each legal step out of each cell of `area`. A blocked cell has none. */
-export function writeSteps(steps: Uint8Array, blocked: Uint8Array, width: number, area: Rect): void {
+/** A mask for each cell, with bit `1 << direction` set for each neighbour that a step joins it to. */
+export interface StepMasks {
+  /** The steps out of the cell. A blocked cell has none. */
+  readonly steps: Uint8Array;
+  /** The steps into it, for searches that run from the goal. Only a one-way fence makes these differ. */
+  readonly stepsBack: Uint8Array;
+  /** Either of the two, for lower bounds that must hold both ways. */
+  readonly stepsEitherWay: Uint8Array;
+}
+
+interface Cells extends StepMasks {
+  readonly width: number;
+  readonly blocked: Uint8Array;
+  readonly fenced: Uint8Array | undefined;
+}
+
+export function writeSteps(cells: Cells, area: Rect): void {
+  const { steps, stepsBack, stepsEitherWay, blocked, fenced, width } = cells;
+  writeOpenSteps(steps, blocked, width, area);
+  for (let y = area.y; fenced && y < area.y + area.height; y++) {
+    for (let cell = y * width + area.x, end = cell + area.width; cell < end; cell++) {
+      const open = steps[cell];
+      const barred = open && barredSteps(fenced, width, cell);
+      steps[cell] = open & ~barred;
+      stepsBack[cell] = open & ~(barred && barredSteps(fenced, width, cell, BARS_BACK, BARS_ON));
+      stepsEitherWay[cell] = steps[cell] | stepsBack[cell];
+    }
+  }
+}
+
+function writeOpenSteps(steps: Uint8Array, blocked: Uint8Array, width: number, area: Rect): void {
   // Rows are copied between walls, so that the map's edge is no special case.
   const paddedRow = (y: number, into: DataView): DataView => {
     const bytes = new Uint8Array(into.buffer).fill(1);

@@ -15,8 +15,8 @@ function readPatch(grid: Grid, { x, y, width, height }: Rect): CellPatch {
   const known = wholeCopies.get(grid);
   let cells = known?.version === grid.version ? known.cells.deref() : undefined;
   if (!cells) {
-    cells = new Uint8Array(new SharedArrayBuffer(2 * cellsOf(area)));
-    readPlanes([grid.blocked, grid.penalty], width, area, cells);
+    cells = new Uint8Array(new SharedArrayBuffer(grid.searchPlanes.length * cellsOf(area)));
+    readPlanes(grid.searchPlanes, width, area, cells);
     wholeCopies.set(grid, { version: grid.version, cells: new WeakRef(cells) });
   }
   return { area, cells };

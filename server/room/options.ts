@@ -122,6 +122,7 @@ const fields = z.strictObject({
   tickMs: z.number().positive().optional(),
   classes: z.looseObject({}).optional(),
   transparent: z.array(z.string()).optional(),
+  opaque: z.array(z.string()).optional(),
   tileLocked: z.boolean().optional(),
   historyMs: z.number().min(0).optional(),
   maxUnits: z.int().positive().optional(),

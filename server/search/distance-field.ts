@@ -1,7 +1,7 @@
 import { checkCoordinate, checkPoint } from "../../shared/checks.js";
 import type { Point } from "../../shared/space.js";
 import type { Grid } from "../grid/grid.js";
-import { type LinkArc, openArcs } from "../grid/link-graph.js";
+import { type LinkArc, openArcs } from "../grid/region-graph.js";
 import { PENALTY_COST, STRAIGHT_COST, stepMask } from "../grid/steps.js";
 import { floatFrom, halvesOf } from "./arrays.js";
 import { dijkstras } from "./cells/dijkstra.js";
@@ -53,7 +53,7 @@ export function* solveField(grid: Grid, goal: Point): Coroutine<Int32Array> {
 }
 
 function* fill(grid: Grid, goal: number, costs: Int32Array): Coroutine<number> {
-  const wavefront = new Wavefront(grid, costs);
+  const wavefront = new Wavefront(grid, costs, "stepsBack");
   wavefront.seed(goal, grid.penalty[goal] * PENALTY_COST);
   while (!wavefront.advance(2 * CELLS_PER_SLICE)) yield;
   return wavefront.expanded;

@@ -50,8 +50,7 @@ export function endsFrom(
   label: number,
   query: PathsQuery,
 ): { status: PathStatus; cells: number[] } {
-  const beyond = regions.hasLinksFrom(label) ? regions.links.regionsFrom(label) : undefined;
-  const canReach = (other: number): boolean => other === label || beyond?.has(other) === true;
+  const canReach = (other: number): boolean => regions.leadsTo(label, other);
   const cells = goalCells(regions, query, canReach);
   if (cells.length > 0 || query.kind === "nearest" || !query.partial) return { status: "found", cells };
   return { status: "partial", cells: nearestCells(regions, canReach, query.goal) };
@@ -69,7 +68,7 @@ function goalCells(regions: Regions, query: PathsQuery, canReach: (label: number
   const rim = rimCells(grid, query.goal, squaredRange(query.range)).filter(isReached);
   if (grid.allLinks.length === 0) return rim;
   // A link may land inside the rim.
-  const landings = regions.links.arcs
+  const landings = regions.graph.arcs
     .map(({ exit }) => exit)
     .filter((cell) => isInRange(cell, grid.width, query));
   return distinct([...rim, ...landings], isReached);

@@ -1,7 +1,7 @@
 // Paths are searched backwards, from all the cells where they may end. A range, a partial path, several goals
 // and a group of starts are then one and the same search. Which method runs depends only on the grid and the
 // query, or else both methods break ties alike: that is why every thread gives the same waypoints.
-import { groupBy } from "../grid/link-graph.js";
+import { groupBy } from "../grid/region-graph.js";
 import { PENALTY_COST, STRAIGHT_COST } from "../grid/steps.js";
 import { CellSearch } from "./cells/cell-search.js";
 import { dijkstras } from "./cells/dijkstra.js";
@@ -53,7 +53,7 @@ export function* solvePaths(tables: Tables, query: PathsQuery): Coroutine<FoundP
   return found;
 }
 
-/** Within one region, and over no link. */
+/** Over no link. */
 function* walk(tables: Tables, starts: number[], ends: number[], found: FoundPaths): Coroutine<CellPath[]> {
   tables.mendLandmarks();
   const suitsHierarchy =
@@ -99,7 +99,7 @@ function* searchOverLinks(
   found: FoundPaths,
 ): Coroutine<CellPath[]> {
   const { regions } = tables;
-  if (starts.length > MAX_LINKED_STARTS || regions.links.arcs.length > MAX_ARCS)
+  if (starts.length > MAX_LINKED_STARTS || regions.graph.arcs.length > MAX_ARCS)
     return yield* dijkstraOverLinks(tables, starts, ends, found);
   const walker: Walker = {
     ports: () => tables.ports(),
@@ -129,7 +129,7 @@ function* dijkstraOverLinks(
 ): Coroutine<CellPath[]> {
   const search = dijkstras.take();
   try {
-    search.begin(tables.grid, tables.regions.links.arcs, ends, "backwards");
+    search.begin(tables.grid, tables.regions.graph.arcs, ends, "backwards");
     yield* search.cover(starts);
     found.expanded += search.expanded;
     const tracer = new Tracer(groundOf(tables.grid, search.onward), (cell) => search.costAt(cell), true);

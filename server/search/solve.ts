@@ -1,6 +1,6 @@
 import { isLineClear } from "../../shared/supercover.js";
 import type { Grid } from "../grid/grid.js";
-import { openArcs } from "../grid/link-graph.js";
+import { openArcs } from "../grid/region-graph.js";
 import { DIAGONAL_COST } from "../grid/steps.js";
 import { dijkstras } from "./cells/dijkstra.js";
 import type { Coroutine } from "./coroutine.js";
@@ -31,7 +31,8 @@ function inSight(grid: Grid, { from, to }: SightQuery): boolean {
   const first = grid.cellAt(from.x, from.y);
   const last = grid.cellAt(to.x, to.y);
   if (first < 0 || last < 0 || grid.blocked[first] || grid.blocked[last]) return false;
-  return isLineClear(grid, [], from, to);
+  const { width, fenced, blocked } = grid;
+  return isLineClear({ width, fenced, hides: (cell) => blocked[cell] === 1 }, from, to);
 }
 
 function* solveReachable(grid: Grid, { start, budget }: ReachableQuery): Coroutine<Answer> {

@@ -1,7 +1,7 @@
 // Everything that is worked out from one grid, and when. Regions and jump points decide answers, so a search
 // waits for them: they take one pass to build, and their repair is local. Landmarks and the hierarchy only save
 // time, so they are built from idle time and from a share of each search's.
-import { CLOSED, LINKED, OPENED, REPAINTED } from "../grid/change-log.js";
+import { CLOSED, FENCED, LINKED, OPENED, REPAINTED } from "../grid/change-log.js";
 import type { Grid } from "../grid/grid.js";
 import { cachedRegions, type Regions } from "../grid/regions.js";
 import { CELLS_PER_SLICE } from "./coroutine.js";
@@ -27,7 +27,7 @@ const MAX_SPARE_NODES = 2 ** 14;
 const MAX_PREPARED_NODES = 2 ** 17;
 
 /** The effects of changes that leave every walk as it was. */
-const HARMLESS = [0, REPAINTED, OPENED | LINKED, CLOSED | LINKED];
+const HARMLESS = [0, REPAINTED, FENCED, OPENED | LINKED, CLOSED | LINKED];
 
 /** Work is counted in the time that a wavefront takes for one cell. */
 export class Tables {

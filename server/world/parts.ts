@@ -83,7 +83,7 @@ export class Parts {
     this.clock = new Clock(rules.tickMs);
     this.terrain = new Terrain(grid, rules.classes);
     this.changes = this.terrain.changes;
-    this.lineOfSight = new LineOfSight(grid, rules.transparent);
+    this.lineOfSight = new LineOfSight(grid, rules);
     this.roster = new Roster<Unit>(this.clock, grid.width, grid.height);
     const { clock, changes, roster, sink, budgets } = this;
     this.senses = new Senses(roster);

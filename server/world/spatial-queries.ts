@@ -5,6 +5,7 @@ import type { Point, Rect } from "../../shared/space.js";
 import { directionOf, distance, lengthOf, nearestInRect, rotate } from "./base/geometry.js";
 import { gapToSector, type Sweep, stretchIn, sweepToDisc } from "./base/sweep.js";
 import type { Parts } from "./parts.js";
+import type { WallTouch } from "./terrain/line-of-sight.js";
 import { checkTeam } from "./traits.js";
 import type { CastHit, CastOptions, Circle, Cone, OverlapOptions, Shape } from "./types.js";
 
@@ -17,7 +18,7 @@ const ROUNDING = 1e-9;
 type Search = (point: Point, reach: number, visit: (slot: number, place: Point) => void) => void;
 
 /** The nearest thing that a cast has met, and that thing's own nearest point or centre. */
-type Touch = { distance: number; from: Point } & ({ unit: number } | { cell: Point });
+type Touch = { distance: number; from: Point } & ({ unit: number } | WallTouch);
 
 export function unitsWithin(parts: Parts, point: Point, radius: number, options: OverlapOptions): number[] {
   checkPoint("point", point);
@@ -78,10 +79,7 @@ export function cast(parts: Parts, from: Point, to: Point, options: CastOptions)
     const box = boxBetween(pointAt(sweep, start), pointAt(sweep, end));
     const wall = meetsWalls ? lineOfSight.firstTouched(sweep, box) : undefined;
     if (wall && wall.distance < (first?.distance ?? Infinity))
-      first = {
-        ...wall,
-        from: nearestInRect(pointAt(sweep, wall.distance), { ...wall.cell, width: 1, height: 1 }),
-      };
+      first = { ...wall, from: nearestInRect(pointAt(sweep, wall.distance), wall.wall) };
     if (meetsUnits) search(pointAt(sweep, (start + end) / 2), (end - start) / 2 + radius, meet);
     if (first && first.distance <= end + ROUNDING) return hitOf(sweep, first);
   }
@@ -108,7 +106,7 @@ function hitOf(sweep: Sweep, touch: Touch): CastHit {
   const { distance } = touch;
   const point = pointAt(sweep, distance);
   let [x, y] = [point.x - touch.from.x, point.y - touch.from.y];
-  // A centre on the wall itself, as a ray's is, goes by the nearest side, and else back the way that it came.
+  // A centre on the wall itself, as a ray's is, goes by the nearest side of its cell, and else back the way that it came.
   if (lengthOf(x, y) < ROUNDING) {
     const { x: across, y: down } =
       "cell" in touch ? { x: point.x - touch.cell.x - 0.5, y: point.y - touch.cell.y - 0.5 } : { x: 0, y: 0 };

@@ -25,6 +25,8 @@ export interface WorldOptions {
   maxUnits?: number;
   /** Kinds of terrain that do not block sight where they are blocked, such as water. */
   transparent?: readonly string[];
+  /** Kinds of open terrain that hide what is in them, and behind them, such as bushes. */
+  opaque?: readonly string[];
   /** Units stand on cells' centres or walk from one to the next, and no two that collide hold the same cell. */
   tileLocked?: boolean;
   /** How far back a cast or an overlap can look, with `at`. Default 0. */

@@ -297,7 +297,7 @@ export class World {
     return cast(this.parts, from, to, options);
   }
 
-  /** Whether no blocked cell, unless its terrain is `transparent`, touches the line between two points' cells. */
+  /** Whether the line between two points' cells is clear of walls, fences and `opaque` terrain, as fog has it. */
   sightClear(from: Point, to: Point): boolean {
     const isOnGrid = [checkPoint("from", from), checkPoint("to", to)].every(
       ({ x, y }) => this.grid.cellAt(x, y) >= 0,

@@ -3,10 +3,10 @@ import { Grid } from "../../server/grid/grid.js";
 import { Pathfinder } from "../../server/search/pathfinder.js";
 import { tablesOf } from "../../server/search/tables.js";
 import { seededRandom } from "../../shared/random.js";
-import { expectCost, unrolled, walk } from "./reference.js";
+import { expectCost, randomFence, unrolled, walk } from "./reference.js";
 
 /** Uneven ground of each kind: plateaus that are full of ties, gentle slopes, and noise up to the highest penalty. */
-function terrain(seed: number, directions: 4 | 8) {
+function terrain(seed: number, directions: 4 | 8, fences = 0) {
   const random = seededRandom(seed);
   const below = (limit: number) => Math.floor(random() * limit);
   const penalties = [
@@ -21,7 +21,9 @@ function terrain(seed: number, directions: 4 | 8) {
   });
   const grid = Grid.from(80 + below(30), 80 + below(30), cellAt, { directions });
   const point = () => ({ x: below(grid.width), y: below(grid.height) });
+  for (let count = 0; count < fences; count++) randomFence(grid, below);
   const edit = () => {
+    if (fences > 0 && below(2)) return randomFence(grid, below);
     const change = [{ blocked: true }, { blocked: false }, { penalty: below(20) }][below(3)];
     grid.edit({ ...point(), width: 1 + below(6), height: 1 + below(2), ...change });
   };
@@ -38,11 +40,16 @@ function preparedOn(grid: Grid) {
 /** A finder that never searches enough to earn a table. */
 const plainly = (grid: Grid, start, goal) => new Pathfinder(grid.clone()).find(start, goal);
 
-describe.each([8, 4] as const)("with %i directions, the hierarchy", (directions) => {
+describe.each([
+  [8, 0],
+  [4, 0],
+  [8, 300],
+  [4, 300],
+] as const)("with %i directions and %i runs of fence, the hierarchy", (directions, fences) => {
   test("gives the very path of the cell-by-cell search, before and after edits and links", () => {
     const answered = [0, 0];
     for (let seed = 0; seed < Number(process.env.GRIDMARCH_SEEDS ?? 6); seed++) {
-      const { grid, point, edit } = terrain(seed, directions);
+      const { grid, point, edit } = terrain(seed, directions, fences);
       const { finder, takeAnswered } = preparedOn(grid);
       for (let round = 0; round < 30; round++) {
         if (round >= 10 && round % 3 === 0) edit();

@@ -1,16 +1,25 @@
-// Links and four directions, against a plain Dijkstra that reads the grid only through its public methods.
+// Links, fences and four directions, against a plain Dijkstra that reads the grid only through its public methods.
 import { describe, expect, test } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
 import { regionsOf } from "../../server/grid/regions.js";
 import { Pathfinder } from "../../server/search/pathfinder.js";
 import { openPool } from "../pool/support.js";
-import { dijkstra, expectBestPath, expectCost, GROUNDS, randomScene, unrolled, walk } from "./reference.js";
+import {
+  dijkstra,
+  expectBestPath,
+  expectCost,
+  GROUNDS,
+  randomFence,
+  randomScene,
+  unrolled,
+  walk,
+} from "./reference.js";
 
 const SEEDS = Number(process.env.GRIDMARCH_SEEDS ?? 24);
 const at = (x: number, y = 0) => ({ x, y });
 
 /** A random scene with links that come and go. Some share a cell, and some are free, which makes cycles of ties. */
-function linkedScene(seed: number, directions: 4 | 8) {
+function linkedScene(seed: number, directions: 4 | 8, hasFences: boolean) {
   const scene = randomScene(seed, GROUNDS[seed % 3], 30, directions);
   const { grid, below, point } = scene;
   const relink = () => {
@@ -24,15 +33,28 @@ function linkedScene(seed: number, directions: 4 | 8) {
     }
   };
   for (let count = [0, 2, 6, 20][seed % 4]; count > 0; count--) relink();
-  return { ...scene, change: () => (seed % 4 > 0 && below(2) ? relink() : scene.edit()) };
+  const refence = () => randomFence(grid, below, 40);
+  // Some scenes get their first fence only once their tables are built.
+  for (let count = hasFences ? [0, 4, 15, 60, 200][seed % 5] : 0; count > 0; count--) refence();
+  const change = () => {
+    if (hasFences && below(3) > 0) refence();
+    else if (seed % 4 > 0 && below(2)) relink();
+    else scene.edit();
+  };
+  return { ...scene, change };
 }
 
-describe.each([8, 4] as const)("with %i directions, one-way links, sizes and edits", (directions) => {
+describe.each([
+  [8, "no fences"],
+  [4, "no fences"],
+  [8, "fences"],
+  [4, "fences"],
+] as const)("with %i directions, %s, one-way links, sizes and edits", (directions, fences) => {
   function forEachState(
     check: (scene: ReturnType<typeof linkedScene>, finder: Pathfinder, size: number) => void,
   ) {
     for (let seed = 0; seed < SEEDS; seed++) {
-      const scene = linkedScene(seed, directions);
+      const scene = linkedScene(seed, directions, fences === "fences");
       const finder = new Pathfinder(scene.grid);
       for (let round = 0; round < 6; round++) {
         const size = [1, 1, 1, 2, 3][scene.below(5)];
@@ -114,9 +136,9 @@ describe.each([8, 4] as const)("with %i directions, one-way links, sizes and edi
     });
   });
 
-  test("a worker follows the links as they come and go", async () => {
+  test("a worker follows the links and fences as they come and go", async () => {
     const pool = openPool();
-    const { grid, point, change } = linkedScene(7, directions);
+    const { grid, point, change } = linkedScene(5, directions, fences === "fences");
     const finder = new Pathfinder(grid);
     for (let round = 0; round < 40; round++, change()) {
       const [start, goal] = [point(), point()];

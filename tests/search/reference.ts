@@ -6,11 +6,50 @@ import type { PathLink, Route } from "../../server/search/routes.js";
 import { seededRandom } from "../../shared/random.js";
 import type { Point } from "../../shared/space.js";
 
-export function fits(grid: Grid, x: number, y: number, size: number) {
+const barsByGrid = new WeakMap<Grid, { version: number; bars: Set<number> }>();
+const keyOf = (x: number, y: number, dx: number, dy: number) => (y * 8192 + x) * 9 + 3 * dy + dx + 4;
+
+/** Whether a fence bars a straight step. */
+export function isBarred(grid: Grid, x: number, y: number, dx: number, dy: number) {
+  let known = barsByGrid.get(grid);
+  if (known?.version !== grid.version) {
+    known = { version: grid.version, bars: new Set() };
+    for (const { from, to, oneWay } of grid.fences()) {
+      known.bars.add(keyOf(to.x, to.y, from.x - to.x, from.y - to.y));
+      if (!oneWay) known.bars.add(keyOf(from.x, from.y, to.x - from.x, to.y - from.y));
+    }
+    barsByGrid.set(grid, known);
+  }
+  return known.bars.size > 0 && known.bars.has(keyOf(x, y, dx, dy));
+}
+
+const barsAt = (grid: Grid, x: number, y: number, dx: number, dy: number) =>
+  +isBarred(grid, x, y, dx, dy) + +isBarred(grid, x + dx, y + dy, -dx, -dy);
+
+function everyCell(size: number, holds: (across: number, down: number) => boolean) {
   for (let down = 0; down < size; down++) {
-    for (let across = 0; across < size; across++) if (grid.isBlocked(x + across, y + down)) return false;
+    for (let across = 0; across < size; across++) if (!holds(across, down)) return false;
   }
   return true;
+}
+
+export const fits = (grid: Grid, x: number, y: number, size: number) =>
+  everyCell(
+    size,
+    (across, down) =>
+      !grid.isBlocked(x + across, y + down) &&
+      (across === size - 1 || barsAt(grid, x + across, y + down, 1, 0) < 2) &&
+      (down === size - 1 || barsAt(grid, x + across, y + down, 0, 1) < 2),
+  );
+
+function passesFences(grid: Grid, x: number, y: number, dx: number, dy: number) {
+  if (dx === 0 || dy === 0) return !isBarred(grid, x, y, dx, dy);
+  return !(
+    barsAt(grid, x, y, dx, 0) ||
+    barsAt(grid, x, y, 0, dy) ||
+    barsAt(grid, x + dx, y, 0, dy) ||
+    barsAt(grid, x, y + dy, dx, 0)
+  );
 }
 
 function costOfStep(grid: Grid, { x, y }: Point, dx: number, dy: number, size: number) {
@@ -18,7 +57,8 @@ function costOfStep(grid: Grid, { x, y }: Point, dx: number, dy: number, size: n
     (grid.directions === 8 || dx === 0 || dy === 0) &&
     fits(grid, x + dx, y + dy, size) &&
     fits(grid, x + dx, y, size) &&
-    fits(grid, x, y + dy, size);
+    fits(grid, x, y + dy, size) &&
+    everyCell(size, (across, down) => passesFences(grid, x + across, y + down, dx, dy));
   return legal ? Math.hypot(dx, dy) + grid.penaltyAt(x + dx, y + dy) / 10 : Infinity;
 }
 
@@ -128,6 +168,24 @@ export function expectBestPath(
   expect(gap(waypoints[waypoints.length - 1])).toBeLessThanOrEqual(allowedGap);
   expect(cost).toBeCloseTo(walk(grid, waypoints, size, links), 8);
   expectCost(cost, Math.min(...cells.filter((cell) => gap(cell) <= allowedGap).map((cell) => cell.cost)));
+}
+
+/** Draws or erases a run of fence, of one kind. */
+export function randomFence(grid: Grid, below: (limit: number) => number, longest = 12) {
+  const [dx, dy] = [
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+    [0, -1],
+  ][below(4)];
+  const kind = below(5);
+  const options = { oneWay: kind > 2, transparent: below(2) === 0 };
+  let [x, y] = [below(grid.width), below(grid.height)];
+  for (let left = below(2) ? 1 : 1 + below(longest); left > 0; left--, x += dy, y += dx) {
+    if (grid.cellAt(x, y) < 0 || grid.cellAt(x + dx, y + dy) < 0) break;
+    if (kind === 0) grid.unfence({ x, y }, { x: x + dx, y: y + dy });
+    else grid.fence({ x, y }, { x: x + dx, y: y + dy }, options);
+  }
 }
 
 export const GROUNDS = ["uniform", "patched", "rough"] as const;

@@ -29,7 +29,8 @@ export class MapCopy {
     this.version = version;
     this.recentEdits = this.recentEdits.filter((edit) => tick - edit.tick <= 3 * EDIT_GRACE_TICKS);
     for (const { cells, ...area } of patches) {
-      this.grid.writeCells(area, inflateSync(cells));
+      const planes = inflateSync(cells);
+      this.grid.writeCells(area, planes, planes.subarray(3 * area.width * area.height));
       this.recentEdits.push({ ...area, tick });
     }
   }

@@ -156,7 +156,8 @@ export class GridFeed {
 
   private read(area: Rect): Uint8Array {
     const { grid } = this.world;
-    return grid.readCells(area, [grid.blocked, grid.penalty, grid.terrain]);
+    const [blocked, penalty, ...fences] = grid.searchPlanes;
+    return grid.readCells(area, [blocked, penalty, grid.terrain, ...fences]);
   }
 }
 

@@ -1,7 +1,7 @@
 // Dijkstra's algorithm over steps and links, for questions about many cells at once. It knows nothing of where it
 // is going, so it covers every cell that is cheaper than its last target.
 import type { Grid } from "../../grid/grid.js";
-import { groupBy, type LinkArc } from "../../grid/link-graph.js";
+import { groupBy, type LinkArc } from "../../grid/region-graph.js";
 import { PENALTY_COST } from "../../grid/steps.js";
 import { grown } from "../arrays.js";
 import { CELLS_PER_SLICE, type Coroutine } from "../coroutine.js";
@@ -79,7 +79,8 @@ export class Dijkstra {
   private expand(limit: number): boolean {
     const { queue, costs } = this;
     if (queue.size === 0 || queue.peek() > limit) return false;
-    const { steps, penalty, width } = this.grid;
+    const { penalty, width } = this.grid;
+    const steps = this.isBackwards ? this.grid.stepsBack : this.grid.steps;
     const [offsets, onwardTable] = [stepOffsets(width), onwardSteps(this.grid)];
     while (queue.size > 0 && queue.peek() <= limit) {
       const item = queue.pop();

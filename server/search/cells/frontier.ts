@@ -50,7 +50,7 @@ export class Frontier {
   private reached = new Int32Array(1024);
   private reachedCount = 0;
 
-  /** `half` is 0 for the frontier that grows from the sources, and 2 for the one from the target. */
+  /** `half` is 0 for the frontier that grows from the sources, against the way of the path, and 2 for the one from the target. */
   constructor(
     private readonly meeting: Meeting,
     private readonly half: 0 | 2,
@@ -88,7 +88,8 @@ export class Frontier {
   expand(count: number, throughLimit = 2 * UNREACHED, spares?: (cell: number) => boolean): void {
     const { meeting, queue, half } = this;
     const { states, offsets } = meeting;
-    const { steps, penalty } = meeting.grid;
+    const { penalty } = meeting.grid;
+    const steps = half === 0 ? meeting.grid.stepsBack : meeting.grid.steps;
     const onwardTable = onwardSteps(meeting.grid);
     const [straight, diagonalExtra, perPenalty] = [
       STRAIGHT_COST,

@@ -1,5 +1,5 @@
 import { Grid } from "../../grid/grid.js";
-import { DIAGONAL_COST, PENALTY_COST, STRAIGHT_COST } from "../../grid/steps.js";
+import { DIAGONAL_COST, PENALTY_COST, STRAIGHT_COST, type StepMasks } from "../../grid/steps.js";
 import { NO_ARRIVAL, onwardSteps, stepOffsets } from "../costs.js";
 import { keepSpecimen } from "../spares.js";
 
@@ -24,6 +24,7 @@ export class Wavefront {
   constructor(
     private readonly grid: Grid,
     readonly costs: Int32Array,
+    private readonly masks: keyof StepMasks,
   ) {
     this.offsets = stepOffsets(grid.width);
   }
@@ -87,7 +88,7 @@ export class Wavefront {
   private expandBand(list: number): void {
     this.makeRoom(8 * this.lengths[list]);
     const { costs, ring, lengths, offsets, band, capacity } = this;
-    const { steps, penalty } = this.grid;
+    const { penalty, [this.masks]: steps } = this.grid;
     const onwardTable = onwardSteps(this.grid);
     const [straight, diagonalExtra, perPenalty] = [
       STRAIGHT_COST,
@@ -120,4 +121,4 @@ export class Wavefront {
   }
 }
 
-keepSpecimen(new Wavefront(new Grid(1, 1), new Int32Array(1)));
+keepSpecimen(new Wavefront(new Grid(1, 1), new Int32Array(1), "steps"));

@@ -1,14 +1,14 @@
 // What lets a search skip most of a long cut: the cut in short stretches, each judged by its middle cell, and a copy
 // of the landmarks in which all of a cell's levels lie together.
-import { PENALTY_COST } from "../../grid/steps.js";
+import { EAST, PENALTY_COST, SOUTH } from "../../grid/steps.js";
 import { CELLS_PER_SLICE, type Work } from "../coroutine.js";
 import { UNREACHED } from "../costs.js";
-import { isLeaf, type Tables, type Tree } from "./tree.js";
+import { type Costs, isLeaf, type Tables, type Tree } from "./tree.js";
 
 const MAX_STRETCH = 6;
 const MAX_LEVEL = 65_535;
 
-/** A stretch is its first index in the cut, its length, and the most that it costs to get from its middle to a cell of it. */
+/** A stretch is its first index in the cut, its length, and the most that it costs to get between its middle and a cell of it. */
 export const STRETCH_LENGTH = 3;
 
 export interface Bounds {
@@ -22,10 +22,10 @@ export interface Bounds {
   levelShift: number;
 }
 
-/** A stretch never spans a wall, so each doorway has its own. */
+/** A stretch never spans a wall or a fence, so each doorway has its own. */
 export function stretchesOf(
   tree: Tree,
-  { cutTables, tableStarts }: Tables,
+  { inward, outward, tableStarts }: Tables,
 ): Pick<Bounds, "stretches" | "stretchStarts"> {
   const { cells, firstRanks, sizes, ground } = tree;
   const stretches: number[] = [];
@@ -33,12 +33,15 @@ export function stretchesOf(
   for (let part = 0; part < tree.count; part++) {
     const size = isLeaf(tree, part) ? 0 : sizes[part];
     for (let first = 0, end = 1; first < size; end++) {
-      const gap = end < size ? cells[firstRanks[part] + end] - cells[firstRanks[part] + end - 1] : 0;
-      if (gap === 1 || gap === ground.width) continue;
+      const last = cells[firstRanks[part] + end - 1];
+      const gap = end < size ? cells[firstRanks[part] + end] - last : 0;
+      const onward = gap === ground.width ? SOUTH : gap === 1 ? EAST : 0;
+      if (ground.steps[last] & ground.stepsBack[last] & onward) continue;
       for (let left = Math.ceil((end - first) / MAX_STRETCH); left > 0; left--) {
         const length = Math.ceil((end - first) / left);
         const row = tableStarts[part] + (first + (length >> 1)) * size + first;
-        stretches.push(first, length, Math.max(...cutTables.subarray(row, row + length)));
+        const dearest = ({ cutTables }: Costs): number => Math.max(...cutTables.subarray(row, row + length));
+        stretches.push(first, length, Math.max(dearest(inward), dearest(outward)));
         first += length;
       }
     }

@@ -38,6 +38,17 @@ export class Climb {
   private readonly untried = new Int32Array(2 << INDEX_BITS);
   private readonly entries = new Int32Array(2 << INDEX_BITS);
 
+  constructor(private readonly isFromStart: boolean) {}
+
+  /** The costs that lead away from its end: from a table's columns to its rows, and from its rows to its columns. */
+  private get toRows(): shape.Costs {
+    return this.isFromStart ? this.hierarchy.outward : this.hierarchy.inward;
+  }
+
+  private get toColumns(): shape.Costs {
+    return this.isFromStart ? this.hierarchy.inward : this.hierarchy.outward;
+  }
+
   /** `other` is the other end's climb, if that has begun. */
   begin(hierarchy: Hierarchy, cell: number, otherEnd: number, other?: Climb): void {
     const { parts, detourStarts } = this;
@@ -102,7 +113,7 @@ export class Climb {
 
   /** Finishes the costs of one cut, and passes them on to its border. It skips whatever cannot be within `limit`. */
   cross(depth: number, limit: number): void {
-    const { cutTables } = this.hierarchy;
+    const { cutTables } = this.toRows;
     const { items, costs, entries } = this;
     const size = this.hierarchy.sizes[this.parts[depth]];
     const table = this.hierarchy.tableStarts[this.parts[depth]];
@@ -203,7 +214,8 @@ export class Climb {
   }
 
   private leaveOwnPart(): void {
-    const { sizes, tableStarts, leafTables, cutTables } = this.hierarchy;
+    const { sizes, tableStarts } = this.hierarchy;
+    const { leafTables, cutTables } = this.toRows;
     const { costs, items, depth } = this;
     const size = sizes[this.parts[depth]];
     const column = tableStarts[this.parts[depth]] + this.index;
@@ -216,7 +228,7 @@ export class Climb {
   /** Leaves out the cells that are reached as cheaply through another, which trying the cheapest first shows. */
   private findEntries(depth: number, size: number, table: number, limit: number): number {
     const { costs, leastOnward, untried, entries, items } = this;
-    const { cutTables } = this.hierarchy;
+    const { cutTables } = this.toColumns;
     let untriedEnd = 0;
     let cost = FAR;
     for (let item = this.itemStarts[depth]; item < this.borderStarts[depth]; item++) {

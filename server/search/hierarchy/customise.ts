@@ -6,7 +6,7 @@ import * as wholeCosts from "../costs.js";
 import { LeafSearch, listSteps } from "./leaf.js";
 import * as shape from "./tree.js";
 
-const { FAR, INDEX_BITS, INDEX_MASK } = shape;
+const { FAR, INDEX_BITS, INDEX_MASK, MAX_LEAF_COST } = shape;
 const { lesser, lowestBit } = wholeCosts;
 
 /** How many sums take as long as a wavefront takes for one cell. */
@@ -14,31 +14,42 @@ const SUMS_PER_WORK = 48;
 const SUMS_PER_LEAF_CELL = 16;
 
 export function* customise(tree: shape.Tree, tables: shape.Tables): Work<void> {
-  const builder = new Builder(tree, tables);
+  const { inward, outward } = tables;
+  const builders = [new Builder(tree, tables, inward)];
+  if (outward !== inward) builders.push(new Builder(tree, tables, outward, builders[0]));
+  const [first] = builders;
   const open: number[] = [];
   for (let next = 0; next <= tree.count; next++) {
     while (open.length > (next < tree.count ? tree.depths[next] : 0)) {
       const part = open.pop() as number;
       const rounds = shape.isLeaf(tree, part) ? 0 : tree.sizes[part];
-      builder.select(part);
+      for (const builder of builders) builder.select(part);
       for (let row = 0; row < rounds + tree.borderSizes[part]; row++) {
-        if (row < rounds) builder.goVia(row);
-        else if (rounds > 0) builder.finishCutRow(row - rounds);
-        else builder.fillLeafRow(row);
-        if (builder.sums < CELLS_PER_SLICE * SUMS_PER_WORK) continue;
-        yield builder.sums / SUMS_PER_WORK;
-        builder.sums = 0;
+        for (const builder of builders) {
+          if (row < rounds) builder.goVia(row);
+          else if (rounds > 0) builder.finishCutRow(row - rounds);
+          else builder.fillLeafRow(row);
+        }
+        if (row === rounds - 1) for (const builder of builders) builder.fillUpperHalf();
+        if (first.sums * builders.length < CELLS_PER_SLICE * SUMS_PER_WORK) continue;
+        yield (first.sums * builders.length) / SUMS_PER_WORK;
+        first.sums = 0;
       }
     }
-    if (next < tree.count && !shape.isLeaf(tree, next)) builder.open(next);
+    if (next < tree.count && !shape.isLeaf(tree, next)) for (const builder of builders) builder.open(next);
     open.push(next);
   }
 }
 
 const triangle = (row: number): number => (row * (row + 1)) >> 1;
 
+/** Works out the costs of one way, from a later cell to an earlier one. Its twin has the other way, and may be itself. */
 class Builder {
   sums = 0;
+  private twin: Builder = this;
+  /** The steps that lead its way, and those that lead against it. */
+  private readonly along: Uint8Array;
+  private readonly against: Uint8Array;
   /** For the open part at each depth: the costs between its border cells through its inner parts, as a triangle. */
   private readonly across: Int32Array<ArrayBuffer>[] = [];
   /** For the selected part: each rank's row in it, and each of its border cells' row in its parent. */
@@ -63,7 +74,12 @@ class Builder {
   constructor(
     private readonly tree: shape.Tree,
     private readonly tables: shape.Tables,
+    private readonly costs: shape.Costs,
+    twin?: Builder,
   ) {
+    const { steps, stepsBack } = tree.ground;
+    [this.along, this.against] = twin ? [stepsBack, steps] : [steps, stepsBack];
+    if (twin) [this.twin, twin.twin] = [twin, this];
     this.rows = new Int32Array(tree.cells.length);
   }
 
@@ -77,7 +93,7 @@ class Builder {
       length,
     );
     const table = this.tables.tableStarts[part];
-    this.tables.cutTables.fill(FAR, table, table + sizes[part] * (sizes[part] + borderSizes[part]));
+    this.costs.cutTables.fill(FAR, table, table + sizes[part] * (sizes[part] + borderSizes[part]));
   }
 
   /** Begins on a part whose inner parts are finished. */
@@ -103,7 +119,7 @@ class Builder {
       innerRows[innerRowStarts[part] + this.rowsAbove[index]] = isLeaf ? index : this.size + index;
     }
     this.columns = withRoom(this.columns, this.size * borderSizes[part]);
-    if (isLeaf) this.leafSearch.load(this.tree, part);
+    if (isLeaf) this.leafSearch.load(this.tree, this.along, part);
     else this.addSteps();
   }
 
@@ -111,40 +127,47 @@ class Builder {
     const { tree, part, stepsIn, stepsInStarts, size, leafSearch, borderCosts } = this;
     const { costs } = leafSearch;
     const cell = tree.cells[tree.borders[tree.borderStarts[part] + border]];
-    stepsInStarts[border + 1] = listSteps(tree, cell, part, stepsIn, stepsInStarts[border]);
+    stepsInStarts[border + 1] = listSteps(tree, this.along, cell, part, stepsIn, stepsInStarts[border]);
     leafSearch.run(stepsIn, stepsInStarts[border], stepsInStarts[border + 1]);
-    const { leafTables } = this.tables;
+    const { leafTables } = this.costs;
     for (let index = 0, row = this.table + border * size; index < size; index++)
-      leafTables[row + index] = costs[index];
+      leafTables[row + index] = lesser(costs[index], MAX_LEAF_COST);
+    const { stepsIn: stepsOut, stepsInStarts: stepsOutStarts } = this.twin;
     for (let other = 0; other < border; other++) {
       let cost = FAR;
-      for (let step = stepsInStarts[other]; step < stepsInStarts[other + 1]; step++)
-        cost = lesser(cost, costs[stepsIn[step] & INDEX_MASK] + (stepsIn[step] >> INDEX_BITS));
+      for (let step = stepsOutStarts[other]; step < stepsOutStarts[other + 1]; step++)
+        cost = lesser(cost, costs[stepsOut[step] & INDEX_MASK] + (stepsOut[step] >> INDEX_BITS));
       borderCosts[other] = cost;
     }
     this.tellParent(border);
     this.sums += SUMS_PER_LEAF_CELL * size;
   }
 
-  /** One round of Floyd and Warshall's algorithm within the cut. It keeps the lower half, and mirrors it last. */
+  /** One round of Floyd and Warshall's algorithm within the cut. It keeps only the lower half. */
   goVia(via: number): void {
-    const { table, size, entries: costs } = this;
-    const { cutTables } = this.tables;
-    for (let index = 0; index < size; index++)
-      costs[index] = cutTables[table + Math.max(index, via) * size + Math.min(index, via)];
-    for (let row = 1; row < size; row++)
-      if (costs[row] < FAR) lowerRow(cutTables, table + row * size, costs, 0, row, costs[row]);
+    const { table, size, entries: onward, twin } = this;
+    const { cutTables } = this.costs;
+    for (let index = 0; index < size; index++) onward[index] = this.costBetween(via, index);
+    for (let row = 1; row < size; row++) {
+      const toVia = twin.costBetween(via, row);
+      if (toVia < FAR) lowerRow(cutTables, table + row * size, onward, 0, row, toVia);
+    }
     this.sums += triangle(size);
-    if (via < size - 1) return;
+  }
+
+  fillUpperHalf(): void {
+    const { table, size } = this;
+    const { cutTables } = this.costs;
+    const mirrored = this.twin.costs.cutTables;
     for (let row = 1; row < size; row++) this.neighbourCosts[row] = cutTables[table + row * size + row - 1];
     for (let row = 1; row < size; row++)
       for (let column = 0; column < row; column++)
-        cutTables[table + column * size + row] = cutTables[table + row * size + column];
+        cutTables[table + column * size + row] = mirrored[table + row * size + column];
   }
 
   finishCutRow(border: number): void {
     const { table, size, entries, borderCosts } = this;
-    const { cutTables } = this.tables;
+    const { cutTables } = this.costs;
     const across = this.across[this.tree.depths[this.part]];
     const entriesEnd = this.enterCut(table + (size + border) * size);
     const { columns } = this;
@@ -152,14 +175,23 @@ class Builder {
     for (let index = 0; index < size; index++)
       columns[index * height + border] = cutTables[table + (size + border) * size + index];
     borderCosts.set(across.subarray(triangle(border), triangle(border) + border));
-    lowerByRows(borderCosts, border, columns, 0, height, entries, entriesEnd);
+    lowerByRows(borderCosts, border, this.twin.columns, 0, height, entries, entriesEnd);
     this.tellParent(border);
     this.sums += (entriesEnd / 4 + 4) * (border + size);
   }
 
+  /** Between two cells of the cut, while the table has only its lower half. */
+  private costBetween(from: number, to: number): number {
+    const { table, size } = this;
+    return from > to
+      ? this.costs.cutTables[table + from * size + to]
+      : this.twin.costs.cutTables[table + to * size + from];
+  }
+
   private tellParent(border: number): void {
     const { tree, rowsAbove, borderCosts } = this;
-    const { cutTables, tableStarts } = this.tables;
+    const { tableStarts } = this.tables;
+    const { cutTables } = this.costs;
     const parent = tree.parents[this.part];
     const size = tree.sizes[parent];
     const across = this.across[tree.depths[parent]];
@@ -179,12 +211,13 @@ class Builder {
    */
   private enterCut(row: number): number {
     const { table, size, entries, neighbourCosts } = this;
-    const { cutTables } = this.tables;
+    const { cutTables } = this.costs;
+    const costsUp = this.twin.neighbourCosts;
     const costs = cutTables.subarray(row, row + size);
     let end = 0;
     for (let index = 0; index < size; index++) {
       const own = costs[index];
-      if (own === FAR || (index > 0 && own >= costs[index - 1] + neighbourCosts[index])) continue;
+      if (own === FAR || (index > 0 && own >= costs[index - 1] + costsUp[index])) continue;
       if (index + 1 < size && own >= costs[index + 1] + neighbourCosts[index + 1]) continue;
       entries[end++] = index;
       entries[end++] = own;
@@ -201,13 +234,13 @@ class Builder {
 
   private addSteps(): void {
     const { table, size, tree } = this;
-    const { cutTables } = this.tables;
+    const { cutTables } = this.costs;
     const { ground } = tree;
     const first = tree.firstRanks[this.part];
     for (let index = 0; index < size; index++) {
       const cell = tree.cells[first + index];
       cutTables[table + index * size + index] = 0;
-      for (let legal = ground.steps[cell] & ground.mask; legal !== 0; legal &= legal - 1) {
+      for (let legal = this.against[cell] & ground.mask; legal !== 0; legal &= legal - 1) {
         const direction = lowestBit(legal);
         const rank = shape.rankOf(tree, cell + ground.offsets[direction]);
         if (rank < first) continue;

@@ -49,13 +49,14 @@ export class Descent {
     if (this.lists.length < hierarchy.count) this.lists = new Int32Array(hierarchy.count);
     this.goalLeaf = lowestCut < depth ? parts[depth] : -1;
     if (this.goalLeaf < 0) return;
-    this.goalSearch.load(hierarchy, this.goalLeaf);
+    this.goalSearch.load(hierarchy, hierarchy.ground.stepsBack, this.goalLeaf);
     this.goalSearch.runFrom(index);
   }
 
   /** From an open cell to the goal. It is right on every cheapest path, and never too low. */
   costFrom(cell: number): number {
-    const { addresses, leafTables } = this.hierarchy;
+    const { addresses } = this.hierarchy;
+    const { leafTables } = this.hierarchy.outward;
     const part = addresses[cell] >> INDEX_BITS;
     const index = addresses[cell] & INDEX_MASK;
     if (this.lists[part] === 0) this.open(part);
@@ -144,13 +145,14 @@ export class Descent {
   /** Works out a cut cell's costs by way of the border's stops, and returns their sum. */
   private measure(index: number, list: number, listEnd: number): number {
     const { stops } = this;
-    const { cutTables } = this.hierarchy;
+    const inward = this.hierarchy.inward.cutTables;
+    const outward = this.hierarchy.outward.cutTables;
     let fromStart = FAR;
     let toGoal = FAR;
     for (let stop = list; stop < listEnd; stop += STOP_LENGTH) {
-      const cost = cutTables[(stops[stop + PLACE] + index) | 0];
-      fromStart = lesser(fromStart, (cost + stops[stop + FROM_START]) | 0);
-      toGoal = lesser(toGoal, (cost + stops[stop + TO_GOAL]) | 0);
+      const place = (stops[stop + PLACE] + index) | 0;
+      fromStart = lesser(fromStart, (inward[place] + stops[stop + FROM_START]) | 0);
+      toGoal = lesser(toGoal, (outward[place] + stops[stop + TO_GOAL]) | 0);
     }
     this.fromStart = fromStart;
     this.toGoal = toGoal;

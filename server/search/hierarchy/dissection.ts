@@ -135,7 +135,7 @@ class Dissection {
   /** Straight neighbours suffice, because no diagonal step cuts a corner. */
   private spread(from: number): number {
     const { isLoose, found } = this;
-    const { steps, width } = this.ground;
+    const { stepsEitherWay: steps, width } = this.ground;
     let [next, end] = [from, this.foundEnd];
     for (const stop = from + CELLS_PER_STEP; next < end && next < stop; next++) {
       const cell = found[next];
@@ -180,7 +180,7 @@ class Dissection {
 /** A part's border is what lies beyond it of its cut's neighbours and of its own parts' borders. */
 function* listBorders(tree: Tree): Work<void> {
   const { firstRanks, sizes, borderStarts, borderSizes, cells, parents } = tree;
-  const { steps, mask, offsets } = tree.ground;
+  const { stepsEitherWay: steps, mask, offsets } = tree.ground;
   const listedFor = new Int32Array(cells.length).fill(-1);
   /** Parts whose parent is still to come. */
   const done: number[] = [];

@@ -15,8 +15,8 @@ import { FAR, ROW_BITS } from "./tree.js";
 /** Its arrays serve one search after another, on any grid. It never pauses. */
 export class HierarchySearch {
   private hierarchy!: Hierarchy;
-  private readonly fromStart = new Climb();
-  private readonly toGoal = new Climb();
+  private readonly fromStart = new Climb(true);
+  private readonly toGoal = new Climb(false);
   private readonly descent = new Descent(this.fromStart, this.toGoal);
   private best = FAR;
   private goalToll = 0;

@@ -9,18 +9,23 @@ import { stepOffsets } from "../costs.js";
 import { type Bounds, levelsOf, stretchesOf } from "./bounds.js";
 import { customise } from "./customise.js";
 import { dissect } from "./dissection.js";
-import { isLeaf, type Snapshot, type Tables, type Tree } from "./tree.js";
+import { type Costs, isLeaf, type Snapshot, type Tables, type Tree } from "./tree.js";
 
 /** With the landmarks and the rest, this keeps a map of 1024² under 256 MB. */
 export const MAX_BYTES = 155e6;
 
 export type Hierarchy = Tree & Tables & Bounds & { bytes: number };
 
-export function snapshotOf({ width, blocked, steps, penalty, directions }: Grid): Snapshot {
+export function snapshotOf(grid: Grid): Snapshot {
+  const { width, blocked, stepsBack, stepsEitherWay, penalty, directions } = grid;
+  const steps = grid.steps.slice();
+  const isDirected = stepsBack !== grid.steps && stepsBack.some((mask, cell) => mask !== steps[cell]);
   return {
     width,
     blocked: blocked.slice(),
-    steps: steps.slice(),
+    steps,
+    stepsBack: isDirected ? stepsBack.slice() : steps,
+    stepsEitherWay: isDirected ? stepsEitherWay.slice() : steps,
     penalty: penalty.slice(),
     mask: stepMask(directions),
     offsets: stepOffsets(width),
@@ -43,16 +48,23 @@ export function* buildHierarchy(ground: Snapshot, landmarks: Int32Array[]): Work
     if (isLeaf(tree, part)) ofLeaves += sizes[part] * borderSizes[part];
     else ofCuts += sizes[part] * (sizes[part] + borderSizes[part]);
   }
+  const isDirected = ground.stepsBack !== ground.steps;
   const bytes =
-    4 * (ofCuts + borders.length) +
-    2 * (ofLeaves + ofRows) +
+    (isDirected ? 2 : 1) * (4 * ofCuts + 2 * ofLeaves) +
+    4 * borders.length +
+    2 * ofRows +
     (2 * landmarks.length + 5) * cells.length +
     7 * ground.steps.length;
   if (bytes > MAX_BYTES) return undefined;
   const { levels, landmarkCount, levelShift } = yield* levelsOf(tree, landmarks);
-  const tables = {
+  const newCosts = (): Costs => ({
     cutTables: new Int32Array(ofCuts),
     leafTables: new Uint16Array(ofLeaves),
+  });
+  const inward = newCosts();
+  const tables = {
+    inward,
+    outward: isDirected ? newCosts() : inward,
     tableStarts,
     innerRows: new Int16Array(ofRows).fill(-1),
     innerRowStarts,
@@ -72,8 +84,8 @@ export function* buildHierarchy(ground: Snapshot, landmarks: Int32Array[]): Work
     borders,
     cells,
     addresses: tree.addresses,
-    cutTables: tables.cutTables,
-    leafTables: tables.leafTables,
+    inward,
+    outward: tables.outward,
     tableStarts,
     innerRows: tables.innerRows,
     innerRowStarts,

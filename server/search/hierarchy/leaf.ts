@@ -13,12 +13,13 @@ export class LeafSearch {
   private readonly waiting = new Int32Array(RING_MASK + 1);
   private readonly isWaiting = new Uint8Array(MAX_LEAF_CELLS);
 
-  load(tree: Tree, leaf: number): void {
+  load(tree: Tree, masks: Uint8Array, leaf: number): void {
     const { steps, stepStarts } = this;
     this.size = tree.sizes[leaf];
     for (let index = 0; index < this.size; index++)
       stepStarts[index + 1] = listSteps(
         tree,
+        masks,
         tree.cells[tree.firstRanks[leaf] + index],
         leaf,
         steps,
@@ -59,13 +60,14 @@ export class LeafSearch {
 /** Writes a cell's steps into a leaf from `first` on, and returns where they end. */
 export function listSteps(
   { ground, addresses }: Tree,
+  masks: Uint8Array,
   cell: number,
   leaf: number,
   into: Int32Array,
   first: number,
 ): number {
   let end = first;
-  for (let legal = ground.steps[cell] & ground.mask; legal !== 0; legal &= legal - 1) {
+  for (let legal = masks[cell] & ground.mask; legal !== 0; legal &= legal - 1) {
     const direction = lowestBit(legal);
     const address = addresses[cell + ground.offsets[direction]];
     if (address >> INDEX_BITS === leaf)

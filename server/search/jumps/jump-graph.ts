@@ -112,11 +112,12 @@ export class JumpGraph {
 
     let turn = from;
     for (let step = 0; step < leadLength; step++) {
-      if (!(points.grid.steps[turn] & (1 << lead)) || (step > 0 && points.isUneven(turn))) return UNREACHED;
+      if (!(points.grid.stepsBack[turn] & (1 << lead)) || (step > 0 && points.isUneven(turn)))
+        return UNREACHED;
       turn += points.offsets[lead];
     }
     if (straightLength > 0) {
-      if (!(points.grid.steps[turn] & (1 << straight)) || (turn !== from && points.isUneven(turn)))
+      if (!(points.grid.stepsBack[turn] & (1 << straight)) || (turn !== from && points.isUneven(turn)))
         return UNREACHED;
       const turnX = x - Math.imul(straightLength, STEP_X[straight]);
       const turnY = y - Math.imul(straightLength, STEP_Y[straight]);
@@ -200,7 +201,7 @@ export class JumpGraph {
   /** Adds every jump point that straight runs reach from the cells of a leading one. */
   private scanLeading(from: number, fromX: number, fromY: number, direction: number): void {
     const { points } = this;
-    const { steps, penalty } = points.grid;
+    const { stepsBack: steps, penalty } = points.grid;
     const turn = direction & 1 ? 1 : 2;
     const left = (direction - turn) & 7;
     const right = (direction + turn) & 7;

@@ -2,6 +2,7 @@
 // only at jump points: just past the corner of a wall, or beside a dearer cell. One bit a cell for each
 // straight direction marks where a run must stop, so a run is measured 32 cells at a time. With four
 // directions, steps along a row take the place of diagonal ones. The code calls either kind leading steps.
+// Searches run from the goal, so every step here is one of the grid's `stepsBack`.
 import type { Grid } from "../../grid/grid.js";
 import { wholeRect } from "../../grid/rect.js";
 import { EAST, stepMask, WEST } from "../../grid/steps.js";
@@ -28,16 +29,19 @@ const STEPS_AFTER_RUN = ONWARD_STEPS.map((onward, index) => {
   return onward & (turn(0) | left | right);
 });
 
-/** The marks of an open cell on even ground, by its legal steps. */
-const EVEN_MARKS = Uint8Array.from({ length: 256 }, (_, legal) => {
+/** The marks of an open cell on even ground, by its legal steps and the neighbours that a run may come from. */
+function evenMarks(legal: number, comings: number): number {
   let marks = OPEN;
   for (let direction = 0; direction < 8; direction += 2) {
     const onward = STEPS_AFTER_RUN[(direction << 8) | legal];
-    if (!(legal & (1 << (direction ^ 4))) || onward === 1 << direction) continue;
+    if (!(comings & (1 << (direction ^ 4))) || onward === 1 << direction) continue;
     marks |= (1 << (direction >> 1)) | (onward === 0 ? 0 : JUMP_POINT);
   }
   return marks;
-});
+}
+
+/** Those of a cell with no one-way fence. */
+const EVEN_MARKS = Uint8Array.from({ length: 256 }, (_, legal) => evenMarks(legal, legal));
 
 export class JumpPoints {
   openCount = 0;
@@ -127,7 +131,7 @@ export class JumpPoints {
   /** The directions in which a path may leave the cell where a run has stopped. */
   stepsAfter(cell: number, arrival: number): number {
     const table = this.isUneven(cell) ? onwardSteps(this.grid) : STEPS_AFTER_RUN;
-    return table[(arrival << 8) | this.grid.steps[cell]] & this.mask;
+    return table[(arrival << 8) | this.grid.stepsBack[cell]] & this.mask;
   }
 
   private bitOf(x: number, y: number, plane: number): number {
@@ -135,15 +139,14 @@ export class JumpPoints {
   }
 
   private markRow(first: number, end: number): void {
-    const { blocked, steps, width } = this.grid;
+    const { blocked, steps, stepsBack, width } = this.grid;
     const y = (first / width) | 0;
     for (let cell = first; cell < end; cell++) {
-      let marks = 0;
-      if (!blocked[cell]) {
-        marks = this.hasDearerNeighbour(cell)
-          ? STOPS | OPEN | JUMP_POINT | BESIDE_DEARER
-          : EVEN_MARKS[steps[cell]];
-      } else if (this.isPillar(cell)) marks = PILLAR;
+      let marks: number;
+      if (blocked[cell]) marks = this.isPillar(cell) ? PILLAR : 0;
+      else if (this.hasDearerNeighbour(cell)) marks = STOPS | OPEN | JUMP_POINT | BESIDE_DEARER;
+      else if (steps[cell] === stepsBack[cell]) marks = EVEN_MARKS[steps[cell]];
+      else marks = evenMarks(stepsBack[cell], steps[cell]);
       if (marks !== this.marks[cell]) this.remark(cell, cell - y * width, y, marks);
     }
   }
@@ -156,9 +159,9 @@ export class JumpPoints {
   }
 
   private hasDearerNeighbour(cell: number): boolean {
-    const { steps, penalty } = this.grid;
+    const { stepsEitherWay, penalty } = this.grid;
     const own = penalty[cell];
-    for (let legal = steps[cell]; legal !== 0; legal &= legal - 1) {
+    for (let legal = stepsEitherWay[cell]; legal !== 0; legal &= legal - 1) {
       if (penalty[cell + this.offsets[lowestBit(legal)]] > own) return true;
     }
     return false;

@@ -161,9 +161,9 @@ export class JumpSearch {
   private leaveSources(): void {
     const { grid, mask } = this.graph.points;
     for (const source of this.sources) {
-      if (grid.steps[source] === 0) continue;
+      if (grid.stepsBack[source] === 0) continue;
       const node = this.graph.nodeAt(source);
-      const [onward, cost] = [grid.steps[source] & mask, grid.penalty[source] * PENALTY_COST];
+      const [onward, cost] = [grid.stepsBack[source] & mask, grid.penalty[source] * PENALTY_COST];
       this.makeRoom();
       if (this.isDiving) this.branch(node, onward, cost, NO_PARENT);
       else this.reach(node, onward, cost, NO_PARENT);

@@ -8,6 +8,7 @@ import { StaleAreas } from "../stale-areas.js";
  * A cost for each cell, which no step can undercut: so the difference between two cells' costs bounds the
  * cost between them. It starts as the true cost from some far cell. A new wall or a higher penalty leaves the
  * bound true, if looser. An opening or a lower penalty is repaired by lowering the costs beyond it.
+ * One-way fences count as open both ways, so that one table bounds the costs in either direction.
  */
 export class Landmark {
   /** Where steps may have become cheaper. */
@@ -28,7 +29,7 @@ export class Landmark {
     this.offsets = stepOffsets(grid.width);
   }
 
-  /** Regions do not meet, so one table serves an origin in each. */
+  /** One table serves an origin in each stretch of ground that no step leaves or enters. */
   static from(grid: Grid, origins: number[], birth: number): Landmark {
     const landmark = new Landmark(grid, new Int32Array(grid.steps.length).fill(UNREACHED), birth);
     for (const origin of origins) landmark.lower(origin, 0);
@@ -68,7 +69,7 @@ export class Landmark {
   }
 
   private checkRow(first: number, end: number): void {
-    const { steps, penalty } = this.grid;
+    const { stepsEitherWay: steps, penalty } = this.grid;
     const mask = stepMask(this.grid.directions);
     for (let cell = first; cell < end; cell++) {
       for (let legal = steps[cell] & mask; legal !== 0; legal &= legal - 1) {
@@ -84,7 +85,7 @@ export class Landmark {
     if (this.isShared) this.costs = this.costs.slice();
     this.isShared = false;
     this.hasChanged = true;
-    this.wavefront ??= new Wavefront(this.grid, this.costs);
+    this.wavefront ??= new Wavefront(this.grid, this.costs, "stepsEitherWay");
     this.wavefront.seed(cell, cost);
   }
 }

@@ -117,10 +117,11 @@ export class Landmarks {
     return true;
   }
 
-  /** In each region, the candidate with the greatest product of costs from the usable landmarks: one on the rim. */
+  /** In each ground, the candidate with the greatest product of costs from the usable landmarks: one on the rim. */
   private farthestCells(): number[] {
     const { width, height } = this.grid;
     const regions = regionsOf(this.grid);
+    const grounds = regions.graph.walkingGrounds(regions.count);
     const others = this.usable.filter((costs) => costs !== undefined);
     const spacing = Math.ceil(Math.sqrt((width * height) / CANDIDATES));
     const farthest = new Map<number, { cell: number; remoteness: number }>();
@@ -128,7 +129,7 @@ export class Landmarks {
       // Each row starts elsewhere, so that candidates do not all fall on the walls of a regular map.
       for (let x = (y * (spacing + 1)) % spacing ** 2; x < width; x += spacing ** 2) {
         const cell = y * width + x;
-        const label = regions.labelAt(cell);
+        const label = grounds[regions.labelAt(cell)];
         if (label === 0) continue;
         let remoteness = 1;
         for (const costs of others) remoteness *= costs[cell];

@@ -11,14 +11,15 @@ import { leastCost, type Place, type Ports } from "./ports.js";
 export interface Walker {
   /** The same object until better bounds can be had. */
   ports(): Ports;
-  /** The cheapest walk to any of some cells in the start's region. */
+  /** The cheapest walk to any of some cells, all of which it can walk to. */
   walk(start: number, ends: number[]): Coroutine<CellPath>;
 }
 
 /** Paths from any number of starts to one set of ends. */
 export class LinkSearch {
   private ports!: Ports;
-  private goals = new Map<number, Place>();
+  /** By region: the ends that can be walked to from it. */
+  private readonly goals = new Map<number, Place | undefined>();
   /** From each arc's exit: the least cost of walking to the goal, and of getting there by any chain. */
   private toGoal: number[] = [];
   private costsLeft: number[] = [];
@@ -50,22 +51,31 @@ export class LinkSearch {
       const leg = walks.indexOf(undefined);
       if (leg < 0) return this.joined(chain, walks as CellPath[]);
       const [last, next] = [chain[leg - 1] ?? TERMINAL, chain[leg]];
-      const { label } = last === TERMINAL ? origin : ports.exits[last];
-      const ends = next === TERMINAL ? (this.ends.get(label) as number[]) : [ports.arcs[next].entry];
+      const from = last === TERMINAL ? origin : ports.exits[last];
+      const ends = next === TERMINAL ? this.endsFrom(from) : [ports.arcs[next].entry];
       this.learn(last, next, yield* this.walker.walk(ports.arcs[last]?.exit ?? start, ends));
       yield;
     }
   }
 
+  private endsFrom({ label, beyond }: Place): number[] {
+    return beyond ? [...beyond].flatMap((other) => this.ends.get(other) ?? []) : (this.ends.get(label) ?? []);
+  }
+
+  private goalFrom(place: Place): Place | undefined {
+    const { label } = place;
+    if (!this.goals.has(label)) {
+      const cells = this.endsFrom(place);
+      this.goals.set(label, cells.length > 0 ? this.ports.placeOf(cells, label) : undefined);
+    }
+    return this.goals.get(label);
+  }
+
   private boundGoal(ports: Ports): void {
     this.ports = ports;
-    this.goals = new Map(Array.from(this.ends, ([label, cells]) => [label, ports.placeOf(cells)]));
+    this.goals.clear();
     this.toGoal = [];
-    let goal: Place | undefined;
-    for (const exit of ports.exits) {
-      if (goal?.label !== exit.label) goal = this.goals.get(exit.label);
-      this.toGoal.push(leastCost(exit, goal));
-    }
+    for (const exit of ports.exits) this.toGoal.push(leastCost(exit, this.goalFrom(exit)));
     for (const [last, { cost }] of this.lastWalks) this.toGoal[last] = cost;
     this.costsLeft = costsLeftOf(ports, this.toGoal);
   }
@@ -73,7 +83,7 @@ export class LinkSearch {
   private boundStart(origin: Place): void {
     this.fromStart = [];
     for (const entry of this.ports.entries) this.fromStart.push(leastCost(origin, entry));
-    this.direct = leastCost(origin, this.goals.get(origin.label));
+    this.direct = leastCost(origin, this.goalFrom(origin));
     for (const [next, walk] of this.firstWalks) this.learn(TERMINAL, next, walk);
   }
 

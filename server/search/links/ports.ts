@@ -1,6 +1,6 @@
 // What is known of the walks between the ends of a grid's links, for one state of the grid: a lower bound on
 // each, which gives way to its true cost once a search has needed it.
-import type { LinkArc } from "../../grid/link-graph.js";
+import type { LinkArc } from "../../grid/region-graph.js";
 import type { Regions } from "../../grid/regions.js";
 import { PENALTY_COST } from "../../grid/steps.js";
 import * as costs from "../costs.js";
@@ -12,9 +12,12 @@ const { larger, UNREACHED } = costs;
 /** How many corners the remembered walks may hold in all. */
 const MAX_REMEMBERED_CORNERS = 2 ** 20;
 
-/** Cells of one region, as the lower bounds see them. */
+/** Cells as the lower bounds see them. */
 export interface Place {
+  /** A region from which all of them can be walked to. */
   label: number;
+  /** The regions that can be walked to from that, if one-way fences lead out of it. */
+  beyond: ReadonlySet<number> | undefined;
   box: Box;
   /** For each landmark: the least cost of its cells, then the least of their tolls less their costs. */
   levels: Int32Array;
@@ -40,7 +43,7 @@ export class Ports {
     readonly landmarks: Int32Array[],
     earlier?: Ports,
   ) {
-    this.arcs = regions.links.arcs;
+    this.arcs = regions.graph.arcs;
     this.fares = Int32Array.from(this.arcs, ({ cost }) => cost);
     this.entries = this.arcs.map(({ entry }) => this.placeOf([entry]));
     this.exits = this.arcs.map(({ exit }) => this.placeOf([exit]));
@@ -52,7 +55,7 @@ export class Ports {
     return this.cornerCount > MAX_REMEMBERED_CORNERS;
   }
 
-  placeOf(cells: number[]): Place {
+  placeOf(cells: number[], label = this.regions.labelAt(cells[0])): Place {
     const { landmarks, regions } = this;
     const levels = new Int32Array(2 * landmarks.length).fill(UNREACHED);
     for (const cell of cells) {
@@ -63,7 +66,8 @@ export class Ports {
         levels[2 * slot + 1] = Math.min(levels[2 * slot + 1], toll - cost);
       }
     }
-    return { label: regions.labelAt(cells[0]), box: new Box().enclose(cells, regions.grid), levels };
+    const beyond = regions.graph.onFoot.beyond(label);
+    return { label, beyond, box: new Box().enclose(cells, regions.grid), levels };
   }
 
   /** The least that the walk to an arc's entry can cost, from each arc's exit. */
@@ -94,7 +98,7 @@ export class Ports {
 
 /** A cost that the walk from one cell to a place cannot be under; UNREACHED if there is no walk. */
 export function leastCost(cell: Place, to: Place | undefined): number {
-  if (cell.label !== to?.label) return UNREACHED;
+  if (!to || (cell.label !== to.label && !cell.beyond?.has(to.label))) return UNREACHED;
   const here = cell.levels;
   const there = to.levels;
   let bound = to.box.costFrom(cell.box.left, cell.box.top);

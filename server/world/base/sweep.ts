@@ -1,5 +1,5 @@
 // Where a moving disc first touches a shape, and how far a point is from one. Touching counts.
-import type { Point } from "../../../shared/space.js";
+import type { Point, Rect } from "../../../shared/space.js";
 import { clamp, lengthOf } from "./geometry.js";
 
 /** A disc that goes `length` from a point along a unit vector. */
@@ -41,18 +41,19 @@ function stretchBetween(start: number, direction: number, least: number, most: n
   return direction > 0 ? [first, second] : [second, first];
 }
 
-/** As `sweepToDisc`, for a cell. Its centre then meets the cell made wider or taller, or a disc round a corner. */
-export function sweepToCell(sweep: Sweep, column: number, row: number): number {
+/** As `sweepToDisc`, for a rectangle. Its centre then meets that made wider or taller, or a disc round a corner. */
+export function sweepToRect(sweep: Sweep, { x: left, y: top, width, height }: Rect): number {
   const { radius } = sweep;
-  const [entersWide, leavesWide] = stretchIn(sweep, column - radius, row, column + 1 + radius, row + 1);
-  const [entersTall, leavesTall] = stretchIn(sweep, column, row - radius, column + 1, row + 1 + radius);
+  const [right, bottom] = [left + width, top + height];
+  const [entersWide, leavesWide] = stretchIn(sweep, left - radius, top, right + radius, bottom);
+  const [entersTall, leavesTall] = stretchIn(sweep, left, top - radius, right, bottom + radius);
   return Math.min(
     entersWide <= leavesWide ? entersWide : Infinity,
     entersTall <= leavesTall ? entersTall : Infinity,
-    sweepToDisc(sweep, column, row, 0),
-    sweepToDisc(sweep, column + 1, row, 0),
-    sweepToDisc(sweep, column, row + 1, 0),
-    sweepToDisc(sweep, column + 1, row + 1, 0),
+    sweepToDisc(sweep, left, top, 0),
+    sweepToDisc(sweep, right, top, 0),
+    sweepToDisc(sweep, left, bottom, 0),
+    sweepToDisc(sweep, right, bottom, 0),
   );
 }
 

@@ -214,7 +214,7 @@ export class Detours {
     const isByEnd = last.point === path.end ? this.nearnessTo(agent, path.end) : undefined;
     // Links take long to list, and most ways round have no use for one.
     const takesLinks = profile.grid.allLinks.length > 0 && (scope !== NEAR || last.isPastLink);
-    const arcs = takesLinks ? regionsOf(profile.grid).links.arcs : [];
+    const arcs = takesLinks ? regionsOf(profile.grid).graph.arcs : [];
     const tolls = obstacles.tollsFor(agent, countsJams);
     const cells = localSearch().find({
       tollAt: tolls.tollAt,

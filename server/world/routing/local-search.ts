@@ -1,4 +1,4 @@
-import { groupBy, type LinkArc } from "../../grid/link-graph.js";
+import { groupBy, type LinkArc } from "../../grid/region-graph.js";
 import { STEP_X, STEP_Y, STRAIGHT_COST } from "../../grid/steps.js";
 import type { PathLink } from "../../search/routes.js";
 import type { AgentProfile } from "../terrain/profile.js";

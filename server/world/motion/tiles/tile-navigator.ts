@@ -79,7 +79,7 @@ export class TileNavigator extends Navigator {
       profile,
       maxCells,
       start: this.anchorOf(agent),
-      arcs: grid.allLinks.length > 0 ? regionsOf(grid).links.arcs.filter(({ exit }) => !isShut(exit)) : [],
+      arcs: grid.allLinks.length > 0 ? regionsOf(grid).graph.arcs.filter(({ exit }) => !isShut(exit)) : [],
       towards: [...byCell.keys()].find((cell) => !isShut(cell)) ?? end,
       isGoal: (cell) => byCell.has(cell),
       // A unit gets as near as it can to a goal that somebody stands on.

@@ -1,0 +1,61 @@
+// A plane of fences has a byte for each cell: the low four bits are its east side, and the high four its south side.
+import type { GridFence } from "./space.js";
+import { EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST } from "./walls.js";
+
+/** The bits of a side. It bars steps east or south, bars steps west or north, and hides what lies behind it. */
+export const BARS_ON = 1;
+export const BARS_BACK = 2;
+export const BARS_BOTH = 3;
+export const HIDES = 4;
+export const SIDE_BITS = 15;
+export const SOUTH_SHIFT = 4;
+
+/** The side between a cell and the next one east or south. */
+export const sideOf = (fences: Uint8Array, cell: number, isSouth: boolean): number =>
+  (fences[cell] >> (isSouth ? SOUTH_SHIFT : 0)) & SIDE_BITS;
+
+/** The side between two cells that share one. Where a grid is one cell wide, they are one above the other. */
+export const sideBetween = (fences: Uint8Array, width: number, cell: number, next: number): number =>
+  sideOf(fences, Math.min(cell, next), Math.abs(next - cell) === width);
+
+/** The four sides that meet at a cell's south-east corner, as one. */
+export const cornerOf = (fences: Uint8Array, width: number, cell: number): number =>
+  sideOf(fences, cell, false) |
+  sideOf(fences, cell, true) |
+  sideOf(fences, cell + 1, true) |
+  sideOf(fences, cell + width, false);
+
+/** The mask of the steps out of a cell that fences bar. With `on` and `back` swapped, of the steps into it. */
+export function barredSteps(
+  fences: Uint8Array,
+  width: number,
+  cell: number,
+  on = BARS_ON,
+  back = BARS_BACK,
+): number {
+  return (
+    (sideOf(fences, cell, false) & on && EAST) |
+    (sideOf(fences, cell, true) & on && SOUTH) |
+    (sideOf(fences, cell - 1, false) & back && WEST) |
+    (sideOf(fences, cell - width, true) & back && NORTH) |
+    (cornerOf(fences, width, cell) && SOUTH_EAST) |
+    (cornerOf(fences, width, cell - 1) && SOUTH_WEST) |
+    (cornerOf(fences, width, cell - width) && NORTH_EAST) |
+    (cornerOf(fences, width, cell - width - 1) && NORTH_WEST)
+  );
+}
+
+/** Row by row. One that bars both ways leads east or south. */
+export function listFences(fences: Uint8Array | undefined, width: number): GridFence[] {
+  const list: GridFence[] = [];
+  for (let cell = 0; fences && cell < fences.length; cell++) {
+    for (let down = 0; fences[cell] && down < 2; down++) {
+      const side = sideOf(fences, cell, down > 0);
+      const near = { x: cell % width, y: Math.floor(cell / width) };
+      const far = { x: near.x + 1 - down, y: near.y + down };
+      const [from, to] = side & BARS_BACK ? [near, far] : [far, near];
+      if (side) list.push({ from, to, oneWay: (side & BARS_BOTH) < BARS_BOTH, transparent: !(side & HIDES) });
+    }
+  }
+  return list;
+}
