@@ -1,6 +1,7 @@
 export type { Activity, Formation } from "../shared/commands/orders.js";
 export type { OrderOutcome, Outcome, UnitOrder } from "../shared/outcomes.js";
 export type {
+  Alliance,
   PlannedOrder,
   PlayerInfo,
   RoomStats,
@@ -8,7 +9,7 @@ export type {
   StructureInfo,
   UnitPlan,
 } from "../shared/protocol.js";
-export type { GridEdit, GridLink, Point, Rect } from "../shared/space.js";
+export type { GridEdit, GridFence, GridLink, Point, Rect } from "../shared/space.js";
 export type { NavGrid } from "./grid/nav-grid.js";
 export { NavClient } from "./nav-client.js";
 export { joinOrResume } from "./resume.js";

@@ -3,8 +3,9 @@
 // Units are drawn a little in the past, so what the player sees trails `room.state` and the outcomes of orders.
 
 import type { ApproachOptions, FollowOptions, QueueOption } from "../shared/commands/orders.js";
-import type { RoomRules, RouteUpdate, StructureInfo, UnitPlan } from "../shared/protocol.js";
-import type { GridEdit, GridLink, Point, Rect } from "../shared/space.js";
+import { listFences } from "../shared/fences.js";
+import type { Alliance, RoomRules, RouteUpdate, StructureInfo, UnitPlan } from "../shared/protocol.js";
+import type { GridEdit, GridFence, GridLink, Point, Rect } from "../shared/space.js";
 import { STREAM_VERSION } from "../shared/stream/format.js";
 import { Connection, type Outgoing } from "./connection/connection.js";
 import { Requests } from "./connection/requests.js";
@@ -49,6 +50,7 @@ export class NavClient {
   private readonly live: LiveUnits;
   private readonly watched: WatchedUnits;
   private readonly steering: Steering;
+  private knownFences: GridFence[] | undefined;
   private viewport: Rect | undefined;
 
   constructor(room: NavRoom, options?: NavClientOptions) {
@@ -83,6 +85,17 @@ export class NavClient {
   /** Empty until `ready`; from then on the same object, kept up to date. It counts in cells at any `scale`. */
   get grid(): NavGrid {
     return this.map.grid;
+  }
+
+  /** The room's thin walls. It is the same list until `grid` changes. */
+  get fences(): readonly GridFence[] {
+    this.knownFences ??= listFences(this.grid.fenced, this.grid.width).map((fence) => this.inPixels(fence));
+    return this.knownFences;
+  }
+
+  /** The pairs of teams that are allied. Where units may be hidden, only this client's team's are known. */
+  get alliances(): readonly Alliance[] {
+    return this.map.alliances;
   }
 
   /** What this client's units carry as their `owner`. */
@@ -142,12 +155,13 @@ export class NavClient {
   move(units: Iterable<number>, goal: Point, options?: NavMoveOptions): PendingOrder {
     const { predict, ...given } = options ?? {};
     const ids = [...new Set(units)];
-    const fields = { ...given, ...this.scale.pointInCells(goal) };
+    const fields = { ...given, ...this.scale.pointInCells(goal), maxCost: this.scale.cells(given.maxCost) };
     if (
       !predict ||
       ids.length !== 1 ||
       given.queue ||
       given.formation ||
+      given.maxCost !== undefined ||
       !Number.isFinite(fields.x + fields.y)
     )
       return this.order("nav:move", ids, fields);
@@ -261,6 +275,10 @@ export class NavClient {
     this.connection.send("nav:watch-grid", {});
   }
 
+  private inPixels<Pair extends GridFence | GridLink>(pair: Pair): Pair {
+    return { ...pair, from: this.scale.pointInPixels(pair.from), to: this.scale.pointInPixels(pair.to) };
+  }
+
   private listenToMap(countsFromMapOrigin: boolean): void {
     const { map, events, scale } = this;
     map.on("rules", ({ origin }) => {
@@ -269,19 +287,17 @@ export class NavClient {
       if (this.viewport) this.setViewport(this.viewport);
     });
     map.on("links", (links) => {
-      this.links = links.map((link) => ({
-        ...link,
-        from: scale.pointInPixels(link.from),
-        to: scale.pointInPixels(link.to),
-        cost: scale.pixels(link.cost),
-      }));
+      this.links = links.map((link) => ({ ...this.inPixels(link), cost: scale.pixels(link.cost) }));
       events.emit("links", this.links);
     });
     map.on("structures", (structures) => {
       this.structures = structures.map((structure) => ({ ...structure, ...scale.rectInPixels(structure) }));
       events.emit("structures", this.structures);
     });
-    map.on("grid", (cells) => events.emit("grid", cells));
+    map.on("grid", (cells) => {
+      this.knownFences = undefined;
+      events.emit("grid", cells);
+    });
   }
 }
 

@@ -13,7 +13,7 @@ export interface PendingOrder extends Promise<OrderOutcome[]> {
 }
 
 export interface NavMoveOptions extends MoveOptions {
-  /** Draws one unit setting off at once, ahead of the server. Ignored for several, with `queue` or a formation. */
+  /** Draws one unit setting off at once, ahead of the server. Ignored for several, with `queue`, `maxCost` or a formation. */
   predict?: boolean;
 }
 

@@ -1,6 +1,17 @@
 // A plane of fences has a byte for each cell: the low four bits are its east side, and the high four its south side.
 import type { GridFence } from "./space.js";
-import { EAST, NORTH, NORTH_EAST, NORTH_WEST, SOUTH, SOUTH_EAST, SOUTH_WEST, WEST } from "./walls.js";
+import {
+  ASTRIDE_ONE_WAY,
+  BEHIND_ONE_WAY,
+  EAST,
+  NORTH,
+  NORTH_EAST,
+  NORTH_WEST,
+  SOUTH,
+  SOUTH_EAST,
+  SOUTH_WEST,
+  WEST,
+} from "./walls.js";
 
 /** The bits of a side. It bars steps east or south, bars steps west or north, and hides what lies behind it. */
 export const BARS_ON = 1;
@@ -43,6 +54,30 @@ export function barredSteps(
     (cornerOf(fences, width, cell - width) && NORTH_EAST) |
     (cornerOf(fences, width, cell - width - 1) && NORTH_WEST)
   );
+}
+
+/** The mask that a square moves by, from the steps that are `open` to it and the fences round each of its cells. */
+export function maskAmongFences(
+  open: number,
+  fences: Uint8Array,
+  width: number,
+  corner: number,
+  size: number,
+): number {
+  let out = 0;
+  let into = 0;
+  let astride = 0;
+  // Each cell is counted by how far it lies from the square's centre, in half cells.
+  for (let down = 1 - size, first = corner; down < size; down += 2, first += width) {
+    for (let across = 1 - size, cell = first; across < size; across += 2, cell++) {
+      const barred = barredSteps(fences, width, cell);
+      out |= barred;
+      into |= barredSteps(fences, width, cell, BARS_BACK, BARS_ON);
+      if (Math.abs(across * down) === 1)
+        astride |= barred & ((across < 0 ? EAST : WEST) | (down < 0 ? SOUTH : NORTH));
+    }
+  }
+  return (open & ~out) | ((open & out & ~into) << BEHIND_ONE_WAY) | (astride << ASTRIDE_ONE_WAY);
 }
 
 /** Row by row. One that bars both ways leads east or south. */

@@ -121,6 +121,8 @@ export interface StructureInfo extends Rect {
   gate: boolean;
 }
 
+export type Alliance = readonly [team: string, other: string];
+
 /** In `nav:grid`, `added` is the whole list. */
 export interface ListUpdate<Item> {
   added: Item[];
@@ -149,7 +151,7 @@ export interface RoomRules {
   stats: boolean;
   directions: 4 | 8;
   tileLocked: boolean;
-  /** A cell's size in the map file's pixels, and the tile of that file at the grid's corner. */
+  /** A cell's size in the map file's pixels, and the cell of that file at the grid's corner. */
   tileSize: { width: number; height: number };
   origin: Point;
   /** For each movement class, its rules by kind of terrain; `"*"` covers the kinds that are not named. */
@@ -232,6 +234,8 @@ export interface ServerMessages {
   /** The whole grid. */
   "nav:grid": GridUpdate & RoomRules & { width: number; height: number };
   "nav:edits": GridUpdate;
+  /** To those who watch the grid: the whole list, when it changes. Where units may be hidden, only the client's team's. */
+  "nav:allies": readonly Alliance[];
   "nav:routes": RouteUpdate[];
   /** This client's orders that still await an outcome. It follows every other answer to earlier requests. */
   "nav:orders": Numbered & { open: number[] };

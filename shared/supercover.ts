@@ -1,16 +1,18 @@
-import { cornerOf, HIDES, sideBetween } from "./fences.js";
+import { cornerOf, sideBetween } from "./fences.js";
 import type { Point } from "./space.js";
 
 /** What may stand in a line of sight. Cells are counted row by row. */
 export interface Screens {
   readonly width: number;
   readonly fenced: Uint8Array | undefined;
+  /** A fence counts if its side has one of these. */
+  readonly fenceBits: number;
   hides(cell: number): boolean;
 }
 
 /** Whether a line is stopped on its way from a cell to the next in its row or column. */
-export const isSideScreened = ({ fenced, width }: Screens, cell: number, next: number): boolean =>
-  fenced !== undefined && (sideBetween(fenced, width, cell, next) & HIDES) !== 0;
+export const isSideScreened = ({ fenced, fenceBits, width }: Screens, cell: number, next: number): boolean =>
+  fenced !== undefined && (sideBetween(fenced, width, cell, next) & fenceBits) !== 0;
 
 /** Likewise at the corner between a cell and the one that lies both steps from it, short of the cell beyond it. */
 export function isCornerScreened(
@@ -19,11 +21,11 @@ export function isCornerScreened(
   columnStep: number,
   rowStep: number,
 ): boolean {
-  const { fenced, width } = screens;
+  const { fenced, fenceBits, width } = screens;
   const upperLeft = cell + Math.min(0, columnStep) + Math.min(0, rowStep);
   return (
     screens.hides(cell + columnStep) ||
-    (fenced !== undefined && (cornerOf(fenced, width, upperLeft) & HIDES) !== 0)
+    (fenced !== undefined && (cornerOf(fenced, width, upperLeft) & fenceBits) !== 0)
   );
 }
 

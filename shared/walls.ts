@@ -14,24 +14,49 @@ export const NORTH_EAST = 128;
 /** The step mask of a cell with no wall beside it. */
 export const ALL_OPEN = 255;
 
+/** Above its steps, a mask has two more bytes of sides: those of one-way fences that it may not go back over. */
+export const BEHIND_ONE_WAY = 8;
+/** Likewise where its square lies astride such a fence, so that its centre crosses it in the middle of the cell. */
+export const ASTRIDE_ONE_WAY = 16;
+
 /** The cells where a unit's square fits. On them it is a disc `inset` smaller, and that far up and left. */
 export interface Walls {
   readonly inset: number;
+  /** A step mask, with its sides of one-way fences. */
   stepsAt(column: number, row: number): number;
 }
 
 const ROUNDING = 1e-9;
+const PAST_THE_MIDDLE = 0.5000001;
 /** No part of a move is longer than this, so it cannot jump a cell. */
 const LONGEST_HOP = 0.5;
 
-/** Moves a point that lies in the given cell just far enough for a disc there to clear the walls. */
-export function clearOfWalls(point: Point, column: number, row: number, mask: number, radius: number): void {
-  let x = point.x - column;
-  let y = point.y - row;
-  if (!(mask & WEST) && x < radius) x = radius;
-  if (!(mask & EAST) && x > 1 - radius) x = 1 - radius;
-  if (!(mask & NORTH) && y < radius) y = radius;
-  if (!(mask & SOUTH) && y > 1 - radius) y = 1 - radius;
+/**
+ * How near a disc's centre may come to one side of its cell, having been `former` from it. A one-way fence only keeps
+ * it from going back, or it would leap on crossing one.
+ */
+function gapTo(side: number, mask: number, radius: number, former: number): number {
+  if (mask & side) return -Infinity;
+  if (mask & (side << ASTRIDE_ONE_WAY) && former >= 0.5) return Math.min(former, PAST_THE_MIDDLE);
+  return mask & (side << BEHIND_ONE_WAY) ? Math.min(former, radius) : radius;
+}
+
+/**
+ * Moves a point that lies in the given cell just far enough for a disc there to clear the walls. `from` is where the
+ * disc comes from. Without that, it is cleared of one-way fences too.
+ */
+export function clearOfWalls(
+  point: Point,
+  column: number,
+  row: number,
+  mask: number,
+  radius: number,
+  from?: Point,
+): void {
+  let x = Math.max(point.x - column, gapTo(WEST, mask, radius, from ? from.x - column : 1));
+  let y = Math.max(point.y - row, gapTo(NORTH, mask, radius, from ? from.y - row : 1));
+  x = Math.min(x, 1 - gapTo(EAST, mask, radius, from ? column + 1 - from.x : 1));
+  y = Math.min(y, 1 - gapTo(SOUTH, mask, radius, from ? row + 1 - from.y : 1));
 
   const cornerX = x > 0.5 ? 1 : 0;
   const cornerY = y > 0.5 ? 1 : 0;
@@ -59,21 +84,20 @@ export function slide(walls: Walls, radius: number, point: Point, stepX: number,
   point.y -= inset;
   for (let hop = 0; hop < hops; hop++) {
     // One axis at a time, so the centre only ever changes cell by a legal step.
-    let column = point.x | 0;
-    let row = point.y | 0;
+    const { x, y } = point;
+    let column = x | 0;
+    let row = y | 0;
     let mask = walls.stepsAt(column, row);
-    point.x += stepX / hops;
-    if (!(mask & WEST)) point.x = Math.max(point.x, column + core);
-    if (!(mask & EAST)) point.x = Math.min(point.x, column + 1 - core);
+    point.x = Math.max(x + stepX / hops, column + gapTo(WEST, mask, core, x - column));
+    point.x = Math.min(point.x, column + 1 - gapTo(EAST, mask, core, column + 1 - x));
 
     column = point.x | 0;
     mask = walls.stepsAt(column, row);
-    point.y += stepY / hops;
-    if (!(mask & NORTH)) point.y = Math.max(point.y, row + core);
-    if (!(mask & SOUTH)) point.y = Math.min(point.y, row + 1 - core);
+    point.y = Math.max(y + stepY / hops, row + gapTo(NORTH, mask, core, y - row));
+    point.y = Math.min(point.y, row + 1 - gapTo(SOUTH, mask, core, row + 1 - y));
 
     row = point.y | 0;
-    clearOfWalls(point, column, row, walls.stepsAt(column, row), core);
+    clearOfWalls(point, column, row, walls.stepsAt(column, row), core, point);
   }
   point.x += inset;
   point.y += inset;

@@ -1,6 +1,7 @@
 // Keeps a copy of the room's map: a snapshot, then patches. They come compressed and the browser inflates them
 // asynchronously, so they are applied from a queue, and so is anything that must not overtake them.
 import type {
+  Alliance,
   GridPatch,
   GridUpdate,
   ListUpdate,
@@ -30,6 +31,7 @@ export class GridSync extends Emitter<MapEvents> {
   rules!: RoomRules;
   links: GridLink[] = [];
   structures: StructureInfo[] = [];
+  alliances: readonly Alliance[] = [];
   private queue = Promise.resolve();
 
   constructor(private readonly connection: Connection) {
@@ -37,6 +39,9 @@ export class GridSync extends Emitter<MapEvents> {
     connection.onMessage("nav:grid", (snapshot) =>
       this.enqueue((cells) => this.readSnapshot(snapshot, cells), snapshot.patches),
     );
+    connection.onMessage("nav:allies", (pairs) => {
+      this.alliances = pairs;
+    });
     connection.onMessage("nav:edits", (edits) =>
       this.enqueue((cells) => this.readEdits(edits, cells), edits.patches),
     );
@@ -44,6 +49,14 @@ export class GridSync extends Emitter<MapEvents> {
 
   get hasGrid(): boolean {
     return this.grid.width > 0;
+  }
+
+  /** Whether two teams are one, or allied. */
+  areFriends(team?: string, other?: string): boolean {
+    return (
+      team === other ||
+      this.alliances.some((pair) => pair.includes(team as string) && pair.includes(other as string))
+    );
   }
 
   /** Patches start to inflate at once, so that a run of edits does not fall further and further behind. */

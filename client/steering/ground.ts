@@ -1,3 +1,4 @@
+import { BARS_BOTH, maskAmongFences, sideOf } from "../../shared/fences.js";
 import { isDrivenInto } from "../../shared/links.js";
 import type { RoomRules, SyncedUnit } from "../../shared/protocol.js";
 import type { Point } from "../../shared/space.js";
@@ -18,6 +19,7 @@ export class Ground implements SteerGround {
   readonly version: number;
   private readonly topSpeed: number;
   private readonly size: number;
+  private readonly fenced: Uint8Array | undefined;
   private readonly terrainRules: RoomRules["classes"][string] | undefined;
   private readonly masks = new Map<number, number>();
 
@@ -34,6 +36,7 @@ export class Ground implements SteerGround {
     this.inset = (this.size - 1) / 2;
     this.directions = unit.flies ? 8 : directions;
     this.tileLocked = tileLocked;
+    this.fenced = unit.flies ? undefined : map.grid.fenced;
     this.terrainRules = !unit.flies && unit.movementClass ? classes[unit.movementClass] : undefined;
   }
 
@@ -96,22 +99,38 @@ export class Ground implements SteerGround {
     );
   }
 
-  /** A step is legal if the unit fits in all four cells of the box that it spans. */
+  /** A step is legal if the unit fits in all four cells of the box that it spans, and no fence bars any of its cells. */
   private maskOf(column: number, row: number): number {
     const fits = STEP_BITS.map((_, index) =>
       this.fits(column + (index % 3) - 1, row + Math.floor(index / 3) - 1),
     );
-    return STEP_BITS.reduce((mask, bit, index) => {
+    const open = STEP_BITS.reduce((mask, bit, index) => {
       const across = index % 3;
       return fits[4] && fits[3 + across] && fits[index - across + 1] && fits[index] ? mask | bit : mask;
     }, 0);
+    const { width } = this.map.grid;
+    return open && this.fenced
+      ? maskAmongFences(open, this.fenced, width, row * width + column, this.size)
+      : open;
   }
 
   /** Whether the unit's square is on open ground with its top left in this cell. */
   private fits(column: number, row: number): boolean {
-    for (let y = row; y < row + this.size; y++)
-      for (let x = column; x < column + this.size; x++) if (!this.isOpen(x, y)) return false;
+    for (let y = row; y < row + this.size; y++) {
+      for (let x = column; x < column + this.size; x++) {
+        const isSplit =
+          (x > column && this.isWalled(x - 1, y, false)) || (y > row && this.isWalled(x, y - 1, true));
+        if (isSplit || !this.isOpen(x, y)) return false;
+      }
+    }
     return true;
+  }
+
+  /** Whether a cell's east or south side has a fence that bars both ways. */
+  private isWalled(x: number, y: number, isSouth: boolean): boolean {
+    return (
+      !!this.fenced && (sideOf(this.fenced, y * this.map.grid.width + x, isSouth) & BARS_BOTH) === BARS_BOTH
+    );
   }
 
   private isOpen(x: number, y: number): boolean {
@@ -123,7 +142,7 @@ export class Ground implements SteerGround {
       structures.some(
         (it) =>
           it.gate &&
-          it.team === this.unit.team &&
+          this.map.areFriends(it.team, this.unit.team) &&
           x >= it.x &&
           y >= it.y &&
           x < it.x + it.width &&

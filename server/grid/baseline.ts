@@ -6,7 +6,7 @@ import type { Size } from "./rect.js";
 
 /** Saves hold this as it is, so a field keeps its name and sense. */
 export interface Baseline extends Size {
-  /** The map file's tile at the corner. Nothing for a grid that no file gave. */
+  /** The map file's cell at the corner. Nothing for a grid that no file gave. */
   mapOrigin: Point | undefined;
   /**
    * By `y`: a row's blocked flags, penalties before shaping, and indexes into the grid's kinds. A row that is left out
@@ -15,7 +15,25 @@ export interface Baseline extends Size {
   rows: Map<number, Uint8Array>;
   /** Under the ids that they have on the grid, or had. One that it never had has the id 0. */
   links: readonly GridLink[];
+  /** Left out if it has none. */
+  fences?: Uint8Array;
+  /** Left out if 1. */
+  cellsPerTile?: number;
 }
+
+export function fencesAndScaleOf(grid: {
+  fenced: Uint8Array | undefined;
+  cellsPerTile: number;
+}): Pick<Baseline, "fences" | "cellsPerTile"> {
+  const { fenced, cellsPerTile } = grid;
+  return {
+    ...(fenced?.some(Boolean) && { fences: fenced.slice() }),
+    ...(cellsPerTile > 1 && { cellsPerTile }),
+  };
+}
+
+export const areSameFences = (first?: Uint8Array, second?: Uint8Array): boolean =>
+  first?.length === second?.length && !first?.some((sides, cell) => sides !== second?.[cell]);
 
 type Cells = Size & Pick<GridData, "cells">;
 
@@ -48,13 +66,14 @@ export function baselineRows(level: Cells, grid: Cells): Baseline["rows"] {
 export const hasSizeOf = (first: Size, second: Size): boolean =>
   first.width === second.width && first.height === second.height;
 
-/** Whether a grid has other cells or links than its baseline. */
+/** Whether a grid has other cells, links or fences than its baseline. */
 export function hasStrayed(baseline: Baseline, grid: GridData): boolean {
   const idsOf = (links: readonly GridLink[]): string =>
     links
       .map(({ id }) => id)
       .sort()
       .join();
-  if (idsOf(baseline.links) !== idsOf(grid.links)) return true;
+  if (idsOf(baseline.links) !== idsOf(grid.links) || !areSameFences(baseline.fences, grid.fences))
+    return true;
   return baselineRows({ ...baseline, cells: baselineCells(baseline, grid) }, grid).size > 0;
 }

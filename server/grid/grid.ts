@@ -18,7 +18,7 @@ import {
   type Point,
   type Rect,
 } from "../../shared/space.js";
-import type { Baseline } from "./baseline.js";
+import { type Baseline, fencesAndScaleOf } from "./baseline.js";
 import {
   CHEAPER,
   ChangeLog,
@@ -76,6 +76,8 @@ export class Grid {
   contentId = ++contentIds;
   /** @internal Told of each accepted call that may change the grid. A clone does not inherit it. */
   journal: ((command: GridCommand) => void) | undefined;
+  /** @internal Takes the blocked flags that an edit gives an area, and sets those that must stay set. */
+  underStructures: ((area: Rect, blocked: Uint8Array) => void) | undefined;
   /** @internal The map file's cell at the corner. Nothing for a grid that no file gave. */
   mapOrigin: Point | undefined;
   /** @internal How finely the map file was read. */
@@ -196,7 +198,7 @@ export class Grid {
     return this.kinds[cell < 0 ? 0 : this.terrain[cell]];
   }
 
-  /** Changes a rectangle of cells. Any part of it that lies outside the grid is left out. */
+  /** Changes a rectangle of cells. Any part of it outside the grid is left out. A structure on it stays standing. */
   edit(edit: GridEdit): void {
     const area = this.editedArea(edit);
     const { blocked, penalty, terrain } = edit;
@@ -206,7 +208,9 @@ export class Grid {
     this.journal?.({ type: "edit", edit: { ...area, blocked, penalty, terrain } });
     const filled = (value: number | undefined): Uint8Array | undefined =>
       value === undefined ? undefined : new Uint8Array(cellsOf(area)).fill(value);
-    this.pasteCells(area, [blocked === undefined ? undefined : Number(blocked), penalty, kind].map(filled));
+    const planes = [blocked === undefined ? undefined : Number(blocked), penalty, kind].map(filled);
+    if (planes[0]) this.underStructures?.(area, planes[0]);
+    this.pasteCells(area, planes);
   }
 
   /** Replaces the grid's shaping, which then stays right through edits. `shape({})` turns it off. */
@@ -367,8 +371,9 @@ export class Grid {
   /** @internal Keeps a baseline true through later edits. By default it is of the grid as it is now. */
   keepBaseline(saved?: Baseline): Baseline {
     const { width, height, mapOrigin, allLinks: links } = this;
-    const baseline = saved ?? { width, height, mapOrigin, rows: new Map(), links };
+    const baseline = saved ?? { width, height, mapOrigin, rows: new Map(), links, ...fencesAndScaleOf(this) };
     this.mapOrigin = baseline.mapOrigin;
+    this.cellsPerTile = baseline.cellsPerTile ?? 1;
     this.baselines.add(new WeakRef(baseline));
     return baseline;
   }

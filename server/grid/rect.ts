@@ -32,6 +32,12 @@ export function wholeRect(grid: Size): Rect {
 
 export const cellsOf = ({ width, height }: Size): number => width * height;
 
+/** The indexes of an area's cells, row by row. */
+export function* cellsIn({ x, y, width, height }: Rect, grid: Size): Generator<number> {
+  for (let row = y; row < y + height; row++)
+    for (let column = x; column < x + width; column++) yield row * grid.width + column;
+}
+
 /** The areas that are not empty, or the whole grid if that is less to go over. */
 export function mergedAreas(areas: Rect[], grid: Size): Rect[] {
   const cells = areas.reduce((sum, area) => sum + cellsOf(area), 0);

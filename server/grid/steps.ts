@@ -1,6 +1,7 @@
 // The one rule for a legal step. Search and movement both read the masks written here.
 import { BARS_BACK, BARS_ON, barredSteps } from "../../shared/fences.js";
 import type { Directions, Rect } from "../../shared/space.js";
+import { STEP_BITS } from "../../shared/steer.js";
 import { EAST, NORTH, SOUTH, WEST } from "../../shared/walls.js";
 import { wordsOf } from "./planes.js";
 
@@ -34,17 +35,26 @@ const LOW_BITS = 0x01010101;
 /** A mask for each cell, with bit `1 << direction` set for each neighbour that a step joins it to. */
 export interface StepMasks {
   /** The steps out of the cell. A blocked cell has none. */
-  readonly steps: Uint8Array;
+  steps: Uint8Array;
   /** The steps into it, for searches that run from the goal. Only a one-way fence makes these differ. */
-  readonly stepsBack: Uint8Array;
+  stepsBack: Uint8Array;
   /** Either of the two, for lower bounds that must hold both ways. */
-  readonly stepsEitherWay: Uint8Array;
+  stepsEitherWay: Uint8Array;
 }
 
 interface Cells extends StepMasks {
   readonly width: number;
   readonly blocked: Uint8Array;
   readonly fenced: Uint8Array | undefined;
+}
+
+/** Whether one step leads from a cell to another. */
+export function isLegalStep({ steps, width }: Cells, from: number, to: number): boolean {
+  const across = (to % width) - (from % width);
+  const down = Math.floor(to / width) - Math.floor(from / width);
+  return (
+    Math.abs(across) <= 1 && Math.abs(down) <= 1 && (steps[from] & STEP_BITS[3 * down + across + 4]) !== 0
+  );
 }
 
 export function writeSteps(cells: Cells, area: Rect): void {

@@ -44,7 +44,7 @@ export function packRequests(requests: WireRequest[]): PackedRequests {
   const others: Work[] = [];
   for (const { id, gridId, room, player, maxWaitMs, work } of requests) {
     numbers.push(id, gridId, room, player, maxWaitMs);
-    if (work.kind === "routes" && !work.ends) {
+    if (work.kind === "routes" && !work.ends && work.maxCost === undefined) {
       numbers.push(work.starts.length, work.goal.x, work.goal.y, work.size, work.range, Number(work.partial));
       for (const start of work.starts) numbers.push(start);
     } else {

@@ -1,6 +1,6 @@
 import type { Client } from "@colyseus/core";
 import type { OrderOutcome } from "../../shared/outcomes.js";
-import type { RoomRules } from "../../shared/protocol.js";
+import type { Alliance, RoomRules } from "../../shared/protocol.js";
 import type { LoadedMap } from "../maps/types.js";
 import { sharedPool } from "../pool/shared-pool.js";
 import type { SearchTiming } from "../search/routes.js";
@@ -15,6 +15,7 @@ import { SteeringInputs } from "./inbound/steering.js";
 import { hides, type Settings } from "./options.js";
 import type { Session } from "./session.js";
 import { type Seat, Sessions } from "./sessions.js";
+import { AllianceFeed } from "./sync/alliance-feed.js";
 import { GridFeed } from "./sync/grid-feed.js";
 import { OrderFeeds } from "./sync/order-feeds.js";
 import { Replication } from "./sync/replication.js";
@@ -38,6 +39,8 @@ export class Navigation implements SyncListener {
   private patchBeganAt = 0;
   /** The clients of the patch that is being sent. */
   private corked: Session[] = [];
+  private readonly allianceFeed: AllianceFeed;
+  private alliances: readonly Alliance[] = [];
   private searches: SearchTiming[] = [];
 
   constructor(
@@ -53,6 +56,7 @@ export class Navigation implements SyncListener {
     this.orders = new OrderGateway(world, this.replication, this.steering, settings, hooks);
     this.queries = new Queries(world, (session, reason) => this.refused(session, reason));
     this.gridFeed = new GridFeed(world, (session) => this.rulesFor(session), hooks.report);
+    this.allianceFeed = new AllianceFeed(world);
     const renumber = this.orders.numberFor.bind(this.orders);
     this.orderFeeds = new OrderFeeds(world, this.replication, renumber, settings, hooks);
     if (settings.stats || settings.onReport)
@@ -124,6 +128,7 @@ export class Navigation implements SyncListener {
     session.reconnect(client);
     this.replication.reconnected(session);
     this.gridFeed.reconnected(session);
+    this.allianceFeed.reconnected(session);
     this.orderFeeds.reconnected(session);
   }
 
@@ -159,6 +164,7 @@ export class Navigation implements SyncListener {
   afterPatch(): void {
     const shown = new Map<Session, number>();
     for (const session of this.corked) {
+      if (this.gridFeed.isWatching(session)) this.allianceFeed.send(session);
       const gridVersion = this.gridFeed.send(session);
       if (this.replication.afterPatch(session)) shown.set(session, gridVersion);
     }
@@ -181,6 +187,8 @@ export class Navigation implements SyncListener {
 
   read(events: SyncEvents, moves: MoveLog): void {
     const { replication, orderFeeds } = this;
+    if (this.alliances !== this.world.alliances) replication.teamsChanged();
+    this.alliances = this.world.alliances;
     for (const { id, handle } of events.spawned) replication.spawned(id, handle);
     for (const id of events.despawned) {
       replication.despawned(id);
@@ -228,7 +236,7 @@ export class Navigation implements SyncListener {
   }
 
   private askTeam(session: Session): void {
-    if (this.sessions.askTeam(session)) this.replication.teamChanged();
+    if (this.sessions.askTeam(session)) this.replication.teamsChanged();
   }
 
   private rulesFor({ owner, team, sync }: Session): RoomRules {

@@ -6,6 +6,10 @@ export const UNREACHED = 2 ** 30 - 1;
 
 export const stepCost = (direction: number): number => (direction & 1 ? DIAGONAL_COST : STRAIGHT_COST);
 
+/** A budget of straight steps in whole costs. Those overstate a diagonal a little, and √2 must still buy one. */
+export const wholeBudget = (steps: number): number =>
+  Math.min(UNREACHED, Math.floor((steps * DIAGONAL_COST) / Math.SQRT2 + 1e-9));
+
 /** How a step in each direction changes a cell's index. */
 export function stepOffsets(width: number): Int32Array {
   return Int32Array.from(STEP_X, (x, direction) => STEP_Y[direction] * width + x);

@@ -15,6 +15,8 @@ export interface RouteQuery {
   partial: boolean;
   /** Cells at any of which a route may end, in place of the goal and its range. `goal` still serves `partial`. */
   ends?: Int32Array;
+  /** A route that costs more straight steps than this is unreachable. It keeps its cells, which others may share. */
+  maxCost?: number;
 }
 
 export type ReachableQuery = { kind: "reachable"; start: Point; budget: number; size: number };

@@ -6,7 +6,7 @@ import { PENALTY_COST, STRAIGHT_COST } from "../grid/steps.js";
 import { CellSearch } from "./cells/cell-search.js";
 import { dijkstras } from "./cells/dijkstra.js";
 import { CELLS_PER_SLICE, type Coroutine } from "./coroutine.js";
-import { UNREACHED } from "./costs.js";
+import { UNREACHED, wholeBudget } from "./costs.js";
 import { endsFrom, groupStarts, type PathsQuery } from "./groups.js";
 import { JumpSearch } from "./jumps/jump-search.js";
 import { MAX_ARCS } from "./links/chains.js";
@@ -35,6 +35,8 @@ export function* solvePaths(tables: Tables, query: PathsQuery): Coroutine<FoundP
   const { regions } = tables;
   const found: FoundPaths = { paths: [], expanded: 0 };
   const groups = groupStarts(regions, query, found.paths);
+  const limit =
+    query.kind === "routes" && query.maxCost !== undefined ? wholeBudget(query.maxCost) : UNREACHED;
   for (const { label, starts, members } of groups) {
     if (groups.length > 1) yield;
     const { status, cells } = endsFrom(regions, label, query);
@@ -46,7 +48,7 @@ export function* solvePaths(tables: Tables, query: PathsQuery): Coroutine<FoundP
         throw new RangeError(
           `the path costs more than the limit of ${Math.floor(UNREACHED / STRAIGHT_COST)}`,
         );
-      paths[index].status = status;
+      paths[index].status = paths[index].cost > limit ? "unreachable" : status;
       found.paths[members[index]] = paths[index];
     }
   }

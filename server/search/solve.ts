@@ -1,10 +1,10 @@
+import { HIDES } from "../../shared/fences.js";
 import { isLineClear } from "../../shared/supercover.js";
 import type { Grid } from "../grid/grid.js";
 import { openArcs } from "../grid/region-graph.js";
-import { DIAGONAL_COST } from "../grid/steps.js";
 import { dijkstras } from "./cells/dijkstra.js";
 import type { Coroutine } from "./coroutine.js";
-import { UNREACHED } from "./costs.js";
+import { wholeBudget } from "./costs.js";
 import { solveField } from "./distance-field.js";
 import { writePaths } from "./packed-paths.js";
 import type { Query, SightQuery } from "./queries.js";
@@ -32,18 +32,16 @@ function inSight(grid: Grid, { from, to }: SightQuery): boolean {
   const last = grid.cellAt(to.x, to.y);
   if (first < 0 || last < 0 || grid.blocked[first] || grid.blocked[last]) return false;
   const { width, fenced, blocked } = grid;
-  return isLineClear({ width, fenced, hides: (cell) => blocked[cell] === 1 }, from, to);
+  return isLineClear({ width, fenced, fenceBits: HIDES, hides: (cell) => blocked[cell] === 1 }, from, to);
 }
 
 function* solveReachable(grid: Grid, { start, budget }: ReachableQuery): Coroutine<Answer> {
   const source = grid.cellAt(start.x, start.y);
   if (source < 0 || grid.blocked[source]) return [0];
-  // Whole costs overstate a diagonal a little, and a budget of √2 must still buy one.
-  const limit = Math.min(UNREACHED, Math.floor((budget * DIAGONAL_COST) / Math.SQRT2 + 1e-9));
   const search = dijkstras.take();
   try {
     search.begin(grid, openArcs(grid), [source], "forwards");
-    yield* search.spreadTo(limit);
+    yield* search.spreadTo(wholeBudget(budget));
     const answer = new Int32Array(1 + 2 * search.expanded);
     answer[0] = search.expanded;
     search.settledCells().forEach((cell, index) => {

@@ -2,15 +2,16 @@
 import { checkInteger, checkPoint } from "../../shared/checks.js";
 import type { Side } from "../../shared/commands/orders.js";
 import { type GridEdit, MAX_COORDINATE, type Point, type Rect } from "../../shared/space.js";
+import { CLOSED, OPENED } from "../grid/change-log.js";
 import { clipRect } from "../grid/rect.js";
 import { distance, nearestInRect } from "./base/geometry.js";
 import { TOUCHING } from "./bodies/roster.js";
 import type { Unit } from "./orders/records.js";
 import type { Parts } from "./parts.js";
+import { refitTeams } from "./teams.js";
 import { cellsAt, wouldSeparate } from "./terrain/placement.js";
 import type { AgentProfile } from "./terrain/profile.js";
 import type { PlaceOptions, PlaceResult } from "./types.js";
-import { refit } from "./units.js";
 
 export type Site = Pick<GridEdit, "x" | "y" | "width" | "height">;
 
@@ -22,21 +23,27 @@ export function readSite(name: string, site: Site): Rect {
 }
 
 export function place(parts: Parts, area: Rect, options: PlaceOptions): PlaceResult {
-  const { keepConnected = [], team, gate = false, onBehalfOf: side } = options;
+  const { keepConnected = [], team, gate = false, displace = false, onBehalfOf: side } = options;
   const { terrain } = parts;
   if (gate && team === undefined) throw new TypeError("a gate needs a team");
   const gateTeam = gate ? team : undefined;
   const reason =
     (side && !isInSight(parts, area, side) ? "it is not all in sight" : undefined) ??
-    terrain.structures.objectionTo(area) ??
-    (coversUnit(parts, area, side) ? "a unit stands there" : undefined) ??
+    terrain.structures.objectionTo(area, displace) ??
+    (!displace && coversUnit(parts, area, side) ? "a unit stands there" : undefined) ??
     (separates(parts, area, keepConnected, [], gateTeam) ? "it would block the way" : undefined);
   if (reason) return { reason };
 
   const isFirstGate = gateTeam !== undefined && !terrain.structures.state.gateTeams.includes(gateTeam);
+  const opensWall = gate && parts.grid.readCells(area, [parts.grid.blocked]).includes(1);
   const { id } = terrain.structures.build(area, team, gate);
-  if (gateTeam !== undefined) terrain.gatesChanged(gateTeam);
-  if (isFirstGate) refitTeam(parts, gateTeam);
+  if (opensWall) terrain.changes.noteForTeams(area, OPENED);
+  if (gateTeam !== undefined) terrain.gatesChanged(withAllies(parts, gateTeam));
+  if (isFirstGate) refitTeams(parts, withAllies(parts, gateTeam));
+  if (displace) {
+    terrain.catchUp();
+    parts.orders.tell("pathLost", parts.evictions.begin(unitsUnder(parts, area), [area]));
+  }
   return { id };
 }
 
@@ -51,9 +58,11 @@ export function demolish(parts: Parts, id: number): boolean {
   const { terrain } = parts;
   const structure = terrain.structures.demolish(id);
   if (!structure?.gate) return structure !== undefined;
-  terrain.gatesChanged(structure.team as string);
+  const showsWall = parts.grid.readCells(structure, [parts.grid.blocked]).includes(1);
+  if (showsWall) terrain.changes.noteForTeams(structure, CLOSED);
+  terrain.gatesChanged(withAllies(parts, structure.team as string));
   const retired = terrain.structures.retireGateTeams();
-  for (const team of retired) refitTeam(parts, team);
+  for (const team of retired) refitTeams(parts, withAllies(parts, team));
   if (retired.length > 0) parts.dropIdleGrids();
   return true;
 }
@@ -70,18 +79,13 @@ export function unitsUnder({ roster }: Parts, area: Rect): Unit[] {
   return units;
 }
 
-function refitTeam(parts: Parts, team: string): void {
-  refit(
-    parts,
-    parts.roster.inSlot.filter(({ traits }) => traits.team === team),
-  );
-}
+const withAllies = ({ alliances }: Parts, team: string): string[] => [team, ...alliances.of(team)];
 
 function isInSight({ grid, knowledge }: Parts, area: Rect, side: Side): boolean {
   const { x: left, y: top, width, height } = clipRect(area, grid);
   for (let y = top + 0.5; knowledge && y < top + height; y++)
     for (let x = left + 0.5; x < left + width; x++)
-      if (!knowledge.sight.seesGround(side, { x, y })) return false;
+      if (!knowledge.sight.wouldSee(side, "ground", { x, y })) return false;
   return true;
 }
 
@@ -93,7 +97,7 @@ function coversUnit(parts: Parts, area: Rect, side: Side | undefined): boolean {
 
 /**
  * Whether it parts two of the points or units: for each kind of unit alive and, even if none is, for a plain one with
- * and without each team's gates. A gate parts nothing for its own team.
+ * and without each team's gates. A gate parts nothing for its own team and its allies.
  */
 function separates(
   parts: Parts,
@@ -102,12 +106,15 @@ function separates(
   units: Unit[],
   gateTeam?: string,
 ): boolean {
-  const { terrain, roster } = parts;
+  const { terrain, roster, alliances } = parts;
   if (points.length === 0 && units.length === 0) return false;
-  const teams = [undefined, ...terrain.structures.state.gateTeams.filter((team) => team !== gateTeam)];
+  const teams = [
+    undefined,
+    ...terrain.structures.state.gateTeams.filter((team) => !alliances.areFriends(team, gateTeam)),
+  ];
   const profiles = new Set<AgentProfile>(teams.map((team) => terrain.profileFor({ radius: 0.5, team })));
   for (const { traits, profile } of roster.inSlot)
-    if (!profile.flies && (gateTeam === undefined || traits.team !== gateTeam)) profiles.add(profile);
+    if (!profile.flies && !alliances.areFriends(traits.team, gateTeam)) profiles.add(profile);
   return [...profiles].some((profile) =>
     wouldSeparate(profile, area, [
       ...points.map((point) => cellsAt(profile, point, terrain.structures)),

@@ -23,6 +23,7 @@ import type { SpawnOptions, UnitChanges } from "../../shared/unit-fields.js";
 import { lengthOf } from "./base/geometry.js";
 import { demolish, place, readSite, type Site, tryPlace } from "./building.js";
 import type { Parts } from "./parts.js";
+import { ally } from "./teams.js";
 import { checkTeam, GAIT_READERS, TRAIT_READERS } from "./traits.js";
 import type { PlaceOptions, PushOptions } from "./types.js";
 import {
@@ -99,8 +100,14 @@ const placeOptions = optionsOf<PlaceOptions>({
   keepConnected,
   team: (_name, team) => checkTeam(team),
   gate: checkBoolean,
+  displace: checkBoolean,
   onBehalfOf: readSide,
 });
+const allyName: Read<string> = (name, given) => {
+  const team = checkTeam(given);
+  if (team === undefined) throw new TypeError(`${name} must be the name of a team`);
+  return team;
+};
 // The grid checks it, and clips it.
 const editedArea: Read<Site> = (_name, { x, y, width, height }) => ({ x, y, width, height });
 
@@ -149,6 +156,10 @@ export const COMMANDS = {
     (parts, { area, options }) => tryPlace(parts, area, options.keepConnected),
   ),
   demolish: command({ id }, (parts, { id }) => demolish(parts, id)),
+
+  ally: command({ team: allyName, other: allyName, isOn: checkBoolean }, (parts, { team, other, isOn }) =>
+    ally(parts, team, other, isOn),
+  ),
 
   /** The host's word on whether a side may know of a unit. */
   reveal: command({ side: readSide, id, isShown: checkBoolean }, ({ knowledge }, { side, id, isShown }) =>

@@ -1,3 +1,4 @@
+import type { Alliances } from "./base/alliances.js";
 import type { Clock } from "./base/clock.js";
 import type { Roster } from "./bodies/roster.js";
 import { Sight } from "./bodies/sight.js";
@@ -17,9 +18,15 @@ export class Knowledge {
   readonly pursuits: Pursuits;
   readonly accounts: TeamAccounts;
 
-  constructor(clock: Clock, roster: Roster<Unit>, lineOfSight: LineOfSight, rules: Visibility) {
+  constructor(
+    clock: Clock,
+    roster: Roster<Unit>,
+    lineOfSight: LineOfSight,
+    alliances: Alliances,
+    rules: Visibility,
+  ) {
     this.verdicts = new Verdicts(clock);
-    this.sight = new Sight(roster, lineOfSight, rules, this.verdicts);
+    this.sight = new Sight(roster, lineOfSight, alliances, rules, this.verdicts);
     this.sightings = new Sightings(clock, roster, this.sight);
     this.pursuits = new Pursuits(roster, this.sight);
     this.accounts = new TeamAccounts();

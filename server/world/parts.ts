@@ -1,5 +1,6 @@
 import type { Grid } from "../grid/grid.js";
 import type { RouteSession } from "../search/routes.js";
+import { Alliances } from "./base/alliances.js";
 import { Clock } from "./base/clock.js";
 import { History } from "./bodies/history.js";
 import { Roster } from "./bodies/roster.js";
@@ -23,12 +24,14 @@ import { Crossings } from "./routing/crossings.js";
 import type { Detours } from "./routing/detours.js";
 import { Evictions } from "./routing/evictions.js";
 import { Facings } from "./routing/facings.js";
+import { Flickers } from "./routing/flickers.js";
 import type { Navigator } from "./routing/navigator.js";
 import { PathChecks } from "./routing/path-checks.js";
 import { Progress } from "./routing/progress.js";
 import { Pushes } from "./routing/pushes.js";
 import { Reachability } from "./routing/reachability.js";
 import { PathRequests } from "./routing/requests.js";
+import { ShortCuts } from "./routing/short-cuts.js";
 import { newBudgets } from "./step/budgets.js";
 import type { EventSink } from "./step/sync-events.js";
 import { LineOfSight } from "./terrain/line-of-sight.js";
@@ -41,6 +44,7 @@ export class Parts {
   readonly sink: EventSink = { events: undefined, isTickLate: undefined };
   readonly counters = { lastUnit: 0, lastOrder: 0, isClosed: false };
   readonly budgets = newBudgets();
+  readonly alliances = new Alliances();
   readonly clock: Clock;
   readonly terrain: Terrain;
   readonly changes: MapChanges;
@@ -59,7 +63,9 @@ export class Parts {
   readonly detours: Detours;
   readonly places: Places;
   readonly requests: PathRequests;
+  readonly flickers: Flickers;
   readonly pathChecks: PathChecks;
+  readonly shortCuts: ShortCuts;
   readonly reachability: Reachability;
   readonly progress: Progress;
   readonly crossings: Crossings;
@@ -81,7 +87,7 @@ export class Parts {
     kinds: OrderKinds,
   ) {
     this.clock = new Clock(rules.tickMs);
-    this.terrain = new Terrain(grid, rules.classes);
+    this.terrain = new Terrain(grid, rules.classes, this.alliances);
     this.changes = this.terrain.changes;
     this.lineOfSight = new LineOfSight(grid, rules);
     this.roster = new Roster<Unit>(this.clock, grid.width, grid.height);
@@ -90,7 +96,7 @@ export class Parts {
     if (rules.historyMs > 0) this.history = new History(clock, roster, rules.historyMs);
     roster.watchers.push({ jumped: (slot) => sink.events?.jumped.push(roster.bodies.id[slot]) });
     if (rules.visibility) {
-      this.knowledge = new Knowledge(clock, roster, this.lineOfSight, rules.visibility);
+      this.knowledge = new Knowledge(clock, roster, this.lineOfSight, this.alliances, rules.visibility);
       this.pursuits = this.knowledge.pursuits;
       this.idBlocks = newIdBlocks(0);
       roster.bodies.areSecret = true;
@@ -104,7 +110,9 @@ export class Parts {
     this.places = new Places(roster, changes, this.motion, budgets.posts);
     const { navigator, places } = this;
     this.requests = new PathRequests(roster, changes, session, sink, budgets);
-    this.pathChecks = new PathChecks(roster, changes, budgets.pathChecks);
+    this.flickers = new Flickers(clock, roster);
+    this.pathChecks = new PathChecks(roster, changes, this.flickers, budgets.pathChecks);
+    this.shortCuts = new ShortCuts(clock, roster, budgets.shortCuts);
     this.reachability = new Reachability(roster, budgets.reachability);
     this.crossings = new Crossings(clock, roster, navigator, places, sink);
     this.facings = new Facings(roster);
@@ -112,7 +120,7 @@ export class Parts {
 
     this.groups = new Groups(clock);
     this.gatherings = new Gatherings(this);
-    this.marching = new Marching(clock, roster, navigator, this.progress);
+    this.marching = new Marching(clock, roster, navigator, this.progress, this.shortCuts);
     this.charges = new Charges(roster);
     this.orders = new OrderBook(this, kinds);
   }

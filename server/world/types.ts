@@ -134,8 +134,10 @@ export interface PlaceOptions {
   /** Refuse to part any two of these. One inside a structure or wall stands for the open cells beside that. */
   keepConnected?: readonly Point[];
   team?: string;
-  /** Units of `team` pass, and all others find a wall. */
+  /** Units of `team` and its allies pass, and all others find a wall. */
   gate?: boolean;
+  /** Builds on units too, which are set beside it, and on ground that is blocked already. */
+  displace?: boolean;
   /** @internal The client that builds, which must see the site, and is told nothing of hidden units. */
   onBehalfOf?: Side;
 }

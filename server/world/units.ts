@@ -33,6 +33,8 @@ export function newUnit(id: number, profile: AgentProfile, traits: Traits): Unit
     path: undefined,
     ticket: 0,
     holdUp: undefined,
+    plannedAt: 0,
+    cuts: undefined,
     steering: undefined,
     faces: undefined,
     knockback: undefined,

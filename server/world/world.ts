@@ -238,6 +238,16 @@ export class World {
     return this.apply("place", { rect, options });
   }
 
+  /** Allies are no enemies, pass each other's gates and share their sight. With `isOn` false, they part. */
+  ally(team: string, other: string, isOn = true): void {
+    this.apply("ally", { team, other, isOn });
+  }
+
+  /** A team's allies, in the order in which they became so. */
+  allies(team: string): string[] {
+    return [...this.parts.alliances.of(team)];
+  }
+
   /** Gives back the ground under a structure. Returns false if there is no such structure. */
   demolish(id: number): boolean {
     return this.apply("demolish", { id });
@@ -302,7 +312,7 @@ export class World {
     const isOnGrid = [checkPoint("from", from), checkPoint("to", to)].every(
       ({ x, y }) => this.grid.cellAt(x, y) >= 0,
     );
-    return isOnGrid && this.parts.lineOfSight.joinsCells(from, to);
+    return isOnGrid && this.parts.lineOfSight.shows(from, to, true);
   }
 
   /** Oldest first. */
@@ -423,6 +433,11 @@ export class World {
   /** @internal `sightClear` without its checks. */
   get lineOfSight(): Parts["lineOfSight"] {
     return this.parts.lineOfSight;
+  }
+
+  /** @internal It is the same array until an alliance begins or ends. */
+  get alliances(): Parts["alliances"]["pairs"] {
+    return this.parts.alliances.pairs;
   }
 
   /** @internal */

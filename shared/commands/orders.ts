@@ -33,6 +33,10 @@ export interface MoveOptions extends QueueOption {
   range?: number;
   /** March at the speed of the slowest: in the present offsets ("keep"), or in a shape that faces the way. */
   formation?: Formation;
+  /** A way that costs more than this many straight steps counts as none. Default: no limit. */
+  maxCost?: number;
+  /** How long to wait for a way that has been cut to open again. It may be `Infinity`. Default 2,000. */
+  waitMs?: number;
 }
 
 export interface ApproachOptions extends QueueOption {
@@ -91,10 +95,12 @@ export const ORDERS = {
       partial: checkBoolean,
       range: readLength,
       formation: readFormation,
+      maxCost: readLimit,
+      waitMs: readLimit,
     } satisfies Own<MoveOptions>,
     record({ goal: { x, y }, options = {} }: { goal: Point; options?: MoveOptions }) {
-      const { range = 0, partial = true, formation } = options;
-      return { goal: { x, y, width: 0, height: 0 }, range, partial, formation };
+      const { range = 0, partial = true, formation, maxCost, waitMs } = options;
+      return { goal: { x, y, width: 0, height: 0 }, range, partial, formation, maxCost, waitMs };
     },
   },
   follow: {
@@ -124,13 +130,18 @@ export const ORDERS = {
       range: (name, range) => checkNumber(name, range, 0, MAX_APPROACH_LENGTH),
     } satisfies Own<ApproachOptions>,
     record({ goal, options = {} }: { goal: Point & Partial<Rect>; options?: ApproachOptions }) {
-      return { goal: goal as Rect, range: options.range ?? 0.25, partial: true, formation: undefined };
+      const unset = { formation: undefined, maxCost: undefined, waitMs: undefined };
+      return { goal: goal as Rect, range: options.range ?? 0.25, partial: true, ...unset };
     },
   },
 } satisfies Record<OrderType, OrderDefinition>;
 
 export type OrderArguments<Type extends OrderType> = Parameters<(typeof ORDERS)[Type]["record"]>[0];
 export type OrderRecord<Type extends OrderType> = ReturnType<(typeof ORDERS)[Type]["record"]>;
+
+function readLimit(name: string, limit: number): number {
+  return checkNumber(name, limit, 0, Infinity);
+}
 
 function readFormation(name: string, formation: Formation, { tileLocked }: Source): Formation {
   if (!FORMATIONS.includes(formation))

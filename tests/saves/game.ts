@@ -40,6 +40,7 @@ export class Game {
       classes,
       tickMs,
       transparent: ["water"],
+      opaque: seed % 4 < 2 ? ["bush"] : [],
       tileLocked: seed % 4 === 3,
       historyMs: (seed % 2) * 300,
       visibility: hides ? { fog: seed % 7 !== 0, walls: seed % 2 === 0, asksHost: seed % 7 < 2 } : undefined,
@@ -109,13 +110,17 @@ export class Game {
       this.call("place", this.area(), {
         team: this.pick(TEAMS),
         gate: this.chance(0.5),
+        displace: this.chance(0.4),
         keepConnected: [this.point(), this.point()],
       }),
     () => this.call("tryPlace", this.area()),
+    () => this.call("ally", "red", "blue", this.chance(0.5)),
+    () => this.order("move", this.point(), { maxCost: 12, waitMs: this.pick([0, 500, Infinity]) }),
+    () => this.fence(),
     () => this.call("demolish", this.pick(this.world.structures())?.id ?? 99),
     () => this.edit("edit", { ...this.area(), blocked: this.chance(0.4) }),
     () => this.edit("edit", { ...this.area(), penalty: this.pick([0, 10, 200]) }),
-    () => this.edit("edit", { ...this.area(), terrain: this.pick(["water", "ground"]) }),
+    () => this.edit("edit", { ...this.area(), terrain: this.pick(["water", "ground", "bush"]) }),
     () =>
       this.chance(0.2)
         ? this.edit("shape", this.pick([{}, { blur: 1 }]))
@@ -127,6 +132,25 @@ export class Game {
         classes: this.pick([undefined, undefined, ["wader"]]),
       }),
   ];
+
+  /** A run of it, which now and then is taken down instead. */
+  private fence(): Call {
+    const { x, y } = this.point();
+    const [dx, dy] = this.pick([
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+      [0, -1],
+    ]);
+    const name = this.chance(0.8) ? "fence" : "unfence";
+    const options = { oneWay: this.chance(0.4), transparent: this.chance(0.3) };
+    const sides = Array.from({ length: this.pick([1, 3, 9]) }, (_, at) => ({
+      x: x + at * dy,
+      y: y + at * dx,
+    }));
+    return (world) =>
+      sides.map((from) => this.edit(name, from, { x: from.x + dx, y: from.y + dy }, options)(world));
+  }
 
   private call(name: string, ...args: unknown[]): Call {
     return (world) => Reflect.get(world, name).apply(world, args);

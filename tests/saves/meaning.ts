@@ -34,6 +34,6 @@ export function expectMeaning(world: World, expected: ReturnType<typeof meaningO
         !outcomes.some((ended) => ended.unit === unit.id && ended.order === order),
     ),
   }));
-  expect(found).toEqual({ ...expected, options: { historyMs: 0, ...expected.options }, units });
+  expect(found).toEqual({ ...expected, options: { historyMs: 0, opaque: [], ...expected.options }, units });
   return outcomes;
 }

@@ -135,7 +135,8 @@ function expectUnits(before: World, after: World) {
   const ordersOf = (world: World, id: number) =>
     world.ordersOf(id).map((order) => ({
       ...order,
-      points: order.points?.map((point) => {
+      // A patrol of one point has its other end only once it has begun.
+      points: order.points?.slice(0, order.points.length === 2 ? 1 : undefined).map((point) => {
         const { x, y } = inEditor(point, world.grid);
         return [x, y].map((value) => Math.round(value * 1e6) + 0);
       }),

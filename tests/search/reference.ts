@@ -33,24 +33,29 @@ function everyCell(size: number, holds: (across: number, down: number) => boolea
   return true;
 }
 
-export const fits = (grid: Grid, x: number, y: number, size: number) =>
+export const isClearOfFences = (grid: Grid, x: number, y: number, size: number) =>
   everyCell(
     size,
     (across, down) =>
-      !grid.isBlocked(x + across, y + down) &&
       (across === size - 1 || barsAt(grid, x + across, y + down, 1, 0) < 2) &&
       (down === size - 1 || barsAt(grid, x + across, y + down, 0, 1) < 2),
   );
 
-function passesFences(grid: Grid, x: number, y: number, dx: number, dy: number) {
-  if (dx === 0 || dy === 0) return !isBarred(grid, x, y, dx, dy);
-  return !(
-    barsAt(grid, x, y, dx, 0) ||
-    barsAt(grid, x, y, 0, dy) ||
-    barsAt(grid, x + dx, y, 0, dy) ||
-    barsAt(grid, x, y + dy, dx, 0)
-  );
-}
+export const fits = (grid: Grid, x: number, y: number, size: number) =>
+  everyCell(size, (across, down) => !grid.isBlocked(x + across, y + down)) &&
+  isClearOfFences(grid, x, y, size);
+
+export const passesFences = (grid: Grid, left: number, top: number, dx: number, dy: number, size: number) =>
+  everyCell(size, (across, down) => {
+    const [x, y] = [left + across, top + down];
+    if (dx === 0 || dy === 0) return !isBarred(grid, x, y, dx, dy);
+    return !(
+      barsAt(grid, x, y, dx, 0) ||
+      barsAt(grid, x, y, 0, dy) ||
+      barsAt(grid, x + dx, y, 0, dy) ||
+      barsAt(grid, x, y + dy, dx, 0)
+    );
+  });
 
 function costOfStep(grid: Grid, { x, y }: Point, dx: number, dy: number, size: number) {
   const legal =
@@ -58,7 +63,7 @@ function costOfStep(grid: Grid, { x, y }: Point, dx: number, dy: number, size: n
     fits(grid, x + dx, y + dy, size) &&
     fits(grid, x + dx, y, size) &&
     fits(grid, x, y + dy, size) &&
-    everyCell(size, (across, down) => passesFences(grid, x + across, y + down, dx, dy));
+    passesFences(grid, x, y, dx, dy, size);
   return legal ? Math.hypot(dx, dy) + grid.penaltyAt(x + dx, y + dy) / 10 : Infinity;
 }
 

@@ -1,5 +1,6 @@
 // Whether a way is plainly free, worked out from the public grid alone and with none of the world's searches.
 import type { Point, World } from "../../server/index.js";
+import { isClearOfFences, passesFences } from "../search/reference.js";
 
 export type Disc = Point & { radius: number };
 
@@ -23,6 +24,7 @@ export function plainlyReachable(world: World, id: number, discs: Disc[]): Point
   const isFree = (cell: Point) => {
     for (let index = 0; index < size * size; index++)
       if (!isOpen(cell.x + (index % size), cell.y + Math.floor(index / size))) return false;
+    if (!unit.flies && !isClearOfFences(grid, cell.x, cell.y, size)) return false;
     const { x, y } = centreOf(cell);
     return discs.every((disc) => Math.hypot(disc.x - x, disc.y - y) > disc.radius + unit.radius + MARGIN);
   };
@@ -43,7 +45,13 @@ export function plainlyReachable(world: World, id: number, discs: Disc[]): Point
   const reached = [start];
   for (const { x, y } of reached) {
     const exits = arcs.filter(([from]) => from.x === x && from.y === y && isFree(from)).map(([, to]) => to);
-    for (const next of [{ x: x + 1, y }, { x: x - 1, y }, { x, y: y + 1 }, { x, y: y - 1 }, ...exits]) {
+    const steps = [
+      { x: x + 1, y },
+      { x: x - 1, y },
+      { x, y: y + 1 },
+      { x, y: y - 1 },
+    ].filter((next) => unit.flies || passesFences(grid, x, y, next.x - x, next.y - y, size));
+    for (const next of [...steps, ...exits]) {
       if (seen.has(`${next.x},${next.y}`)) continue;
       seen.add(`${next.x},${next.y}`);
       if (isFree(next)) reached.push(next);

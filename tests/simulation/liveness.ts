@@ -2,6 +2,7 @@
 // left alone with its patrols, followers and holders. It lists the orders that do not end, or end wrongly.
 import { Grid, type Point, type Rect } from "../../server/index.js";
 import { seededRandom } from "../../shared/random.js";
+import { randomFence } from "../search/reference.js";
 import { LatePool } from "../support/late-pool.js";
 import { apart, WatchedWorld } from "../support/watched-world.js";
 import { type Disc, plainlyReachable } from "./liveness-oracle.js";
@@ -35,7 +36,7 @@ export class Liveness {
   private readonly squads: number[][] = [];
   private editedAt = 0;
 
-  constructor(seed: number) {
+  constructor(seed: number, fences = 0) {
     this.random = seededRandom(seed);
     this.size = { width: this.pick([24, 36, 56]), height: this.pick([16, 24, 32]) };
     const grid = new Grid(this.size.width, this.size.height, { directions: this.pick([8, 8, 8, 4]) });
@@ -43,6 +44,8 @@ export class Liveness {
     this.watched = new WatchedWorld(grid, { pool: new LatePool(seed), classes, tickMs });
     for (let count = this.pick([0, 1, 2]); count > 0; count--) this.buildWall();
     for (let count = this.pick([2, 6, 14]); count > 0; count--) this.edit();
+    for (let count = 0; count < fences; count++)
+      randomFence(grid, (limit) => Math.floor(this.random() * limit));
     for (let count = this.pick([0, 1, 3]); count > 0; count--) this.link();
     for (let count = this.pick([2, 3, 5]); count > 0; count--) this.spawnSquad();
   }

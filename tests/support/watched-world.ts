@@ -70,7 +70,9 @@ export class WatchedWorld {
       if (!world.has(id)) continue;
       const unit = world.unit(id);
       const moved = apart(unit, trail.at(-1)!);
-      const gates = world.structures().filter(({ gate, team }) => gate && team === unit.team);
+      const gates = world
+        .structures()
+        .filter(({ gate, team }) => gate && (team === unit.team || world.allies(team).includes(unit.team)));
       const isWall = (x: number, y: number) =>
         grid.isBlocked(x, y) && !gates.some((gate) => covers(gate, x, y));
       const depth = unit.flies ? 0 : wallDepth(isWall, unit);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { World } from "../../server/index.js";
 import { ManualPool } from "../support/manual-pool.js";
 import { all, between, openWorld, scene } from "../support/scene.js";
 import { crossingsUntil, rectOf, TURNS, turnedScene } from "./variations.js";
@@ -41,11 +42,45 @@ describe("place", () => {
     expect(world.place({ x: 2, y: 0 }).id).toBeGreaterThan(id);
   });
 
-  test("refuses the site of a structure whose cells an edit has opened", () => {
-    const { world, grid } = openWorld(4, 4);
-    world.place({ x: 1, y: 1, width: 2, height: 2 });
-    grid.edit({ x: 2, y: 2, blocked: false });
-    expect(world.place({ x: 2, y: 2 })).toEqual(refused("a structure"));
+  test("an edit changes the ground under a structure, which stands until it is demolished", () => {
+    const { watched, world, grid, ids, at } = scene("..#.. / e...G / ..#..", { e: { team: "blue" } });
+    const { id } = world.place({ x: 2, y: 1 }, { gate: true, team: "red" });
+    grid.edit({ x: 0, y: 1, width: 5, blocked: false, terrain: "road" });
+    world.move(ids.e, at.G[0]);
+    expect(watched.runUntilOutcomes(1)).toEqual(["partial"]);
+    const walled = World.restore(world.save());
+    world.demolish(id);
+    expect([grid.isBlocked(2, 1), grid.terrainAt(2, 1)]).toEqual([false, "road"]);
+    walled.grid.edit({ x: 2, y: 1, blocked: true });
+    walled.demolish(id);
+    expect(walled.grid.isBlocked(2, 1)).toBe(true);
+  });
+
+  test("with displace, it sets units beside it at once, and covers walls but no other structure", () => {
+    const { watched, world, grid, ids } = scene("....... / .uu#... / .uu.... / .......", { u: {} });
+    const site = { x: 1, y: 1, width: 3, height: 2 };
+    expect(world.place(site)).toEqual(refused("not open"));
+    const { id } = world.place(site, { displace: true });
+    expect(world.overlap({ x: 1.01, y: 1.01, width: 2.98, height: 1.98 })).toEqual([]);
+    expect(world.place({ x: 3, y: 2, width: 2 }, { displace: true })).toEqual(refused("a structure"));
+    for (const unit of ids.u) watched.excused.add(unit);
+    watched.run(5);
+    world.demolish(id);
+    expect([grid.isBlocked(2, 1), grid.isBlocked(3, 1)]).toEqual([false, true]);
+  });
+
+  test("a gate that is built onto a wall opens a way for its team alone, until it goes", () => {
+    const { watched, world, ids, at } = scene("r.#.G / b.#..", { r: { team: "red" }, b: { team: "blue" } });
+    world.place({ x: 0, y: 0 }, { gate: true, team: "red", displace: true });
+    world.move([...ids.r, ...ids.b], at.G[0]);
+    watched.step();
+    const { id } = world.place({ x: 2, y: 0 }, { gate: true, team: "red", displace: true });
+    watched.runUntilOutcomes(2);
+    expect([world.unit(ids.r[0]).x > 3, world.unit(ids.b[0]).x > 3]).toEqual([true, false]);
+    world.move(ids.r, at.b[0], { partial: false });
+    watched.step();
+    world.demolish(id);
+    expect(watched.runUntilOutcomes(3)[2]).toBe("unreachable");
   });
 
   test.each([

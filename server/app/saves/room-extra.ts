@@ -42,5 +42,6 @@ export function fingerprintsOf(grid: Grid): [string, string] {
     .copy()
     .update(grid.basePenalty)
     .update(JSON.stringify([rules, x, y]));
+  if (grid.fenced) whole.update(grid.fenced);
   return [whole.digest("hex"), layout.digest("hex")];
 }

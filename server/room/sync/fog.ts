@@ -3,7 +3,6 @@
 // Whoever saw a unit in the last patch most likely sees it still, so those sightings are tried first, and only the
 // sides that are left need a search of the buckets around it. It is slowest for dense armies just out of each
 // other's sight, or parted by a wall, whose every pair of near units is tested in every patch.
-import type { Point } from "../../../shared/space.js";
 import { grown } from "../../world/base/grown.js";
 import type { World } from "../../world/world.js";
 import type { Session } from "../session.js";
@@ -37,6 +36,7 @@ export class Fog {
   private readonly lookouts = new Map<number, Lookouts>();
   /** For each 32 sides. */
   private readonly sightings: SeenPairs[] = [];
+  private readonly groundHides: boolean;
   private updatedFor = -1;
   private questions = 0;
 
@@ -45,7 +45,9 @@ export class Fog {
     private readonly units: UnitTable,
     private readonly viewers: Viewers,
     private readonly wallsBlock: boolean,
-  ) {}
+  ) {
+    this.groundHides = wallsBlock || world.lineOfSight.hasCover;
+  }
 
   /** Whether a viewer sees a unit at this moment. */
   shows({ word, bit, session }: Viewer, { id, handle }: TrackedUnit): boolean {
@@ -80,7 +82,7 @@ export class Fog {
 
   /** Each of its parts only rises, so the sum changes when any does. */
   private get version(): number {
-    return this.units.version + this.viewers.version + (this.wallsBlock ? this.world.grid.version : 0);
+    return this.units.version + this.viewers.version + (this.groundHides ? this.world.grid.version : 0);
   }
 
   private postLookouts(word: number): void {
@@ -187,9 +189,11 @@ export class Fog {
     const dx = rows[handle * ROW + X] - rows[seer * ROW + X];
     const dy = rows[handle * ROW + Y] - rows[seer * ROW + Y];
     if (dx * dx + dy * dy > sight[seer] * sight[seer]) return false;
+    if (!this.groundHides) return true;
+    const [lookout, unit] = [byHandle[seer] as TrackedUnit, byHandle[handle] as TrackedUnit];
     return (
-      !this.wallsBlock ||
-      this.world.lineOfSight.joinsCells(byHandle[seer] as Point, byHandle[handle] as Point)
+      this.world.lineOfSight.shows(lookout, unit, this.wallsBlock) ||
+      !!(lookout.traits.flies || unit.traits.flies)
     );
   }
 }

@@ -44,7 +44,7 @@ export class Interest {
     private readonly settings: Settings,
     private readonly hooks: HookRunner,
   ) {
-    this.viewers = new Viewers(units);
+    this.viewers = new Viewers(units, world);
     if (!filters(settings)) this.everyone = this.viewers.add(undefined);
     if (settings.fog) this.fog = new Fog(world, units, this.viewers, settings.fog.walls);
   }

@@ -67,7 +67,7 @@ export class Replication {
     else if (!this.schema) this.startSchema();
   }
 
-  teamChanged(): void {
+  teamsChanged(): void {
     this.interest.viewers.version++;
   }
 

@@ -1,3 +1,4 @@
+import type { World } from "../../world/world.js";
 import type { Session } from "../session.js";
 import type { TrackedUnit, UnitTable } from "./unit-table.js";
 
@@ -38,15 +39,19 @@ export class Viewers {
   readonly sides: Int32Array[] = [];
   /** By handle; `NO_SIDE` if a unit's sight serves nobody. */
   sideOf = new Int32Array(0);
-  /** Goes up when a viewer comes, goes or gets its team. */
+  /** Goes up when a viewer comes, goes or gets its team, and when alliances change. */
   version = 0;
   private maskedVersion = -1;
   private readonly byOwner = new Map<string | undefined, Int32Array>();
   /** By the masks of a unit's owner and of its team. */
   private readonly sideByGroups = new Map<Int32Array | undefined, Map<Int32Array | undefined, number>>();
+  /** The viewers that each team shares its sight with. */
   private readonly byTeam = new Map<string | undefined, Int32Array>();
 
-  constructor(private readonly units: UnitTable) {}
+  constructor(
+    private readonly units: UnitTable,
+    private readonly world: Pick<World, "allies">,
+  ) {}
 
   add(session: Session | undefined): Viewer {
     const gap = this.list.indexOf(undefined);
@@ -83,8 +88,11 @@ export class Viewers {
     this.byOwner.clear();
     this.byTeam.clear();
     for (const viewer of this.list) {
-      if (viewer?.session) this.enrol(this.byOwner, viewer.session.owner, viewer);
-      if (viewer?.session?.team !== undefined) this.enrol(this.byTeam, viewer.session.team, viewer);
+      if (!viewer?.session) continue;
+      const { owner, team } = viewer.session;
+      this.enrol(this.byOwner, owner, viewer);
+      for (const name of team === undefined ? [] : [team, ...this.world.allies(team)])
+        this.enrol(this.byTeam, name, viewer);
     }
     for (const unit of this.units.byId.values()) this.assign(unit);
   }

@@ -48,14 +48,18 @@ export function* buildHierarchy(ground: Snapshot, landmarks: Int32Array[]): Work
     if (isLeaf(tree, part)) ofLeaves += sizes[part] * borderSizes[part];
     else ofCuts += sizes[part] * (sizes[part] + borderSizes[part]);
   }
-  const isDirected = ground.stepsBack !== ground.steps;
-  const bytes =
-    (isDirected ? 2 : 1) * (4 * ofCuts + 2 * ofLeaves) +
+  const costBytes = 4 * ofCuts + 2 * ofLeaves;
+  let bytes =
+    costBytes +
     4 * borders.length +
     2 * ofRows +
     (2 * landmarks.length + 5) * cells.length +
     7 * ground.steps.length;
   if (bytes > MAX_BYTES) return undefined;
+  // With no room for both ways, one-way fences count as open, and a path that goes against one fails its trace.
+  if (bytes + costBytes > MAX_BYTES) ground.steps = ground.stepsBack = ground.stepsEitherWay;
+  const isDirected = ground.stepsBack !== ground.steps;
+  if (isDirected) bytes += costBytes;
   const { levels, landmarkCount, levelShift } = yield* levelsOf(tree, landmarks);
   const newCosts = (): Costs => ({
     cutTables: new Int32Array(ofCuts),

@@ -14,7 +14,7 @@ const STOPS = 15;
 const OPEN = 16;
 const JUMP_POINT = 32;
 const BESIDE_DEARER = 64;
-/** A blocked cell that can be passed on every side. */
+/** A blocked or fenced cell with no other like it on any side. */
 const PILLAR = 128;
 
 const STRIP_WIDTH = 16;
@@ -139,23 +139,24 @@ export class JumpPoints {
   }
 
   private markRow(first: number, end: number): void {
-    const { blocked, steps, stepsBack, width } = this.grid;
+    const { blocked, fenced, steps, stepsBack, width } = this.grid;
     const y = (first / width) | 0;
     for (let cell = first; cell < end; cell++) {
       let marks: number;
-      if (blocked[cell]) marks = this.isPillar(cell) ? PILLAR : 0;
+      if (blocked[cell]) marks = this.isAlone(blocked, cell) ? PILLAR : 0;
       else if (this.hasDearerNeighbour(cell)) marks = STOPS | OPEN | JUMP_POINT | BESIDE_DEARER;
       else if (steps[cell] === stepsBack[cell]) marks = EVEN_MARKS[steps[cell]];
       else marks = evenMarks(stepsBack[cell], steps[cell]);
+      if (fenced?.[cell] && !blocked[cell] && this.isAlone(fenced, cell)) marks |= PILLAR;
       if (marks !== this.marks[cell]) this.remark(cell, cell - y * width, y, marks);
     }
   }
 
-  private isPillar(cell: number): boolean {
-    const { blocked, width } = this.grid;
+  private isAlone(plane: Uint8Array, cell: number): boolean {
+    const { width } = this.grid;
     const x = cell % width;
-    if (x === 0 || x === width - 1 || cell < width || cell + width >= blocked.length) return false;
-    return !(blocked[cell - 1] | blocked[cell + 1] | blocked[cell - width] | blocked[cell + width]);
+    if (x === 0 || x === width - 1 || cell < width || cell + width >= plane.length) return false;
+    return !(plane[cell - 1] | plane[cell + 1] | plane[cell - width] | plane[cell + width]);
   }
 
   private hasDearerNeighbour(cell: number): boolean {

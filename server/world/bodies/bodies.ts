@@ -72,6 +72,8 @@ export class Bodies {
   hasRelations = false;
   /** Whether some may be hidden from others. A slot's number, which counts them all, must then decide nothing. */
   areSecret = false;
+  /** By a team's number, those of its allies. */
+  readonly allies: (Set<number> | undefined)[] = [];
 
   mode = bytes();
   id = floats();
@@ -192,7 +194,13 @@ export class Bodies {
 
   areEnemies(slot: number, other: number): boolean {
     const { team } = this;
-    return team[slot] !== team[other] && team[slot] !== 0 && team[other] !== 0;
+    return team[slot] !== 0 && team[other] !== 0 && !this.areFriends(slot, other);
+  }
+
+  /** Whether two are of one team, or of allied ones. */
+  areFriends(slot: number, other: number): boolean {
+    const { team, allies } = this;
+    return team[slot] === team[other] || (allies.length > 0 && allies[team[slot]]?.has(team[other]) === true);
   }
 
   /** Whether a unit may neither push nor pass another: an enemy, or the one that it follows. */

@@ -118,11 +118,20 @@ export class Roster<Unit extends Body> {
   }
 
   setRelations({ slot }: Unit, team: string | undefined, mass: number): void {
-    const { bodies, teamNumbers } = this;
-    if (!teamNumbers.has(team)) teamNumbers.set(team, teamNumbers.size);
-    bodies.team[slot] = teamNumbers.get(team) as number;
+    const { bodies } = this;
+    bodies.team[slot] = this.numberOf(team);
     bodies.mass[slot] = mass;
     bodies.hasRelations ||= team !== undefined || mass !== 1;
+  }
+
+  setAllied(team: string, other: string, isOn: boolean): void {
+    const { allies } = this.bodies;
+    const numbers = [this.numberOf(team), this.numberOf(other)];
+    for (const [index, number] of numbers.entries()) {
+      allies[number] ??= new Set();
+      allies[number][isOn ? "add" : "delete"](numbers[1 - index]);
+    }
+    this.releases++;
   }
 
   setLayer(slot: number, layer: number): void {
@@ -174,7 +183,7 @@ export class Roster<Unit extends Body> {
     const { cell, mask, x, y, stride, topStride } = this.bodies;
     const profile = this.profiles[this.bodies.profile[slot]];
     cell[slot] = profile.cellAt(x[slot], y[slot]);
-    mask[slot] = profile.grid.steps[cell[slot]];
+    mask[slot] = profile.stepsIn(cell[slot]);
     stride[slot] = profile.speedAt ? topStride[slot] * profile.speedAt(cell[slot]) : topStride[slot];
   }
 
@@ -211,6 +220,12 @@ export class Roster<Unit extends Body> {
     if (this.bodies.end >= REARRANGE_FROM) return;
     const order = Int32Array.from(this.byId.values(), ({ slot }) => slot);
     if (order.some((slot, index) => slot !== index)) this.rearrange(order);
+  }
+
+  private numberOf(team: string | undefined): number {
+    const { teamNumbers } = this;
+    if (!teamNumbers.has(team)) teamNumbers.set(team, teamNumbers.size);
+    return teamNumbers.get(team) as number;
   }
 
   private numberProfile({ slot, profile }: Unit): void {

@@ -3,6 +3,7 @@
 
 import type { Side } from "../../../shared/commands/orders.js";
 import type { Point } from "../../../shared/space.js";
+import type { Alliances } from "../base/alliances.js";
 import { distance } from "../base/geometry.js";
 import type { LineOfSight } from "../terrain/line-of-sight.js";
 import type { Visibility } from "../types.js";
@@ -14,8 +15,8 @@ const USUAL_SIGHT = 12;
 const FEW = 256;
 const CLOSE_BY = 2;
 
-const belongsTo = ({ owner, team }: Side, { traits }: Body): boolean =>
-  traits.owner === owner || (team !== undefined && traits.team === team);
+/** What is looked for at a point: a unit on the ground, one in the air, or the ground itself. */
+export type Sought = "walker" | "flyer" | "ground";
 
 export class Sight {
   private widest = 0;
@@ -26,6 +27,7 @@ export class Sight {
   constructor(
     private readonly roster: Roster<Body>,
     private readonly lineOfSight: LineOfSight,
+    private readonly alliances: Alliances,
     private readonly rules: Visibility,
     private readonly verdicts: Verdicts,
   ) {}
@@ -61,41 +63,55 @@ export class Sight {
 
   /** As `sees`, without asking the host. */
   isOutOfFog(side: Side, unit: Body, asker: object = unit): boolean {
-    return belongsTo(side, unit) || this.seesGround(side, this.roster.positionOf(unit), asker);
+    const sought = unit.traits.flies ? "flyer" : "walker";
+    return (
+      this.servesWithSight(side, unit) || this.wouldSee(side, sought, this.roster.positionOf(unit), asker)
+    );
   }
 
-  seesGround(side: Side, point: Point, asker: object = side): boolean {
+  wouldSee(side: Side, sought: Sought, point: Point, asker: object = side): boolean {
     if (!this.rules.fog) return true;
     const last = this.lastLookouts.get(asker);
-    if (last && this.looksOn(last, side, point) && this.roster.inSlot[last.slot] === last) return true;
-    const lookout = this.findLookout(side, point);
+    if (last && this.looksOn(last, side, sought, point) && this.roster.inSlot[last.slot] === last)
+      return true;
+    const lookout = this.findLookout(side, sought, point);
     if (lookout) this.lastLookouts.set(asker, lookout);
     return lookout !== undefined;
   }
 
-  private findLookout(side: Side, point: Point): Body | undefined {
+  private servesWithSight({ owner, team }: Side, { traits }: Body): boolean {
+    return traits.owner === owner || this.alliances.areFriends(traits.team, team);
+  }
+
+  private findLookout(side: Side, sought: Sought, point: Point): Body | undefined {
     const { farSighted } = this;
     const { neighbours, inSlot } = this.roster;
     const areFew = farSighted.size <= FEW;
-    if (areFew) for (const unit of farSighted) if (this.looksOn(unit, side, point)) return unit;
+    if (areFew) for (const unit of farSighted) if (this.looksOn(unit, side, sought, point)) return unit;
     const spot = { x: point.x, y: point.y, width: 0, height: 0 };
     let found: Body | undefined;
     const looksOn = (slot: number): boolean => {
       found = inSlot[slot];
-      return this.looksOn(found, side, point);
+      return this.looksOn(found, side, sought, point);
     };
     // One close by is found soonest, and keeps the place in sight longest.
     const reaches = [CLOSE_BY, areFew ? Math.min(this.widest, USUAL_SIGHT) : this.widest];
     return reaches.some((reach) => neighbours.someAround(spot, reach, looksOn)) ? found : undefined;
   }
 
-  private looksOn(lookout: Body, side: Side, point: Point): boolean {
-    if (!belongsTo(side, lookout)) return false;
+  private looksOn(lookout: Body, side: Side, sought: Sought, point: Point): boolean {
+    if (!this.servesWithSight(side, lookout)) return false;
     const { x, y } = this.roster.bodies;
     const dx = point.x - x[lookout.slot];
     const dy = point.y - y[lookout.slot];
-    const { sight } = lookout.traits;
+    const { sight, flies } = lookout.traits;
     if (dx * dx + dy * dy > sight * sight) return false;
-    return !this.rules.walls || this.lineOfSight.joinsCells(this.roster.positionOf(lookout), point);
+    const { lineOfSight } = this;
+    const { walls } = this.rules;
+    if (flies || sought === "flyer" || !(walls || lineOfSight.hasCover)) return true;
+    const from = this.roster.positionOf(lookout);
+    return sought === "walker"
+      ? lineOfSight.shows(from, point, walls)
+      : !walls || lineOfSight.joinsCells(from, point);
   }
 }

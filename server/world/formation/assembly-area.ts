@@ -16,9 +16,17 @@ export class AssemblyArea extends Flood {
   /** In the order in which they were taken. */
   private readonly cells: number[] = [];
 
-  constructor(profile: AgentProfile, goalCell: number, zone: Zone | undefined) {
+  constructor(
+    private readonly profile: AgentProfile,
+    goalCell: number,
+    zone: Zone | undefined,
+  ) {
     // It has every cell that reaches into the zone.
-    super(profile, goalCell, zone && ((cell) => beyondZone(zone, profile.centreOf(cell)) <= Math.SQRT1_2));
+    super(
+      profile.grid,
+      goalCell,
+      zone && ((cell) => beyondZone(zone, profile.centreOf(cell)) <= Math.SQRT1_2),
+    );
     this.goal = profile.centreOf(goalCell);
   }
 

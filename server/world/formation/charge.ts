@@ -30,7 +30,7 @@ export class Charges {
       x: here.x + x * 2 * radius * diameters,
       y: here.y + y * 2 * radius * diameters,
     });
-    const isFriend = (other: number): boolean => other !== slot && bodies.team[other] === bodies.team[slot];
+    const isFriend = (other: number): boolean => other !== slot && bodies.areFriends(slot, other);
     const { width, length } = CHARGE.lane;
     let isTaken = false;
     for (let ahead = width; ahead < length && !isTaken; ahead += width)
@@ -51,13 +51,13 @@ export class Charges {
   /** How many more friends it has on its right than on its left. */
   private friendsToRight({ slot, radius }: Member, axis: Point): number {
     const { bodies, neighbours } = this.roster;
-    const { x, y, team } = bodies;
+    const { x, y } = bodies;
     let count = 0;
     // A block is about two lanes' lengths across.
     const reach = 4 * radius * CHARGE.lane.length;
     for (let index = neighbours.near(x[slot], y[slot], reach) - 1; index >= 0; index--) {
       const other = neighbours.found[index];
-      if (team[other] === team[slot])
+      if (bodies.areFriends(slot, other))
         count += Math.sign((y[other] - y[slot]) * axis.x - (x[other] - x[slot]) * axis.y);
     }
     return count;

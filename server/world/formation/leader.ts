@@ -5,6 +5,7 @@ import type { Clock } from "../base/clock.js";
 import { centroid, distance, pointTowards } from "../base/geometry.js";
 import type { Roster } from "../bodies/roster.js";
 import { finalRoute, type Path } from "../routing/path.js";
+import type { ShortCuts } from "../routing/short-cuts.js";
 import { Smoothing } from "../routing/smoothing.js";
 import { stoppingSpot } from "../terrain/fit.js";
 import { facingOnLine, isNarrow, isOpenWay, lengthOfLine, type March, pointOnLine } from "./march.js";
@@ -28,6 +29,7 @@ export function newMarch(shape: Formation, goal: Point, members: Member[], roste
     line: [],
     guide: 0,
     laidAt: Infinity,
+    plannedAt: 0,
     isWhole: false,
     progress: 0,
     pace: 0,
@@ -61,6 +63,7 @@ export class Leader {
   constructor(
     private readonly clock: Clock,
     private readonly roster: Roster<Member>,
+    private readonly shortCuts: ShortCuts,
   ) {}
 
   /** Does nothing if another member has already called it in this tick. */
@@ -79,17 +82,37 @@ export class Leader {
     const least = march.isFolded || isNarrow(march, member, march.progress) ? 1 - slowestShare : slowestShare;
     march.pace = march.slowest * Math.max(least, 1 - march.lag / slack);
     march.progress = Math.min(lengthOfLine(march), march.progress + march.pace);
-    if (this.isCut(march) || (!march.isWhole && march.progress > lengthOfLine(march) - near)) {
+    if (
+      this.isCut(march) ||
+      this.hasShortCut(march) ||
+      (!march.isWhole && march.progress > lengthOfLine(march) - near)
+    ) {
       march.line = [];
       march.planAt = clock.after(FORMATION.planSeconds);
     }
   }
 
-  /** Whether a wall has been built across the next of the line. */
+  /** Whether a wall or a fence has been built across the next of the line. */
   private isCut(march: March): boolean {
-    const { x, y } = pointOnLine(march, march.progress + 1);
+    const next = pointOnLine(march, march.progress + 1);
+    const guide = this.roster.byId.get(march.guide);
+    if (!guide?.profile.grid.fenced)
+      return !!guide?.profile.grid.blocked[guide.profile.cellAt(next.x, next.y)];
+    return !isOpenWay(
+      { profile: guide.profile, radius: 0 },
+      pointOnLine(march, march.progress + 1 - march.pace),
+      next,
+    );
+  }
+
+  private hasShortCut(march: March): boolean {
+    const { plannedAt, progress, goal } = march;
+    const { revision } = this.shortCuts.state;
     const profile = this.roster.byId.get(march.guide)?.profile;
-    return !!profile?.grid.blocked[profile.cellAt(x, y)];
+    if (!profile || plannedAt >= revision) return false;
+    march.plannedAt = revision;
+    const from = pointOnLine(march, progress);
+    return this.shortCuts.mayShorten({ profile, from, to: goal, length: march.laidAt - progress, plannedAt });
   }
 
   private plan(march: March, group: number): void {
@@ -112,6 +135,7 @@ export class Leader {
     const isWorthIt = isStraight && lengthOfLine(march) > (march.isWhole ? 0 : 2 * FORMATION.near);
     if (isWorthIt || isFirst) march.laidAt = isStraight ? remaining : 0;
     march.guide = guide.id;
+    march.plannedAt = guide.plannedAt;
     if (!isWorthIt) march.line = [];
   }
 

@@ -25,6 +25,8 @@ export interface March {
   guide: number;
   /** How far that member had to go. A later line must start nearer. */
   laidAt: number;
+  /** The revision of the map up to which it knows of no much shorter way. */
+  plannedAt: number;
   /** Whether the line goes all the way to the goal. */
   isWhole: boolean;
   /** How far along it the leader is, and its step in this tick. */
@@ -125,7 +127,11 @@ export function isNarrow(march: March, member: Agent, station: number): boolean 
   return ![1, -1].some((side) => isOpenWay(member, aside(station - near, side), aside(station + near, side)));
 }
 
-export function isOpenWay({ profile, radius }: Agent, from: Point, to: Point): boolean {
+export function isOpenWay(
+  { profile, radius }: Pick<Agent, "profile" | "radius">,
+  from: Point,
+  to: Point,
+): boolean {
   const isOnGrid = profile.cellAt(from.x, from.y) >= 0 && fitsAt(profile, radius, to);
   return isOnGrid && raycast.isClear(profile, radius, from, to, MAX_PENALTY);
 }

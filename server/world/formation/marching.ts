@@ -6,6 +6,7 @@ import type { Roster } from "../bodies/roster.js";
 import type { Navigator } from "../routing/navigator.js";
 import { routeThrough } from "../routing/path.js";
 import { PROGRESS, type Progress } from "../routing/progress.js";
+import type { ShortCuts } from "../routing/short-cuts.js";
 import { Leader, newMarch } from "./leader.js";
 import {
   facingOnLine,
@@ -29,8 +30,9 @@ export class Marching {
     private readonly roster: Roster<Member>,
     private readonly navigator: Navigator,
     private readonly progress: Progress,
+    shortCuts: ShortCuts,
   ) {
-    this.leader = new Leader(clock, roster);
+    this.leader = new Leader(clock, roster, shortCuts);
   }
 
   begin(shape: Formation, goal: Point, members: Member[]): March {

@@ -1,7 +1,7 @@
 // A move ends at its point or, if others stand there, beside them. Only units that are there now count, so a goal
 // whose arrivals are removed stays free, and one where they stay grows a pile that later units stop at the edge of.
 import type { Outcome } from "../../../shared/outcomes.js";
-import type { Point } from "../../../shared/space.js";
+import { MAX_PENALTY, type Point } from "../../../shared/space.js";
 import { directionOf, distance, pointTowards, rotate } from "../base/geometry.js";
 import type { Group } from "../formation/groups.js";
 import { isOpenWay } from "../formation/march.js";
@@ -227,9 +227,17 @@ export class Arrival {
 
   /** Whether a unit that `counts` is no further from it than half its own width, or is on a tile corner to corner with it. */
   private touches(unit: Unit, counts: (other: Unit) => boolean): boolean {
-    const { senses, motion } = this.parts;
+    const { senses, motion, navigator } = this.parts;
     const reach = Math.max(2 * motion.roomOf(unit), Math.SQRT2 * motion.leastApart);
-    return senses.anyAt(unit, senses.positionOf(unit), reach, counts);
+    // Only a fence is thin enough to come between two that are so near.
+    const isOnThisSide = (other: Unit): boolean =>
+      !unit.profile.grid.fenced || navigator.sees(unit, senses.positionOf(other), MAX_PENALTY, 0);
+    return senses.anyAt(
+      unit,
+      senses.positionOf(unit),
+      reach,
+      (other) => counts(other) && isOnThisSide(other),
+    );
   }
 
   private nearFor(unit: Unit): number {

@@ -16,6 +16,7 @@ import type { PathGoal } from "../routing/path-goal.js";
 import type { Progress } from "../routing/progress.js";
 import type { Reachability } from "../routing/reachability.js";
 import type { PathRequests, Ticket } from "../routing/requests.js";
+import type { ShortCuts } from "../routing/short-cuts.js";
 import type { Budgets } from "../step/budgets.js";
 import type { LineOfSight } from "../terrain/line-of-sight.js";
 import type { MapChanges } from "../terrain/map-changes.js";
@@ -35,6 +36,7 @@ export interface OrderParts {
   lineOfSight: LineOfSight;
   requests: PathRequests;
   pathChecks: PathChecks;
+  shortCuts: ShortCuts;
   reachability: Reachability;
   detours: Detours;
   progress: Progress;

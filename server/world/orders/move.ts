@@ -76,8 +76,9 @@ export class Move extends Traveller<MoveTask> {
     const { x, y } = centreOf(order);
     const zone = order.type === "approach" ? zoneOf(order, unit) : undefined;
     const beside = zone && { zone, radius: unit.radius };
-    const { number, range, partial } = order;
-    return this.parts.motion.searchGoal({ order: number, x, y, range: zone ? 0 : range, partial, beside });
+    const { number, partial, maxCost } = order;
+    const range = zone ? 0 : order.range;
+    return this.parts.motion.searchGoal({ order: number, x, y, range, partial, beside, maxCost });
   }
 
   pointsOf(order: MoveOrder): Point[] {
@@ -98,7 +99,7 @@ export class Move extends Traveller<MoveTask> {
   override answered(unit: Unit, task: MoveTask, route: Route, ticket: Ticket): Ending {
     const { clock, changes, events, gatherings } = this.parts;
     const wasCut = task.status ? task.status === "found" : changes.state.closedAt > task.answeredAt;
-    if (wasCut) task.waitUntil = clock.after(ARRIVAL.cutSeconds);
+    if (wasCut) task.waitUntil = clock.after((task.order.waitMs ?? ARRIVAL.waitMs) / 1000);
     task.answeredAt = ticket.revision;
     events.watch(unit);
     task.isFormed = false;
@@ -255,7 +256,8 @@ export class Move extends Traveller<MoveTask> {
     if (clock.tick < task.waitUntil || unit.ticket !== 0 || reachability.budget.isSpent) return undefined;
     const mayHaveOpened = changes.state.openedAt > task.answeredAt;
     if (mayHaveOpened && this.takesLastLook(unit, task)) return this.pathLost(unit, task);
-    return task.order.partial ? "partial" : "unreachable";
+    const isTooFar = task.status === "unreachable" && task.order.maxCost !== undefined;
+    return task.order.partial && !isTooFar ? "partial" : "unreachable";
   }
 
   private takesLastLook(unit: Unit, task: MoveTask): boolean {

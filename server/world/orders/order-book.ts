@@ -194,7 +194,7 @@ export class OrderBook {
   }
 
   private close(unit: Unit, task: Task, outcome: Outcome, reason?: string): void {
-    unit.task = undefined;
+    unit.task = unit.cuts = undefined;
     this.events.state.watched.delete(unit.id);
     this.requests.withdraw(unit);
     this.kinds[task.order.type].end?.(unit, task, outcome);

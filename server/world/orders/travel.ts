@@ -19,7 +19,7 @@ export abstract class Traveller<Of extends Travel> implements OrderKind<Of> {
   abstract stuck(unit: Unit, task: Of): Ending;
 
   answered(unit: Unit, task: Of, route: Route, { goal, revision }: Ticket): Ending {
-    const { navigator, progress, events, changes, pathChecks } = this.parts;
+    const { navigator, progress, events, changes, pathChecks, shortCuts } = this.parts;
     if (!task.status) progress.beginJourney(unit);
     task.status = route.status;
     task.lookedAt = revision;
@@ -33,6 +33,7 @@ export abstract class Traveller<Of extends Travel> implements OrderKind<Of> {
     }
     events.announce(unit, task);
     if (revision < changes.state.harmedAt) pathChecks.schedule();
+    shortCuts.noteRoute(unit, revision);
     if (!navigator.walk(unit, route, this.endIn(unit, task, route.lastCell, goal), revision))
       return ++task.uselessPaths < MAX_USELESS_PATHS ? this.pathLost(unit, task) : this.stuck(unit, task);
     task.uselessPaths = 0;

@@ -4,8 +4,8 @@ export const ARRIVAL = {
   near: 4,
   /** Cells that one of a crowd walks round a pile in search of its thinnest side. */
   wayRound: 8,
-  /** Seconds for which a move whose path was cut waits for it to open again. */
-  cutSeconds: 2,
+  /** How long a move whose path was cut waits for it to open again, unless its order says. */
+  waitMs: 2000,
   /**
    * How often a move searches again before it ends short: after any opening, and after one that put its goal in reach.
    * Without a limit, a gate that flickers would keep it from ending.

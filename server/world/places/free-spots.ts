@@ -4,7 +4,7 @@ import { clamp, distance } from "../base/geometry.js";
 import { fitsAt, standingSpot } from "../terrain/fit.js";
 import { Flood } from "../terrain/flood.js";
 import type { AgentProfile } from "../terrain/profile.js";
-import { regionBeside, ringRound } from "./sides.js";
+import { cellThisSideOfFences, regionBeside, ringRound } from "./sides.js";
 import { SPOTS } from "./tuning.js";
 
 /** Spots are sorted only within a bucket. */
@@ -60,8 +60,9 @@ export class FreeSpots {
   constructor(private readonly request: SpotRequest) {
     const { profile, wanted, sides } = request;
     if (sides === "any") return;
-    const start = profile.cellAt(wanted.x, wanted.y);
-    if (start >= 0 && !profile.grid.blocked[start]) this.flood = new Flood(profile, start);
+    const own = profile.cellAt(wanted.x, wanted.y);
+    const start = own >= 0 && !profile.grid.blocked[own] ? own : cellThisSideOfFences(profile, wanted);
+    if (start >= 0) this.flood = new Flood(profile.grid, start);
     else this.region = regionBeside(profile, wanted);
   }
 

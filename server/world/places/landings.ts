@@ -1,8 +1,9 @@
 import type { Point } from "../../../shared/space.js";
 import { regionsOf } from "../../grid/regions.js";
+import { isLegalStep } from "../../grid/steps.js";
 import { fitsAt } from "../terrain/fit.js";
 import type { AgentProfile } from "../terrain/profile.js";
-import { FreeSpots, latticeSpots } from "./free-spots.js";
+import { FreeSpots, latticeSpots, type Sides } from "./free-spots.js";
 import { SPOTS } from "./tuning.js";
 
 type IsFree = (spot: Point) => boolean;
@@ -33,7 +34,7 @@ export class Landings {
           ? this.nearest(lander, exit, isFree)
           : (this.inFile(lander, from, exit, isFree) ?? this.sharedSearch(lander, exit).next(isFree));
       if (free) return free;
-      this.crowded.add(profile);
+      if (this.sidesFor(profile) !== "own") this.crowded.add(profile);
     }
     const any = this.walledUp.has(profile) ? undefined : this.search(lander, exit).next(() => true);
     if (!any) this.walledUp.add(profile);
@@ -56,6 +57,8 @@ export class Landings {
     for (let full = this.files.get(file) ?? 0; ; this.files.set(file, ++full)) {
       const cell = profile.cellAt(exit.x + full * stepX, exit.y + full * stepY);
       if (cell < 0 || profile.grid.blocked[cell]) return undefined;
+      if (full > 0 && !isLegalStep(profile.grid, cell - stepY * profile.grid.width - stepX, cell))
+        return undefined;
       for (const spot of latticeSpots(profile, cell, this.centreOnly))
         if (fitsAt(profile, radius, spot) && isFree(spot)) return spot;
     }
@@ -72,6 +75,17 @@ export class Landings {
   }
 
   private search({ profile, radius }: Lander, wanted: Point): FreeSpots {
-    return new FreeSpots({ profile, radius, wanted, centreOnly: this.centreOnly, sides: "ownFirst" });
+    return new FreeSpots({
+      profile,
+      radius,
+      wanted,
+      centreOnly: this.centreOnly,
+      sides: this.sidesFor(profile),
+    });
+  }
+
+  /** Discs can overlap for a while, which is better than to be let out of a pen. */
+  private sidesFor({ grid }: AgentProfile): Sides {
+    return grid.fenced && !this.centreOnly ? "own" : "ownFirst";
   }
 }

@@ -85,7 +85,7 @@ export class Places {
     const isPassable = (cell: number): boolean =>
       !isTaken(cell, (other) => isEnemy(other) || bodies.mode[other] === FIXED);
     if (!isPassable(exit)) return undefined;
-    const flood = new Flood(unit.profile, exit, isPassable);
+    const flood = new Flood(unit.profile.grid, exit, isPassable);
     for (let cell = flood.take(); cell >= 0 && flood.size <= 2 * SPOTS.fewCells; cell = flood.take())
       if (!isTaken(cell)) return unit.profile.centreOf(cell);
     return undefined;
@@ -95,7 +95,7 @@ export class Places {
   *backInZone(unit: Body, zone: Zone, former: Point, furthest: number): Generator<Point> {
     const { profile, radius } = unit;
     const position = this.roster.positionOf(unit);
-    const flood = new Flood(profile, this.roster.cellOf(unit));
+    const flood = new Flood(profile.grid, this.roster.cellOf(unit));
     const spots = [former];
     for (let cell = flood.take(); cell >= 0 && flood.size <= SPOTS.fewCells; cell = flood.take())
       spots.push(...this.spotsIn(profile, radius, cell, zone));

@@ -1,4 +1,6 @@
+import { BARS_BOTH } from "../../../shared/fences.js";
 import type { Point } from "../../../shared/space.js";
+import { isLineClear } from "../../../shared/supercover.js";
 import { regionsOf } from "../../grid/regions.js";
 import { clamp, distance } from "../base/geometry.js";
 import { Flood } from "../terrain/flood.js";
@@ -21,15 +23,35 @@ export function ringRound(profile: AgentProfile, point: Point, ring: number): nu
   return cells;
 }
 
-/** The label of the region that a point in a wall belongs to: of the nearest, to within a cell, the one with the most room. */
+/** The label of the region that a point in a wall belongs to. */
 export function regionBeside(profile: AgentProfile, point: Point): number {
+  return regionsOf(profile.grid).labelAt(cellBeside(profile, point, Infinity, () => true));
+}
+
+/** Fences are too thin for distance to tell their sides apart. This is a cell near a point and on its side of them, or -1. */
+export function cellThisSideOfFences(profile: AgentProfile, point: Point): number {
+  const { width, fenced } = profile.searchGrid;
+  if (!fenced || profile.searchGrid.cellAt(point.x, point.y) < 0) return -1;
+  const screens = { width, fenced, fenceBits: BARS_BOTH, hides: () => false };
+  return cellBeside(profile, point, SPOTS.fenceRings + profile.size, (cell) =>
+    isLineClear(screens, point, profile.centreOf(cell)),
+  );
+}
+
+/** Of the nearest open cells that count, to within a cell, the one whose region has the most room; or -1. */
+function cellBeside(
+  profile: AgentProfile,
+  point: Point,
+  rings: number,
+  counts: (cell: number) => boolean,
+): number {
   const regions = regionsOf(profile.grid);
   const found: { cell: number; away: number }[] = [];
   let nearest = Infinity;
-  for (let ring = 0; ring < nearest + 2; ring++) {
+  for (let ring = 0; ring < Math.min(rings, nearest + 2); ring++) {
     const cells = ringRound(profile, point, ring);
     if (!cells) break;
-    for (const cell of cells) {
+    for (const cell of cells.filter(counts)) {
       const away = distance(point, profile.centreOf(cell));
       nearest = Math.min(nearest, away);
       if (away < nearest + 1) found.push({ cell, away });
@@ -38,16 +60,16 @@ export function regionBeside(profile: AgentProfile, point: Point): number {
   const starts = new Map<number, number>();
   for (const { cell, away } of found.sort((a, b) => a.away - b.away))
     if (away < nearest + 1 && !starts.has(regions.labelAt(cell))) starts.set(regions.labelAt(cell), cell);
-  let best = { label: 0, room: 0 };
+  let best = { cell: -1, room: 0 };
   for (const [label, cell] of starts) {
     const room = starts.size === 1 || regions.hasLinksFrom(label) ? Infinity : sizeFrom(profile, cell);
-    if (room > best.room) best = { label, room };
+    if (room > best.room) best = { cell, room };
   }
-  return best.label;
+  return best.cell;
 }
 
 function sizeFrom(profile: AgentProfile, cell: number): number {
-  const flood = new Flood(profile, cell);
+  const flood = new Flood(profile.grid, cell);
   while (flood.take() >= 0) if (flood.size >= SPOTS.openGround) return Infinity;
   return flood.size;
 }

@@ -1,5 +1,7 @@
 /** What shapes the search for spots. */
 export const SPOTS = {
+  /** How far round a point where a unit does not fit to look for ground on the same side of fences. */
+  fenceRings: 12,
   /** Cells inside a point's range at which spots lie, so that jostling leaves their units within it. */
   rangeMargin: 0.1,
   /** Diameters from a link's exit at which a unit may come out, if the exit is taken. */

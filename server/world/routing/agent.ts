@@ -13,6 +13,9 @@ export interface Agent extends Body {
   /** The one search whose answer it will accept: see `PathRequests`. */
   ticket: number;
   holdUp: HoldUp | undefined;
+  /** The revision of the map up to which it knows of no much shorter way. */
+  plannedAt: number;
+  cuts: Cuts | undefined;
   /** The direction in which it is steered, and whether it moves in the coming tick. */
   steering: (Point & { waits: boolean }) | undefined;
   /** The direction that it has been told to look in. */
@@ -55,6 +58,16 @@ export interface Intent {
   isAstray: boolean;
   /** The unit that it lets out of a dead end, and the cell that this was in. */
   letsOut: { id: number; cell: number } | undefined;
+}
+
+/** The edits that have closed a walker's path during its present order. */
+export interface Cuts {
+  /** The latest first. */
+  doors: readonly { key: string; revision: number; tick: number }[];
+  /** While it waits for the first to open again, and so searches for no other way: until when. Otherwise 0. */
+  waitUntil: number;
+  /** How many more ticks it may stand and wait. */
+  patience: number;
 }
 
 /** What is known of a walker that other units have slowed. */

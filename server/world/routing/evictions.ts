@@ -1,7 +1,7 @@
 // Units that a wall was built on leave it by the nearest way out, on their own side of the older walls. An army
 // takes a few ticks over it: its ways out are found at once, and its units stand still until they have a spot.
 import type { Point, Rect } from "../../../shared/space.js";
-import { CLOSED, OPENED } from "../../grid/change-log.js";
+import { CLOSED, FENCED, OPENED } from "../../grid/change-log.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Places } from "../places/places.js";
 import { Exits } from "../terrain/exits.js";
@@ -49,12 +49,18 @@ export class Evictions {
       state.buried.clear();
     }
     const agents = roster.inSlot.filter(({ slot, id }) => isNear[slot] && !state.buried.has(id));
-    const built = changes.filter(({ effects }) => effects & CLOSED);
+    const built = changes.filter(({ effects }) => (effects & (CLOSED | FENCED)) === CLOSED);
+    for (const id of this.begin(agents, built)) lost.push(id);
+  }
+
+  /** Starts some units out of what has been built, and returns the ids of those that must leave. */
+  begin(agents: Agent[], built: Rect[]): number[] {
+    const { state } = this;
     const walledIn = this.findExits(agents, built);
-    for (const { id } of walledIn) lost.push(id);
-    this.evict(walledIn.splice(0, AT_ONCE));
-    for (const { id } of walledIn) state.waiting.push(id);
+    this.evict(walledIn.slice(0, AT_ONCE));
+    for (const { id } of walledIn.slice(AT_ONCE)) state.waiting.push(id);
     state.perTick = Math.max(state.perTick, Math.ceil(state.waiting.length / LATER_TICKS));
+    return walledIn.map(({ id }) => id);
   }
 
   update(lost: number[]): void {
@@ -102,7 +108,7 @@ export class Evictions {
       const exit = agent.exit as Point;
       agent.exit = undefined;
       // The wall may be gone again.
-      if (fitsAt(agent.profile, agent.radius, roster.positionOf(agent))) continue;
+      if (fitsAt(agent.profile, agent.radius, roster.positionOf(agent), true)) continue;
       const spot = spotFor(agent, exit);
       if (spot) navigator.jump(agent, spot);
       else this.state.buried.add(agent.id);

@@ -1,9 +1,10 @@
 // Where a detour can rejoin a path, and the path that results.
 import type { Point } from "../../../shared/space.js";
+import { isLegalStep } from "../../grid/steps.js";
 import type { PathLink } from "../../search/routes.js";
 import { distance, pointTowards } from "../base/geometry.js";
 import type { AgentProfile } from "../terrain/profile.js";
-import { Cursor, isLegalStep, type Mark, newPath, type Path, routeThrough } from "./path.js";
+import { Cursor, type Mark, newPath, type Path, routeThrough } from "./path.js";
 
 export interface Junction {
   point: Point;
@@ -76,7 +77,11 @@ function withLine(profile: AgentProfile, before: number[], from: Point, to: Poin
     const across = (cell % grid.width) - (last % grid.width);
     const isDiagonal = across !== 0 && cell !== last + across;
     if (isDiagonal && (grid.directions === 4 || !isLegalStep(grid, last, cell)))
-      cells.push(grid.blocked[last + across] ? cell - across : last + across);
+      cells.push(
+        isLegalStep(grid, last, last + across) && isLegalStep(grid, last + across, cell)
+          ? last + across
+          : cell - across,
+      );
     cells.push(cell);
   }
   return cells;

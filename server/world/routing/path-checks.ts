@@ -1,11 +1,14 @@
+import type { Point } from "../../../shared/space.js";
+import { CLOSED } from "../../grid/change-log.js";
 import { pointTowards } from "../base/geometry.js";
 import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Budget } from "../step/budgets.js";
 import { fitsAt } from "../terrain/fit.js";
-import type { MapChanges } from "../terrain/map-changes.js";
+import type { MapChange, MapChanges } from "../terrain/map-changes.js";
 import { Raycast } from "../terrain/raycast.js";
 import type { Agent } from "./agent.js";
+import type { Flickers } from "./flickers.js";
 import { Cursor, type Path } from "./path.js";
 
 /** Fetching a path from memory takes as long as this many of its cells. */
@@ -24,10 +27,11 @@ export class PathChecks {
   constructor(
     private readonly roster: Roster<Agent>,
     private readonly changes: MapChanges,
+    private readonly flickers: Flickers,
     private readonly budget: Budget,
   ) {}
 
-  /** Must follow a harmful edit, or a unit's taking a path that is older than one. */
+  /** Must follow a harmful edit, a unit's taking a path that is older than one, and the end of a wait at a door. */
   schedule(): void {
     this.state.isDue = true;
   }
@@ -42,45 +46,56 @@ export class PathChecks {
       state.nextSlot = (state.nextSlot + 1) % inSlot.length;
       const agent = inSlot[state.nextSlot];
       const { path } = agent;
-      if (!path || path.checkedAt >= harmedAt) continue;
-      const harmed = this.legIsHarmed(agent, path) || this.restIsHarmed(agent, path);
-      path.checkedAt = revision;
+      if (!path || path.checkedAt >= harmedAt || agent.cuts?.waitUntil) continue;
+      const spoiledAt = this.spoiledOnLeg(agent, path) ?? this.spoiledAfterLeg(agent, path);
       // A search that is under way will be checked when it returns.
-      if (harmed && agent.ticket === 0) facts.lost.push(agent.id);
+      if (spoiledAt && agent.ticket === 0) {
+        const harm = this.harmAt(agent, path, spoiledAt);
+        if (harm && harm.effects & CLOSED && this.flickers.waitsOut(agent, harm)) continue;
+        facts.lost.push(agent.id);
+      }
+      path.checkedAt = revision;
     }
     state.isDue = false;
   }
 
-  private legIsHarmed(agent: Agent, path: Path): boolean {
+  private harmAt({ profile }: Agent, { checkedAt }: Path, point: Point): MapChange | undefined {
+    return this.changes.harmNear(point, BLAME_DISTANCE + profile.inset, checkedAt);
+  }
+
+  private spoiledOnLeg(agent: Agent, path: Path): Point | undefined {
     const { aimX, aimY, ceiling } = this.roster.bodies;
     const { profile, slot } = agent;
     const position = this.roster.positionOf(agent);
     const aim = { x: aimX[slot], y: aimY[slot] };
     const isClear = this.raycast.isClear(profile, agent.radius, position, aim, ceiling[slot]);
     this.budget.spend(STEPS_TO_FETCH + this.raycast.reached);
-    if (isClear) return false;
+    if (isClear) return undefined;
     // The crowd may have pushed the unit behind an old wall, which path following sees to.
     const stop = pointTowards(position, aim, this.raycast.reached);
-    return this.changes.isHarmedSince(path.checkedAt, stop, BLAME_DISTANCE + profile.inset);
+    return this.harmAt(agent, path, stop) && stop;
   }
 
-  private restIsHarmed({ profile, radius }: Agent, path: Path): boolean {
-    if (!fitsAt(profile, radius, path.end)) return true;
+  private spoiledAfterLeg({ profile, radius }: Agent, path: Path): Point | undefined {
+    if (!fitsAt(profile, radius, path.end)) return path.end;
     const { steps, blocked, penalty, width } = profile.grid;
     const cursor = this.cursor.startAt(path, width);
     const { budget } = this;
     for (const until = budget.spent + CHECKED_STEPS_PER_PATH; budget.spent < until; budget.spend(1)) {
       const from = cursor.cell;
+      let isSpoiled: boolean;
       if (cursor.forward()) {
-        if (!(steps[from] & cursor.stepBit)) return true;
-        if (penalty[cursor.cell] > 0 && this.changes.isDearerSince(path.checkedAt, cursor.cell)) return true;
-      } else if (cursor.link === 0) return false;
-      else if (!profile.searchGrid.linkById(cursor.link)) return true;
+        isSpoiled =
+          !(steps[from] & cursor.stepBit) ||
+          (penalty[cursor.cell] > 0 && this.changes.isDearerSince(path.checkedAt, cursor.cell));
+      } else if (cursor.link === 0) return undefined;
       else {
+        const isGone = !profile.searchGrid.linkById(cursor.link);
         cursor.crossLink();
-        if (blocked[from] || blocked[cursor.cell]) return true;
+        isSpoiled = isGone || blocked[from] === 1 || blocked[cursor.cell] === 1;
       }
+      if (isSpoiled) return profile.centreOf(from);
     }
-    return false;
+    return undefined;
   }
 }

@@ -1,6 +1,5 @@
 import type { Point } from "../../../shared/space.js";
 import { STEP_BITS } from "../../../shared/steer.js";
-import type { Grid } from "../../grid/grid.js";
 import type { PathLink, PathStatus, Route } from "../../search/routes.js";
 
 /** A place on a route. Routes never change, so the members of a group share theirs. */
@@ -63,16 +62,6 @@ export function finalRoute(route: Route): Route {
   let last = route;
   while (last.tail) last = last.tail.route;
   return last;
-}
-
-/** Whether two cells are neighbours with nothing between them. */
-export function isLegalStep(grid: Grid, from: number, to: number): boolean {
-  const { steps, width } = grid;
-  const across = (to % width) - (from % width);
-  const down = Math.floor(to / width) - Math.floor(from / width);
-  return (
-    Math.abs(across) <= 1 && Math.abs(down) <= 1 && (steps[from] & STEP_BITS[3 * down + across + 4]) !== 0
-  );
 }
 
 export function copyMark(from: Mark, to: Mark): void {

@@ -1,8 +1,11 @@
 // A push from its start to its end, for discs and tiles alike; each takes the steps between in its own way. A unit that
 // is pushed through others takes no room meanwhile, so it must find some when it stops.
+
+import { barredSteps } from "../../../shared/fences.js";
 import type { Point } from "../../../shared/space.js";
+import { STEP_BITS } from "../../../shared/steer.js";
 import { slide } from "../../../shared/walls.js";
-import { distance, lengthOf, nearestInRect } from "../base/geometry.js";
+import { clamp, distance, lengthOf, nearestInRect } from "../base/geometry.js";
 import { FIXED } from "../bodies/bodies.js";
 import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
@@ -114,10 +117,12 @@ export class Pushes {
     roster.refreshGround(slot);
     const spot = step ? profile.centreOf(step.to) : roster.positionOf(agent);
     const counts = motion.separates && !landing ? (other: number) => this.isSolid(slot, other) : undefined;
-    const isClear = fitsAt(profile, radius, spot) && !motion.isTaken(places.footprintOf(agent), spot, counts);
+    const isClear =
+      fitsAt(profile, radius, spot, true) && !motion.isTaken(places.footprintOf(agent), spot, counts);
     // A step on tiles needs more room than the cell that it ends in.
     if (isClear) return step && spot;
-    return places.forTeleport(agent, spot, landing && "any");
+    // A disc would sooner overlap another than be set down behind a wall.
+    return places.forTeleport(agent, spot, landing ? "any" : motion.separates ? "own" : "ownFirst");
   }
 
   private isSolid(slot: number, other: number): boolean {
@@ -126,16 +131,22 @@ export class Pushes {
   }
 }
 
-/** Of the cells that are closed to a unit, or lie off the map, the nearest to its edge in some direction. */
+/** Of the cells that are closed to a unit, or lie behind a fence or off the map, the nearest to its edge in some direction. */
 function wallAhead({ profile, radius }: Agent, point: Point, direction: Point): Point {
   const reach = radius / lengthOf(direction.x, direction.y);
   const edge = { x: point.x + direction.x * reach, y: point.y + direction.y * reach };
   const corner = profile.cornerOf(point);
+  const { searchGrid: grid, size } = profile;
+  const isShut = (x: number, y: number): boolean => {
+    const [column, row] = [clamp(x, corner.x, corner.x + size - 1), clamp(y, corner.y, corner.y + size - 1)];
+    const barred = grid.fenced ? barredSteps(grid.fenced, grid.width, row * grid.width + column) : 0;
+    return grid.isBlocked(x, y) || (barred & STEP_BITS[3 * (y - row) + x - column + 4]) !== 0;
+  };
   let nearest = { cell: corner, gap: Infinity };
-  for (let y = corner.y - 1; y <= corner.y + profile.size; y++) {
-    for (let x = corner.x - 1; x <= corner.x + profile.size; x++) {
+  for (let y = corner.y - 1; y <= corner.y + size; y++) {
+    for (let x = corner.x - 1; x <= corner.x + size; x++) {
       const gap = distance(edge, nearestInRect(edge, { x, y, width: 1, height: 1 }));
-      if (gap < nearest.gap && profile.searchGrid.isBlocked(x, y)) nearest = { cell: { x, y }, gap };
+      if (gap < nearest.gap && isShut(x, y)) nearest = { cell: { x, y }, gap };
     }
   }
   return nearest.cell;

@@ -126,11 +126,15 @@ export class PathRequests {
     const budget = this.budgets.repeatSearches;
     const agents: Agent[] = [];
     for (const id of waiting) {
-      if (kind === "repeats" && budget.isSpent) break;
-      if (kind === "repeats") budget.spend(1);
+      const agent = this.roster.get(id);
+      if (kind === "repeats") {
+        if (budget.isSpent) break;
+        if (agent.cuts?.waitUntil) continue;
+        budget.spend(1);
+      }
       waiting.delete(id);
-      agents.push(this.roster.get(id));
-      this.roster.get(id).ticket = 0;
+      agents.push(agent);
+      agent.ticket = 0;
     }
     return agents;
   }

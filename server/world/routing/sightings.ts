@@ -132,7 +132,7 @@ export class Sightings {
     if (sight.feels(walker, sighting, sighting.radius)) return false;
     if (sighting.isHidden || sighting.lookedAt === clock.tick) return true;
     sighting.lookedAt = clock.tick;
-    return !sight.seesGround(side, sighting, walker);
+    return !sight.wouldSee(side, walker.traits.flies ? "flyer" : "walker", sighting, walker);
   }
 
   private keep(memory: Memory, bucket: number, isKept: (sighting: Sighting) => boolean): void {

@@ -81,6 +81,10 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     path: optional(record({ cell, left: finite, end: point, detour: optional(listOf(point)) })),
     ticket: integer(-1),
     holdUp: optional(record({})),
+    plannedAt: count,
+    cuts: optional(
+      record({ doors: listOf(record({ key: string, tick: count })), waitUntil: count, patience: finite }),
+    ),
     steering: optional(point),
     knockback: optional(record({ x: step, y: step, ticks: integer(1) })),
     faces: optional(record(each("x y", direction))),
@@ -113,6 +117,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
       goal: record(each("x y", integer(-Number.MAX_SAFE_INTEGER))),
       range: length,
       ends: optional(cells),
+      maxCost: optional(length),
     }),
     answer: optional((answer) => (Array.isArray(answer) ? undefined : record({ failure: string })(answer))),
   });
@@ -147,6 +152,8 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     atLinks: listOf(count),
     parts: record({
       pathChecks: record({ nextSlot: count }),
+      flickers: record({ waiting: ids }),
+      shortCuts: record({ nextSlot: count, ...each("known fresh", listOf(area)) }),
       evictions: record({ waiting: listOf(count), perTick: count, buried: ids }),
       facings: record({ turning: ids }),
       history: optional(record({ frames: listOf(frame), jumps: ids })),

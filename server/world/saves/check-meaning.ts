@@ -1,6 +1,7 @@
 import { ORDER_TYPES, readRecord, readSide } from "../../../shared/commands/forms.js";
 import { MAX_GRID_SIDE } from "../../../shared/space.js";
 import { type Baseline, hasSizeOf } from "../../grid/baseline.js";
+import { checkFencePlane } from "../../grid/fences.js";
 import type { GridData } from "../../grid/grid-data.js";
 import { MAX_QUEUED_ORDERS } from "../orders/order-book.js";
 import type { Order } from "../orders/records.js";
@@ -46,6 +47,7 @@ export function checkMeaning(saved: SavedWorld): void {
     ),
     idBlocks: optional(record({ floor: count, last: is.mapOf(string, count), taken: listOf(count, Set) })),
     oldestFirst: optional(listOf(count)),
+    allies: optional(listOf((pair) => listOf(string)(pair) ?? record({ length: is.oneOf(2) })(pair))),
     outcomes: listOf(record({ order: count, outcome: is.outcome, reason: optional(string) })),
   });
   is.check("world", saved, outline);
@@ -100,9 +102,11 @@ export function checkBaseline(baseline: Baseline, grid: GridData): void {
   );
   const whole = record({
     mapOrigin: optional(record(each("x y", is.finite))),
+    cellsPerTile: optional(integer(1)),
     rows: is.mapOf(integer(0, height - 1), row),
     links: listOf(record({ id: count, from: cell, to: cell, classes: optional(listOf(string)) })),
   });
   is.check("level", baseline, whole);
+  if (baseline.fences !== undefined) checkFencePlane(baseline.fences, baseline);
   is.demand(hasSizeOf(baseline, grid) || baseline.rows.size === height, "its level lacks some rows");
 }

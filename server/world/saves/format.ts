@@ -1,6 +1,7 @@
 // What a save means, by name: the part that every later release must read. Fields may be added, and none may be
 // renamed or change its sense. How far the simulation had got with all this is `Detail`, in snapshot.ts.
 import type { OrderOutcome } from "../../../shared/outcomes.js";
+import type { Alliance } from "../../../shared/protocol.js";
 import type { Point } from "../../../shared/space.js";
 import type { Gait, Traits } from "../../../shared/unit-fields.js";
 import type { GridData } from "../../grid/grid-data.js";
@@ -26,6 +27,8 @@ export interface SavedWorld {
   structures: Structure[];
   /** The cells, each as `y * width + x`, that stay blocked when the structure on them goes. Left out if none. */
   wallsBeneath?: number[];
+  /** Oldest first. Left out if none. */
+  allies?: readonly Alliance[];
   units: SavedUnit[];
   orders: SavedOrder[];
   routes: SavedRoute[];

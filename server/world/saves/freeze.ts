@@ -54,11 +54,13 @@ function copyOf<Value>(value: Value): Value {
 
 /** Each kind of record has a spread of its own, which is quickest when it meets only one shape. */
 function copyUnit(unit: Unit): Unit {
-  const { path, holdUp, steering, knockback, crossing, step, intent, reservation, task, rest, pack } = unit;
+  const { path, holdUp, cuts, steering, knockback, crossing, step, intent, reservation, task, rest, pack } =
+    unit;
   return {
     ...unit,
     path: path && { ...path, detour: path.detour?.slice() },
     holdUp: holdUp && copyOf(holdUp),
+    cuts: cuts && { ...cuts },
     steering: steering && { ...steering },
     knockback: knockback && { ...knockback },
     crossing: crossing && { ...crossing },

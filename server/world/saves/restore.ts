@@ -46,6 +46,8 @@ export function build(contents: Contents, kinds: OrderKinds, session = new Local
     ],
     wallsBeneath: new Set(saved.wallsBeneath),
   };
+  for (const [team, other] of saved.allies ?? [])
+    if (parts.alliances.set(team, other, true)) parts.roster.setAllied(team, other, true);
   for (const [slot, unit] of saved.units.entries()) addUnit(parts, unit, detail?.units[slot]);
   const { byId, inSlot } = parts.roster;
   const oldestFirst =

@@ -17,8 +17,19 @@ import { copyIdBlocks } from "../id-blocks.js";
 import type { Parts } from "../parts.js";
 
 /** The parts whose `state` is stored, and put back, just as it is. */
-export const plainParts = ({ pathChecks, detours, evictions, facings, history, knowledge }: Parts) => ({
+export const plainParts = ({
   pathChecks,
+  flickers,
+  shortCuts,
+  detours,
+  evictions,
+  facings,
+  history,
+  knowledge,
+}: Parts) => ({
+  pathChecks,
+  flickers,
+  shortCuts,
   detours,
   evictions,
   facings,
@@ -52,6 +63,7 @@ export function stateOf(parts: Parts) {
       lastStructure: terrain.structures.state.lastId,
       structures: terrain.structures.list(),
       ...(wallsBeneath.size > 0 && { wallsBeneath: [...wallsBeneath] }),
+      ...(parts.alliances.pairs.length > 0 && { allies: parts.alliances.pairs }),
       ...(parts.idBlocks && { idBlocks: copyIdBlocks(parts.idBlocks) }),
       ...(ids.some((id, index) => id < ids[index - 1]) && { oldestFirst: ids }),
     },

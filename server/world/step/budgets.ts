@@ -28,6 +28,8 @@ export const newBudgets = () => ({
   pathChecks: new Budget(150_000),
   /** Cells looked at to tell whether an edit has opened the way to a goal. */
   reachability: new Budget(50_000),
+  /** Looks at openings for walkers that may gain by them. It buys 100 searches. */
+  shortCuts: new Budget(50_000),
   /** Cells flooded to find spots for groups round their goals. */
   gatherings: new Budget(8000),
   /** Spots looked at for followers' posts. */

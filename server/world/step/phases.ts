@@ -19,15 +19,19 @@ const PHASES = {
     parts.dropIdleGrids();
     knowledge?.tidy(dispatcher.pending.map(({ order }) => order));
   },
-  edits({ terrain, evictions, gatherings, pathChecks }, facts) {
+  edits({ terrain, evictions, gatherings, flickers, pathChecks, shortCuts }, facts) {
     terrain.catchUp();
     evictions.update(facts.lost);
+    if (flickers.update(terrain.changes.state.pending)) pathChecks.schedule();
     terrain.changes.handlePending((changes) => {
+      shortCuts.afterEdits(changes);
       evictions.afterEdits(changes, facts.lost);
+      flickers.afterEvictions(facts.lost, changes);
       gatherings.afterEdits(changes);
       if (changes.some(({ effects }) => effects & (CLOSED | DEARER))) pathChecks.schedule();
     });
     pathChecks.update(facts);
+    shortCuts.update(facts);
   },
   answers({ orders, gatherings }, facts) {
     orders.sendSearches("repeats");

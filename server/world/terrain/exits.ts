@@ -1,3 +1,4 @@
+import { sideBetween } from "../../../shared/fences.js";
 import type { Point, Rect } from "../../../shared/space.js";
 import { clipRect } from "../../grid/rect.js";
 import { distance } from "../base/geometry.js";
@@ -32,7 +33,7 @@ export class Exits {
     }
   }
 
-  /** The open cell by which a buried unit leaves without passing an old wall, or -1 if there is none. */
+  /** The open cell by which a buried unit leaves without passing an old wall or a fence, or -1 if there is none. */
   from(position: Point): number {
     const { profile, marks } = this;
     const cell = profile.cellAt(position.x, position.y);
@@ -69,7 +70,7 @@ export class Exits {
   private withoutNiches(rim: number[]): number[] {
     let flood: Flood | undefined;
     const rooms = rim.map((cell) => {
-      if (!flood?.has(cell)) flood = new Flood(this.profile, cell);
+      if (!flood?.has(cell)) flood = new Flood(this.profile.grid, cell);
       while (flood.size < NICHE_CELLS && flood.take() >= 0);
       return flood.size;
     });
@@ -90,8 +91,14 @@ export class Exits {
     }
   }
 
-  /** West, east, north or south of a cell, or the cell itself at the grid's edge. */
+  /** West, east, north or south of a cell, or the cell itself at a fence or the grid's edge. */
   private beside(cell: number, side: number): number {
+    const { fenced, width } = this.profile.grid;
+    const next = this.neighbourOf(cell, side);
+    return fenced && sideBetween(fenced, width, cell, next) ? cell : next;
+  }
+
+  private neighbourOf(cell: number, side: number): number {
     const { width } = this.profile.grid;
     if (side === 0) return cell % width > 0 ? cell - 1 : cell;
     if (side === 1) return cell % width < width - 1 ? cell + 1 : cell;

@@ -1,11 +1,14 @@
+import type { Grid } from "../../grid/grid.js";
 import { STEP_X, STEP_Y } from "../../grid/steps.js";
-import type { AgentProfile } from "./profile.js";
 
 /** Small whole lengths for a straight and a diagonal step, so that plain lists can order the flood. */
 const STRAIGHT = 5;
 const DIAGONAL = 7;
 
-/** The cells round a start, taken nearest first by walking distance, and only as far as they are wanted. */
+/**
+ * The cells round a start, taken nearest first by walking distance, and only as far as they are wanted. It crosses no
+ * one-way fence, so its ways lead back too.
+ */
 export class Flood {
   /** The walking distance to the last cell taken. */
   radius = 0;
@@ -16,7 +19,7 @@ export class Flood {
   private length = 0;
 
   constructor(
-    readonly profile: AgentProfile,
+    private readonly grid: Grid,
     readonly start: number,
     private readonly admits?: (cell: number) => boolean,
   ) {
@@ -39,7 +42,7 @@ export class Flood {
   /** The next cell on the way back to the start. */
   parentOf(cell: number): number {
     const direction = (this.taken.get(cell) as number) & 7;
-    return cell - STEP_Y[direction] * this.profile.grid.width - STEP_X[direction];
+    return cell - STEP_Y[direction] * this.grid.width - STEP_X[direction];
   }
 
   /** The next nearest cell, or -1 once there is none. */
@@ -60,10 +63,10 @@ export class Flood {
   }
 
   private spreadFrom(cell: number): void {
-    const { steps, width, directions } = this.profile.grid;
+    const { steps, stepsBack, width, directions } = this.grid;
     for (let direction = 0; direction < 8; direction += 8 / directions) {
       const next = cell + STEP_Y[direction] * width + STEP_X[direction];
-      if (!(steps[cell] & (1 << direction)) || this.taken.has(next)) continue;
+      if (!(steps[cell] & stepsBack[cell] & (1 << direction)) || this.taken.has(next)) continue;
       const length = this.length + (direction & 1 ? DIAGONAL : STRAIGHT);
       this.frontier[length] ??= [];
       this.frontier[length].push(next * 8 + direction);

@@ -21,6 +21,7 @@ export interface WallTouch {
  */
 export class LineOfSight implements Screens {
   readonly width: number;
+  readonly fenceBits = HIDES;
   private readonly transparent: readonly string[];
   private readonly cover: Cover | undefined;
   /** The patch from which the line in hand is drawn, or 0. */
@@ -43,16 +44,16 @@ export class LineOfSight implements Screens {
     return this.cover !== undefined;
   }
 
-  /** Whether `to` lies in a patch of opaque terrain, and `from` outside it. */
-  isInCover(from: Point, to: Point): boolean {
+  /** Whether one on the ground sees another. In opaque terrain, that is seen only from within the same patch. */
+  shows(from: Point, to: Point, wallsBlock: boolean): boolean {
     const patch = this.patchAt(to);
-    return patch !== 0 && patch !== this.patchAt(from);
+    return (patch === 0 || patch === this.patchAt(from)) && (!wallsBlock || this.joinsCells(from, to));
   }
 
   /** Between the centres of two points' cells, as a `Pathfinder` has it. */
   joinsCells(from: Point, to: Point): boolean {
     this.ownPatch = this.patchAt(from);
-    return !this.isInCover(from, to) && isLineClear(this, from, to);
+    return isLineClear(this, from, to);
   }
 
   /** A corner that the line only touches hides too. The two end cells never do: a unit may stand in a gate. */

@@ -96,19 +96,26 @@ export class MapChanges {
     this.note({ ...wholeRect(this.grid), effects: ANYTHING, revision: ++this.state.revision });
   }
 
+  /** For a change that some teams find and the grid does not show, as when a gate is shut to them. */
+  noteForTeams({ x, y, width, height }: Rect, effects: number): void {
+    this.pull();
+    this.note({ x, y, width, height, effects, revision: ++this.state.revision });
+  }
+
   isDearerSince(revision: number, cell: number): boolean {
     const changedAt = this.dearerAt?.[cell] ?? 0;
     return changedAt > revision && changedAt >= this.state.harms[0].revision;
   }
 
-  isHarmedSince(revision: number, { x, y }: Point, margin: number): boolean {
+  /** The latest harm since a revision that lies within `margin` of a point. */
+  harmNear({ x, y }: Point, margin: number, revision: number): MapChange | undefined {
     const { harms } = this.state;
     for (let index = harms.length - 1; index >= 0 && harms[index].revision > revision; index--) {
       const harm = harms[index];
       const isInLine = x > harm.x - margin && x < harm.x + harm.width + margin;
-      if (isInLine && y > harm.y - margin && y < harm.y + harm.height + margin) return true;
+      if (isInLine && y > harm.y - margin && y < harm.y + harm.height + margin) return harm;
     }
-    return false;
+    return undefined;
   }
 
   private note(change: MapChange): void {

@@ -61,8 +61,8 @@ export function wouldSeparate(profile: AgentProfile, area: Rect, allPlaces: numb
   const touched = new Set<number>();
   for (let y = lost.y; y < lost.y + lost.height; y++)
     for (let x = lost.x; x < lost.x + lost.width; x++) touched.add(regions.labelAt(grid.cellAt(x, y)));
-  // Only through a link can blocking one region matter to another.
-  const isAtStake = (cell: number): boolean => grid.allLinks.length > 0 || touched.has(regions.labelAt(cell));
+  // Only through a link or a one-way fence can blocking one region matter to another.
+  const isAtStake = (cell: number): boolean => regions.mayBeJoined || touched.has(regions.labelAt(cell));
   const places = allPlaces.filter((cells) => cells.some(isAtStake));
   const before = places.map(labelsOf);
   const after = regions.whileBlocked(lost, () => places.map(labelsOf));

@@ -1,5 +1,6 @@
+import { maskAmongFences } from "../../../shared/fences.js";
 import type { Point } from "../../../shared/space.js";
-import type { Walls } from "../../../shared/walls.js";
+import { ALL_OPEN, type Walls } from "../../../shared/walls.js";
 import { fittingGrid } from "../../grid/clearance.js";
 import type { Grid } from "../../grid/grid.js";
 import { regionsOf } from "../../grid/regions.js";
@@ -50,7 +51,14 @@ export class AgentProfile implements Walls {
   }
 
   stepsAt(column: number, row: number): number {
-    return this.grid.steps[row * this.grid.width + column];
+    return this.stepsIn(row * this.grid.width + column);
+  }
+
+  stepsIn(cell: number): number {
+    const { steps, stepsEitherWay, width } = this.grid;
+    const { fenced } = this.searchGrid;
+    if (!fenced || steps[cell] === ALL_OPEN || !stepsEitherWay[cell]) return steps[cell];
+    return maskAmongFences(stepsEitherWay[cell], fenced, width, cell, this.size);
   }
 
   canReach(from: number, to: number): boolean {

@@ -1,5 +1,15 @@
 import type { Point } from "../../../shared/space.js";
-import { ALL_OPEN, NORTH_EAST, NORTH_WEST, SOUTH_EAST, SOUTH_WEST } from "../../../shared/walls.js";
+import {
+  ALL_OPEN,
+  EAST,
+  NORTH,
+  NORTH_EAST,
+  NORTH_WEST,
+  SOUTH,
+  SOUTH_EAST,
+  SOUTH_WEST,
+  WEST,
+} from "../../../shared/walls.js";
 import { BLOCK } from "./plain-blocks.js";
 import type { AgentProfile } from "./profile.js";
 
@@ -23,7 +33,7 @@ export class Raycast {
 
   /** Whether the disc gets there without meeting a wall or a penalty above `ceiling`. Both ends lie on the grid. */
   isClear(profile: AgentProfile, radius: number, from: Point, to: Point, ceiling: number): boolean {
-    const { steps, penalty, blocked, width } = profile.grid;
+    const { steps, penalty, blocked, fenced, width } = profile.grid;
     this.aim(profile, radius, from, to);
     const { length } = this;
     const { x: fromX, y: fromY } = this.from;
@@ -51,7 +61,12 @@ export class Raycast {
         penalties += paid * (leftAt - enteredAt);
         if (paid > dearest) dearest = paid;
       }
-      if (dearest > ceiling || (mask !== ALL_OPEN && (blocked[cell] || this.hitsCorner(column, row, mask)))) {
+      const isStopped =
+        mask !== ALL_OPEN &&
+        (blocked[cell] ||
+          this.hitsCorner(column, row, mask) ||
+          (fenced !== undefined && this.hitsSide(mask, nextColumnAt, nextRowAt)));
+      if (isStopped || dearest > ceiling) {
         this.reached = leftAt;
         return false;
       }
@@ -90,6 +105,13 @@ export class Raycast {
       (!(mask & SOUTH_WEST) && this.passesNear(column, row + 1)) ||
       (!(mask & SOUTH_EAST) && this.passesNear(column + 1, row + 1))
     );
+  }
+
+  /** A wall is met in the next cell, but a fence only on the way out of this one. */
+  private hitsSide(mask: number, nextColumnAt: number, nextRowAt: number): boolean {
+    const { x, y } = this.direction;
+    const side = nextColumnAt < nextRowAt ? (x < 0 ? WEST : EAST) : y < 0 ? NORTH : SOUTH;
+    return !(mask & side) && Math.min(nextColumnAt, nextRowAt) <= this.length + ROUNDING;
   }
 
   private passesNear(x: number, y: number): boolean {

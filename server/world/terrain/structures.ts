@@ -1,5 +1,6 @@
 import type { Rect } from "../../../shared/space.js";
 import type { Grid } from "../../grid/grid.js";
+import { cellsIn } from "../../grid/rect.js";
 import type { Structure } from "../types.js";
 
 export const MAX_STRUCTURES = 100_000;
@@ -12,7 +13,7 @@ export interface StructuresState {
   standing: Map<number, Structure>;
   /** The teams that have a gate, or lately had one. Only their units need a grid of their own. */
   gateTeams: string[];
-  /** The cells where a patched level has a wall under a structure. All other ground under one is open. */
+  /** The cells that have a wall under a structure. All other ground under one is open. */
   wallsBeneath: Set<number>;
 }
 
@@ -22,7 +23,9 @@ export class Structures {
   /** For each cell, the id of the structure on it, or 0. It is made when first needed. */
   private idsByCell: Int32Array | undefined;
 
-  constructor(private readonly grid: Grid) {}
+  constructor(private readonly grid: Grid) {
+    grid.underStructures = this.editGround;
+  }
 
   /** Goes up with each structure that is built or demolished. */
   get version(): number {
@@ -44,28 +47,26 @@ export class Structures {
   }
 
   /** Why a rectangle is no site for a structure, whoever stands or walks there. */
-  objectionTo(site: Rect): string | undefined {
+  objectionTo(site: Rect, coversWalls: boolean): string | undefined {
     const { grid } = this;
     if (this.state.standing.size >= MAX_STRUCTURES)
       return `a world holds at most ${MAX_STRUCTURES} structures`;
     if (site.x < 0 || site.y < 0 || site.x + site.width > grid.width || site.y + site.height > grid.height)
       return "it does not lie wholly on the map";
-    if (grid.readCells(site, [grid.blocked]).includes(1)) return "the ground is not open";
-    // An edit of the grid may have opened the cells under one.
-    for (let y = site.y; y < site.y + site.height; y++) {
-      for (let x = site.x; x < site.x + site.width; x++)
-        if (this.at(y * grid.width + x)) return "a structure stands there";
-    }
+    if (!coversWalls && grid.readCells(site, [grid.blocked]).includes(1)) return "the ground is not open";
+    for (const cell of cellsIn(site, grid)) if (this.at(cell)) return "a structure stands there";
     return undefined;
   }
 
   build(site: Rect, team: string | undefined, gate: boolean): Structure {
-    const { state } = this;
+    const { state, grid } = this;
+    for (const cell of cellsIn(site, grid)) if (grid.blocked[cell]) state.wallsBeneath.add(cell);
+    grid.edit({ ...site, blocked: true });
+    grid.underStructures = this.editGround;
     const structure = Object.freeze({ id: ++state.lastId, ...site, team, gate });
     state.standing.set(structure.id, structure);
     this.mark(site, structure.id);
     if (gate && team !== undefined && !state.gateTeams.includes(team)) state.gateTeams.push(team);
-    this.grid.edit({ ...site, blocked: true });
     return structure;
   }
 
@@ -85,6 +86,21 @@ export class Structures {
     state.gateTeams = state.gateTeams.filter((team) => !retired.includes(team));
     return retired;
   }
+
+  /** An edit changes the ground under a structure, which shows once that is demolished. */
+  private readonly editGround = (area: Rect, blocked: Uint8Array): void => {
+    const { standing, wallsBeneath } = this.state;
+    if (standing.size === 0) return;
+    let index = 0;
+    for (const cell of cellsIn(area, this.grid)) {
+      if (this.at(cell)) {
+        if (blocked[index]) wallsBeneath.add(cell);
+        else wallsBeneath.delete(cell);
+        blocked[index] |= this.grid.blocked[cell];
+      }
+      index++;
+    }
+  };
 
   /** The parts of a site with no wall beneath. Its walls are plain ones from now on. */
   private takeOpenGround({ x, y, width, height }: Rect): Rect[] {

@@ -5,6 +5,7 @@ import { DEARER } from "../../grid/change-log.js";
 import { ClassGrid } from "../../grid/class-grid.js";
 import { fittingGrid } from "../../grid/clearance.js";
 import { Grid } from "../../grid/grid.js";
+import type { Alliances } from "../base/alliances.js";
 import type { MovementClass } from "../types.js";
 import { MapChanges } from "./map-changes.js";
 import { type ClassRules, checkMovementClass, ruleFor } from "./movement-class.js";
@@ -31,6 +32,7 @@ export class Terrain {
   constructor(
     readonly grid: Grid,
     classes: Record<string, MovementClass>,
+    private readonly alliances: Alliances,
   ) {
     for (const [name, rules] of Object.entries(classes))
       this.rules.set(name, checkMovementClass(name, rules));
@@ -43,7 +45,8 @@ export class Terrain {
     this.catchUp();
     const rules = this.rulesOf(movementClass);
     const size = Math.ceil(2 * radius);
-    const gateTeam = team !== undefined && this.structures.state.gateTeams.includes(team) ? team : undefined;
+    const hasGates = this.structures.state.gateTeams.some((owner) => this.alliances.areFriends(owner, team));
+    const gateTeam = hasGates ? team : undefined;
     const view = flies ? "sky" : rules || gateTeam ? JSON.stringify([movementClass, gateTeam]) : "";
     const key = `${size}${view}`;
     let profile = this.profiles.get(key);
@@ -65,9 +68,10 @@ export class Terrain {
     this.refit();
   }
 
-  /** Must follow the building or demolition of a team's gate. */
-  gatesChanged(team: string): void {
-    for (const view of this.views.values()) if (view.team === team) view.grid.setOpened(this.gatesOf(team));
+  /** Must follow any change to the gates that some teams may pass. */
+  gatesChanged(teams: string[]): void {
+    for (const { grid, team } of this.views.values())
+      if (team !== undefined && teams.includes(team)) grid.setOpened(this.gatesOf(team));
     this.catchUp();
     this.refit();
   }
@@ -115,6 +119,8 @@ export class Terrain {
   }
 
   private gatesOf(team: string | undefined): Rect[] {
-    return this.structures.list().filter((structure) => structure.gate && structure.team === team);
+    return this.structures
+      .list()
+      .filter((structure) => structure.gate && this.alliances.areFriends(team, structure.team));
   }
 }

@@ -3,6 +3,7 @@ import { ALL_OPEN, clearOfWalls, slide } from "../../../../shared/walls.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { CROWD } from "./tuning.js";
 
+const from: Point = { x: 0.5, y: 0.5 };
 const point: Point = { x: 0.5, y: 0.5 };
 
 /** Shortens a step that jostling has made too long for a unit. */
@@ -28,7 +29,9 @@ export function holdToWalls({ bodies, profiles }: Roster<Body>, slot: number, st
   // Most steps stay in their cell, whose walls the unit carries with it.
   else if (Math.floor(point.x) === column && Math.floor(point.y) === row) {
     if (mask[slot] === ALL_OPEN) return;
-    clearOfWalls(point, column, row, mask[slot], radius[slot] - inset);
+    from.x = x[slot] - inset;
+    from.y = y[slot] - inset;
+    clearOfWalls(point, column, row, mask[slot], radius[slot] - inset, from);
     step.x = point.x + inset - x[slot];
     step.y = point.y + inset - y[slot];
   } else {

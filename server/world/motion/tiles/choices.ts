@@ -1,10 +1,9 @@
 import type { Point } from "../../../../shared/space.js";
 import { axesOf, chooseTileStep, STEP_BITS } from "../../../../shared/steer.js";
-import { STEP_X, STEP_Y, stepMask } from "../../../grid/steps.js";
+import { isLegalStep, STEP_X, STEP_Y, stepMask } from "../../../grid/steps.js";
 import type { Facts } from "../../bodies/facts.js";
 import { isInZone, isOnSite } from "../../places/zone.js";
 import type { Agent, Intent, Ranking } from "../../routing/agent.js";
-import { isLegalStep } from "../../routing/path.js";
 import { Budget } from "../../step/budgets.js";
 import type { MotionParts } from "../motion.js";
 import type { Board } from "./board.js";
@@ -171,8 +170,9 @@ export class Choices implements Traffic {
     return this.directionsFrom(agent, cell, 4).map((to) => cell + STEP_Y[to] * width + STEP_X[to]);
   }
 
-  private directionsFrom({ profile }: Agent, cell: number, count = profile.grid.directions): number[] {
-    const mask = profile.grid.steps[cell] & stepMask(count);
+  /** Nobody steps aside over a one-way fence, since it could not step back. */
+  private directionsFrom({ profile: { grid } }: Agent, cell: number, count = grid.directions): number[] {
+    const mask = grid.steps[cell] & grid.stepsBack[cell] & stepMask(count);
     const directions: number[] = [];
     for (let direction = 0; direction < 8; direction++)
       if (mask & (1 << direction)) directions.push(direction);

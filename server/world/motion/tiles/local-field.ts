@@ -34,7 +34,7 @@ export class LocalField {
 
   /** Returns whether there is a way. */
   fill(grid: Grid, start: number, goal: number, traffic: Traffic): boolean {
-    const { steps, width, directions } = grid;
+    const { stepsBack, width, directions } = grid;
     const { middle, side, centre, costs, towards, isOpen, open } = this;
     const turn = directions === 8 ? 1 : 2;
     const saved = directions === 8 ? 2 * STRAIGHT_COST - DIAGONAL_COST : 0;
@@ -60,7 +60,7 @@ export class LocalField {
         const y = ((node / side) | 0) - middle;
         const x = node - centre - y * side;
         const cell = start + y * width + x;
-        const mask = steps[cell];
+        const mask = stepsBack[cell];
         for (let direction = 0; direction < 8; direction += turn) {
           if (!(mask & (1 << direction))) continue;
           const dx = STEP_X[direction];

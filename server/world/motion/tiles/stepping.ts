@@ -3,12 +3,13 @@
 // starts, whatever it is told meanwhile. So units never overlap, whatever their speeds.
 import type { Point } from "../../../../shared/space.js";
 import { axesOf, chooseTileStep } from "../../../../shared/steer.js";
+import { isLegalStep } from "../../../grid/steps.js";
 import { distance, lengthOf } from "../../base/geometry.js";
 import { WALKING } from "../../bodies/bodies.js";
 import type { Facts } from "../../bodies/facts.js";
 import type { Agent, Knockback } from "../../routing/agent.js";
 import { type OpenLink, openLinkFrom } from "../../routing/crossings.js";
-import { isLegalStep, type Path } from "../../routing/path.js";
+import type { Path } from "../../routing/path.js";
 import { noteHeadway } from "../../routing/progress.js";
 import type { MotionParts } from "../motion.js";
 import type { Board } from "./board.js";

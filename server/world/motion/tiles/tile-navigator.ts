@@ -1,12 +1,13 @@
 import { MAX_PENALTY, type Point } from "../../../../shared/space.js";
 import { regionsOf } from "../../../grid/regions.js";
+import { isLegalStep } from "../../../grid/steps.js";
 import { distance } from "../../base/geometry.js";
 import type { Agent } from "../../routing/agent.js";
 import { SCOPES, type Scope } from "../../routing/detour-tuning.js";
 import { type Junction, junctionsOf, pathVia } from "../../routing/junctions.js";
 import { BARRED, CLOSE_BY, localSearch } from "../../routing/local-search.js";
 import { Navigator } from "../../routing/navigator.js";
-import { Cursor, copyMark, isLegalStep, type Path } from "../../routing/path.js";
+import { Cursor, copyMark, type Path } from "../../routing/path.js";
 import { lengthAfterMark } from "../../routing/smoothing.js";
 import { sidesOf } from "./occupancy.js";
 import { TILES } from "./tuning.js";

@@ -1,10 +1,10 @@
 import type { Point } from "../../../../shared/space.js";
+import { isLegalStep } from "../../../grid/steps.js";
 import { distance } from "../../base/geometry.js";
 import { DRIVEN, WALKING } from "../../bodies/bodies.js";
 import type { Facts } from "../../bodies/facts.js";
 import type { Counts, Footprint } from "../../places/spot-rules.js";
 import type { Agent } from "../../routing/agent.js";
-import { isLegalStep } from "../../routing/path.js";
 import type { PathGoal } from "../../routing/path-goal.js";
 import { fitsAt } from "../../terrain/fit.js";
 import type { Motion, MotionParts } from "../motion.js";

@@ -75,7 +75,7 @@ export class Follow extends Traveller<FollowTask> {
     // A line of sight this long is too dear to check for every follower at once.
     if (apart > FOLLOW.direct) return apart > task.range;
     const spot = spotOn(unit, there);
-    return !this.packs.isInRange(task, here, there) && !(spot && navigator.canWalkStraight(unit, spot));
+    return !this.packs.isInRange(unit, task, here, there) && !(spot && navigator.canWalkStraight(unit, spot));
   }
 
   goalOf(unit: Unit, task: FollowTask): PathGoal {
@@ -127,7 +127,7 @@ export class Follow extends Traveller<FollowTask> {
     const [here, there] = [senses.positionOf(unit), senses.positionOf(target)];
     if (task.order.lineOfSight && !this.hasTurn(unit, Math.min(task.range, distance(here, there))))
       return undefined;
-    const isInRange = packs.isInRange(task, here, there);
+    const isInRange = packs.isInRange(unit, task, here, there);
     postings.review(unit, task, target);
     if (!this.charges(unit, task, target, isInRange)) this.pursue(unit, task, target, isInRange);
     if (task.started && events.state.watched.size > FOLLOW.sleepFrom)

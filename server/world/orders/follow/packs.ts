@@ -23,14 +23,21 @@ export class Packs {
     return this.keeperOf(task)?.pack;
   }
 
-  isInRange({ range, order }: FollowTask, from: Point, target: Point): boolean {
+  /** For the follower at one point, and its target at the other. */
+  isInRange(unit: Unit, { range, order }: FollowTask, from: Point, target: Point): boolean {
     if (distance(from, target) > range) return false;
-    const { lineOfSight } = this.parts;
-    return !order.lineOfSight || (lineOfSight.joins(from, target) && lineOfSight.joinsCells(from, target));
+    const { lineOfSight, senses } = this.parts;
+    if (!order.lineOfSight || unit.traits.flies || senses.find(order.target)?.traits.flies) return true;
+    return lineOfSight.joins(from, target) && lineOfSight.shows(from, target, true);
   }
 
   isInRangeOf(unit: Unit, task: FollowTask, other: Unit): boolean {
-    return this.isInRange(task, this.parts.senses.positionOf(unit), this.parts.senses.positionOf(other));
+    return this.isInRange(
+      unit,
+      task,
+      this.parts.senses.positionOf(unit),
+      this.parts.senses.positionOf(other),
+    );
   }
 
   join(task: FollowTask): void {

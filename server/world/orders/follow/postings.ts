@@ -109,7 +109,7 @@ export class Postings {
     }
     const isTooNear =
       senses.collide(unit, beside) && distance(post, there) < unit.radius + beside.radius - FOLLOW.gap.least;
-    return !isTooNear && this.packs.isInRange(task, post, there);
+    return !isTooNear && this.packs.isInRange(unit, task, post, there);
   }
 
   private assignRound(target: Unit, bidders: Bidder[]): void {
@@ -203,7 +203,7 @@ export class Postings {
       alignment: pack?.alignment,
       packSize: pack?.size ?? 1,
       accepts: (spot: Point) =>
-        this.packs.isInRange(task, spot, centre) &&
+        this.packs.isInRange(unit, task, spot, centre) &&
         !isOnLeader(spot) &&
         !setbacks?.posts.some((failed) => distance(spot, failed) < unit.radius) &&
         (isTarget || navigator.sees(unit, spot)),

@@ -20,13 +20,17 @@ export class Frame {
     return { ...place, x: place.x + this.shift.x, y: place.y + this.shift.y };
   }
 
-  /** Moves a point or a rectangle that must lie on the level. */
-  keep<Place extends Point & Partial<Size>>(what: string, place: Place): Place {
-    const moved = this.move(place);
-    const { x, y, width = 1, height = 1 } = moved;
+  /** Whether a point or a rectangle lies on the level, once it is moved. */
+  holds(place: Point & Partial<Size>): boolean {
+    const { x, y, width = 1, height = 1 } = this.move(place);
     const { level } = this;
-    if (x >= 0 && y >= 0 && Math.floor(x) + width <= level.width && Math.floor(y) + height <= level.height)
-      return moved;
+    return x >= 0 && y >= 0 && Math.floor(x) + width <= level.width && Math.floor(y) + height <= level.height;
+  }
+
+  /** Moves one that must lie on the level. */
+  keep<Place extends Point & Partial<Size>>(what: string, place: Place): Place {
+    if (this.holds(place)) return this.move(place);
+    const { level } = this;
     const where = `${Math.floor(place.x)},${Math.floor(place.y)}`;
     throw new Misfit(
       `the level, of ${level.width}×${level.height} cells, is too small for ${what} at ${where}`,

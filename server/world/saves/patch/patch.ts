@@ -1,6 +1,13 @@
 // Moves what a save means onto a level or rules other than its own, before any world is built from it. The grid is a
 // three-way merge, in which the former level is the common ancestor and the world wins each conflict.
-import { type Baseline, baselineCells, baselineRows, hasSizeOf } from "../../../grid/baseline.js";
+import {
+  areSameFences,
+  type Baseline,
+  baselineCells,
+  baselineRows,
+  fencesAndScaleOf,
+  hasSizeOf,
+} from "../../../grid/baseline.js";
 import type { Grid } from "../../../grid/grid.js";
 import { checkedPlanes, type GridData, MAX_TERRAIN_KINDS, planesOf } from "../../../grid/grid-data.js";
 import type { WorldRules } from "../../types.js";
@@ -8,6 +15,7 @@ import type { Contents } from "../contents.js";
 import { Misfit } from "../file.js";
 import type { SavedWorld } from "../format.js";
 import { formerWalls, mergeGround, raiseStructures, withRoomForOverhang } from "./cells.js";
+import { mergeFences } from "./fences.js";
 import { Frame, shiftBetween } from "./frame.js";
 import { areSameLinks, mergeLinks, numberAsIn } from "./links.js";
 
@@ -18,12 +26,18 @@ export function onLevel(contents: Contents, grid: Grid): Contents {
   const { directions } = contents.saved.grid;
   if (grid.directions !== directions)
     throw new Misfit(`the saved world has directions: ${directions}, but the level has ${grid.directions}`);
+  // A save that does not know its level is from before there were finer cells.
+  const cellsPerTile = contents.baseline?.cellsPerTile ?? 1;
+  if (grid.cellsPerTile !== cellsPerTile)
+    throw new Misfit(
+      `the saved world has cellsPerTile: ${cellsPerTile}, but the level has ${grid.cellsPerTile}`,
+    );
   checkedPlanes(contents.saved.grid);
   const level = { ...withKinds(grid.toData(), contents.saved.grid.kinds), mapOrigin: grid.mapOrigin };
   const saved = { ...contents.saved, grid: { ...contents.saved.grid, kinds: level.kinds } };
   const baselineFor = (world: GridData, links: Baseline["links"]): Baseline => {
     const { width, height, mapOrigin } = level;
-    return { width, height, mapOrigin, rows: baselineRows(level, world), links };
+    return { width, height, mapOrigin, rows: baselineRows(level, world), links, ...fencesAndScaleOf(grid) };
   };
 
   const { baseline } = contents;
@@ -35,7 +49,10 @@ export function onLevel(contents: Contents, grid: Grid): Contents {
   const isShifted = shift.x !== 0 || shift.y !== 0;
   const former = { ...baseline, cells: baselineCells(baseline, saved.grid) };
   const isSameLevel =
-    !isShifted && baselineRows(level, former).size === 0 && areSameLinks(former.links, level.links);
+    !isShifted &&
+    baselineRows(level, former).size === 0 &&
+    areSameLinks(former.links, level.links) &&
+    areSameFences(former.fences, level.fences);
   if (isSameLevel) {
     const kept = { ...contents, saved, baseline: { ...baseline, mapOrigin: level.mapOrigin } };
     if (isSameJson(saved.grid.shaping, level.shaping)) return kept;
@@ -48,7 +65,12 @@ export function onLevel(contents: Contents, grid: Grid): Contents {
   const { levelLinks, ...links } = mergeLinks(saved.grid, former.links, level.links, frame);
   const cells = mergeGround(saved, former, ground, frame);
   const wallsBeneath = raiseStructures(saved, cells, ground, frame);
-  const merged = { ...ground, ...links, cells };
+  const merged = {
+    ...ground,
+    ...links,
+    cells,
+    fences: mergeFences(saved.grid, former, level, ground, frame),
+  };
   return {
     saved: { ...saved, ...moved, grid: merged, wallsBeneath },
     // It counts in the cells of its own grid.

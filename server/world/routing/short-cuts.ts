@@ -1,0 +1,194 @@
+// Finds the walkers to whom an opening may offer a much shorter way, so that only those search again. Two bounds on
+// the gain rule most out: the crow's flight by way of the opening, and the way round it that there was already.
+import type { Point, Rect } from "../../../shared/space.js";
+import { OPENED } from "../../grid/change-log.js";
+import type { Grid } from "../../grid/grid.js";
+import { boundingRect, cellsIn, cellsOf, clipRect } from "../../grid/rect.js";
+import { isLegalStep } from "../../grid/steps.js";
+import type { Clock } from "../base/clock.js";
+import { nearestInRect } from "../base/geometry.js";
+import type { Facts } from "../bodies/facts.js";
+import type { Roster } from "../bodies/roster.js";
+import type { Budget } from "../step/budgets.js";
+import { Flood } from "../terrain/flood.js";
+import type { MapChange } from "../terrain/map-changes.js";
+import { cellsOverlapping } from "../terrain/placement.js";
+import type { AgentProfile } from "../terrain/profile.js";
+import type { Agent } from "./agent.js";
+
+const SHORT_CUT = {
+  /** A way is much shorter if it saves this share of what is left, and this many cells. */
+  gain: { share: 0.1, cells: 3 },
+  /** Seconds between two looks at the walkers, so that a door which keeps opening costs little. */
+  restSeconds: 1,
+  /** Seconds for which an opening is kept, for routes that were searched before it and come late. */
+  keptSeconds: 10,
+  /** Past this many openings, a new one is joined to the one that it enlarges least. */
+  most: 32,
+  /** A larger opening is taken to matter, without a look round it. */
+  largest: 256,
+  /** What a search costs the budget, in looks at an opening. */
+  searchWork: 500,
+};
+
+export interface Opening extends Rect {
+  revision: number;
+  tick: number;
+}
+
+/** A walk that is under way, and the revision of the map that it was planned on. */
+export interface Walk {
+  profile: AgentProfile;
+  from: Point;
+  to: Point;
+  length: number;
+  plannedAt: number;
+}
+
+export class ShortCuts {
+  state = {
+    /** The openings that walkers are held against, the latest revision among them, and those that came since. */
+    known: [] as Opening[],
+    revision: 0,
+    fresh: [] as Opening[],
+    restUntil: 0,
+    isDue: false,
+    nextSlot: 0,
+  };
+  /** By opening and profile, for one tick. */
+  private readonly mostSaved = new Map<Opening, Map<AgentProfile, number>>();
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly roster: Roster<Agent>,
+    private readonly budget: Budget,
+  ) {}
+
+  afterEdits(changes: MapChange[]): void {
+    for (const { x, y, width, height, effects, revision } of changes)
+      if (effects & OPENED) add(this.state.fresh, { x, y, width, height, revision, tick: this.clock.tick });
+  }
+
+  /** Must follow a unit's taking a searched route. */
+  noteRoute(agent: Agent, revision: number): void {
+    agent.plannedAt = revision;
+    this.state.isDue ||= revision < this.state.revision;
+  }
+
+  update(facts: Facts): void {
+    const { state, budget, roster } = this;
+    if (this.mostSaved.size > 0) this.mostSaved.clear();
+    if (!state.isDue && state.fresh.length > 0 && this.clock.tick >= state.restUntil) this.takeFresh();
+    if (!state.isDue) return;
+    const { inSlot, bodies } = roster;
+    for (let visited = 0; visited < inSlot.length; visited++) {
+      if (budget.isSpent) return;
+      state.nextSlot = (state.nextSlot + 1) % inSlot.length;
+      const agent = inSlot[state.nextSlot];
+      const { path, profile, plannedAt, slot } = agent;
+      // A search that is under way will be looked at when it returns.
+      if (!path || plannedAt >= state.revision || agent.ticket !== 0 || agent.cuts?.waitUntil) continue;
+      agent.plannedAt = state.revision;
+      const from = roster.positionOf(agent);
+      if (!this.mayShorten({ profile, from, to: path.end, length: bodies.remaining[slot], plannedAt }))
+        continue;
+      facts.lost.push(agent.id);
+      budget.spend(SHORT_CUT.searchWork);
+    }
+    state.isDue = false;
+    state.restUntil = this.clock.after(SHORT_CUT.restSeconds);
+  }
+
+  /** Whether what has opened since a walk was planned could make it much shorter. */
+  mayShorten(walk: Walk): boolean {
+    const { profile, from, to, length, plannedAt } = walk;
+    const gain = Math.max(SHORT_CUT.gain.cells, SHORT_CUT.gain.share * length);
+    if (profile.flies) return false;
+    return this.state.known.some((opening) => {
+      if (opening.revision <= plannedAt) return false;
+      const least = this.leastWalk(profile.grid, from, opening) + this.leastWalk(profile.grid, to, opening);
+      return least <= length - gain && this.mostSavedBy(opening, profile) >= gain;
+    });
+  }
+
+  private takeFresh(): void {
+    const { state, clock } = this;
+    state.known = state.known.filter(({ tick }) => clock.secondsSince(tick) < SHORT_CUT.keptSeconds);
+    for (const opening of state.fresh.splice(0)) {
+      add(state.known, opening);
+      state.revision = Math.max(state.revision, opening.revision);
+    }
+    state.isDue = true;
+  }
+
+  /** Over open ground, with a free ride from any link's end to any other's. */
+  private leastWalk({ allLinks, directions }: Grid, point: Point, area: Rect): number {
+    const walkTo = (from: Point, rect: Rect): number => {
+      const { x, y } = nearestInRect(from, rect);
+      const [across, down] = [Math.abs(x - from.x), Math.abs(y - from.y)];
+      return directions === 4 ? across + down : Math.sqrt(across * across + down * down);
+    };
+    let [toLink, fromLink] = [Infinity, Infinity];
+    for (const link of allLinks) {
+      for (const { x, y } of [link.from, link.to]) {
+        toLink = Math.min(toLink, walkTo(point, { x, y, width: 1, height: 1 }));
+        fromLink = Math.min(fromLink, walkTo({ x, y }, area));
+      }
+    }
+    this.budget.spend(1 + allLinks.length);
+    return Math.min(walkTo(point, area), toLink + fromLink);
+  }
+
+  private mostSavedBy(opening: Opening, profile: AgentProfile): number {
+    const byProfile = this.mostSaved.get(opening) ?? new Map<AgentProfile, number>();
+    const saved = byProfile.get(profile) ?? this.lookRound(profile.grid, cellsOverlapping(profile, opening));
+    this.mostSaved.set(opening, byProfile.set(profile, saved));
+    return saved;
+  }
+
+  /** If the ways into an area are joined close round it, crossing it saves no more than that way round. */
+  private lookRound(grid: Grid, area: Rect): number {
+    if (cellsOf(area) > SHORT_CUT.largest) return Infinity;
+    const { width } = grid;
+    const frame = clipRect(area, grid, 1);
+    this.budget.spend(4 * cellsOf(frame));
+    const doors: number[] = [];
+    for (const cell of cellsIn(area, grid)) {
+      if (grid.linksAt(cell).length > 0) return Infinity;
+      for (const next of [cell - 1, cell + 1, cell - width, cell + width])
+        if (!holds(area, next, width) && (isLegalStep(grid, cell, next) || isLegalStep(grid, next, cell)))
+          doors.push(next);
+    }
+    if (doors.length === 0) return 0;
+    const flood = new Flood(grid, doors[0], (cell) => holds(frame, cell, width) && !holds(area, cell, width));
+    while (flood.take() >= 0);
+    return doors.every((door) => flood.has(door)) ? 2 * Math.max(area.width, area.height) : Infinity;
+  }
+}
+
+function holds({ x, y, width, height }: Rect, cell: number, gridWidth: number): boolean {
+  const [column, row] = [cell % gridWidth, Math.floor(cell / gridWidth)];
+  return column >= x && column < x + width && row >= y && row < y + height;
+}
+
+const areNear = (a: Rect, b: Rect): boolean =>
+  a.x <= b.x + b.width + 1 &&
+  b.x <= a.x + a.width + 1 &&
+  a.y <= b.y + b.height + 1 &&
+  b.y <= a.y + a.height + 1;
+
+/** Openings side by side become one, or each would seem to be only a second way beside the other. */
+function add(openings: Opening[], opening: Opening): void {
+  let other = openings.find((each) => areNear(each, opening));
+  if (!other && openings.length >= SHORT_CUT.most) {
+    const growth = (each: Rect): number => cellsOf(boundingRect(each, opening)) - cellsOf(each);
+    other = openings.reduce((best, each) => (growth(each) < growth(best) ? each : best));
+  }
+  if (!other) {
+    openings.push(opening);
+    return;
+  }
+  openings.splice(openings.indexOf(other), 1);
+  const revision = Math.max(opening.revision, other.revision);
+  add(openings, { ...boundingRect(opening, other), revision, tick: Math.max(opening.tick, other.tick) });
+}
