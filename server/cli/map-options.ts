@@ -6,6 +6,7 @@ import type { Size } from "../grid/rect.js";
 import { MAX_SHAPING_RADIUS, type Shaping } from "../grid/shaping.js";
 import { DEFAULT_SEED, generateMap, MAX_SEED, MIN_GENERATED_SIDE } from "../maps/generate.js";
 import { loadMap } from "../maps/load-map.js";
+import { MAX_CELLS_PER_TILE } from "../maps/options.js";
 import type { DrawnRoute } from "../maps/picture.js";
 import type { LegendEntry, LoadedMap, MapOptions } from "../maps/types.js";
 import { wholeNumber } from "./flags.js";
@@ -21,7 +22,10 @@ export interface MapFlags {
   collisionName?: string[];
   spawnName?: string[];
   linkName?: string[];
+  fenceName?: string[];
   level?: string;
+  project?: string;
+  cellsPerTile?: number;
   directions?: Directions;
   legend?: string[];
   terrainPenalty?: string[];
@@ -47,8 +51,9 @@ function repeatable(flags: string, description: string, check?: (text: string) =
 
 function mapOptions(): Option[] {
   const groups = {
-    "Tiled and LDtk (all but --level may be repeated):": [
+    "Tiled and LDtk (all but --level and --project may be repeated):": [
       new Option("--level <name>", "one level of a world (default: all, joined)"),
+      new Option("--project <file>", "the Tiled project that defines the classes (default: the nearest)"),
       repeatable("--collision-layer <name>", "a layer whose tiles and objects all block"),
       repeatable("--ignore-layer <name>", "a layer to leave out"),
       repeatable("--collision-property <name>", "a property that blocks when true"),
@@ -58,12 +63,16 @@ function mapOptions(): Option[] {
       repeatable("--collision-name <name>", "the name or class of objects that block"),
       repeatable("--spawn-name <name>", "the name, class or layer of spawn objects"),
       repeatable("--link-name <name>", "the name, class, layer or property of objects that make links"),
+      repeatable("--fence-name <name>", "the name, class or layer of lines and thin shapes that are fences"),
     ],
     "Plain grids and LDtk values:": [
       repeatable("--legend <symbol=meaning,...>", 'such as "T=blocked,~=swamp+40,S=spawn"', parseLegend),
     ],
     "Any map:": [
       new Option("--directions <4|8>", "4 forbids diagonal steps (default: 8)").argParser(parseDirections),
+      new Option("--cells-per-tile <n>", "cut each tile of a file into n×n cells (default: 1)").argParser(
+        wholeNumber(1, MAX_CELLS_PER_TILE),
+      ),
     ],
     "Terrain shaping (penalties are tenths of a step):": [
       repeatable("--terrain-penalty <kind=n,...>", 'such as "grass=4,swamp=30"', parseTerrainPenalties),
@@ -109,7 +118,7 @@ async function loadOrGenerate(file: string, flags: MapFlags): Promise<LoadedMap>
   const { shaping, directions, ...reading } = toMapOptions(flags);
   if (file === DEFAULT_MAP) {
     if (Object.values(reading).some(Boolean))
-      throw new Error("level, layer, property and legend flags need a map file");
+      throw new Error("level, layer, property, legend and tile flags need a map file");
     return generateMap({
       seed: flags.mapSeed,
       ...(flags.mapSize && parseSize(flags.mapSize)),
@@ -161,7 +170,10 @@ function toMapOptions(flags: MapFlags): MapOptions {
     collisionNames: flags.collisionName,
     spawnNames: flags.spawnName,
     linkNames: flags.linkName,
+    fenceNames: flags.fenceName,
     level: flags.level,
+    project: flags.project,
+    cellsPerTile: flags.cellsPerTile,
     directions: flags.directions,
     legend: flags.legend && Object.fromEntries(flags.legend.flatMap(parseLegend)),
     shaping: given.length > 0 ? (Object.fromEntries(given) as Shaping) : undefined,

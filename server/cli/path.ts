@@ -88,7 +88,7 @@ function whyNot(grid: Grid, start: Point, goal: Point, size: number): string {
   }
   if (size > 1) return `no way is wide enough for a square of ${size}`;
   return new Pathfinder(grid).find(goal, start).status === "found"
-    ? "the links between them lead only the other way"
+    ? "the links or one-way fences between them lead only the other way"
     : "the start and the goal are in different regions";
 }
 

@@ -44,7 +44,8 @@ export const scenCommand = addMapOptions(
   if (stranger) {
     const { line, mapSize } = stranger;
     const sizes = `a map of ${mapSize.width}×${mapSize.height}, but ${mapFile} is ${grid.width}×${grid.height}`;
-    throw new Error(`${scenarioFile}: line ${line}: the row is for ${sizes}`);
+    const cause = grid.cellsPerTile > 1 ? ` with --cells-per-tile ${grid.cellsPerTile}` : "";
+    throw new Error(`${scenarioFile}: line ${line}: the row is for ${sizes}${cause}`);
   }
   const report = runScenario(grid, queries);
   if (report.skipped === report.total) {

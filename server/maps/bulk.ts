@@ -19,7 +19,7 @@ const CONTAINER: Part = { characters: 8, bytes: 40 };
 const ELEMENT: Part = { characters: 12, bytes: 130 };
 const RECORD: Part = { characters: 10, bytes: 280 };
 const POINT: Part = { characters: 10, bytes: 380 };
-const OBJECT: Part = { characters: 24, bytes: 1450 };
+const OBJECT: Part = { characters: 24, bytes: 1750 };
 const rare = (name: string): Part => ({ characters: 0, bytes: OBJECT.bytes, rare: name });
 const [LAYER, TILESET] = [rare("layers"), rare("tilesets")];
 const UNKNOWN_ELEMENT = rare("elements that Tiled does not write");
@@ -36,11 +36,11 @@ const JSON_ITEMS = new Map([
   ...named(rare("worlds"), "worlds"),
 ]);
 const XML_ELEMENTS = new Map([
-  ...named({ ...OBJECT, bytes: 1650 }, "object"),
+  ...named({ ...OBJECT, bytes: 1950 }, "object"),
   ...named(LAYER, "layer group imagelayer"),
   ...named(TILESET, "tileset"),
   ...named(ELEMENT, "objectgroup chunk tile image animation frame wangtile properties property item data"),
-  ...named(ELEMENT, "point ellipse capsule polygon polyline text"),
+  ...named(ELEMENT, "point ellipse capsule polygon polyline text objecttype"),
 ]);
 /** Every Tiled or LDtk file has one of these at its root. */
 const ROOT_KEYS = new Set("type layers tilewidth maps patterns propertyTypes defs layerInstances".split(" "));

@@ -1,7 +1,7 @@
 import type { Point } from "../../shared/space.js";
 import type { Size } from "../grid/rect.js";
 import { quote } from "./problems.js";
-import { type LegendEntry, type LoadedMap, type MapOptions, type NewGrid, plainMap } from "./types.js";
+import { type LegendEntry, type LoadedMap, type MapOptions, type MapRequest, plainMap } from "./types.js";
 
 export const OPEN: LegendEntry = {};
 export const BLOCKED: LegendEntry = { blocked: true };
@@ -52,13 +52,24 @@ export function checkSpawnCount(count: number): void {
 }
 
 /** Builds a map a row at a time, so that only one row of symbols is held beside the grid. */
-export function mapFromRows(newGrid: NewGrid, size: Size, rowAt: (y: number) => LegendEntry[]): LoadedMap {
+export function mapFromRows(
+  { newGrid, cellsPerTile }: MapRequest,
+  size: Size,
+  rowAt: (y: number) => LegendEntry[],
+): LoadedMap {
   const spawns: Point[] = [];
-  let row: LegendEntry[] = [];
+  const cellsOfRow = (y: number): LegendEntry[] => {
+    const row = rowAt(y);
+    for (let x = 0; x < row.length; x++)
+      if (row[x].spawn)
+        checkSpawnCount(spawns.push({ x: (x + 0.5) * cellsPerTile, y: (y + 0.5) * cellsPerTile }));
+    if (cellsPerTile === 1) return row;
+    return Array.from({ length: row.length * cellsPerTile }, (_, x) => row[Math.floor(x / cellsPerTile)]);
+  };
+  let cells: LegendEntry[] = [];
   const grid = newGrid(size, (x, y) => {
-    if (x === 0) row = rowAt(y);
-    if (row[x].spawn) checkSpawnCount(spawns.push({ x: x + 0.5, y: y + 0.5 }));
-    return row[x];
+    if (x === 0 && y % cellsPerTile === 0) cells = cellsOfRow(y / cellsPerTile);
+    return cells[x];
   });
   return plainMap(grid, spawns);
 }

@@ -4,11 +4,11 @@ import { Grid } from "../grid/grid.js";
 import { decodeText, parseJson, readBytes } from "./files.js";
 import { isMovingAi, readMovingAi } from "./moving-ai.js";
 import { checkMapOptions, NAME_OPTIONS, refuseLevel } from "./options.js";
-import { quote, UNKNOWN_FORMAT, withinAsync } from "./problems.js";
+import { checkSize, quote, UNKNOWN_FORMAT, within, withinAsync } from "./problems.js";
 import { matchTerrainPenalties } from "./terrain-penalties.js";
 import type { LoadedMap, MapOptions, MapRequest, NewGrid } from "./types.js";
 
-export type { LegendEntry, LoadedMap, MapOptions, Spawn } from "./types.js";
+export type { LegendEntry, LoadedMap, MapObject, MapOptions, Spawn } from "./types.js";
 
 const PNG_SIGNATURE = Buffer.from("\x89PNG\r\n\x1a\n", "latin1");
 const XML_START = /^\s*<(\?xml|!--|!DOCTYPE|map\b|tileset\b)/i;
@@ -23,10 +23,17 @@ export async function loadMap(file: string | URL, options: MapOptions = {}): Pro
   const path = file instanceof URL ? fileURLToPath(file) : file;
   if (typeof path !== "string") throw new TypeError(`file must be a path or a file URL, not ${quote(file)}`);
   checkMapOptions(options);
-  const { directions } = options;
-  const newGrid: NewGrid = ({ width, height }, cellAt) =>
-    cellAt ? Grid.from(width, height, cellAt, { directions }) : new Grid(width, height, { directions });
-  const map = await withinAsync(path, () => readAnyFormat({ file: path, options, newGrid }));
+  const { directions, cellsPerTile = 1 } = options;
+  const newGrid: NewGrid = (tiles, cellAt) => {
+    const [width, height] = [tiles.width * cellsPerTile, tiles.height * cellsPerTile];
+    within(`with cellsPerTile ${cellsPerTile}`, () => checkSize(width, height));
+    const grid = cellAt
+      ? Grid.from(width, height, cellAt, { directions })
+      : new Grid(width, height, { directions });
+    grid.cellsPerTile = cellsPerTile;
+    return grid;
+  };
+  const map = await withinAsync(path, () => readAnyFormat({ file: path, options, cellsPerTile, newGrid }));
   map.grid.mapOrigin = { ...map.origin };
   if (!map.grid.blocked.includes(0)) map.warnings.push("every cell is blocked");
   if (options.shaping) {
@@ -70,7 +77,7 @@ async function readAnyFormat(request: MapRequest): Promise<LoadedMap> {
 
 function checkPlainOptions(map: LoadedMap, options: MapOptions): LoadedMap {
   refuseLevel(options);
-  if (NAME_OPTIONS.some((option) => options[option]?.length)) {
+  if (options.project !== undefined || NAME_OPTIONS.some((option) => options[option]?.length)) {
     map.warnings.push("this is not a Tiled map, so the layer, property and spawn names given are not used");
   }
   if (options.legend && !map.grid.blocked.includes(1)) {

@@ -24,7 +24,7 @@ export function isMovingAi(text: string): boolean {
   );
 }
 
-export function readMovingAi(text: string, { options, newGrid }: MapRequest): LoadedMap {
+export function readMovingAi(text: string, request: MapRequest): LoadedMap {
   const lines = filledLines(text);
   const { width, height } = readHeader(lines);
   const rows: Line[] = [];
@@ -43,8 +43,8 @@ export function readMovingAi(text: string, { options, newGrid }: MapRequest): Lo
     const place = rows.length > 0 ? `after line ${rows[rows.length - 1].number}` : "after the header";
     throw new Error(`the file is cut off ${place}: it has ${rows.length} of its ${height} rows`);
   }
-  const legend = new Legend(SYMBOLS, options);
-  return mapFromRows(newGrid, { width, height }, (y) =>
+  const legend = new Legend(SYMBOLS, request.options);
+  return mapFromRows(request, { width, height }, (y) =>
     within(`line ${rows[y].number}`, () => legend.readRow(rows[y].text.split(""))),
   );
 }

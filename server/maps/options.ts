@@ -14,13 +14,19 @@ export const NAME_OPTIONS = [
   "collisionNames",
   "spawnNames",
   "linkNames",
+  "fenceNames",
 ] as const;
+const OTHER_OPTIONS = ["level", "project", "cellsPerTile", "directions", "legend", "shaping"];
+
+export const MAX_CELLS_PER_TILE = 8;
 
 /** A misspelt option would otherwise give a map with no walls and no word of why. */
 export function checkMapOptions(options: MapOptions): void {
-  checkFields("options", options, [...NAME_OPTIONS, "level", "directions", "legend", "shaping"]);
-  const { level = "", directions = 8 } = options;
+  checkFields("options", options, [...NAME_OPTIONS, ...OTHER_OPTIONS]);
+  const { level = "", project = "", cellsPerTile = 1, directions = 8 } = options;
   if (typeof level !== "string") throw new TypeError(`level must be a name, not ${quote(level)}`);
+  if (typeof project !== "string") throw new TypeError(`project must be a path, not ${quote(project)}`);
+  checkInteger("cellsPerTile", cellsPerTile, 1, MAX_CELLS_PER_TILE);
   if (directions !== 4 && directions !== 8)
     throw new RangeError(`directions must be the number 4 or 8, not ${quote(directions)}`);
   for (const option of NAME_OPTIONS) {

@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { PNG } from "pngjs";
-import type { GridLink, Point } from "../../shared/space.js";
+import type { GridFence, GridLink, Point } from "../../shared/space.js";
 import { fileProblem } from "./files.js";
 import { withinAsync } from "./problems.js";
 import { measureRegions, type Reach } from "./survey.js";
@@ -38,6 +38,8 @@ const ROUTE: Colour = [226, 32, 56];
 const START: Colour = [0, 160, 72];
 const SPAWN: Colour = [32, 88, 232];
 const LINK: Colour = [150, 40, 220];
+const CLEAR_FENCE: Colour = [0, 150, 200];
+const ONE_WAY: Colour = [240, 130, 0];
 const ISLAND_TINTS: Colour[] = [
   [230, 60, 200],
   [130, 80, 240],
@@ -46,7 +48,7 @@ const ISLAND_TINTS: Colour[] = [
   [255, 90, 130],
 ];
 
-/** Draws terrain, penalties, regions, links and spawn points, and a route if one is given, as a PNG file. */
+/** Draws terrain, penalties, regions, fences, links and spawn points, and a route if one is given, as a PNG file. */
 export async function savePicture(file: string, map: LoadedMap, route?: DrawnRoute): Promise<void> {
   const picture = new Picture(map);
   if (route) picture.drawRoute(route);
@@ -69,9 +71,10 @@ class Picture {
     this.image.data.fill(255);
     const reach = measureRegions(map);
     this.drawCells(reach);
+    for (const fence of grid.fences()) this.drawFence(fence);
     for (const link of grid.links()) this.drawLink(link);
     for (const spawn of spawns) {
-      this.marker(spawn, reach.labelAt(grid.cellAt(spawn.x, spawn.y)) === reach.largest ? SPAWN : ROUTE);
+      this.marker(spawn, reach.labelAt(grid.cellAt(spawn.x, spawn.y)) === reach.main ? SPAWN : ROUTE);
     }
   }
 
@@ -83,6 +86,26 @@ class Picture {
     }
     this.marker(centreOf(start), START);
     this.marker(centreOf(goal), ROUTE);
+  }
+
+  /** A one-way fence is the base of a wedge that points the way through. */
+  private drawFence({ from, to, oneWay, transparent }: GridFence): void {
+    const { scale, image } = this;
+    const step = { x: to.x - from.x, y: to.y - from.y };
+    const middle = { x: ((from.x + to.x + 1) * scale) / 2, y: ((from.y + to.y + 1) * scale) / 2 };
+    /** A row of pixels beside the side, `depth` pixels towards `to`. */
+    const strip = (depth: number, length: number, colour: Colour): void => {
+      for (let along = 0.5 - length / 2; along < length / 2; along++) {
+        const x = Math.floor(middle.x + step.x * (depth + 0.5) + step.y * along);
+        const y = Math.floor(middle.y + step.y * (depth + 0.5) + step.x * along);
+        if (x >= 0 && y >= 0 && x < image.width && y < image.height) this.pixel(x, y, colour);
+      }
+    };
+    const half = Math.round(scale / 14);
+    const colour = transparent ? CLEAR_FENCE : oneWay ? ONE_WAY : WALL;
+    for (let depth = -half; depth < Math.max(1, half); depth++) strip(depth, scale, colour);
+    const wedge = oneWay ? Math.floor(scale / 4) : 0;
+    for (let depth = 0; depth < wedge; depth++) strip(half + depth, 2 * (wedge - depth), ONE_WAY);
   }
 
   /** A full marker is a way in, and a small one only a way out. */
@@ -103,7 +126,7 @@ class Picture {
     }
   }
 
-  private drawCells({ labelAt, largest }: Reach): void {
+  private drawCells({ labelAt, main }: Reach): void {
     const { grid } = this.map;
     const open = grid.terrainKinds.map(
       (kind, index) => OPEN_COLOURS.get(kind.toLowerCase()) ?? pastel(index),
@@ -115,7 +138,7 @@ class Picture {
         const penalty = grid.penalty[cell];
         let colour = (label === 0 ? blocked : open)[grid.terrain[cell]];
         if (label !== 0 && penalty > 0) colour = mix(colour, PENALTY, (0.7 * penalty) / (penalty + 50));
-        if (label !== 0 && label !== largest)
+        if (label !== 0 && label !== main)
           colour = mix(colour, ISLAND_TINTS[label % ISLAND_TINTS.length], 0.5);
         this.square(x, y, colour);
       }

@@ -19,8 +19,8 @@ const MIN_NUMBERED_COLUMNS = 6;
 const MAX_TITLE_LINES = 20;
 const MAX_LINE_LENGTH = 64 * MAX_GRID_SIDE;
 
-export function readTextGrid(text: string, { options, newGrid }: MapRequest): LoadedMap {
-  const legend = new Legend(SYMBOLS, options);
+export function readTextGrid(text: string, request: MapRequest): LoadedMap {
+  const legend = new Legend(SYMBOLS, request.options);
   const lines = readLines(text, legend);
   const sample = lines.slice(0, MAX_TITLE_LINES + 1).map((line) => line.text);
   if (sample.length === 0) throw new Error("the file has no rows");
@@ -33,7 +33,7 @@ export function readTextGrid(text: string, { options, newGrid }: MapRequest): Lo
   const rows = lines.slice(firstRow);
   const width = split(rows[0].text).length;
   within(`line ${rows[0].number}`, () => checkSize(width, rows.length));
-  const map = mapFromRows(newGrid, { width, height: rows.length }, (y) =>
+  const map = mapFromRows(request, { width, height: rows.length }, (y) =>
     within(`line ${rows[y].number}`, () => readRow(split(rows[y].text), width, legend)),
   );
   const lastTitle = lines[firstRow - 1];
@@ -44,8 +44,8 @@ export function readTextGrid(text: string, { options, newGrid }: MapRequest): Lo
 }
 
 /** An array of rows, each an array of values or a string of characters. */
-export function readMatrix(rows: unknown[], { options, newGrid }: MapRequest): LoadedMap {
-  const legend = new Legend(SYMBOLS, options);
+export function readMatrix(rows: unknown[], request: MapRequest): LoadedMap {
+  const legend = new Legend(SYMBOLS, request.options);
   const symbolsOf = (row: unknown): string[] => {
     if (typeof row !== "string" && !Array.isArray(row)) {
       throw new Error(`expected an array of cells, as in [[0,1],[0,0]], not ${quote(row)}`);
@@ -56,7 +56,7 @@ export function readMatrix(rows: unknown[], { options, newGrid }: MapRequest): L
   };
   if (rows.length === 0) throw new Error("the matrix has no rows");
   const width = within("row 1", () => symbolsOf(rows[0]).length);
-  return mapFromRows(newGrid, { width, height: rows.length }, (y) =>
+  return mapFromRows(request, { width, height: rows.length }, (y) =>
     within(`row ${y + 1}`, () => readRow(symbolsOf(rows[y]), width, legend)),
   );
 }

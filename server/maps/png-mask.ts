@@ -19,7 +19,8 @@ const MAX_CHUNKS = 2 ** 18;
 const CHANNELS_BY_COLOUR_TYPE = [1, 0, 3, 1, 2, 0, 4];
 
 /** One cell a pixel. A colour in the legend comes first; any other is dark, light or transparent. */
-export function readPngMask(bytes: Buffer, { options, newGrid }: MapRequest): LoadedMap {
+export function readPngMask(bytes: Buffer, request: MapRequest): LoadedMap {
+  const { options } = request;
   const chunks = readChunks(bytes);
   checkImageData(chunks);
   // Some editors append data of their own, which the decoder would refuse.
@@ -34,7 +35,7 @@ export function readPngMask(bytes: Buffer, { options, newGrid }: MapRequest): Lo
     return colours.get(data.readUIntBE(pixel, 3)) ?? (brightness < 128_000 ? dark : light);
   };
   const row = new Array<LegendEntry>(image.width);
-  const map = mapFromRows(newGrid, image, (y) => {
+  const map = mapFromRows(request, image, (y) => {
     for (let x = 0; x < image.width; x++) row[x] = meaningAt(4 * (y * image.width + x));
     return row;
   });

@@ -36,6 +36,24 @@ function classesThatMultiply(): Files {
   return { "a.tmj": json('[{"class":"c0"}]'), "a.tiled-project": JSON.stringify({ propertyTypes }) };
 }
 
+function templateThatMultiplies(): Files {
+  const value = Array(5000).fill({ type: "int", value: 1 });
+  const objects = Array(5000).fill({ template: "a.tj" });
+  return {
+    "a.tmj": json(JSON.stringify([{ objects }])),
+    "a.tj": JSON.stringify({
+      type: "template",
+      object: { properties: [{ name: "a", type: "list", value }] },
+    }),
+  };
+}
+
+function fencesEverywhere(): Files {
+  const objects = Array.from({ length: 4096 }, (_, y) => ({ y, polyline: [{ x: 0 }, { x: 4096 }] }));
+  const size = { width: 4096, height: 4096, tilewidth: 1, tileheight: 1 };
+  return { "a.tmj": JSON.stringify({ ...size, layers: [{ name: "Fences", objects }] }) };
+}
+
 const EMPTY = "too many empty parts";
 const MEMORY = "needs more memory";
 
@@ -73,6 +91,8 @@ export const BAD_MAPS: [string, string, () => Files][] = [
     () => ({ "a.tmx": tmx('<tileset source="a.tsj"/>'), "a.tsj": `{"tiles":${list("{}")}}` }),
   ],
   ["classes that multiply", "65536 properties", classesThatMultiply],
+  ["a template that multiplies", "points and property values", templateThatMultiplies],
+  ["fences on every side", "2097152 fences", fencesEverywhere],
   ["empty Zstandard blocks", "too many blocks", () => ({ "a.tmj": zstdOfEmptyBlocks() })],
   ["empty PNG chunks", "chunks", () => ({ "a.png": pngOfEmptyChunks() })],
   ["only separators", "lines", () => ({ "a.csv": fill(",\n") })],

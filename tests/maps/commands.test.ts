@@ -8,7 +8,7 @@ import { addMapOptions, mapArguments, openMap } from "../../server/cli/map-optio
 import { dataPath } from "../support/data.js";
 import { testNeedingData } from "../support/needs.js";
 import { BUILT_CLI, PROJECT_ROOT } from "../support/server.js";
-import { objectLayer, reference, save, tiled, tileLayer, walls } from "./support.js";
+import { having, objectLayer, points, reference, save, tiled, tileLayer, walls } from "./support.js";
 
 const gridmarch = (...args: string[]) =>
   spawnSync(process.execPath, [BUILT_CLI, ...args], { encoding: "utf8" });
@@ -80,6 +80,58 @@ describe("map", () => {
         { name: "east", cutOff: false },
       ],
     });
+  });
+});
+
+describe("map, on levels as they are drawn", () => {
+  const ledge = { polyline: points([0, 0], [10, 0]), x: 10, y: 10, ...having({ oneWay: "down" }) };
+  const fenced = save({
+    "a.tmj": tiled(2, 2, [objectLayer("Hedges", [{ polyline: points([0, 0], [10, 0]), y: 10 }, ledge])]),
+  });
+
+  test("counts fences, joins the regions of one-way ones, and draws the two kinds apart", () => {
+    const args = ["map", fenced, "--fence-name", "hedges"];
+    expect(gridmarch(...args, "--png", `${fenced}.png`).stdout).toMatch(
+      /regions {2}1\n.*fences {3}2, of which 1 one-way/s,
+    );
+    const colourAt = pictureOf(`${fenced}.png`, 2);
+    expect(new Set([colourAt(0, 0), colourAt(0, 0.5), colourAt(1, 0.5)]).size).toBe(3);
+    expect([colourAt(1, 0.35), colourAt(1, 0.65)]).toEqual([colourAt(0, 0), colourAt(1, 0.5)]);
+    expect(jsonOf(...args, "--cells-per-tile", "3")).toMatchObject({ width: 6, fences: 6, oneWayFences: 3 });
+    expect(gridmarch("path", fenced, "0,1", "0,0", "--fence-name", "hedges").stdout).toContain(
+      "lead only the other way",
+    );
+  });
+
+  test("lists the layers and tags that it did not use", () => {
+    const file = save({
+      "a.tmj": tiled(3, 1, [
+        tileLayer("Walls", [1, 0, 0]),
+        objectLayer("Furniture", [{ x: 10, width: 10, height: 10, type: "Table" }]),
+        objectLayer("People", [{ name: "spawn", x: 25, y: 5 }]),
+        objectLayer("Empty", []),
+      ]),
+    });
+    expect(gridmarch("map", file).stdout).toContain(
+      'unused   layers: "Furniture"\nunused   classes and tags: "Table"',
+    );
+    expect(jsonOf("map", file, "--collision-layer", "furniture")).toMatchObject({
+      unusedLayers: [],
+      unusedTags: [],
+    });
+  });
+
+  test("raises no alarm for a dungeon in an unpainted void, but does for a spawn point out there", () => {
+    const floor = [0, 0, 0, 0, 0, 0, 1, 1, 0, 1];
+    const walls = [0, 0, 0, 0, 0, 1, 0, 0, 1, 0];
+    const cutOff = (...places: number[]) => {
+      const players = places.map((x) => ({ name: "Player", x, y: 5, point: true }));
+      const layers = [tileLayer("Floor", floor), tileLayer("Walls", walls), objectLayer("A", players)];
+      const { spawns } = jsonOf("map", save({ "a.tmj": tiled(10, 1, layers) }));
+      return spawns.map((spawn: { cutOff: boolean }) => spawn.cutOff);
+    };
+    expect(cutOff(65)).toEqual([false]);
+    expect(cutOff(65, 5, 95)).toEqual([false, true, true]);
   });
 });
 
@@ -198,6 +250,7 @@ test.each([
   [["map", SPLIT, "--png", join(SPLIT, "out.png")], "out.png: not a directory"],
   [["map", SPLIT, "--png", SPLIT], "ends in .png"],
   [["map", MASK, "--png", MASK], "would overwrite the map itself"],
+  [["map", SPLIT, "--cells-per-tile", "9"], "from 1 to 8"],
   [["map", SPLIT, "--legend", "x"], "--legend"],
   [["path", SPLIT, "0;0", "1,1"], 'the start must be X,Y, two numbers within ±1000000, not "0;0"'],
   [["path", SPLIT, "0,0", "1,1", "--sise", "2"], "unknown option '--sise'"],

@@ -50,10 +50,12 @@ test("the TMX and the JSON of a level give the same grid and spawn points", asyn
   ]);
 });
 
-test("one-way tiles are warned of by name", async () => {
-  expect((await tiledFile("grid-engine/one-way.json")).warnings).toEqual([
-    expect.stringContaining('"ge_collide_down"'),
-  ]);
+test("Grid Engine's one-way tiles can be left downwards, but not entered from below", async () => {
+  const { grid, warnings } = await tiledFile("grid-engine/one-way.json");
+  expect(warnings).toEqual([]);
+  expect(grid.fences().map(({ from, to, oneWay }) => [to.x - from.x, to.y - from.y, oneWay])).toEqual(
+    Array(3).fill([0, 1, true]),
+  );
 });
 
 test("every Moving AI scenario fits its map, and only six rows touch a blocked cell", async () => {

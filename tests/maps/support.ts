@@ -50,6 +50,9 @@ export function walls({ grid }: { grid: Grid }) {
 export const properties = (values: object) =>
   Object.entries(values).map(([name, value]) => ({ name, value }));
 
+export const having = (values: object) => ({ properties: properties(values) });
+export const points = (...pairs: number[][]) => pairs.map(([x, y]) => ({ x, y }));
+
 export const tileset = (tiles: Record<number, object> = {}, fields = {}) => ({
   type: "tileset",
   firstgid: 1,
@@ -101,3 +104,13 @@ export const reference = (name: string, value: number) => ({ name, type: "object
 
 export const linksOf = ({ grid }: { grid: Grid }) =>
   grid.links().map(({ from, to, oneWay }) => `${from.x},${from.y} ${oneWay ? "→" : "↔"} ${to.x},${to.y}`);
+
+/** `|` is a fence both ways, and `~` marks one that can be seen through. */
+export const fencesOf = ({ grid }: { grid: Grid }) =>
+  grid
+    .fences()
+    .map(
+      ({ from, to, oneWay, transparent }) =>
+        `${from.x},${from.y}${oneWay ? "→" : "|"}${to.x},${to.y}${transparent ? "~" : ""}`,
+    )
+    .sort();

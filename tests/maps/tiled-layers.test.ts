@@ -116,7 +116,7 @@ describe("what blocks", () => {
     expect(walls(await withTile({ objectgroup: { objects: [{ x: 2, y: 2, point: true }, {}] } }))).toBe("..");
   });
 
-  test("the shapes of a tile larger than the grid also block the cells they reach, flipped with it", async () => {
+  test("a tile larger than the grid blocks only what its shapes cover, flipped with it", async () => {
     const tree = {
       imagewidth: 30,
       imageheight: 20,
@@ -124,9 +124,9 @@ describe("what blocks", () => {
     };
     const level = (gid: number) =>
       tiled(3, 3, [tileLayer("Trees", [0, 0, 0, 0, 0, 0, gid, 0, 0])], { tilesets: [tileset({ 20: tree })] });
-    expect(walls(await load({ level: level(21) }))).toBe(".../..#/#..");
-    expect(walls(await load({ level: level(0x40000000 + 21) }))).toBe(".../.../#.#");
-    expect(walls(await load({ level: level(0xa0000000 + 21) }))).toBe(".../.../##.");
+    expect(walls(await load({ level: level(21) }))).toBe(".../..#/...");
+    expect(walls(await load({ level: level(0x40000000 + 21) }))).toBe(".../.../..#");
+    expect(walls(await load({ level: level(0xa0000000 + 21) }))).toBe(".../.../.#.");
   });
 
   test.each(["collision", "Collisions", "WALLS", "Obstacles ", "blocked"])(
@@ -213,12 +213,18 @@ describe("what blocks", () => {
     ]);
   });
 
-  test("one-way tiles, unclear values and unknown tiles are warned of by name", async () => {
+  test("one-way properties that make no fence, unclear values and unknown tiles are warned of by name", async () => {
     const { warnings } = await withTile({
-      properties: properties({ ge_collide_left: true, ge_collide_up: false, solid: "half" }),
+      properties: properties({
+        "ge_collide_up-left": true,
+        ge_collide_up: false,
+        ge_cost_up: 3,
+        solid: "half",
+      }),
     });
     expect(warnings.slice(1)).toEqual([
-      expect.stringContaining('"ge_collide_left"'),
+      expect.stringContaining('"ge_collide_up-left"'),
+      expect.stringContaining('"ge_cost_up"'),
       expect.stringContaining('"solid" is "half"'),
     ]);
     const unknown = await load({ level: tiled(2, 1, [tileLayer("Walls", [50, 0])]) });

@@ -1,8 +1,18 @@
 import { describe, expect, test } from "vitest";
-import { cellsOf, load, objectLayer, properties, tiled, tileLayer, tileset, tmx, walls } from "./support.js";
+import {
+  cellsOf,
+  having,
+  load,
+  objectLayer,
+  points,
+  tiled,
+  tileLayer,
+  tileset,
+  tmx,
+  walls,
+} from "./support.js";
 
 const box = (x: number, fields = {}) => ({ x, y: 0, width: 10, height: 10, ...fields });
-const having = (values: object) => ({ properties: properties(values) });
 /** Three cells in a row, the first of them a wall. */
 const besideWalls = (layers: object[], fields = {}) =>
   tiled(3, 1, [tileLayer("walls", [9, 0, 0]), ...layers], fields);
@@ -122,6 +132,7 @@ describe("inherited properties", () => {
     expect(await read(level, {}, { "game.tiled-project": "{" })).toEqual([
       "#..",
       expect.stringMatching(/game.tiled-project.*cut off/),
+      expect.stringContaining('the class "Crate"'),
     ]);
   });
 
@@ -168,8 +179,6 @@ describe("what says that it does not block", () => {
 });
 
 describe("where things are drawn", () => {
-  const points = (...pairs: number[][]) => pairs.map(([x, y]) => ({ x, y }));
-
   test.each([
     [{ width: 16.25, height: 16 }, "#.."],
     [{ x: 31.5, width: 16.5, height: 16 }, "..#"],
@@ -182,7 +191,7 @@ describe("where things are drawn", () => {
     [{ x: 16, width: 1, height: 1 }, ".#."],
   ])("a sliver closes no door, and a thin wall stays: %j", async (object, picture) => {
     const level = tiled(3, 1, [objectLayer("Collision", [object])], { tilewidth: 16, tileheight: 16 });
-    expect(await read(level)).toEqual([picture]);
+    expect((await read(level))[0]).toBe(picture);
   });
 
   test("a tileset's offset moves tiles of the grid's size", async () => {

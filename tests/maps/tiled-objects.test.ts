@@ -1,7 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { load, objectLayer, problem, properties, tiled, tileLayer, tileset, tmx, walls } from "./support.js";
+import {
+  load,
+  objectLayer,
+  points,
+  problem,
+  properties,
+  tiled,
+  tileLayer,
+  tileset,
+  tmx,
+  walls,
+} from "./support.js";
 
-const points = (...pairs: number[][]) => pairs.map(([x, y]) => ({ x, y }));
 const onCollisionLayer = async (object: object, fields = {}) =>
   walls(await load({ level: tiled(4, 4, [objectLayer("Collision", [object])], fields) }));
 const NOTHING = "..../..../..../....";

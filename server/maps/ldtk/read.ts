@@ -2,13 +2,16 @@
 import type { Rect } from "../../../shared/space.js";
 import { beside, parseNamedJson, readNamedText } from "../files.js";
 import { Draft } from "../level/draft.js";
-import { chooseLevels, enclose, layOut, overlap } from "../level/layout.js";
+import { enclose, overlap } from "../level/geometry.js";
+import { chooseLevels, layOut } from "../level/layout.js";
 import { parseAs } from "../level/parse.js";
 import { Rules } from "../level/rules.js";
 import { listNames, quote, quotePath, within, withinAsync } from "../problems.js";
 import type { LoadedMap, MapRequest } from "../types.js";
-import { LayerPainter, layerPaint } from "./layers.js";
+import { paintEntity } from "./entities.js";
+import { layerPaint, namedLayer, placeLayer } from "./layers.js";
 import { type LdtkLayer, type LdtkLevel, type LdtkWorld, levelSchema, projectSchema } from "./schema.js";
+import { SquarePainter } from "./squares.js";
 import { Values } from "./values.js";
 
 interface Level extends LdtkLevel {
@@ -35,23 +38,27 @@ export async function readLdtk(document: unknown, request: MapRequest): Promise<
     level.layers = level.layerInstances.filter((layer) => !isIgnored(layer)).reverse();
   }
   const everyLayer = levels.flatMap((level) => level.layerInstances ?? []);
-  const cellSize = finestGrid(levels, rules) ?? project.defaultGridSize;
-  const parts = placeLevels(levels, cellSize, rules.warnings);
+  const tileSide = finestGrid(levels, rules) ?? project.defaultGridSize;
+  const parts = placeLevels(levels, tileSide, request.cellsPerTile, rules.warnings);
   if (levels.length === 1 && options.level !== undefined) Object.assign(parts[0], { x: 0, y: 0 });
   const { origin, size, areas } = layOut(parts, rules.warnings);
 
-  const named = everyLayer.map(({ __identifier: path }) => ({ path, names: [path] }));
+  const named = everyLayer.map(namedLayer);
   const draft = new Draft(size, named, rules, request);
   const values = new Values(project, options.legend ?? {}, rules);
   for (const [index, level] of levels.entries()) {
     for (const layer of level.layers) {
-      within(`level ${quote(level.identifier)}: layer ${quote(layer.__identifier)}`, () =>
-        new LayerPainter({ project, draft, values, cellSize }, layer, areas[index]).paint(),
-      );
+      within(`level ${quote(level.identifier)}: layer ${quote(layer.__identifier)}`, () => {
+        const placed = placeLayer({ project, draft, values, tileSide }, layer, areas[index]);
+        new SquarePainter(placed).paint();
+        for (const entity of layer.entityInstances)
+          within(`entity ${quote(entity.__identifier)}`, () => paintEntity(placed, entity));
+      });
     }
   }
   values.warnOfUnusedKeys();
-  return draft.finish(origin, { width: cellSize, height: cellSize }, areas);
+  if (options.project !== undefined) rules.warnings.add("a Tiled project is not used for an LDtk file");
+  return draft.finish(origin, { width: tileSide, height: tileSide }, areas);
 }
 
 function namesOf({ identifier, iid, world }: Level): string[] {
@@ -78,11 +85,11 @@ function finestGrid(levels: Level[], rules: Rules): number | undefined {
   return candidates.map((layer) => layer.__gridSize).sort((a, b) => a - b)[0];
 }
 
-/** In cells. Another world, or a floor that would cover one already placed, goes below the rest, past a wall. */
-function placeLevels(levels: Level[], cellSize: number, warnings: Set<string>): Part[] {
+/** In tiles. Another world, or a floor that would cover one already placed, goes below the rest, past a wall. */
+function placeLevels(levels: Level[], tileSide: number, cellsPerTile: number, warnings: Set<string>): Part[] {
   const parts = new Map<Level, Part>();
   for (const floor of floorsOf(levels)) {
-    const own = placeFloor(floor, cellSize);
+    const own = placeFloor(floor, tileSide);
     const placed = [...parts.values()];
     const isApart = floor[0].world !== levels[0].world || own.some((a) => placed.some((b) => overlap(a, b)));
     if (isApart) {
@@ -93,7 +100,7 @@ function placeLevels(levels: Level[], cellSize: number, warnings: Set<string>): 
       }
       warnings.add(
         `${listNames(own.map(({ name }) => name))}: on another world or depth, so placed below the rest, ` +
-          `from row ${Math.ceil(above.height) + 1}; load one alone with --level`,
+          `from row ${(Math.ceil(above.height) + 1) * cellsPerTile}; load one alone with --level`,
       );
     }
     for (const [index, level] of floor.entries()) parts.set(level, own[index]);
@@ -113,14 +120,14 @@ function floorsOf(levels: Level[]): Level[][] {
 }
 
 /** A linear layout gives no places: its levels follow one another. */
-function placeFloor(levels: Level[], cellSize: number): Part[] {
+function placeFloor(levels: Level[], tileSide: number): Part[] {
   const next = { x: 0, y: 0 };
   return levels.map((level) => {
-    const size = { width: Math.ceil(level.pxWid / cellSize), height: Math.ceil(level.pxHei / cellSize) };
+    const size = { width: Math.ceil(level.pxWid / tileSide), height: Math.ceil(level.pxHei / tileSide) };
     const part = { ...size, ...next, name: namesOf(level)[0] };
     if (level.world.worldLayout === "LinearHorizontal") next.x += size.width;
     else if (level.world.worldLayout === "LinearVertical") next.y += size.height;
-    else return { ...part, x: level.worldX / cellSize, y: level.worldY / cellSize };
+    else return { ...part, x: level.worldX / tileSide, y: level.worldY / tileSide };
     return part;
   });
 }

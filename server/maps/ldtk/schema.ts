@@ -1,18 +1,12 @@
 // The parts of LDtk's JSON format that bear on a grid.
 import { z } from "zod";
 import { natural, positive, real, whole } from "../level/parse.js";
-import { type Property, toProperties } from "../level/properties.js";
 
 const name = z.string().nullish();
 const pair = z.tuple([real, real]);
 const list = <Item extends z.ZodType>(item: Item) => z.array(item).default([]);
 
-const field = z
-  .object({ __identifier: z.string(), __value: z.unknown().optional() })
-  .transform(({ __identifier: name, __value: value }): Property => {
-    const targets = [value].flat().flatMap((item) => Object(item).entityIid ?? []);
-    return targets.length > 0 ? { name, value: "", targets } : { name, value: value ?? "" };
-  });
+const field = z.object({ __identifier: z.string(), __value: z.unknown().optional() });
 
 const entity = z.object({
   __identifier: z.string(),
@@ -22,10 +16,15 @@ const entity = z.object({
   px: pair,
   width: real.default(0),
   height: real.default(0),
-  fieldInstances: list(field).transform(toProperties),
+  fieldInstances: list(field),
 });
 
-const tile = z.object({ px: pair, t: natural.optional() });
+/** A level has thousands, and plain numbers are checked several times as quickly as the kinds that XML needs. */
+const tile = z.object({
+  px: z.tuple([z.number(), z.number()]),
+  t: z.number().optional(),
+  f: z.number().optional(),
+});
 
 const layer = z.object({
   __identifier: z.string(),
@@ -66,6 +65,7 @@ const layerDefinition = z.object({
 const tileset = z.object({
   uid: whole,
   enumTags: list(z.object({ enumValueId: z.string(), tileIds: list(natural) })),
+  customData: list(z.object({ tileId: natural, data: z.string() })),
 });
 
 const world = z.object({ identifier: z.string().default(""), worldLayout: name, levels: list(levelSchema) });
@@ -82,3 +82,4 @@ export type LdtkWorld = z.output<typeof world>;
 export type LdtkLevel = z.output<typeof levelSchema>;
 export type LdtkLayer = z.output<typeof layer>;
 export type LdtkEntity = z.output<typeof entity>;
+export type LdtkField = z.output<typeof field>;

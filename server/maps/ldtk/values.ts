@@ -1,5 +1,6 @@
 // LDtk gives an IntGrid value no meaning but its name. One named like a wall blocks; any other is a guess.
 import { fold, isKindOfWall, mayBeFloor, mayBeObstacle } from "../level/names.js";
+import { NO_PROPERTIES } from "../level/properties.js";
 import type { Paint, Rules } from "../level/rules.js";
 import { listNames, quote } from "../problems.js";
 import type { LegendEntry } from "../types.js";
@@ -43,7 +44,7 @@ export class Values {
     if (value === 0) return { blocked: false };
     if (this.rules.lists("collisionNames", [name, group]) || isKindOfWall(name))
       return { blocked: true, terrain };
-    if (this.rules.isSpawn([name], [], new Map())) return { blocked: false, spawn: true };
+    if (this.rules.isSpawn([name], [], NO_PROPERTIES)) return { blocked: false, spawn: true };
     if (this.rules.lists("collisionLayers", [layer])) return { blocked: true, terrain };
 
     const blocked = guessBlocked(name, group, layer);

@@ -12,17 +12,25 @@ export interface Brush {
   doubt: number;
 }
 
+export const WALL: Brush = { blocked: true, penalty: -1, terrain: -1, doubt: 0 };
+
 /** Takes the cells of row `y`, which is on the grid, from `firstX` up to but not including `endX`. */
 export type RunVisitor = (y: number, firstX: number, endX: number) => void;
 
 /** Bounds the time that shapes can take. A run is a row of a shape, or every 256 cells of a long one. */
 const MAX_SHAPE_RUNS = 2 ** 25;
 const MAX_DOUBTS = 2 ** 16 - 1;
+const [TILE, SOLID_TILE] = [1, 2];
 
 /** A grid being painted, layer over layer. Whatever lies off the grid is left out. */
 export class Canvas {
   readonly width: number;
   readonly height: number;
+  readonly cellsPerTile: number;
+  /** What tiles have put in each cell: nothing, `TILE`, or that and `SOLID_TILE`. Shapes leave no mark. */
+  readonly painted: Uint8Array;
+  /** With the cells under several counted as often. */
+  cellsUnderShapes = 0;
   /** Blocked flags, then penalties, as `Grid.writeCells` takes them. */
   private readonly cells: Uint8Array;
   private readonly penaltiesAt: number;
@@ -34,12 +42,27 @@ export class Canvas {
   constructor(private readonly grid: Grid) {
     this.width = grid.width;
     this.height = grid.height;
+    this.cellsPerTile = grid.cellsPerTile;
     this.penaltiesAt = grid.width * grid.height;
+    this.painted = new Uint8Array(this.penaltiesAt);
     this.cells = new Uint8Array(2 * this.penaltiesAt);
   }
 
   get hasWalls(): boolean {
     return this.cells.subarray(0, this.penaltiesAt).includes(1);
+  }
+
+  /** -1 off the grid. */
+  cellAt(x: number, y: number): number {
+    return this.grid.cellAt(x, y);
+  }
+
+  isOpen(cell: number): boolean {
+    return cell >= 0 && this.cells[cell] === 0;
+  }
+
+  isBlockedByShapesOnly(cell: number): boolean {
+    return this.cells[cell] === 1 && (this.painted[cell] & SOLID_TILE) === 0;
   }
 
   brush({ blocked, penalty = -1, terrain, doubt }: Paint): Brush {
@@ -54,10 +77,19 @@ export class Canvas {
   dot(brush: Brush, x: number, y: number): void {
     if (x < 0 || y < 0 || x >= this.width || y >= this.height) return;
     const cell = y * this.width + x;
+    this.painted[cell] |= brush.blocked ? TILE | SOLID_TILE : TILE;
     if (brush.blocked) this.cells[cell] = 1;
     if (brush.penalty >= 0) this.cells[this.penaltiesAt + cell] = brush.penalty;
     if (brush.terrain >= 0) this.grid.terrain[cell] = brush.terrain;
     if (brush.doubt > 0) this.doubted[cell] = brush.doubt;
+  }
+
+  /** Paints the cells of a tile, given its first. */
+  tile(brush: Brush, left: number, top: number): void {
+    const side = this.cellsPerTile;
+    if (side === 1) this.dot(brush, left, top);
+    else
+      for (let y = top; y < top + side; y++) for (let x = left; x < left + side; x++) this.dot(brush, x, y);
   }
 
   painter(paint: Paint): RunVisitor {
@@ -67,6 +99,7 @@ export class Canvas {
       const end = y * this.width + Math.min(this.width, endX);
       this.spend(1 + (Math.max(0, end - first) >> 8));
       if (first >= end) return;
+      if (blocked) this.cellsUnderShapes += end - first;
       if (blocked) this.cells.fill(1, first, end);
       if (penalty >= 0) this.cells.fill(penalty, this.penaltiesAt + first, this.penaltiesAt + end);
       if (terrain >= 0) this.grid.terrain.fill(terrain, first, end);
@@ -89,7 +122,11 @@ export class Canvas {
       for (let row = y; row < y + height; row++)
         outside.fill(0, row * this.width + x, row * this.width + x + width);
     }
-    for (let cell = 0; cell < outside.length; cell++) this.cells[cell] |= outside[cell];
+    for (let cell = 0; cell < outside.length; cell++) {
+      if (!outside[cell]) continue;
+      this.cells[cell] = 1;
+      this.painted[cell] |= SOLID_TILE;
+    }
   }
 
   /** The doubts that lie on cells which nothing has blocked. */
@@ -100,8 +137,8 @@ export class Canvas {
     return [...this.doubts].filter(([, number]) => isOpen[number]).map(([doubt]) => doubt);
   }
 
-  finish(): Grid {
-    this.grid.writeCells(wholeRect(this.grid), this.cells);
+  finish(fences: Uint8Array): Grid {
+    this.grid.writeCells(wholeRect(this.grid), this.cells, fences);
     return this.grid;
   }
 

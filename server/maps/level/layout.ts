@@ -2,6 +2,7 @@
 import type { Point, Rect } from "../../../shared/space.js";
 import type { Size } from "../../grid/rect.js";
 import { checkSize, listNames, quote, within } from "../problems.js";
+import { enclose, overlap } from "./geometry.js";
 import { fold } from "./names.js";
 
 const MAX_LEVELS = 4096;
@@ -10,21 +11,9 @@ export interface Layout {
   /** The world's tile at the grid's (0,0). */
   origin: Point;
   size: Size;
-  /** The cells of each level. */
+  /** The tiles of each level. */
   areas: Rect[];
 }
-
-export function enclose(rects: Rect[]): Rect {
-  let [x, y, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const rect of rects) {
-    [x, y] = [Math.min(x, rect.x), Math.min(y, rect.y)];
-    [right, bottom] = [Math.max(right, rect.x + rect.width), Math.max(bottom, rect.y + rect.height)];
-  }
-  return { x, y, width: right - x, height: bottom - y };
-}
-
-export const overlap = (a: Rect, b: Rect): boolean =>
-  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 /** All the levels, or those that go by the wanted name. The first of a level's names is its usual one. */
 export function chooseLevels<Level>(

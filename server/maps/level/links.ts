@@ -3,14 +3,15 @@
 import type { LinkOptions, Point } from "../../../shared/space.js";
 import type { Grid } from "../../grid/grid.js";
 import { quote, within } from "../problems.js";
-import type { Marker } from "./markers.js";
+import { scale } from "./geometry.js";
+import { type Marker, scopedId } from "./markers.js";
 import { meansControl, meansDestination, meansLink, meansPatrol } from "./names.js";
 import { type Property, truthOf } from "./properties.js";
 import type { Rules } from "./rules.js";
 
-const scoped = (scope: string, id: string | undefined): string => `${scope}#${id}`;
-
 export class LinkMaker {
+  /** The markers at the ends of the links that were made. */
+  readonly linked = new Set<Marker>();
   private readonly byId = new Map<string, Marker>();
   private readonly byName = new Map<string, Marker[]>();
 
@@ -21,7 +22,7 @@ export class LinkMaker {
     private readonly rules: Rules,
   ) {
     for (const marker of markers) {
-      this.byId.set(scoped(marker.scope, marker.id), marker);
+      this.byId.set(scopedId(marker.scope, marker.id), marker);
       // Two are enough to know that a name is ambiguous.
       if (marker.name)
         this.byName.set(marker.name, [marker, ...(this.byName.get(marker.name) ?? [])].slice(0, 2));
@@ -30,7 +31,8 @@ export class LinkMaker {
 
   /** A reference leads one way. Two that answer each other, on equal terms, make one link that goes both ways. */
   addTo(grid: Grid, pointOf: (marker: Marker) => Point): void {
-    const ways = new Map(this.markers.map((from) => [from, within(from.label, () => this.targetsOf(from))]));
+    const sources = this.markers.filter(({ properties }) => properties.size > 0);
+    const ways = new Map(sources.map((from) => [from, within(from.label, () => this.targetsOf(from))]));
     for (const [from, targets] of ways) {
       for (const to of targets) {
         within(`the link from ${from.label} to ${to.label}`, () => {
@@ -41,18 +43,26 @@ export class LinkMaker {
           this.add(grid, [from, to], [pointOf(from), pointOf(to)], shared ?? { oneWay: true, ...own });
         });
       }
+      for (const place of this.placesOf(from)) {
+        within(`the link from ${from.label} to a point`, () => {
+          const ends = [pointOf(from), scale(place, grid.cellsPerTile)];
+          this.add(grid, [from], ends, { oneWay: true, ...settingsOf(from) });
+        });
+      }
     }
   }
 
-  private add(grid: Grid, [from, to]: Marker[], ends: Point[], settings: LinkOptions): void {
+  private add(grid: Grid, markers: Marker[], ends: Point[], settings: LinkOptions): void {
+    const [from, to = "a point"] = markers.map(({ label }) => label);
     const warn = (problem: string): void =>
-      void this.rules.warnings.add(`the link from ${from.label} to ${to.label} ${problem}`);
+      void this.rules.warnings.add(`the link from ${from} to ${to} ${problem}`);
     const cells = ends.map(({ x, y }) => grid.cellAt(x, y));
     if (cells.includes(-1)) warn("is left out: an end is off the grid");
     else if (cells[0] === cells[1]) warn("is left out: both ends are in one cell");
     else {
       const [start, end] = ends.map(({ x, y }) => ({ x: Math.floor(x), y: Math.floor(y) }));
       grid.link(start, end, settings);
+      for (const marker of markers) this.linked.add(marker);
       if (cells.some((cell) => grid.blocked[cell])) warn("is closed: an end is in a wall");
     }
   }
@@ -61,16 +71,18 @@ export class LinkMaker {
     const targets = new Set<Marker>();
     for (const [key, property] of from.properties) {
       if (!property.targets) {
-        const named = this.namedTarget(from, property);
-        if (named) targets.add(named);
+        for (const item of property.items ?? [property]) {
+          const named = this.namedTarget(from, { ...property, value: item.value });
+          if (named) targets.add(named);
+        }
         continue;
       }
       const isLink = this.isNamedLink(from, property);
       const mayBeLink =
-        meansDestination(property.name) && ![...from.names, ...from.layerNames].some(meansPatrol);
+        meansDestination(property.name) && ![...from.names, ...from.layer.names].some(meansPatrol);
       for (const id of property.targets) {
-        const to = this.byId.get(scoped(from.scope, id));
-        const isAnswered = to?.properties.get(key)?.targets?.includes(from.id ?? "");
+        const to = this.byId.get(scopedId(from.scope, id));
+        const isAnswered = to?.properties.get(key)?.targets?.includes(String(from.id));
         if (to && (isLink || (mayBeLink && isAnswered))) targets.add(to);
         if (to || !isLink) continue;
         const problem = `${quote(property.name)} refers to ${quote(id)}`;
@@ -81,10 +93,21 @@ export class LinkMaker {
     return targets;
   }
 
-  private isNamedLink({ names, layerNames }: Marker, { name }: Property): boolean {
-    if (this.rules.lists("linkNames", [name])) return true;
-    const all = [...names, ...layerNames];
-    return !meansControl(name) && (this.rules.lists("linkNames", all) || [name, ...all].some(meansLink));
+  /** The points that a moving platform passes are no destinations. */
+  private placesOf(from: Marker): Point[] {
+    return [...from.properties.values()].flatMap((property) => {
+      const { name, places } = property;
+      const isDestination = places && (!meansPatrol(name) || this.rules.lists("linkNames", [name]));
+      return isDestination && this.isNamedLink(from, property) ? places : [];
+    });
+  }
+
+  private isNamedLink({ names, layer }: Marker, { name, className = "" }: Property): boolean {
+    if (this.rules.lists("linkNames", [name, ...name.split("."), className])) return true;
+    const all = [...names, ...layer.names];
+    return (
+      !meansControl(name) && (this.rules.lists("linkNames", all) || [name, className, ...all].some(meansLink))
+    );
   }
 
   /** Tiled's references cannot leave their map, so in a world a destination is given by its name. */

@@ -1,25 +1,47 @@
 // What authors mean by the names that they give. Names are compared word by word, so that
 // "ObjectsOnCollide", "house-collisions" and "Collision Layer" are all about collisions.
 
+import type { Point } from "../../../shared/space.js";
+
 export const fold = (name: string): string => name.trim().toLowerCase();
 
 /** Some of the patterns below take the square of a word's length. */
 const MAX_READ_LENGTH = 1024;
 
 /** Lower-case words with a space between them and no digits. */
-function wordsOf(name: string): string {
-  const spaced = name
-    .slice(0, MAX_READ_LENGTH)
-    .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/gu, " ");
+function splitWords(name: string): string {
+  const spaced = name.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/gu, " ");
   return (spaced.toLowerCase().match(/\p{L}+/gu) ?? []).join(" ");
+}
+
+/** A level has few names, and each is put to many tests. */
+const recentWords = new Map<string, string>();
+const MAX_RECENT_NAMES = 256;
+
+function wordsOf(name: string): string {
+  if (name.length > MAX_READ_LENGTH) return splitWords(name.slice(0, MAX_READ_LENGTH));
+  const known = recentWords.get(name);
+  if (known !== undefined) return known;
+  if (recentWords.size === MAX_RECENT_NAMES) recentWords.clear();
+  const words = splitWords(name);
+  recentWords.set(name, words);
+  return words;
 }
 
 type NameTest = (name: string) => boolean;
 
 /** Tests for any of these words, or its plural. */
 function hasWord(words: string): NameTest {
-  const pattern = new RegExp(`\\b(${words.replaceAll(" ", "|")})(e?s)?\\b`);
-  return (name) => pattern.test(wordsOf(name));
+  return matching(new RegExp(`\\b(${words.replaceAll(" ", "|")})(e?s)?\\b`));
+}
+
+/** Tests for nothing but one of them, as in "fence" or "isFence". */
+function isWord(words: string): NameTest {
+  return matching(new RegExp(`^(is |has )?(${words.replaceAll(" ", "|")})s?$`));
+}
+
+function matching(pattern: RegExp): NameTest {
+  return (name) => name !== "" && pattern.test(wordsOf(name));
 }
 
 const COLLISION = "\\w*coll?is+ion\\w* \\w*collid\\w*";
@@ -72,8 +94,34 @@ export const meansSpawn: NameTest = (name) => /spawn/i.test(name) && !deniesSpaw
 export const meansPlayerStart: NameTest = (name) =>
   /^(player|hero|(player |hero )?start( point| position)?)$/.test(wordsOf(name));
 
+const FENCE = "fence fencing railing (hand|guard)\\s?rail banister balustrade palisade thin\\s?wall";
+const hasFenceWord = hasWord(FENCE);
+const deniesFence = hasWord(`${NOT}fenc\\w* shadow`);
+
+export const meansFence: NameTest = (name) => hasFenceWord(name) && !deniesFence(name) && !isNoBody(name);
+export const meansFenceAlone = isWord(FENCE);
+export const meansSides = isWord("side edge");
+export const meansOneWay = isWord("one\\s?way");
+export const meansTransparent = isWord("transparent see\\s?through");
+
+const DIRECTIONS: [NameTest, Point][] = [
+  [hasWord("up top north"), { x: 0, y: -1 }],
+  [hasWord("down bottom south"), { x: 0, y: 1 }],
+  [hasWord("left west"), { x: -1, y: 0 }],
+  [hasWord("right east"), { x: 1, y: 0 }],
+];
+
+/** The steps that a text such as "fence_up" or "Left, Right" names. */
+export const directionsIn = (text: string): Point[] =>
+  DIRECTIONS.filter(([isNamed]) => isNamed(text)).map(([, step]) => step);
+
 export const meansLink = hasWord("link portal teleport\\w* warp stair\\w* ladder ledge elevator");
 export const meansDestination = hasWord("to target dest destination exit link pair twin other connect\\w*");
 export const meansPatrol = hasWord("waypoint patrol path route enemy npc mob");
+/** Whether a class says by its name alone what it is, so that nothing is lost if its definition is not found. */
+export const speaksForItself: NameTest = (name) =>
+  [mayBeWall, meansFence, isNoBody, meansSpawn, meansPlayerStart, meansLink, meansPatrol].some((test) =>
+    test(name),
+  );
 /** What opens a portal, rather than where it leads. */
 export const meansControl = hasWord("by key switch button lever trigger require\\w* owner guard");

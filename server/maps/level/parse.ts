@@ -4,7 +4,7 @@ import { quote } from "../problems.js";
 
 const MAX_MAGNITUDE = 1e9;
 /** Zod would otherwise describe each of a million bad items. Its types leave this option out. */
-const FIRST_PROBLEM_ONLY: object = { abortEarly: true };
+export const FIRST_PROBLEM_ONLY: object = { abortEarly: true };
 
 /** XML attributes are all text. */
 function numeric(expected: string, accepts: (value: number) => boolean) {

@@ -1,20 +1,32 @@
+import type { Point } from "../../../shared/space.js";
 import { describesOther, fold } from "./names.js";
 
 export interface Property {
   name: string;
   value: unknown;
+  /** What the game is given, if that is not the value. */
+  data?: unknown;
   /** The ids of the objects or entities that it refers to. */
   targets?: string[];
-  /** The Tiled class whose defaults fill in its members. */
+  /** The points of the map that it gives, in tiles. */
+  places?: Point[];
+  /** Of a list. */
+  items?: Property[];
+  /** Of an instance of a Tiled class. */
+  members?: Property[];
+  /** The Tiled class that it is an instance or a member of. */
   className?: string;
   /** It is the default of a class or a tileset, which the owner may never have thought about. */
   isInherited?: boolean;
 }
 
 /** By lower-case name. A member of a class property appears as "property.member", and mostly as "member" too. */
-export type Properties = ReadonlyMap<string, Property>;
+export interface Properties extends ReadonlyMap<string, Property> {
+  /** As the files nest and spell them. Later ones override earlier ones. */
+  readonly written: readonly Property[];
+}
 
-export const NO_PROPERTIES: Properties = new Map();
+export const NO_PROPERTIES: Properties = Object.assign(new Map(), { written: [] });
 
 /** Of one owner, with their members. A few classes that hold each other can have billions. */
 const MAX_PROPERTIES = 2 ** 16;
@@ -31,29 +43,38 @@ const TRUTH = new Map([
 export const truthOf = (value: unknown): boolean | undefined => TRUTH.get(fold(String(value)));
 
 /** Later ones override earlier ones. */
-export const merged = (...sources: Properties[]): Properties =>
-  new Map(sources.flatMap((properties) => [...properties]));
+export function merged(...sources: Properties[]): Properties {
+  const filled = sources.filter(({ written }) => written.length > 0);
+  if (filled.length <= 1) return filled[0] ?? NO_PROPERTIES;
+  const written = filled.flatMap((properties) => properties.written);
+  return Object.assign(new Map(filled.flatMap((properties) => [...properties])), { written });
+}
 
-export const inherited = (properties: Properties): Properties =>
-  new Map([...properties].map(([key, property]) => [key, { ...property, isInherited: true }]));
+export function inherited(properties: Properties): Properties {
+  const entries = [...properties].map(
+    ([key, property]) => [key, { ...property, isInherited: true }] as const,
+  );
+  return Object.assign(new Map(entries), { written: properties.written });
+}
 
-export function toProperties(list: Property[]): Properties {
+export function toProperties(written: Property[]): Properties {
+  if (written.length === 0) return NO_PROPERTIES;
   const properties = new Map<string, Property>();
   let count = 0;
-  const add = (property: Property, owners: string[]): void => {
+  const add = (property: Property, owners: string[], className?: string): void => {
     if (++count > MAX_PROPERTIES) throw new Error(`past the limit of ${MAX_PROPERTIES} properties`);
     const path = [...owners, property.name];
-    const name = path.join(".");
-    const { value, className } = property;
-    if (typeof value === "object" && value !== null && !Array.isArray(value)) {
-      if (className) properties.set(`${fold(name)}.`, { name, value: "", className });
-      for (const [member, inner] of Object.entries(value)) add({ name: member, value: inner }, path);
+    if (property.members) {
+      for (const member of property.members) add(member, path, property.className);
       return;
     }
-    properties.set(fold(name), { ...property, name });
+    const name = path.join(".");
+    const entry = owners.length > 0 ? { ...property, name, className } : property;
+    properties.set(fold(name), entry);
     const key = fold(property.name);
-    if (!properties.has(key) && !owners.some(describesOther)) properties.set(key, { ...property, name });
+    const isFree = (properties.get(key)?.name ?? name) === name;
+    if (isFree && !owners.some(describesOther)) properties.set(key, entry);
   };
-  for (const property of list) add(property, []);
-  return properties;
+  for (const property of written) add(property, []);
+  return Object.assign(properties, { written });
 }

@@ -1,18 +1,9 @@
 // Visits the cells whose inside a shape overlaps, exactly, a row at a time. All lengths are in cells.
-import type { Point, Rect } from "../../../shared/space.js";
+import type { Point } from "../../../shared/space.js";
 import type { RunVisitor } from "./canvas.js";
 
 /** An overlap thinner than this is rounding, as from a turn of 90°, and counts as touching. */
 const TOUCH = 1e-6;
-
-export function corners({ x, y, width, height }: Rect): Point[] {
-  return [
-    { x, y },
-    { x: x + width, y },
-    { x: x + width, y: y + height },
-    { x, y: y + height },
-  ];
-}
 
 export class Raster {
   constructor(

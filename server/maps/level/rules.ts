@@ -2,6 +2,7 @@
 import { MAX_PENALTY } from "../../../shared/space.js";
 import { listNames, quote } from "../problems.js";
 import type { MapOptions } from "../types.js";
+import { type FenceStyle, NO_FENCE, readFenceStyle } from "./fence-style.js";
 import {
   deniesSpawn,
   fold,
@@ -10,6 +11,7 @@ import {
   meansSpawn,
   meansWalkable,
   meansWall,
+  speaksForItself,
 } from "./names.js";
 import { NO_PROPERTIES, type Properties, type Property, truthOf } from "./properties.js";
 
@@ -26,10 +28,12 @@ export const NO_PAINT: Paint = { blocked: false };
 
 const COLLISION_LAYERS = ["walls", "obstacles", "blocked"];
 const COLLISION_PROPERTIES = ["collides", "collision", "blocked", "solid", "ge_collide"];
-const DIRECTED_PROPERTY = /^ge_(collide|cost)_(up|down|left|right)/;
+const DIRECTED_PROPERTY = /^ge_(collide|cost)_(up|down|left|right)(?:-(left|right))?/;
 
-export const hasEffect = ({ blocked, penalty, terrain, doubt }: Paint): boolean =>
-  blocked || (penalty ?? terrain ?? doubt) !== undefined;
+export const changesCells = ({ blocked, penalty, terrain }: Paint): boolean =>
+  blocked || (penalty ?? terrain) !== undefined;
+
+export const hasEffect = (paint: Paint): boolean => changesCells(paint) || paint.doubt !== undefined;
 
 /** Blocking adds up; for the rest, the more particular paint wins. */
 export function overlay(general: Paint, particular: Paint): Paint {
@@ -43,7 +47,9 @@ export function overlay(general: Paint, particular: Paint): Paint {
 
 export const opened = (paint: Paint): Paint => ({ ...paint, blocked: false, doubt: undefined });
 
-type NameOption = "collisionLayers" | "ignoreLayers" | "collisionNames" | "spawnNames" | "linkNames";
+const THING_OPTIONS = ["collisionNames", "spawnNames", "linkNames", "fenceNames"] as const;
+
+type NameOption = "collisionLayers" | "ignoreLayers" | (typeof THING_OPTIONS)[number];
 
 export class Rules {
   readonly warnings = new Set<string>();
@@ -62,15 +68,15 @@ export class Rules {
 
   /** Whether the user's option lists any of these names. */
   lists(option: NameOption, names: string[]): boolean {
-    const listed =
-      this.options[option]?.filter((given) => names.some((name) => fold(name) === fold(given))) ?? [];
+    const listed = this.options[option]?.filter((given) => names.some((name) => fold(name) === fold(given)));
+    if (!listed) return false;
     for (const given of listed) this.used.add(`${option} ${given}`);
     return listed.length > 0;
   }
 
   /** Warnings for the names given that nothing has matched. */
   unusedNames(): string[] {
-    return (["collisionNames", "spawnNames", "linkNames"] as const).flatMap((option) => {
+    return THING_OPTIONS.flatMap((option) => {
       const unused = this.options[option]?.filter((given) => !this.used.has(`${option} ${given}`)) ?? [];
       return unused.length > 0
         ? `no object has the name, class or layer ${listNames(unused)} (${option})`
@@ -101,6 +107,17 @@ export class Rules {
     return overlay(byName, own);
   }
 
+  /** Of a layer, a tile, a shape, an object or an entity, over the style of what holds it. */
+  fenceStyle(names: string[], properties: Properties, general = NO_FENCE): FenceStyle {
+    const isListed = this.lists("fenceNames", names);
+    return readFenceStyle(names, properties, isListed ? { ...general, madeBy: "option" } : general);
+  }
+
+  /** Whether a class means something by its name, or by an option. */
+  understands(className: string): boolean {
+    return speaksForItself(className) || THING_OPTIONS.some((option) => this.lists(option, [className]));
+  }
+
   /** Whether the properties say outright that their owner does not block. */
   isPassable(properties: Properties): boolean {
     if (properties.size === 0) return false;
@@ -109,10 +126,10 @@ export class Rules {
   }
 
   /** A thing's own names and properties count for more than those of its layers. */
-  isSpawn(names: string[], layerNames: string[], properties: Properties): boolean {
+  isSpawn(names: string[], layerNames: string[], properties: Properties, isPlayer = false): boolean {
     const said = truthOf(properties.get("spawn")?.value);
     if (said !== undefined) return said;
-    if (this.lists("spawnNames", names)) return true;
+    if (this.lists("spawnNames", names) || isPlayer) return true;
     if (names.some(deniesSpawn)) return false;
     return this.lists("spawnNames", layerNames) || [...names, ...layerNames].some(meansSpawn);
   }
@@ -150,17 +167,21 @@ export class Rules {
     ];
   }
 
-  /** Warns of one-way properties, and gives the doubt that one such as "isSolid" raises. */
+  /** Warns of the directed properties that no fence stands for, and gives the doubt that one such as "isSolid" raises. */
   private reviewUnused(properties: Properties): string | undefined {
     let found: string | undefined;
     for (const [key, { name, value }] of properties) {
       if (key.includes(".") || Object.values(this.keys).some((keys) => keys.includes(key))) continue;
       const truth = truthOf(value);
-      if (DIRECTED_PROPERTY.test(key)) {
-        if (truth === false) continue;
-        this.warnings.add(
-          `the one-way property ${quote(name)} is not used: a cell is the same from every side`,
-        );
+      const [, kind, ...sides] = DIRECTED_PROPERTY.exec(key) ?? [];
+      if (kind) {
+        // A fence on either side of a corner bars the diagonal step too.
+        const isFenced =
+          kind === "collide" && sides.some((side) => truthOf(properties.get(`ge_collide_${side}`)?.value));
+        if (truth === false || isFenced) continue;
+        const reason =
+          kind === "cost" ? "a cell costs the same from every side" : "a fence needs a side, and true";
+        this.warnings.add(`the one-way property ${quote(name)} is not used: ${reason}`);
       } else if (mayBeWall(name)) {
         if (truth) found = doubt("property", name, "--collision-property", "collisionProperties");
       } else if (truth === false && meansWalkable(name)) {

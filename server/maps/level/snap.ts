@@ -11,6 +11,10 @@ const AXES = [
 
 const isNear = (value: number, line: number): boolean => Math.abs(value - line) < SLACK;
 
+/** The nearest grid line, if it is within reach. */
+export const snapTo = (value: number, reach: number): number =>
+  Math.abs(value - Math.round(value)) < reach ? Math.round(value) : value;
+
 /** Moves onto a grid line each edge that runs along it, unless that would flatten a thin part of the polygon. */
 export function snapPolygon(points: Point[]): Point[] {
   const snapped = points.map((point) => ({ ...point }));

@@ -1,73 +1,76 @@
 // Tiled saves only the properties that differ from their class's defaults, which are in the project file.
-import { readdir } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
-import { z } from "zod";
-import { parseNamedJson, readNamedText } from "../files.js";
-import { parseAs } from "../level/parse.js";
-import { inherited, merged, type Properties, toProperties } from "../level/properties.js";
-import { quotePath } from "../problems.js";
-
-const member = z.object({
-  name: z.string(),
-  value: z.unknown().optional(),
-  propertyType: z.string().optional(),
-});
-const projectSchema = z.object({
-  propertyTypes: z.array(z.object({ name: z.string(), members: z.array(member).default([]) })).default([]),
-});
-
-type Member = z.output<typeof member>;
-type Values = Record<string, unknown>;
+import { inherited, merged, type Properties, type Property, toProperties } from "../level/properties.js";
+import { listNames } from "../problems.js";
+import type { MapRequest } from "../types.js";
+import { type Definitions, readDefinitions } from "./project.js";
+import { targetsOf } from "./properties.js";
 
 /** Tiled forbids a class that holds itself, but a file may have one. */
 const MAX_DEPTH = 4;
 
 export class Classes {
-  private readonly members = new Map<string, Member[]>();
-  private readonly defaults = new Map<string, Values>();
+  private readonly defaults = new Map<string, Property[]>();
+  private readonly missing = new Set<string>();
 
-  /** From the project files in the nearest folder that has any, starting with the map's own. */
-  static async near(mapFile: string, warnings: Set<string>): Promise<Classes> {
-    const classes = new Classes();
-    for (const file of await projectFiles(dirname(resolve(mapFile)))) {
-      try {
-        const project = parseNamedJson(await readNamedText(file));
-        if (Object.keys(project).length === 0) throw new Error("this is not a Tiled project");
-        const { propertyTypes } = parseAs(projectSchema, project);
-        for (const { name, members } of propertyTypes) classes.members.set(name, members);
-      } catch (error) {
-        warnings.add(`the classes of ${quotePath(file)} are not used: ${(error as Error).message}`);
-      }
-    }
-    return classes;
+  private constructor(private readonly definitions: Definitions) {}
+
+  static async of(request: MapRequest, warnings: Set<string>): Promise<Classes> {
+    return new Classes(await readDefinitions(request, warnings));
   }
 
   /** The properties, over the defaults of their owner's class and of their own classes. */
   resolve(ownerClass: string | undefined, properties: Properties): Properties {
-    if (this.members.size === 0) return properties;
-    const ofOwner = Object.entries(this.valuesOf(ownerClass)).map(([name, value]) => ({ name, value }));
-    const ofProperties = [...properties.values()]
-      .filter(({ className }) => className)
-      .map(({ name, className }) => ({ name, value: this.valuesOf(className) }));
-    return merged(inherited(merged(toProperties(ofProperties), toProperties(ofOwner))), properties);
+    if (this.definitions.size === 0) return properties;
+    const instances = properties.written
+      .filter(({ members }) => members)
+      .map((instance) => ({ ...instance, members: this.defaultsOf(instance.className) }));
+    const defaults = inherited(merged(toProperties(instances), toProperties(this.defaultsOf(ownerClass))));
+    const written = [...defaults.written, ...properties.written.map((own) => this.withItemDefaults(own))];
+    const resolved = new Map(defaults);
+    for (const [key, property] of properties) {
+      // In JSON, only its class says that a member is a reference, and which class it belongs to.
+      const { targets, className = property.className } = defaults.get(key) ?? {};
+      const isMember = property.name.includes(".");
+      const typing = isMember && {
+        className,
+        targets: property.targets ?? (targets && targetsOf(property.value)),
+      };
+      resolved.set(key, { ...property, ...typing });
+    }
+    return Object.assign(resolved, { written });
   }
 
-  private valuesOf(className = "", depth = 0): Values {
-    const known = this.defaults.get(className);
-    if (known || depth > MAX_DEPTH) return known ?? {};
-    const values = Object.fromEntries(
-      (this.members.get(className) ?? []).map(({ name, value, propertyType }) => [
-        name,
-        typeof value === "object" ? { ...this.valuesOf(propertyType, depth + 1), ...value } : value,
-      ]),
+  /** Notes the classes that a thing in use needs: those of its properties, and any that is given. */
+  expect({ written }: Properties, ownerClass?: string): void {
+    for (const name of [ownerClass, ...written.map(({ className }) => className)])
+      if (name && !this.definitions.has(name)) this.missing.add(name);
+  }
+
+  warnOfMissing(warnings: Set<string>): void {
+    if (this.missing.size === 0) return;
+    warnings.add(
+      `no definition is found for the ${this.missing.size > 1 ? "classes" : "class"} ${listNames(this.missing)}, ` +
+        "so no defaults are read; if a Tiled project has one, name it with --project (in code, project)",
     );
-    this.defaults.set(className, values);
-    return values;
   }
-}
 
-async function projectFiles(folder: string): Promise<string[]> {
-  const names = await readdir(folder).catch(() => []);
-  const found = names.filter((name) => name.endsWith(".tiled-project")).map((name) => join(folder, name));
-  return found.length > 0 || dirname(folder) === folder ? found : projectFiles(dirname(folder));
+  private withItemDefaults(list: Property, depth = 0): Property {
+    return list.items ? { ...list, items: list.items.map((item) => this.withDefaults(item, depth)) } : list;
+  }
+
+  private withDefaults(property: Property, depth: number): Property {
+    const { members, className } = property;
+    if (!members) return this.withItemDefaults(property, depth);
+    return { ...property, members: [...this.defaultsOf(className, depth), ...members] };
+  }
+
+  private defaultsOf(className = "", depth = 0): Property[] {
+    const known = this.defaults.get(className);
+    if (known || depth > MAX_DEPTH) return known ?? [];
+    const members = (this.definitions.get(className) ?? []).map((member) =>
+      this.withDefaults(member, depth + 1),
+    );
+    this.defaults.set(className, members);
+    return members;
+  }
 }

@@ -1,24 +1,22 @@
 import type { Point, Rect } from "../../../shared/space.js";
-import { enclose } from "../level/layout.js";
+import type { FenceStyle } from "../level/fence-style.js";
+import { add, enclose } from "../level/geometry.js";
+import type { NamedLayer } from "../level/markers.js";
 import type { Properties } from "../level/properties.js";
 import { NO_PAINT, type Paint, type Rules } from "../level/rules.js";
 import { checkSize, quote, within } from "../problems.js";
 import type { Classes } from "./classes.js";
 import type { TiledChunk, TiledLayer, TiledMap } from "./schema.js";
-import { add } from "./shapes.js";
 
 /** A layer with all that it inherits from its groups. */
-export interface FlatLayer {
+export interface FlatLayer extends NamedLayer {
   source: TiledLayer;
-  /** Such as "Town/Walls". */
-  path: string;
-  /** Whatever an option may call it: its name, path and class, and those of its groups. */
-  names: string[];
   /** In screen pixels. */
   offset: Point;
   /** Its own, with those of its class. */
   properties: Properties;
   paint: Paint;
+  fence: FenceStyle;
   ignored: boolean;
   /** A finite tile layer is one chunk. */
   chunks: TiledChunk[];
@@ -43,7 +41,9 @@ export function flattenLayers(
         : rules.layerPaint(path, [source.name, source.class], properties, group?.paint);
       const paint = rules.lists("collisionLayers", names) ? { ...own, blocked: true } : own;
       const offset = add(group?.offset ?? { x: 0, y: 0 }, { x: source.offsetx, y: source.offsety });
-      return { source, path, names, offset, properties, paint, ignored, chunks: chunksOf(source, map) };
+      const fence = rules.fenceStyle([source.name, path, source.class], properties, group?.fence);
+      const chunks = chunksOf(source, map);
+      return { source, name: source.name, path, names, offset, properties, paint, fence, ignored, chunks };
     });
     return [layer, ...flattenLayers(map, rules, classes, source.layers ?? [], layer)];
   });

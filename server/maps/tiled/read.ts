@@ -1,9 +1,9 @@
 // A Tiled map is first opened, which gives its size, and then painted, alone or beside the others of its world.
 import type { Point, Rect } from "../../../shared/space.js";
 import { Draft } from "../level/draft.js";
-import { enclose } from "../level/layout.js";
+import { subtract } from "../level/geometry.js";
 import { parseAs } from "../level/parse.js";
-import { Rules } from "../level/rules.js";
+import { changesCells, Rules } from "../level/rules.js";
 import { SLACK } from "../level/snap.js";
 import { refuseLevel } from "../options.js";
 import { listNames, quote, UNKNOWN_FORMAT, within, withinAsync } from "../problems.js";
@@ -15,8 +15,7 @@ import type { Level } from "./level.js";
 import { PlacedObject } from "./objects.js";
 import { Projection } from "./projection.js";
 import { mapSchema, type TiledMap } from "./schema.js";
-import { subtract } from "./shapes.js";
-import { TileLayerPainter } from "./tile-layer.js";
+import { paintTileLayer } from "./tile-layer.js";
 
 export const NO_LEGEND = "a legend is not used for a Tiled map";
 
@@ -24,10 +23,12 @@ export const NO_LEGEND = "a legend is not used for a Tiled map";
 export async function readTiled(document: unknown, request: MapRequest): Promise<LoadedMap> {
   refuseLevel(request.options);
   const rules = new Rules(request.options);
-  const map = new OpenedMap(document, request.file, rules, await Classes.near(request.file, rules.warnings));
+  const classes = await Classes.of(request, rules.warnings);
+  const map = new OpenedMap(document, request.file, rules, classes);
   checkTileCount(map.layers);
   const draft = new Draft(map.bounds, map.layers, rules, request);
   await map.paint(draft, { x: 0, y: 0 });
+  classes.warnOfMissing(rules.warnings);
   if (request.options.legend) rules.warnings.add(NO_LEGEND);
   return draft.finish({ x: map.bounds.x, y: map.bounds.y }, map.projection.tileSize);
 }
@@ -53,7 +54,7 @@ export class OpenedMap {
     this.projection = new Projection({ width, height }, orientation === "isometric");
   }
 
-  /** `corner` is the cell where its bounds begin. */
+  /** `corner` is the tile where its bounds begin. */
   async paint(draft: Draft, corner: Point, name = ""): Promise<void> {
     const { projection, classes } = this;
     const files = new ExternalFiles(this.file, projection.tileSize, classes);
@@ -68,17 +69,18 @@ export class OpenedMap {
 
   private async paintLayer(level: Level, layer: FlatLayer, files: ExternalFiles): Promise<void> {
     level.draft.noteProperties([...layer.properties.values()].map(({ name }) => name));
-    new TileLayerPainter(level, layer).paint();
+    const { draft, classes } = level;
+    const isPlain = !changesCells(layer.paint) && !draft.rules.understands(layer.source.class);
+    classes.expect(layer.properties, isPlain ? layer.source.class : undefined);
+    paintTileLayer(level, layer);
     const outside: string[] = [];
     for (const [index, source] of layer.source.objects.entries()) {
       const whole = await files.object(source, level.tilesets);
       const label = `object ${whole.name ? quote(whole.name) : (whole.id ?? index + 1)}`;
       within(label, () => {
-        const object = new PlacedObject(level, layer, whole, label);
-        const marker = object.asMarker();
-        level.draft.addMarker(marker);
-        const matters = object.paint() || marker.isSpawn;
-        if (this.isOutside(level, object.outline(), matters)) outside.push(label);
+        const marker = new PlacedObject(level, layer, whole, label).place();
+        draft.addMarker(marker);
+        if (this.isOutside(level, marker.box, marker.changesGrid || marker.isSpawn)) outside.push(label);
       });
     }
     if (outside.length === 0) return;
@@ -87,9 +89,7 @@ export class OpenedMap {
   }
 
   /** An author sees the edge of a finite map, and may draw over it on purpose. That of the chunks is not shown. */
-  private isOutside({ origin }: Level, outline: Point[], matters: boolean): boolean {
-    if (outline.length === 0) return false;
-    const box = enclose(outline.map((point) => ({ ...point, width: 0, height: 0 })));
+  private isOutside({ origin }: Level, box: Rect, matters: boolean): boolean {
     const { width, height } = this.bounds;
     const { x, y } = subtract(box, subtract(this.bounds, origin));
     const gap = Math.max(-x - box.width, -y - box.height, x - width, y - height);

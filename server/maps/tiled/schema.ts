@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { natural, positive, real, whole } from "../level/parse.js";
 import { toProperties } from "../level/properties.js";
+import { toProperty } from "./properties.js";
 
 const text = z.string().optional();
 const point = z.object({ x: real.default(0), y: real.default(0) });
@@ -16,14 +17,14 @@ function keyedList<Item extends z.ZodType>(item: Item, toItem: (key: string, val
 }
 
 const property = z
-  .object({ name: z.string(), value: z.unknown().optional(), type: text, propertytype: text })
-  .transform(({ name, value, type, propertytype }) => ({
-    name,
-    value,
-    className: propertytype,
-    // A reference that is not set is 0.
-    targets: type === "object" && Number(value) ? [String(value)] : undefined,
-  }));
+  .object({
+    name: z.string(),
+    value: z.unknown().optional(),
+    type: text,
+    propertytype: text,
+    members: z.unknown().optional(),
+  })
+  .transform(toProperty);
 
 const properties = keyedList(property, (name, value) => ({ name, value })).transform(toProperties);
 

@@ -1,20 +1,18 @@
 import type { Point, Rect } from "../../../shared/space.js";
-import { corners, type Raster } from "../level/raster.js";
-import { snapPolygon, snapPolyline } from "../level/snap.js";
+import { spineOf } from "../level/fence-style.js";
+import { add, corners, enclose, subtract } from "../level/geometry.js";
+import type { Pen } from "../level/pen.js";
 import type { TiledObject } from "./schema.js";
 
 /** Takes a point from one space to another. Every one here is affine, so ellipses stay ellipses. */
 export type Transform = (point: Point) => Point;
 
 /** Clockwise, as y runs down. */
-export function rotate({ x, y }: Point, degrees = 0): Point {
+export function rotate(point: Point, degrees = 0): Point {
+  if (degrees === 0) return point;
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
-  return { x: x * cos - y * sin, y: x * sin + y * cos };
+  return { x: point.x * cos - point.y * sin, y: point.x * sin + point.y * cos };
 }
-
-export const add = (a: Point, b: Point): Point => ({ x: a.x + b.x, y: a.y + b.y });
-export const subtract = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
-const half = ({ x, y }: Point): Point => ({ x: x / 2, y: y / 2 });
 
 /** False for points, text, and shapes with no size. */
 export function hasExtent({ point, text, polygon, polyline, width, height }: TiledObject): boolean {
@@ -26,33 +24,34 @@ export function hasExtent({ point, text, polygon, polyline, width, height }: Til
   return first !== undefined && (!polygon || sides.some(({ x, y }) => x * first.y !== y * first.x));
 }
 
-/** The corners of an object, or of the box round it, in its own unrotated pixels. */
+/** The corners of an object, or of the box round it, in its own unrotated pixels. There is at least one. */
 export function outlineOf({ point, polygon, polyline, width = 0, height = 0 }: TiledObject): Point[] {
-  return polygon ?? polyline ?? (point ? [{ x: 0, y: 0 }] : corners({ x: 0, y: 0, width, height }));
+  const outline = polygon ?? polyline ?? (point ? [] : corners({ x: 0, y: 0, width, height }));
+  return outline.length > 0 ? outline : [{ x: 0, y: 0 }];
 }
 
 /** The middle of an object's bounds, in the same pixels. */
 export function middleOf(object: TiledObject): Point {
-  const points = outlineOf(object);
-  const middle = (axis: "x" | "y"): number => {
-    const values = points.map((corner) => corner[axis]).sort((a, b) => a - b);
-    return ((values[0] ?? 0) + (values.at(-1) ?? 0)) / 2;
-  };
-  return { x: middle("x"), y: middle("y") };
+  const { x, y, width, height } = enclose(outlineOf(object));
+  return { x: x + width / 2, y: y + height / 2 };
 }
 
-/** `toCells` takes the object's own unrotated pixels to the grid. */
-export function drawShape(raster: Raster, shape: TiledObject, toCells: Transform): void {
+/** The bounds of the ellipse that fits in four corners. */
+export function ellipseBounds([topLeft, topRight, bottomRight, bottomLeft]: Point[]): Rect {
+  const [u, v] = [subtract(topRight, topLeft), subtract(bottomLeft, topLeft)];
+  const [width, height] = [Math.hypot(u.x, v.x), Math.hypot(u.y, v.y)];
+  const { x, y } = add(topLeft, bottomRight);
+  return { x: (x - width) / 2, y: (y - height) / 2, width, height };
+}
+
+/** `toTiles` takes the object's own unrotated pixels to the map. */
+export function drawShape(pen: Pen, shape: TiledObject, toTiles: Transform): void {
   if (!hasExtent(shape)) return;
   const { width = 0, height = 0 } = shape;
-  const ellipse = (box: Rect): void => {
-    const [topLeft, topRight, , bottomLeft] = snapPolygon(corners(box).map(toCells));
-    const [u, v] = [half(subtract(topRight, topLeft)), half(subtract(bottomLeft, topLeft))];
-    raster.ellipse(add(topLeft, add(u, v)), u, v);
-  };
-  const polygon = (points: Point[]): void => raster.polygon(snapPolygon(points.map(toCells)));
+  const ellipse = (box: Rect): void => pen.ellipse(corners(box).map(toTiles));
+  const polygon = (points: Point[]): void => pen.polygon(points.map(toTiles));
   if (shape.polygon) polygon(shape.polygon);
-  else if (shape.polyline) raster.polyline(snapPolyline(shape.polyline.map(toCells)));
+  else if (shape.polyline) pen.polyline(shape.polyline.map(toTiles));
   else if (shape.ellipse) ellipse({ x: 0, y: 0, width, height });
   else if (shape.capsule) {
     const side = Math.min(width, height);
@@ -63,10 +62,11 @@ export function drawShape(raster: Raster, shape: TiledObject, toCells: Transform
   } else polygon(outlineOf(shape));
 }
 
-/** Draws the shapes of Tiled's collision editor. `toCells` takes the pixels of the tile's image to the grid. */
-export function drawTileShapes(raster: Raster, shapes: TiledObject[], toCells: Transform): void {
-  for (const shape of shapes) {
-    const { x = 0, y = 0, rotation } = shape;
-    drawShape(raster, shape, (point) => toCells(add({ x, y }, rotate(point, rotation))));
-  }
+/** Where a shape would run as a fence, if it is a line or is thin. Tiled makes a polygon of a line that is closed. */
+export function courseOf(shape: TiledObject, toTiles: Transform, mayBePen: boolean): Point[] | undefined {
+  if (shape.point || shape.text) return undefined;
+  if (shape.polyline) return shape.polyline.map(toTiles);
+  const outline = outlineOf(shape);
+  const spine = spineOf(corners(enclose(outline)).map(toTiles));
+  return spine ?? (shape.polygon && mayBePen ? [...outline, outline[0]].map(toTiles) : undefined);
 }

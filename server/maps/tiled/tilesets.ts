@@ -17,6 +17,8 @@ export interface Tile {
   className: string;
   /** Its own, over those of its class and its tileset. */
   properties: Properties;
+  /** The same, with another class in place of its own. */
+  propertiesAs(className: string): Properties;
   /** What was drawn in the collision editor, in the image's pixels. */
   shapes: TiledObject[];
   imageSize: Size;
@@ -49,13 +51,16 @@ export class Tilesets {
     // A collection of images may have gaps in its ids, so a described tile counts wherever it lies.
     if (!tile && id >= (tileset.tilecount ?? Number.POSITIVE_INFINITY)) return undefined;
     const className = tile?.class || tile?.type || "";
+    const propertiesAs = (ownerClass: string): Properties =>
+      merged(
+        inherited(this.classes.resolve(tileset.class, tileset.properties)),
+        this.classes.resolve(ownerClass, tileset.tileproperties[id] ?? tile?.properties ?? NO_PROPERTIES),
+      );
     return {
       label: `tile ${id} of tileset ${quote(tileset.name)}`,
       className,
-      properties: merged(
-        inherited(this.classes.resolve(tileset.class, tileset.properties)),
-        this.classes.resolve(className, tileset.tileproperties[id] ?? tile?.properties ?? NO_PROPERTIES),
-      ),
+      properties: propertiesAs(className),
+      propertiesAs,
       shapes: (tile?.objectgroup?.objects ?? []).map((shape) => ({
         ...shape,
         properties: this.classes.resolve(shape.class || shape.type, shape.properties),
@@ -90,3 +95,12 @@ export function flippedPoint(pixel: Point, imageSize: Size, gid: number): Point 
   const [x, y] = gid & FLIPPED_DIAGONALLY ? [down, across] : [across, down];
   return { x: gid & FLIPPED_ACROSS ? 1 - x : x, y: gid & FLIPPED_DOWN ? 1 - y : y };
 }
+
+export function flippedDirection(direction: Point, gid: number): Point {
+  const [x, y] = gid & FLIPPED_DIAGONALLY ? [direction.y, direction.x] : [direction.x, direction.y];
+  return { x: gid & FLIPPED_ACROSS ? -x : x, y: gid & FLIPPED_DOWN ? -y : y };
+}
+
+/** Two flips make a turn. */
+export const isMirrored = (gid: number): boolean =>
+  [FLIPPED_ACROSS, FLIPPED_DOWN, FLIPPED_DIAGONALLY].filter((flip) => gid & flip).length % 2 === 1;

@@ -1,4 +1,4 @@
-// Rewrites Tiled's XML files (maps, tilesets and templates) in the form of its JSON ones.
+// Rewrites Tiled's XML files (maps, tilesets, templates and object types) in the form of its JSON ones.
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { checkPointsBulk, checkXmlBulk, type Span } from "../bulk.js";
 import { lineAt } from "../files.js";
@@ -39,6 +39,7 @@ export function parseTmx(xml: string): Fields {
     return { ...root.attributes, type: "map", tilesets, layers: toLayers(root) };
   }
   if (root?.tag === "tileset") return { ...toTileset(root), type: "tileset" };
+  if (root?.tag === "objecttypes") return { propertyTypes: childrenOf(root, "objecttype").map(toObjectType) };
   if (root?.tag !== "template") return {};
   const [tileset] = childrenOf(root, "tileset").map(toTileset);
   const [object] = childrenOf(root, "object").map(toObject);
@@ -98,15 +99,21 @@ function childrenOf(element: XmlElement | undefined, tag: string): XmlElement[] 
 }
 
 function toProperties(owner: XmlElement): Fields[] {
-  return childrenOf(childrenOf(owner, "properties")[0], "property").map((property) => {
-    const { name, type, propertytype, value = property.text } = property.attributes;
-    if (type !== "class") return { name, type, value };
-    return {
-      name,
-      propertytype,
-      value: Object.fromEntries(toProperties(property).map((member) => [member.name, member.value])),
-    };
-  });
+  return childrenOf(childrenOf(owner, "properties")[0], "property").map(toProperty);
+}
+
+function toProperty(property: XmlElement): Fields {
+  const { name, type, propertytype, value = property.text } = property.attributes;
+  if (type === "class") return { name, propertytype, members: toProperties(property) };
+  return { name, type, value: type === "list" ? childrenOf(property, "item").map(toProperty) : value };
+}
+
+function toObjectType(objectType: XmlElement): Fields {
+  const members = childrenOf(objectType, "property").map(({ attributes }) => ({
+    ...attributes,
+    value: attributes.default ?? "",
+  }));
+  return { name: objectType.attributes.name, members };
 }
 
 function toTileset(tileset: XmlElement): Fields {

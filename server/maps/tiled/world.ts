@@ -6,6 +6,7 @@ import { z } from "zod";
 import type { Point } from "../../../shared/space.js";
 import { beside } from "../files.js";
 import { Draft } from "../level/draft.js";
+import { add } from "../level/geometry.js";
 import { chooseLevels, layOut } from "../level/layout.js";
 import { parseAs, real } from "../level/parse.js";
 import { Rules } from "../level/rules.js";
@@ -15,7 +16,6 @@ import { Classes } from "./classes.js";
 import { readDocument } from "./external.js";
 import { checkTileCount } from "./layers.js";
 import { NO_LEGEND, OpenedMap } from "./read.js";
-import { add } from "./shapes.js";
 
 const entry = z.object({ fileName: z.string(), x: real.default(0), y: real.default(0) });
 const pattern = z.object({
@@ -42,7 +42,7 @@ export async function readWorld(document: unknown, request: MapRequest): Promise
     return [name, base, fileName];
   });
   const rules = new Rules(options);
-  const classes = await Classes.near(file, rules.warnings);
+  const classes = await Classes.of(request, rules.warnings);
   const maps: OpenedMap[] = [];
   const opened = new Map<string, OpenedMap>();
   let tiles = 0;
@@ -67,6 +67,7 @@ export async function readWorld(document: unknown, request: MapRequest): Promise
   for (const [index, { name }] of parts.entries()) {
     await withinAsync(`map ${quotePath(name)}`, () => maps[index].paint(draft, areas[index], name));
   }
+  classes.warnOfMissing(rules.warnings);
   if (options.legend) rules.warnings.add(NO_LEGEND);
   return draft.finish(origin, maps[0].projection.tileSize, areas);
 }
