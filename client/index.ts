@@ -1,7 +1,7 @@
+export type { Alliance } from "../shared/alliances.js";
 export type { Activity, Formation } from "../shared/commands/orders.js";
 export type { OrderOutcome, Outcome, UnitOrder } from "../shared/outcomes.js";
 export type {
-  Alliance,
   PlannedOrder,
   PlayerInfo,
   RoomStats,

@@ -2,9 +2,10 @@
 // front. `connection/` talks to the room, `grid/` copies the map, and `units/` turns patches into smooth motion.
 // Units are drawn a little in the past, so what the player sees trails `room.state` and the outcomes of orders.
 
+import type { Alliance } from "../shared/alliances.js";
 import type { ApproachOptions, FollowOptions, QueueOption } from "../shared/commands/orders.js";
 import { listFences } from "../shared/fences.js";
-import type { Alliance, RoomRules, RouteUpdate, StructureInfo, UnitPlan } from "../shared/protocol.js";
+import type { RoomRules, RouteUpdate, StructureInfo, UnitPlan } from "../shared/protocol.js";
 import type { GridEdit, GridFence, GridLink, Point, Rect } from "../shared/space.js";
 import { STREAM_VERSION } from "../shared/stream/format.js";
 import { Connection, type Outgoing } from "./connection/connection.js";

@@ -1,3 +1,4 @@
+import type { Alliance } from "./alliances.js";
 import type { Activity, Orders, OrderType } from "./commands/orders.js";
 import type { OrderOutcome, UnitOrder } from "./outcomes.js";
 import type { GridEdit, GridLink, Point, Rect } from "./space.js";
@@ -120,8 +121,6 @@ export interface StructureInfo extends Rect {
   team?: string;
   gate: boolean;
 }
-
-export type Alliance = readonly [team: string, other: string];
 
 /** In `nav:grid`, `added` is the whole list. */
 export interface ListUpdate<Item> {

@@ -5,4 +5,4 @@ export type Board = Pick<
   NavClient,
   "owner" | "team" | "grid" | "links" | "structures" | "units" | "routes" | "plans" | "on" | "update"
 > &
-  Pick<NavClient, "setViewport" | "watchRoutes" | "watchPlans">;
+  Pick<NavClient, "fences" | "alliances" | "setViewport" | "watchRoutes" | "watchPlans">;

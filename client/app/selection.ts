@@ -1,3 +1,4 @@
+import { areFriends } from "../../shared/alliances.js";
 import type { NavUnit, Point, Rect } from "../index.js";
 import type { Board } from "./board.js";
 import { contains, distance, nearest } from "./geometry.js";
@@ -83,5 +84,5 @@ export class Selection {
   }
 }
 
-export const areEnemies = (a: { team?: string }, b: { team?: string }): boolean =>
-  Boolean(a.team && b.team && a.team !== b.team);
+export const areEnemies = ({ alliances }: Board, a: { team?: string }, b: { team?: string }): boolean =>
+  Boolean(a.team && b.team && !areFriends(alliances, a.team, b.team));

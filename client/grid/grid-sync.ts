@@ -1,7 +1,7 @@
 // Keeps a copy of the room's map: a snapshot, then patches. They come compressed and the browser inflates them
 // asynchronously, so they are applied from a queue, and so is anything that must not overtake them.
+import type { Alliance } from "../../shared/alliances.js";
 import type {
-  Alliance,
   GridPatch,
   GridUpdate,
   ListUpdate,
@@ -49,14 +49,6 @@ export class GridSync extends Emitter<MapEvents> {
 
   get hasGrid(): boolean {
     return this.grid.width > 0;
-  }
-
-  /** Whether two teams are one, or allied. */
-  areFriends(team?: string, other?: string): boolean {
-    return (
-      team === other ||
-      this.alliances.some((pair) => pair.includes(team as string) && pair.includes(other as string))
-    );
   }
 
   /** Patches start to inflate at once, so that a run of edits does not fall further and further behind. */

@@ -1,3 +1,4 @@
+import { areFriends } from "../../shared/alliances.js";
 import { BARS_BOTH, maskAmongFences, sideOf } from "../../shared/fences.js";
 import { isDrivenInto } from "../../shared/links.js";
 import type { RoomRules, SyncedUnit } from "../../shared/protocol.js";
@@ -134,7 +135,7 @@ export class Ground implements SteerGround {
   }
 
   private isOpen(x: number, y: number): boolean {
-    const { grid, structures } = this.map;
+    const { grid, structures, alliances } = this.map;
     if (this.unit.flies) return x >= 0 && y >= 0 && x < grid.width && y < grid.height;
     if (this.ruleAt(x, y) === "forbidden") return false;
     return (
@@ -142,7 +143,7 @@ export class Ground implements SteerGround {
       structures.some(
         (it) =>
           it.gate &&
-          this.map.areFriends(it.team, this.unit.team) &&
+          areFriends(alliances, it.team, this.unit.team) &&
           x >= it.x &&
           y >= it.y &&
           x < it.x + it.width &&

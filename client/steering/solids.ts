@@ -1,3 +1,4 @@
+import { areFriends } from "../../shared/alliances.js";
 import type { Point } from "../../shared/space.js";
 import { layerOf } from "../../shared/unit-fields.js";
 import type { GridSync } from "../grid/grid-sync.js";
@@ -15,15 +16,14 @@ export function newestDisc({ synced }: LiveUnit, { clock }: LiveUnits): Disc {
 }
 
 /** The units that this one could meet within a second and cannot shoulder aside. On tiles that is any. */
-export function solidsNear(unit: LiveUnit, live: LiveUnits, map: GridSync): Disc[] {
+export function solidsNear(unit: LiveUnit, live: LiveUnits, { rules, alliances }: GridSync): Disc[] {
   const { team, topSpeed } = unit.synced;
   const layer = layerOf(unit.synced);
   const { x, y, radius } = newestDisc(unit, live);
   const solids: Disc[] = [];
   for (const other of live.all) {
-    const isEnemy = team && other.team && !map.areFriends(team, other.team);
-    const isSolid =
-      map.rules.tileLocked || isEnemy || other.activity === "hold" || other.synced.topSpeed === 0;
+    const isEnemy = team && other.team && !areFriends(alliances, team, other.team);
+    const isSolid = rules.tileLocked || isEnemy || other.activity === "hold" || other.synced.topSpeed === 0;
     if (!isSolid || other === unit || !(layer & layerOf(other.synced))) continue;
     const disc = newestDisc(other, live);
     if (Math.abs(disc.x - x) + Math.abs(disc.y - y) < 2 * (topSpeed + radius + disc.radius))

@@ -10,8 +10,11 @@ import { cachedMap } from "./map-cache.js";
 import { hides, type Settings } from "./options.js";
 import type { RoomFile } from "./persist/room-file.js";
 
-/** A room's world, and what its map file says beside the grid. */
-export type Level = Pick<LoadedMap, "spawns" | "tileSize" | "origin"> & { world: World; isRestored: boolean };
+/** A room's world, and what its map file says beside the grid. The `objects` are shared with other rooms. */
+export type Level = Pick<LoadedMap, "spawns" | "objects" | "tileSize" | "origin"> & {
+  world: World;
+  isRestored: boolean;
+};
 
 /** Gives a store's world, made by `restore`, or nothing if the store has none. */
 type OpenStored = (restore: (file: RoomFile) => World) => Promise<World | undefined>;
@@ -19,7 +22,7 @@ type OpenStored = (restore: (file: RoomFile) => World) => Promise<World | undefi
 /** Makes a new world on the map, or restores a saved one. */
 export async function openLevel(settings: Settings, openStored: OpenStored): Promise<Level> {
   const { map, mapOptions, persist, pool = sharedPool(), tickMs } = settings;
-  const { grid, spawns, tileSize, origin } =
+  const { grid, spawns, objects, tileSize, origin } =
     typeof map === "string" ? await cachedMap(map, mapOptions) : plainMap(map);
   const saved = await (persist
     ? openStored((file) => restoreStored(file, grid, settings))
@@ -34,7 +37,12 @@ export async function openLevel(settings: Settings, openStored: OpenStored): Pro
   // Built for the map's own grid, the workers' tables outlive this room and serve the next. Without them
   // searches are only slower, so a failure here is no reason to fail the room.
   if (pool instanceof PathPool) pool.prepare(world.grid.origin ?? world.grid).catch(() => {});
-  return { world, isRestored: saved !== undefined, ...structuredClone({ spawns, tileSize, origin }) };
+  return {
+    world,
+    isRestored: saved !== undefined,
+    objects,
+    ...structuredClone({ spawns, tileSize, origin }),
+  };
 }
 
 function rulesOf(settings: Settings): WorldRules {

@@ -1,6 +1,7 @@
 import type { Client } from "@colyseus/core";
+import type { Alliance } from "../../shared/alliances.js";
 import type { OrderOutcome } from "../../shared/outcomes.js";
-import type { Alliance, RoomRules } from "../../shared/protocol.js";
+import type { RoomRules } from "../../shared/protocol.js";
 import type { LoadedMap } from "../maps/types.js";
 import { sharedPool } from "../pool/shared-pool.js";
 import type { SearchTiming } from "../search/routes.js";

@@ -2,7 +2,7 @@
 // both to the world. All that touches Colyseus's private members is in `colyseus-compat`.
 import { type Client, CloseCode, type Room, RoomPlugin } from "@colyseus/core";
 import type { OrderOutcome } from "../../shared/outcomes.js";
-import type { LoadedMap, Spawn } from "../maps/types.js";
+import type { LoadedMap, MapObject, Spawn } from "../maps/types.js";
 import type { Site } from "../world/building.js";
 import type { PlaceOptions, PlaceResult } from "../world/types.js";
 import type { World } from "../world/world.js";
@@ -45,6 +45,7 @@ export class NavigationPlugin extends RoomPlugin {
   /** @internal With `persist`, from `onCreate` on. */
   keeper: Keeper | undefined;
 
+  private ownObjects: MapObject[] | undefined;
   private readonly settings: Settings;
   private readonly hooks: HookRunner;
   private readonly timer = new TickTimer();
@@ -82,12 +83,18 @@ export class NavigationPlugin extends RoomPlugin {
     return this.map.spawns;
   }
 
+  /** The map file's objects or entities, in cells. The list is this room's own. */
+  get objects(): MapObject[] {
+    this.ownObjects ??= structuredClone(this.map.objects);
+    return this.ownObjects;
+  }
+
   /** A cell's size in the map file's pixels; 1 by 1 for a map without pixels. */
   get tileSize(): LoadedMap["tileSize"] {
     return this.map.tileSize;
   }
 
-  /** The map file's tile at the grid's corner. */
+  /** The map file's cell at the grid's corner. */
   get origin(): LoadedMap["origin"] {
     return this.map.origin;
   }

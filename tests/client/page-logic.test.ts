@@ -6,14 +6,19 @@ import { Stillness } from "../../client/app/draw/stillness.js";
 import { strokeRuns } from "../../client/app/play/brush.js";
 import { Grid } from "../../server/grid/grid.js";
 import { regionsOf } from "../../server/grid/regions.js";
+import { seededRandom } from "../../shared/random.js";
+import { randomFence } from "../search/reference.js";
 
 test("the region overlay groups cells as the server does", () => {
   const cells = fc.array(fc.boolean(), { minLength: 144, maxLength: 144 });
   const property = fc.property(cells, fc.constantFrom(1, 4, 12, 144), (isWall, width) => {
     const grid = Grid.from(width, 144 / width, (x, y) => isWall[y * width + x]);
+    const random = seededRandom(width);
+    for (let count = isWall[0] ? 20 : 0; count > 0; count--)
+      randomFence(grid, (limit) => Math.floor(random() * limit));
     const byFirstCell = (labels) => labels.map((label) => labels.indexOf(label));
     const expected = isWall.map((_, cell) => regionsOf(grid).labelAt(cell));
-    expect(byFirstCell([...labelRegions(grid.blocked, width)])).toEqual(byFirstCell(expected));
+    expect(byFirstCell([...labelRegions(grid)])).toEqual(byFirstCell(expected));
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });

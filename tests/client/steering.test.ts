@@ -3,6 +3,7 @@ import { Correction } from "../../client/steering/correction.js";
 import { Grid } from "../../server/index.js";
 import { seededRandom } from "../../shared/random.js";
 import { useServer } from "../room/harness.js";
+import { randomFence } from "../search/reference.js";
 import { draw } from "../support/draw.js";
 import { distance, FRAME_MS, longestStep, ROOMS, roomsWith, slowGame } from "./driven-game.js";
 import { wallGap } from "./wall-gap.js";
@@ -78,6 +79,13 @@ describe.each(["schema", "stream"])("with the %s, 100 ms each way and 30 ms of j
     });
     const closest = Math.min(...frames.map((frame) => wallGap(grid, frame)));
     expect(closest).toBeCloseTo(radius, 5);
+  });
+
+  test("among fences there is no correction either", async () => {
+    const { grid } = draw(ROOMS);
+    const random = seededRandom(sync.length + 1);
+    for (let count = 0; count < 14; count++) randomFence(grid, (limit) => Math.floor(random() * limit), 3);
+    await expectExactPrediction(await slowGame({ sync, map: grid }), { x: 4.5, y: 2.5, speed: 7 });
   });
 
   test("a new wall in the way is corrected smoothly", async () => {

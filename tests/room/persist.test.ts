@@ -273,10 +273,17 @@ describe("opening", () => {
     await expectRefused({}, 'movementClass "boat"');
     await expectRefused({ classes, map: levelFile("#...", "....") }, "too small for unit 2");
 
-    const rules = { classes: { ...classes, cart: {} }, maxUnits: 1, transparent: ["ground"] };
+    const rules = {
+      classes: { ...classes, cart: {} },
+      maxUnits: 1,
+      transparent: ["ground"],
+      opaque: ["bush"],
+    };
     await visit(rules);
     const { world } = await open(rules);
     expect([world.unitCount, world.sightClear({ x: 0, y: 0 }, { x: 3, y: 0 })]).toEqual([2, true]);
+    world.grid.edit({ x: 1, y: 0, terrain: "bush" });
+    expect(world.sightClear({ x: 0, y: 0 }, { x: 3, y: 0 })).toBe(false);
     expect(() => world.spawn({ x: 1, y: 1, movementClass: "cart" })).toThrow("at most 1 units");
   });
 

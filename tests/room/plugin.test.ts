@@ -5,6 +5,7 @@ import { definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { Grid } from "../../server/grid/grid.js";
+import { loadMap } from "../../server/maps/load-map.js";
 import { PathPool } from "../../server/pool/path-pool.js";
 import { sharedPool } from "../../server/pool/shared-pool.js";
 import { NavigationPlugin, NavState } from "../../server/room/index.js";
@@ -290,4 +291,12 @@ describe("when an owner leaves", () => {
     await laptop.room.leave();
     expect(room.world.has(unit)).toBe(false);
   });
+});
+
+test("each room has its own copy of the level's objects, in the cells that it was read in", async () => {
+  const [map, mapOptions] = ["examples/levels/outpost.tmj", { cellsPerTile: 2 }];
+  const { objects } = await loadMap(map, mapOptions);
+  const [first, second] = [await hostRoom({ map, mapOptions }), await hostRoom({ map, mapOptions })];
+  first.plugins.nav.objects[0].x++;
+  expect([first.plugins.nav.objects[0].x, second.plugins.nav.objects]).toEqual([objects[0].x + 1, objects]);
 });

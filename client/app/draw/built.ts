@@ -1,5 +1,5 @@
 import type { Point, Rect } from "../../index.js";
-import { cellAt, grow, overlaps } from "../geometry.js";
+import { cellAt, contains, grow, overlaps } from "../geometry.js";
 import type { View } from "../view.js";
 import { type Context, fillCircle, TAU } from "./canvas.js";
 
@@ -41,6 +41,35 @@ function drawBars(context: Context, { x, y, width, height }: Rect): void {
     if (width >= height) context.fillRect(x + along - 0.04, y, 0.08, height);
     else context.fillRect(x, y + along - 0.04, width, 0.08);
   }
+}
+
+/** Draws each fence as a line, paler if it can be seen through, with an arrowhead if it is one-way. The unit is the cell. */
+export function drawFences(context: Context, { nav, camera }: View): void {
+  if (nav.fences.length === 0) return;
+  const inSight = grow(camera.view, 1);
+  const [solid, transparent, arrows] = [new Path2D(), new Path2D(), new Path2D()];
+  for (const fence of nav.fences) {
+    const { from, to } = fence;
+    if (!contains(inSight, from)) continue;
+    const [x, y] = [(from.x + to.x + 1) / 2, (from.y + to.y + 1) / 2];
+    const [dx, dy] = [(to.x - from.x) / 2, (to.y - from.y) / 2];
+    const line = fence.transparent ? transparent : solid;
+    line.moveTo(x - dy, y - dx);
+    line.lineTo(x + dy, y + dx);
+    if (!fence.oneWay || camera.zoom < BARS_FROM_ZOOM) continue;
+    arrows.moveTo(x - dy / 2, y - dx / 2);
+    arrows.lineTo(x + dx * 0.6, y + dy * 0.6);
+    arrows.lineTo(x + dy / 2, y + dx / 2);
+  }
+  context.save();
+  context.lineCap = "square";
+  context.lineWidth = Math.max(0.12, 1 / camera.zoom);
+  context.fillStyle = context.strokeStyle = "#2b1d10";
+  context.fill(arrows);
+  context.stroke(solid);
+  context.strokeStyle = "#e9d9b8";
+  context.stroke(transparent);
+  context.restore();
 }
 
 /** Draws each link as two rings and a dotted line; a ring that is only a way out is hollow. The unit is the cell. */

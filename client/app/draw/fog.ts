@@ -1,3 +1,6 @@
+import { areFriends } from "../../../shared/alliances.js";
+import { HIDES } from "../../../shared/fences.js";
+import { isLineClear } from "../../../shared/supercover.js";
 import type { NavGrid, Point } from "../../index.js";
 import { contains, grow } from "../geometry.js";
 import type { View } from "../view.js";
@@ -11,7 +14,7 @@ const SQUARE_SHARE = 1 / 8;
 const RAYS = Array.from({ length: 48 }, (_, ray) => [Math.cos((TAU * ray) / 48), Math.sin((TAU * ray) / 48)]);
 const RAY_STEP = 0.5;
 
-/** Darkens what no unit of the player's team has in sight. It is only a picture: the server decides what is sent. */
+/** Darkens what no unit of the player's team or its allies has in sight. It is only a picture: the server decides what is sent. */
 export class FogLayer {
   private readonly context: Context;
   private drawnAtMs = Number.NEGATIVE_INFINITY;
@@ -46,7 +49,8 @@ export class FogLayer {
     const side = Math.max(sight * SQUARE_SHARE, COARSENESS / camera.zoom);
     const squares = new Set<number>();
     for (const unit of nav.units.values()) {
-      const isOurs = unit.owner === nav.owner || (unit.team && unit.team === nav.team);
+      const isOurs =
+        unit.owner === nav.owner || (unit.team && areFriends(nav.alliances, unit.team, nav.team));
       const square = Math.floor(unit.y / side) * 2 ** 15 + Math.floor(unit.x / side);
       if (!isOurs || !contains(near, unit) || squares.has(square)) continue;
       squares.add(square);
@@ -64,11 +68,16 @@ export class FogLayer {
   }
 }
 
-/** The outline of what rays from a point reach, each up to and into the first wall. */
+/** The outline of what rays from a point reach, each up to and into the first wall or fence. */
 function traceSight(context: Context, grid: NavGrid, { x, y }: Point, sight: number): void {
+  const fences = { width: grid.width, fenced: grid.fenced, fenceBits: HIDES, hides: () => false };
   for (const [dx, dy] of RAYS) {
+    const pointAt = (length: number): Point => ({ x: x + dx * length, y: y + dy * length });
+    const goesOn = (length: number): boolean =>
+      !grid.isBlocked(x + dx * length, y + dy * length) &&
+      (!grid.fenced || isLineClear(fences, pointAt(length), pointAt(length + RAY_STEP)));
     let length = 0;
-    while (length < sight && !grid.isBlocked(x + dx * length, y + dy * length)) length += RAY_STEP;
+    while (length < sight && goesOn(length)) length += RAY_STEP;
     length = Math.min(sight, length + RAY_STEP);
     context.lineTo(x + dx * length, y + dy * length);
   }

@@ -36,7 +36,12 @@ export function drawPlans(context: Context, view: View): void {
       // The way to the first goal is shown as a route, or not at all.
       if (index === 0 && points.length > 0) at = points[0];
       if (followed)
-        leg(areEnemies(followed, units[0]) ? "chase" : "follow", at, followed, followed.radius + 5 * pixel);
+        leg(
+          areEnemies(nav, followed, units[0]) ? "chase" : "follow",
+          at,
+          followed,
+          followed.radius + 5 * pixel,
+        );
       if (type === "hold" && index > 0) leg("move", at, at, 2 * FLAG_PIXELS * pixel);
       for (const point of points) at = leg(type === "patrol" ? "patrol" : "move", at, point);
       if (type === "patrol" && points.length > 2) leg("patrol", at, points[0]);

@@ -1,5 +1,5 @@
 import type { View } from "../view.js";
-import { drawLinks, drawStructures } from "./built.js";
+import { drawFences, drawLinks, drawStructures } from "./built.js";
 import { type Context, contextOf, fitToScreen } from "./canvas.js";
 import { drawFeedback } from "./feedback.js";
 import { FogLayer } from "./fog.js";
@@ -55,6 +55,7 @@ export class Scene {
     context.clearRect(0, 0, context.canvas.width, context.canvas.height);
     context.setTransform(scale, 0, 0, scale, -area.x * scale, -area.y * scale);
     drawStructures(context, view);
+    drawFences(context, view);
     drawLinks(context, view);
     drawRoutes(context, view);
     drawPlans(context, view);

@@ -38,11 +38,12 @@ const REGION_COLORS: Rgb[] = [
 ];
 
 /** The colours that an overlay lays on open cells. */
-export function tintOf(tint: Tint, { width, blocked, penalty }: NavGrid): CellColors | undefined {
+export function tintOf(tint: Tint, grid: NavGrid): CellColors | undefined {
+  const { width, blocked, penalty } = grid;
   if (tint === "none") return undefined;
   if (tint === "penalties")
     return (x, y) => (blocked[y * width + x] ? undefined : HEAT[penalty[y * width + x]]);
-  const labels = labelRegions(blocked, width);
+  const labels = labelRegions(grid);
   const sizes = new Int32Array(labels.length + 1);
   for (let cell = 0; cell < labels.length; cell++) sizes[labels[cell]]++;
   const colors = new Map<number, Rgb>();

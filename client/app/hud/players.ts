@@ -1,3 +1,4 @@
+import type { Board } from "../board.js";
 import { areEnemies } from "../selection.js";
 import type { View } from "../view.js";
 import { byId, countOf, element, repeat, setText } from "./dom.js";
@@ -32,9 +33,9 @@ export function mountPlayers(view: View, signal: AbortSignal): void {
   });
 }
 
-function standingOf(player: { connected: boolean; team?: string }, me: { team?: string }): string {
+function standingOf(player: { connected: boolean; team?: string }, me: Board): string {
   if (!player.connected) return "away";
-  if (areEnemies(player, me)) return "enemy";
+  if (areEnemies(me, player, me)) return "enemy";
   return player.team && me.team ? "ally" : "";
 }
 

@@ -54,7 +54,7 @@ export class Orders {
     this.give(followers, shift, { type: "follow", points: [] }, (ids, queue) =>
       this.view.nav.follow(ids, target.id, { queue }),
     );
-    this.mark(target, followers.some((unit) => areEnemies(unit, target)) ? "chase" : "follow");
+    this.mark(target, followers.some((unit) => areEnemies(this.view.nav, unit, target)) ? "chase" : "follow");
   }
 
   /** Each unit walks to and fro between a point and its post: where it stands, or where its queue ends. */

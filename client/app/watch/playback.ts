@@ -21,6 +21,8 @@ export class Playback implements Board {
   readonly plans = new Map<number, UnitPlan>();
   links: GridLink[] = [];
   structures: StructureInfo[] = [];
+  fences: Board["fences"] = [];
+  alliances: Board["alliances"] = [];
   isPaused = false;
   speed = 1;
   /** The fractional tick to show, counted from the recording's start. The simulation catches up with it. */
@@ -124,7 +126,9 @@ export class Playback implements Board {
   private copyWorld(isNextTick: boolean): void {
     const { world } = this.replay;
     const changed = copyCells(world.grid, this.grid);
+    if (changed) this.fences = world.grid.fences();
     if (changed) this.events.emit("grid", changed);
+    this.alliances = world.alliances;
     this.links = world.grid.links();
     this.structures = world.structures();
     for (const [id, unit] of this.units) {

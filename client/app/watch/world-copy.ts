@@ -28,11 +28,13 @@ export function copyCells(source: Grid, copy: NavGrid): Rect | undefined {
   if (copy.version === source.version) return undefined;
   const { width, height } = copy;
   let [left, top, right, bottom] = [width, height, 0, 0];
-  for (const layer of ["blocked", "penalty", "terrain"] as const) {
+  if (source.fenced) copy.fenced ??= new Uint8Array(width * height);
+  for (const layer of ["blocked", "penalty", "terrain", "fenced"] as const) {
     const [from, to] = [source[layer], copy[layer]];
-    for (let cell = 0; cell < to.length; cell++) {
-      if (to[cell] === from[cell]) continue;
-      to[cell] = from[cell];
+    for (let cell = 0; to && cell < to.length; cell++) {
+      const value = from?.[cell] ?? 0;
+      if (to[cell] === value) continue;
+      to[cell] = value;
       const [x, y] = [cell % width, Math.floor(cell / width)];
       [left, top, right, bottom] = [
         Math.min(left, x),

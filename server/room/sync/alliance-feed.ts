@@ -1,4 +1,4 @@
-import type { Alliance } from "../../../shared/protocol.js";
+import type { Alliance } from "../../../shared/alliances.js";
 import type { World } from "../../world/world.js";
 import type { Session } from "../session.js";
 

@@ -1,4 +1,4 @@
-import type { Alliance } from "../../../shared/protocol.js";
+import type { Alliance } from "../../../shared/alliances.js";
 
 export const MAX_ALLIANCES = 10_000;
 

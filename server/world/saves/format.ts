@@ -1,7 +1,8 @@
 // What a save means, by name: the part that every later release must read. Fields may be added, and none may be
 // renamed or change its sense. How far the simulation had got with all this is `Detail`, in snapshot.ts.
+
+import type { Alliance } from "../../../shared/alliances.js";
 import type { OrderOutcome } from "../../../shared/outcomes.js";
-import type { Alliance } from "../../../shared/protocol.js";
 import type { Point } from "../../../shared/space.js";
 import type { Gait, Traits } from "../../../shared/unit-fields.js";
 import type { GridData } from "../../grid/grid-data.js";
