@@ -1,6 +1,8 @@
 // What fences do to a query.
 import type { Grid } from "../../dist/server/grid/grid.js";
+import { regionsOf } from "../../dist/server/grid/regions.js";
 import { seededRandom } from "../../dist/shared/random.js";
+import type { Point } from "../../dist/shared/space.js";
 import {
   type Course,
   preparedSearch,
@@ -33,10 +35,18 @@ function withFences(grid: Grid, run: number) {
 
 function measure({ grid, trips }: Course) {
   return [grid, rollingTerrain(grid)].flatMap((ground) => {
-    const [plain, ...fenced] = [ground, withFences(ground, RUN), withFences(ground, 1)].map((each) =>
-      warmMicros(preparedSearch(each), trips.slice(0, 300), trips.slice(300, 1100)),
-    );
-    return fenced.map((micros) => micros / plain);
+    const plain = preparedSearch(ground);
+    return [RUN, 1].map((run) => {
+      const fenced = withFences(ground, run);
+      // A goal that fences have cut off costs no search.
+      const cellOf = ({ x, y }: Point) => fenced.cellAt(x, y);
+      const open = trips.filter(({ start, goal }) => regionsOf(fenced).canReach(cellOf(start), cellOf(goal)));
+      const searches = [preparedSearch(fenced), plain];
+      const [slow, fast] = searches.map((search) =>
+        Math.min(...[0, 1, 2].map(() => warmMicros(search, open.slice(-300), open.slice(0, 800)))),
+      );
+      return slow / fast;
+    });
   });
 }
 
@@ -46,7 +56,7 @@ export async function run() {
   measure(courses[0]);
   return section(
     "Times as slow with fences",
-    `Up to 800 queries a map. One side in 100 is fenced, in runs of ${RUN} or each on its own, and half are one-way. Target: at most 3×.`,
+    `Up to 800 queries a map whose goals stay in reach, at their best of three. One side in 100 is fenced, in runs of ${RUN} or each on its own, and half are one-way. Target: at most 3×.`,
     ["map", "even, runs", "even, scattered", "terrain, runs", "terrain, scattered"],
     rowsWithMeans(courses, courses.map(measure), () => true),
   );
