@@ -6,7 +6,7 @@ import type { Grid } from "../../grid/grid.js";
 import { boundingRect, cellsIn, cellsOf, clipRect } from "../../grid/rect.js";
 import { isLegalStep } from "../../grid/steps.js";
 import type { Clock } from "../base/clock.js";
-import { nearestInRect } from "../base/geometry.js";
+import { distance } from "../base/geometry.js";
 import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Budget } from "../step/budgets.js";
@@ -34,6 +34,11 @@ const SHORT_CUT = {
 export interface Opening extends Rect {
   revision: number;
   tick: number;
+}
+
+/** Written out, because the loops over openings are quick only while all have one hidden class. */
+function openingOf({ x, y, width, height }: Rect, revision: number, tick: number): Opening {
+  return { revision, tick, x, y, width, height };
 }
 
 /** A walk that is under way, and the revision of the map that it was planned on. */
@@ -65,8 +70,8 @@ export class ShortCuts {
   ) {}
 
   afterEdits(changes: MapChange[]): void {
-    for (const { x, y, width, height, effects, revision } of changes)
-      if (effects & OPENED) add(this.state.fresh, { x, y, width, height, revision, tick: this.clock.tick });
+    for (const change of changes)
+      if (change.effects & OPENED) add(this.state.fresh, openingOf(change, change.revision, this.clock.tick));
   }
 
   /** Must follow a unit's taking a searched route. */
@@ -84,6 +89,7 @@ export class ShortCuts {
     for (let visited = 0; visited < inSlot.length; visited++) {
       if (budget.isSpent) return;
       state.nextSlot = (state.nextSlot + 1) % inSlot.length;
+      if (this.isFarFromAll(state.nextSlot)) continue;
       const agent = inSlot[state.nextSlot];
       const { path, profile, plannedAt, slot } = agent;
       // A search that is under way will be looked at when it returns.
@@ -100,15 +106,27 @@ export class ShortCuts {
   }
 
   /** Whether what has opened since a walk was planned could make it much shorter. */
-  mayShorten(walk: Walk): boolean {
-    const { profile, from, to, length, plannedAt } = walk;
+  mayShorten({ profile, from, to, length, plannedAt }: Walk): boolean {
+    const { grid } = profile;
     const gain = Math.max(SHORT_CUT.gain.cells, SHORT_CUT.gain.share * length);
     if (profile.flies) return false;
-    return this.state.known.some((opening) => {
-      if (opening.revision <= plannedAt) return false;
-      const least = this.leastWalk(profile.grid, from, opening) + this.leastWalk(profile.grid, to, opening);
-      return least <= length - gain && this.mostSavedBy(opening, profile) >= gain;
-    });
+    for (const opening of this.state.known) {
+      if (opening.revision <= plannedAt) continue;
+      this.budget.spend(1 + 2 * grid.allLinks.length);
+      const least = leastWalk(grid, from, opening) + leastWalk(grid, to, opening);
+      if (least <= length - gain && this.mostSavedBy(opening, profile) >= gain) return true;
+    }
+    return false;
+  }
+
+  /** It reads only columns, which is many times quicker than a look at each unit's path. */
+  private isFarFromAll(slot: number): boolean {
+    const { bodies, profiles } = this.roster;
+    const { grid } = profiles[bodies.profile[slot]];
+    if (grid.allLinks.length > 0) return false;
+    for (const opening of this.state.known)
+      if (openWalk(grid, bodies.x[slot], bodies.y[slot], opening) < bodies.remaining[slot]) return false;
+    return true;
   }
 
   private takeFresh(): void {
@@ -119,24 +137,6 @@ export class ShortCuts {
       state.revision = Math.max(state.revision, opening.revision);
     }
     state.isDue = true;
-  }
-
-  /** Over open ground, with a free ride from any link's end to any other's. */
-  private leastWalk({ allLinks, directions }: Grid, point: Point, area: Rect): number {
-    const walkTo = (from: Point, rect: Rect): number => {
-      const { x, y } = nearestInRect(from, rect);
-      const [across, down] = [Math.abs(x - from.x), Math.abs(y - from.y)];
-      return directions === 4 ? across + down : Math.sqrt(across * across + down * down);
-    };
-    let [toLink, fromLink] = [Infinity, Infinity];
-    for (const link of allLinks) {
-      for (const { x, y } of [link.from, link.to]) {
-        toLink = Math.min(toLink, walkTo(point, { x, y, width: 1, height: 1 }));
-        fromLink = Math.min(fromLink, walkTo({ x, y }, area));
-      }
-    }
-    this.budget.spend(1 + allLinks.length);
-    return Math.min(walkTo(point, area), toLink + fromLink);
   }
 
   private mostSavedBy(opening: Opening, profile: AgentProfile): number {
@@ -166,6 +166,25 @@ export class ShortCuts {
   }
 }
 
+function openWalk({ directions }: Grid, x: number, y: number, area: Rect): number {
+  const across = Math.max(area.x - x, x - area.x - area.width, 0);
+  const down = Math.max(area.y - y, y - area.y - area.height, 0);
+  return directions === 4 ? across + down : Math.sqrt(across * across + down * down);
+}
+
+/** Between a point and an area, over open ground, with a free ride from any link's end to any other's. */
+function leastWalk(grid: Grid, point: Point, area: Rect): number {
+  const { x, y } = point;
+  let toLink = Infinity;
+  let fromLink = Infinity;
+  for (const { from, to } of grid.allLinks) {
+    // A link's ends are cells, which reach a diagonal beyond their corners.
+    toLink = Math.min(toLink, distance(point, from) - Math.SQRT2, distance(point, to) - Math.SQRT2);
+    fromLink = Math.min(fromLink, openWalk(grid, from.x, from.y, area), openWalk(grid, to.x, to.y, area));
+  }
+  return Math.min(openWalk(grid, x, y, area), toLink + fromLink);
+}
+
 function holds({ x, y, width, height }: Rect, cell: number, gridWidth: number): boolean {
   const [column, row] = [cell % gridWidth, Math.floor(cell / gridWidth)];
   return column >= x && column < x + width && row >= y && row < y + height;
@@ -190,5 +209,5 @@ function add(openings: Opening[], opening: Opening): void {
   }
   openings.splice(openings.indexOf(other), 1);
   const revision = Math.max(opening.revision, other.revision);
-  add(openings, { ...boundingRect(opening, other), revision, tick: Math.max(opening.tick, other.tick) });
+  add(openings, openingOf(boundingRect(opening, other), revision, Math.max(opening.tick, other.tick)));
 }
