@@ -36,6 +36,14 @@ export const cornerOf = (fences: Uint8Array, width: number, cell: number): numbe
   sideOf(fences, cell + 1, true) |
   sideOf(fences, cell + width, false);
 
+/** 1 where a disc must go round a cell's south-east corner: at any fence, but for the middle of a straight one-way one. */
+function postAt(fences: Uint8Array, width: number, cell: number): number {
+  const east = sideOf(fences, cell, false);
+  const south = sideOf(fences, cell, true);
+  const isRun = east === sideOf(fences, cell + width, false) && south === sideOf(fences, cell + 1, true);
+  return isRun && !(east && south) && ~(east | south) & BARS_BOTH ? 0 : 1;
+}
+
 /** The mask of the steps out of a cell that fences bar. With `on` and `back` swapped, of the steps into it. */
 export function barredSteps(
   fences: Uint8Array,
@@ -43,16 +51,17 @@ export function barredSteps(
   cell: number,
   on = BARS_ON,
   back = BARS_BACK,
+  cornerAt = cornerOf,
 ): number {
   return (
     (sideOf(fences, cell, false) & on && EAST) |
     (sideOf(fences, cell, true) & on && SOUTH) |
     (sideOf(fences, cell - 1, false) & back && WEST) |
     (sideOf(fences, cell - width, true) & back && NORTH) |
-    (cornerOf(fences, width, cell) && SOUTH_EAST) |
-    (cornerOf(fences, width, cell - 1) && SOUTH_WEST) |
-    (cornerOf(fences, width, cell - width) && NORTH_EAST) |
-    (cornerOf(fences, width, cell - width - 1) && NORTH_WEST)
+    (cornerAt(fences, width, cell) && SOUTH_EAST) |
+    (cornerAt(fences, width, cell - 1) && SOUTH_WEST) |
+    (cornerAt(fences, width, cell - width) && NORTH_EAST) |
+    (cornerAt(fences, width, cell - width - 1) && NORTH_WEST)
   );
 }
 
@@ -72,7 +81,7 @@ export function maskAmongFences(
     for (let across = 1 - size, cell = first; across < size; across += 2, cell++) {
       const barred = barredSteps(fences, width, cell);
       out |= barred;
-      into |= barredSteps(fences, width, cell, BARS_BACK, BARS_ON);
+      into |= barredSteps(fences, width, cell, BARS_BACK, BARS_ON, postAt);
       if (Math.abs(across * down) === 1)
         astride |= barred & ((across < 0 ? EAST : WEST) | (down < 0 ? SOUTH : NORTH));
     }

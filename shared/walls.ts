@@ -14,10 +14,13 @@ export const NORTH_EAST = 128;
 /** The step mask of a cell with no wall beside it. */
 export const ALL_OPEN = 255;
 
-/** Above its steps, a mask has two more bytes of sides: those of one-way fences that it may not go back over. */
+/** Above its steps, a mask has a byte for one-way fences: the sides not to go back over, and the corners with no post. */
 export const BEHIND_ONE_WAY = 8;
-/** Likewise where its square lies astride such a fence, so that its centre crosses it in the middle of the cell. */
+/** Another has the sides that a square lying astride such a fence may not near, as its centre would cross it in mid-cell. */
 export const ASTRIDE_ONE_WAY = 16;
+
+/** A mask whose diagonal bits are set for each corner that a disc need not go round. */
+export const withoutPosts = (mask: number): number => mask | (mask >> BEHIND_ONE_WAY);
 
 /** The cells where a unit's square fits. On them it is a disc `inset` smaller, and that far up and left. */
 export interface Walls {
@@ -61,7 +64,7 @@ export function clearOfWalls(
   const cornerX = x > 0.5 ? 1 : 0;
   const cornerY = y > 0.5 ? 1 : 0;
   const diagonal = cornerY ? (cornerX ? SOUTH_EAST : SOUTH_WEST) : cornerX ? NORTH_EAST : NORTH_WEST;
-  if (!(mask & diagonal)) {
+  if (!(withoutPosts(mask) & diagonal)) {
     // The nudge towards the middle gives a point exactly on the corner a way out.
     const awayX = x - cornerX + (0.5 - cornerX) * ROUNDING;
     const awayY = y - cornerY + (0.5 - cornerY) * ROUNDING;

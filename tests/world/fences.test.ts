@@ -68,6 +68,21 @@ test.each([0.15, 0.4, 0.5, 0.8, 1.3])(
   },
 );
 
+test.each([0.4, 0.8])(
+  "a long one-way fence is crossed at a slant as if it were not there, at radius %f",
+  (radius) => {
+    const [open, ledge] = [0, 10].map((rows) => {
+      const { watched, world } = fenced(rows, { oneWay: true });
+      const [walker, hero] = [2, 5.3].map((y) => watched.spawn({ x: 2, y, radius, collides: false }));
+      world.move([walker], at(10, 7.7));
+      world.steer(hero, at(1, 0.2));
+      watched.runUntilOutcomes(1);
+      return [world.tick, world.unit(hero).y];
+    });
+    expect(ledge).toEqual([open[0], expect.closeTo(open[1])]);
+  },
+);
+
 test("a wide unit that is spawned against a fence stays on its side", () => {
   const { world, grid } = openWorld(30, 30);
   for (let along = 0; along < 4; along++) {

@@ -33,11 +33,10 @@ export abstract class Traveller<Of extends Travel> implements OrderKind<Of> {
     }
     events.announce(unit, task);
     if (revision < changes.state.harmedAt) pathChecks.schedule();
-    shortCuts.noteRoute(unit, revision);
     if (!navigator.walk(unit, route, this.endIn(unit, task, route.lastCell, goal), revision))
       return ++task.uselessPaths < MAX_USELESS_PATHS ? this.pathLost(unit, task) : this.stuck(unit, task);
     task.uselessPaths = 0;
-    return undefined;
+    return shortCuts.isOutdated(unit, revision) ? this.pathLost(unit, task) : undefined;
   }
 
   pathLost(unit: Unit, _task: Of): Ending {

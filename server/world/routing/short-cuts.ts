@@ -58,7 +58,6 @@ export class ShortCuts {
     fresh: [] as Opening[],
     restUntil: 0,
     isDue: false,
-    nextSlot: 0,
   };
   /** By opening and profile, for one tick. */
   private readonly mostSaved = new Map<Opening, Map<AgentProfile, number>>();
@@ -74,35 +73,25 @@ export class ShortCuts {
       if (change.effects & OPENED) add(this.state.fresh, openingOf(change, change.revision, this.clock.tick));
   }
 
-  /** Must follow a unit's taking a searched route. */
-  noteRoute(agent: Agent, revision: number): void {
+  /** For a unit that has just taken a route which was searched on some revision: whether to search again. */
+  isOutdated(agent: Agent, revision: number): boolean {
     agent.plannedAt = revision;
-    this.state.isDue ||= revision < this.state.revision;
+    if (revision >= this.state.revision) return false;
+    this.state.isDue ||= this.budget.isSpent;
+    return !this.budget.isSpent && this.review(agent);
   }
 
   update(facts: Facts): void {
-    const { state, budget, roster } = this;
+    const { state, budget } = this;
     if (this.mostSaved.size > 0) this.mostSaved.clear();
     if (!state.isDue && state.fresh.length > 0 && this.clock.tick >= state.restUntil) this.takeFresh();
     if (!state.isDue) return;
-    const { inSlot, bodies } = roster;
-    for (let visited = 0; visited < inSlot.length; visited++) {
+    const { inSlot } = this.roster;
+    for (let slot = 0; slot < inSlot.length; slot++) {
       if (budget.isSpent) return;
-      state.nextSlot = (state.nextSlot + 1) % inSlot.length;
-      if (this.isFarFromAll(state.nextSlot)) continue;
-      const agent = inSlot[state.nextSlot];
-      const { path, profile, plannedAt, slot } = agent;
-      // A search that is under way will be looked at when it returns.
-      if (!path || plannedAt >= state.revision || agent.ticket !== 0 || agent.cuts?.waitUntil) continue;
-      agent.plannedAt = state.revision;
-      const from = roster.positionOf(agent);
-      if (!this.mayShorten({ profile, from, to: path.end, length: bodies.remaining[slot], plannedAt }))
-        continue;
-      facts.lost.push(agent.id);
-      budget.spend(SHORT_CUT.searchWork);
+      if (!this.isFarFromAll(slot) && this.review(inSlot[slot])) facts.lost.push(inSlot[slot].id);
     }
     state.isDue = false;
-    state.restUntil = this.clock.after(SHORT_CUT.restSeconds);
   }
 
   /** Whether what has opened since a walk was planned could make it much shorter. */
@@ -117,6 +106,25 @@ export class ShortCuts {
       if (least <= length - gain && this.mostSavedBy(opening, profile) >= gain) return true;
     }
     return false;
+  }
+
+  /** Holds a walker against the openings that are new to it, and says whether it is to search again. */
+  private review(agent: Agent): boolean {
+    const { roster, state } = this;
+    const { path, profile, plannedAt, slot } = agent;
+    // A search that is under way will be looked at when it returns.
+    if (!path || plannedAt >= state.revision || agent.ticket !== 0 || agent.cuts?.waitUntil) return false;
+    agent.plannedAt = state.revision;
+    const from = roster.positionOf(agent);
+    const mayGain = this.mayShorten({
+      profile,
+      from,
+      to: path.end,
+      length: roster.bodies.remaining[slot],
+      plannedAt,
+    });
+    if (mayGain) this.budget.spend(SHORT_CUT.searchWork);
+    return mayGain;
   }
 
   /** It reads only columns, which is many times quicker than a look at each unit's path. */
@@ -137,6 +145,7 @@ export class ShortCuts {
       state.revision = Math.max(state.revision, opening.revision);
     }
     state.isDue = true;
+    state.restUntil = clock.after(SHORT_CUT.restSeconds);
   }
 
   private mostSavedBy(opening: Opening, profile: AgentProfile): number {

@@ -153,7 +153,7 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     parts: record({
       pathChecks: record({ nextSlot: count }),
       flickers: record({ waiting: ids }),
-      shortCuts: record({ nextSlot: count, ...each("known fresh", listOf(area)) }),
+      shortCuts: record(each("known fresh", listOf(area))),
       evictions: record({ waiting: listOf(count), perTick: count, buried: ids }),
       facings: record({ turning: ids }),
       history: optional(record({ frames: listOf(frame), jumps: ids })),

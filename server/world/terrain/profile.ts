@@ -4,6 +4,7 @@ import { ALL_OPEN, type Walls } from "../../../shared/walls.js";
 import { fittingGrid } from "../../grid/clearance.js";
 import type { Grid } from "../../grid/grid.js";
 import { regionsOf } from "../../grid/regions.js";
+import { STEP_X, STEP_Y } from "../../grid/steps.js";
 import { PlainBlocks } from "./plain-blocks.js";
 
 /**
@@ -55,10 +56,16 @@ export class AgentProfile implements Walls {
   }
 
   stepsIn(cell: number): number {
-    const { steps, stepsEitherWay, width } = this.grid;
+    const { steps, stepsEitherWay, blocked, width } = this.grid;
     const { fenced } = this.searchGrid;
     if (!fenced || steps[cell] === ALL_OPEN || !stepsEitherWay[cell]) return steps[cell];
-    return maskAmongFences(stepsEitherWay[cell], fenced, width, cell, this.size);
+    let open = stepsEitherWay[cell];
+    for (let diagonal = 1; diagonal < 8; diagonal += 2) {
+      const sides = (1 << (diagonal - 1)) | (1 << ((diagonal + 1) & 7));
+      if ((open & sides) === sides && !blocked[cell + STEP_Y[diagonal] * width + STEP_X[diagonal]])
+        open |= 1 << diagonal;
+    }
+    return maskAmongFences(open, fenced, width, cell, this.size);
   }
 
   canReach(from: number, to: number): boolean {

@@ -9,6 +9,7 @@ import {
   SOUTH_EAST,
   SOUTH_WEST,
   WEST,
+  withoutPosts,
 } from "../../../shared/walls.js";
 import { BLOCK } from "./plain-blocks.js";
 import type { AgentProfile } from "./profile.js";
@@ -64,7 +65,7 @@ export class Raycast {
       const isStopped =
         mask !== ALL_OPEN &&
         (blocked[cell] ||
-          this.hitsCorner(column, row, mask) ||
+          this.hitsCorner(column, row, fenced ? withoutPosts(profile.stepsIn(cell)) : mask) ||
           (fenced !== undefined && this.hitsSide(mask, nextColumnAt, nextRowAt)));
       if (isStopped || dearest > ceiling) {
         this.reached = leftAt;
