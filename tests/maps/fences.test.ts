@@ -111,6 +111,16 @@ describe("objects", () => {
     expect(await read(tiled(3, 3, [objectLayer("Things", [{ ...line, ...named }])]))).toEqual(["1,0|1,1"]);
   });
 
+  test.each([
+    ["Things", { name: "patrol along the fence" }],
+    ["Things", { name: "Fencing school" }],
+    ["Patrols", { name: "north fence" }],
+    ["Fences", { type: "Trigger" }],
+  ])("on the layer %s, one with %j is no fence", async (layer, named) => {
+    const file = tiled(3, 3, [objectLayer(layer, [{ ...line, ...named }])]);
+    expect(fencesOf(await load({ file }))).toEqual([]);
+  });
+
   test("take their style from a group, unless they opt out", async () => {
     const objects = [line, { ...line, y: 20, ...having({ collides: false }) }];
     const group = {
@@ -244,6 +254,7 @@ describe("LDtk", () => {
       ["1,1→1,0~"],
     ],
     [entity("Fence", 0, fields({ sides: ["Left", "Right"], oneWay: null })), ["0,0|1,0", "1,0|2,0"]],
+    [entity("Cliff", 0, { __tags: ["Fence_down", "OneWay", "Transparent"] }), ["1,0→1,1~"]],
     [entity("Ledge", 0, fields({ ge_collide_down: true })), ["1,0→1,1"]],
   ])("an entity %#", async (thing, fences) => {
     expect(await read(twoLevels(entities(thing)))).toEqual(fences);

@@ -66,10 +66,34 @@ describe("links", () => {
     expect((await load({ file })).warnings).toEqual([expect.stringContaining('the class "Teleport"')]);
   });
 
+  test("each instance of a class in a list makes one, on its own terms", async () => {
+    const ways = [{ to: 2, cost: 7 }, { to: 3 }];
+    const file = json("Portal", {
+      name: "exits",
+      type: "list",
+      value: ways.map((value) => ({ type: "class", propertytype: "Way", value })),
+    });
+    const items = ways.map(
+      ({ to, cost = 1 }) => `<item type="class" propertytype="Way"><properties>
+        <property name="to" type="object" value="${to}"/><property name="cost" type="int" value="${cost}"/>
+        </properties></item>`,
+    );
+    const members = [
+      { name: "to", type: "object", value: 0 },
+      { name: "cost", type: "int", value: 1 },
+    ];
+    for (const each of [file, xml(`<property name="exits" type="list">${items.join("")}</property>`)]) {
+      const map = await load({ each, "a.tiled-project": { propertyTypes: [{ name: "Way", members }] } });
+      expect(linksOf(map)).toEqual(["0,0 → 2,0", "0,0 → 3,0"]);
+      expect(map.grid.links().map(({ cost }) => cost)).toEqual([7, 1]);
+    }
+    expect((await load({ file })).warnings).toEqual([expect.stringContaining('the class "Way"')]);
+  });
+
   test("an LDtk point is a destination, but no patrol is", async () => {
     const point = { cx: 2, cy: 0 };
     const things = entities(
-      entity("Teleporter", 0, fields({ destination: point, cost: 4 })),
+      entity("Teleporter", 0, fields({ destination: point, label: { cx: 1, cy: 0 }, cost: 4 })),
       entity("Elevator", 1, fields({ path: [point] })),
       entity("Mob", 1, fields({ target: point })),
     );
@@ -88,6 +112,17 @@ describe("classes", () => {
     tileLayer("Walls", [1, 0, 0]),
     objectLayer("A", [{ type: "Crate", x: 10, width: 10, height: 10 }]),
   ]);
+
+  test.each([
+    ["OldTree", 1],
+    ["CameraZone", 0],
+  ])("the missing class %s gives %i warnings", async (type, count) => {
+    const file = tiled(3, 1, [
+      tileLayer("Walls", [1, 0, 0]),
+      objectLayer("A", [{ type, x: 10, width: 10, height: 10 }]),
+    ]);
+    expect((await load({ file })).warnings).toHaveLength(count);
+  });
 
   test("a tile object's own replaces its tile's", async () => {
     const tilesets = [tileset([{ type: "Crate" }, { type: "Ghost" }])];

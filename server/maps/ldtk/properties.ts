@@ -1,7 +1,7 @@
 // LDtk has three ways to describe a thing: an entity's fields, tags, and a tile's custom data.
 import type { Point } from "../../../shared/space.js";
 import { parseNamedJson } from "../files.js";
-import { directionsIn, meansFence } from "../level/names.js";
+import { directionsIn, meansFence, meansOneWay, meansTransparent } from "../level/names.js";
 import { NO_PROPERTIES, type Properties, type Property, toProperties } from "../level/properties.js";
 import type { PlacedLayer } from "./layers.js";
 import type { LdtkField } from "./schema.js";
@@ -10,10 +10,12 @@ export function fieldProperties(fields: LdtkField[], layer: PlacedLayer): Proper
   return toProperties(fields.map((field) => toProperty(field, layer)));
 }
 
-/** A tag such as "Fence_up" says what a true property of that name would. */
+/** A tag such as "Fence_up" or "OneWay" says what a true property of that name would. */
 export function tagProperties(tags: string[]): Properties {
-  const sided = tags.filter((tag) => meansFence(tag) && directionsIn(tag).length > 0);
-  return toProperties(sided.map((name) => ({ name, value: true })));
+  const flags = tags.filter(
+    (tag) => (meansFence(tag) && directionsIn(tag).length > 0) || meansOneWay(tag) || meansTransparent(tag),
+  );
+  return toProperties(flags.map((name) => ({ name, value: true })));
 }
 
 /** Custom data is free text. Authors write JSON, or words and pairs such as "fence: up", a line each or in a row. */

@@ -6,6 +6,7 @@ import {
   directionsIn,
   meansFence,
   meansFenceAlone,
+  meansGuideLine,
   meansOneWay,
   meansSides,
   meansTransparent,
@@ -25,6 +26,8 @@ export interface FenceLine {
 export interface FenceStyle {
   /** What makes its lines and thin shapes fences, if anything does. */
   madeBy?: "name" | "property" | "option";
+  /** Whether it, or its layer, is named as something else, so that no name makes a fence of it. */
+  isGuideLine?: boolean;
   /** The sides of its box that are fenced, each as the step out of it. */
   sides: Point[];
   /** Those by which Grid Engine lets a unit leave, but not enter. */
@@ -45,9 +48,11 @@ const GRID_ENGINE_SIDE = /^ge_collide_(up|down|left|right)$/;
 const unturned: Turn = (direction) => direction;
 
 export function readFenceStyle(names: string[], properties: Properties, general: FenceStyle): FenceStyle {
+  const isGuideLine = general.isGuideLine || names.some(meansGuideLine);
   const isNamed = !general.madeBy && names.some(meansFence);
-  if (!isNamed && properties.size === 0) return general;
-  const style: FenceStyle = { ...general, madeBy: isNamed ? "name" : general.madeBy };
+  if (!isNamed && !isGuideLine && properties.size === 0) return general;
+  const style: FenceStyle = { ...general, isGuideLine, madeBy: isNamed ? "name" : general.madeBy };
+  if (isGuideLine && style.madeBy === "name") style.madeBy = undefined;
   for (const [key, property] of properties) {
     if (key.includes(".") || String(property.value) === "") continue;
     const name = property.name.slice(property.name.lastIndexOf(".") + 1);

@@ -6,8 +6,11 @@ import { quote, within } from "../problems.js";
 import { scale } from "./geometry.js";
 import { type Marker, scopedId } from "./markers.js";
 import { meansControl, meansDestination, meansLink, meansPatrol } from "./names.js";
-import { type Property, truthOf } from "./properties.js";
+import { type Property, toProperties, truthOf } from "./properties.js";
 import type { Rules } from "./rules.js";
+
+/** What a link starts from: a marker, or an instance of a class in a list that a marker holds. */
+type Source = Marker & { holder?: Marker };
 
 export class LinkMaker {
   /** The markers at the ends of the links that were made. */
@@ -31,7 +34,7 @@ export class LinkMaker {
 
   /** A reference leads one way. Two that answer each other, on equal terms, make one link that goes both ways. */
   addTo(grid: Grid, pointOf: (marker: Marker) => Point): void {
-    const sources = this.markers.filter(({ properties }) => properties.size > 0);
+    const sources = this.markers.filter(({ properties }) => properties.size > 0).flatMap(withInstances);
     const ways = new Map(sources.map((from) => [from, within(from.label, () => this.targetsOf(from))]));
     for (const [from, targets] of ways) {
       for (const to of targets) {
@@ -52,7 +55,7 @@ export class LinkMaker {
     }
   }
 
-  private add(grid: Grid, markers: Marker[], ends: Point[], settings: LinkOptions): void {
+  private add(grid: Grid, markers: Source[], ends: Point[], settings: LinkOptions): void {
     const [from, to = "a point"] = markers.map(({ label }) => label);
     const warn = (problem: string): void =>
       void this.rules.warnings.add(`the link from ${from} to ${to} ${problem}`);
@@ -62,7 +65,7 @@ export class LinkMaker {
     else {
       const [start, end] = ends.map(({ x, y }) => ({ x: Math.floor(x), y: Math.floor(y) }));
       grid.link(start, end, settings);
-      for (const marker of markers) this.linked.add(marker);
+      for (const marker of markers) this.linked.add(marker.holder ?? marker);
       if (cells.some((cell) => grid.blocked[cell])) warn("is closed: an end is in a wall");
     }
   }
@@ -93,13 +96,15 @@ export class LinkMaker {
     return targets;
   }
 
-  /** The points that a moving platform passes are no destinations. */
+  /** The points that a moving platform passes are no destinations, nor are any beside one that is named as such. */
   private placesOf(from: Marker): Point[] {
-    return [...from.properties.values()].flatMap((property) => {
-      const { name, places } = property;
-      const isDestination = places && (!meansPatrol(name) || this.rules.lists("linkNames", [name]));
-      return isDestination && this.isNamedLink(from, property) ? places : [];
-    });
+    const isListed = ({ name }: Property): boolean => this.rules.lists("linkNames", [name]);
+    const fields = [...from.properties.values()].filter(
+      (field) =>
+        field.places && (isListed(field) || !meansPatrol(field.name)) && this.isNamedLink(from, field),
+    );
+    const named = fields.filter((field) => isListed(field) || meansDestination(field.name));
+    return (named.length > 0 ? named : fields).flatMap(({ places = [] }) => places);
   }
 
   private isNamedLink({ names, layer }: Marker, { name, className = "" }: Property): boolean {
@@ -120,6 +125,16 @@ export class LinkMaker {
     this.rules.warnings.add(`${from.label} makes no link: several are named ${quote(value)}`);
     return undefined;
   }
+}
+
+/** Each instance in a list has a destination and settings of its own. */
+function withInstances(holder: Marker): Source[] {
+  const lists = new Map(holder.properties.written.map(({ name, items = [] }) => [name, items]));
+  const instances = [...lists.values()].flat().filter(({ members }) => members);
+  return [
+    holder,
+    ...instances.map((instance) => ({ ...holder, holder, properties: toProperties([instance]) })),
+  ];
 }
 
 /** Only those that the marker gives. A value of the wrong kind is passed on, for the grid to refuse by name. */

@@ -54,7 +54,9 @@ const hasWallWord = hasWord(
 const NOT = "(no|non|not|un|without)\\s?";
 const isDenied = hasWord(`${NOT}(coll|solid|block|wall|obstacle)\\w*`);
 const isForbidden = hasWord(`${NOT}(walk\\w*|passable|traversable|navigable|go|entry)`);
-const isNoBody = hasWord("trigger sensor event debug camera bullet projectile damage old backup");
+const MARKER = "trigger sensor event debug camera";
+const isMarker = hasWord(MARKER);
+const isNoBody = hasWord(`${MARKER} bullet projectile damage old backup`);
 const isDecoration = hasWord("deco\\w* shadow top torch light background bg");
 
 export const meansWalkable = hasWord("walk walkable passable traversable navigable");
@@ -94,11 +96,13 @@ export const meansSpawn: NameTest = (name) => /spawn/i.test(name) && !deniesSpaw
 export const meansPlayerStart: NameTest = (name) =>
   /^(player|hero|(player |hero )?start( point| position)?)$/.test(wordsOf(name));
 
-const FENCE = "fence fencing railing (hand|guard)\\s?rail banister balustrade palisade thin\\s?wall";
+const FENCE = "fence fencing$ railing (hand|guard)\\s?rail banister balustrade palisade thin\\s?wall";
 const hasFenceWord = hasWord(FENCE);
 const deniesFence = hasWord(`${NOT}fenc\\w* shadow`);
 
 export const meansFence: NameTest = (name) => hasFenceWord(name) && !deniesFence(name) && !isNoBody(name);
+/** A line that is drawn for the game's own use, even if it is named after the fence that it runs along. */
+export const meansGuideLine = hasWord("patrol waypoint trigger sensor camera");
 export const meansFenceAlone = isWord(FENCE);
 export const meansSides = isWord("side edge");
 export const meansOneWay = isWord("one\\s?way");
@@ -120,7 +124,7 @@ export const meansDestination = hasWord("to target dest destination exit link pa
 export const meansPatrol = hasWord("waypoint patrol path route enemy npc mob");
 /** Whether a class says by its name alone what it is, so that nothing is lost if its definition is not found. */
 export const speaksForItself: NameTest = (name) =>
-  [mayBeWall, meansFence, isNoBody, meansSpawn, meansPlayerStart, meansLink, meansPatrol].some((test) =>
+  [mayBeWall, meansFence, isMarker, meansSpawn, meansPlayerStart, meansLink, meansPatrol].some((test) =>
     test(name),
   );
 /** What opens a portal, rather than where it leads. */

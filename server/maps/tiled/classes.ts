@@ -42,7 +42,8 @@ export class Classes {
 
   /** Notes the classes that a thing in use needs: those of its properties, and any that is given. */
   expect({ written }: Properties, ownerClass?: string): void {
-    for (const name of [ownerClass, ...written.map(({ className }) => className)])
+    const instances = written.flatMap((property) => property.items ?? property);
+    for (const name of [ownerClass, ...instances.map(({ className }) => className)])
       if (name && !this.definitions.has(name)) this.missing.add(name);
   }
 
@@ -61,7 +62,13 @@ export class Classes {
   private withDefaults(property: Property, depth: number): Property {
     const { members, className } = property;
     if (!members) return this.withItemDefaults(property, depth);
-    return { ...property, members: [...this.defaultsOf(className, depth), ...members] };
+    const defaults = this.defaultsOf(className, depth);
+    const own = members.map((member) =>
+      defaults.some(({ name, targets }) => targets && name === member.name)
+        ? { targets: targetsOf(member.value), ...member }
+        : member,
+    );
+    return { ...property, members: [...defaults, ...own] };
   }
 
   private defaultsOf(className = "", depth = 0): Property[] {
