@@ -69,7 +69,7 @@ export function playFenced(seed: number, ticks = 300) {
       places.set(id, now);
       const where = `unit ${id} of radius ${now.radius} at ${now.x},${now.y}, on tick ${world.tick} after ${cause}`;
       if (margin === 0 && depthInFences(grid, now) > 0.02) faults.push(`${where} is in a fence`);
-      if (!former || (former.x === now.x && former.y === now.y)) continue;
+      if (!former || apart(former, now) < 1e-6) continue;
       const isLong = apart(former, now) > 0.7;
       if (!isWayFree(grid, former, now, margin || (isLong ? 6 : 0)))
         faults.push(`${where} came from ${former.x},${former.y}`);

@@ -33,6 +33,37 @@ describe.each([false, true])("with tileLocked: %s", (tileLocked) => {
     expect([pushed, leaper, flyer].map((id) => Math.floor(world.unit(id).x))).toEqual([5, 8, 8]);
   });
 
+  test.each([
+    ["approach", undefined, true],
+    ["approach", 1, false],
+    ["follow", undefined, true],
+    ["follow", 2, false],
+  ])(
+    "to %s what is just behind a fence, with a range of %s, is to go round: %s",
+    (kind, range, goesRound) => {
+      const { watched, world } = fenced(8, {}, { tileLocked });
+      const id = watched.spawn(at(2.5, 1.5));
+      world[kind]([id], kind === "follow" ? watched.spawn(at(6.5, 1.5)) : at(6, 1), { range });
+      watched.run(150);
+      const { x, y } = world.unit(id);
+      expect([x > 6, y < 3.5]).toEqual([goesRound, true]);
+    },
+  );
+
+  test.each([2, 3, 4, 5])(
+    "a unit that is built upon after %i ticks is not put back over a ledge",
+    (ticks) => {
+      const { watched, world } = fenced(10, { oneWay: true }, { tileLocked });
+      const id = watched.spawn(at(5.5, 4.5));
+      world.move([id], at(10.5, 4.5));
+      watched.run(ticks);
+      const isOver = world.unit(id).x >= 6;
+      world.place(at(6, 4), { displace: true });
+      world.step();
+      expect(world.unit(id).x >= 6).toBe(isOver);
+    },
+  );
+
   test("a fence that is built across a walk turns it, and its removal turns it back", () => {
     const { watched, world, grid } = fenced(0, {}, { tileLocked });
     const id = watched.spawn({ x: 0.5, y: 0.5, speed: 2 });
@@ -90,6 +121,13 @@ test("a wide unit that is spawned against a fence stays on its side", () => {
     grid.fence(at(along, 3), at(along, 4));
   }
   expect(world.unit(world.spawn({ x: 3.8, y: 2, radius: 0.9 })).x).toBeLessThan(4);
+});
+
+test.each([0.6, 0.9, 1.4])("units of radius %f that are spawned just past a ledge stay past it", (radius) => {
+  const { world, grid } = openWorld(30, 30);
+  for (let y = 0; y < 30; y++) grid.fence(at(14, y), at(15, y), { oneWay: true });
+  const ids = Array.from({ length: 8 }, () => world.spawn({ x: 15.2, y: 15.5, radius }));
+  expect(ids.filter((id) => world.unit(id).x < 15)).toEqual([]);
 });
 
 test("a cast stops at a fence from either side, or at its end, unless it is transparent", () => {

@@ -51,6 +51,47 @@ describe.each([false, true])("with tileLocked: %s", (tileLocked) => {
   );
 });
 
+describe("at a door that shuts a second time, for good", () => {
+  function shutTwice(order: (world: World, id: number, target: number) => void) {
+    const { watched, world, setDoor } = walled();
+    const [id, target] = [at(0.5, 2.5), at(17.5, 2.5)].map((spot) => watched.spawn({ ...spot, speed: 1 }));
+    setDoor(2, true);
+    order(world, id, target);
+    for (const [ticks, isOpen] of [
+      [10 + LATE_TICKS, false],
+      [10, true],
+      [150, false],
+    ] as const) {
+      watched.run(ticks);
+      setDoor(2, isOpen);
+    }
+    const secondsToLeave = () => {
+      const began = secondsOf(watched);
+      while (world.unit(id).y < 4.5 && world.tick < 600) watched.step();
+      return secondsOf(watched) - began;
+    };
+    return { watched, world, target, secondsToLeave };
+  }
+
+  test.each([
+    [undefined, 12],
+    [0, 3],
+  ])("a move with waitMs %s goes round in the end", (waitMs, most) => {
+    const seconds = shutTwice((world, id) => world.move([id], at(16.5, 2.5), { waitMs })).secondsToLeave();
+    expect(seconds).toBeLessThan(most + SLACK);
+  });
+
+  test("a follower does not wait once its target is elsewhere", () => {
+    const { watched, world, target, secondsToLeave } = shutTwice((world, id, other) =>
+      world.follow([id], other),
+    );
+    watched.run(2);
+    watched.excused.add(target);
+    world.teleport(target, at(12.5, 38.5));
+    expect(secondsToLeave()).toBeLessThan(3 + SLACK);
+  });
+});
+
 test("a short way that flickers lures a walker back once, and is then waited for", () => {
   const { watched, world, setDoor } = walled();
   const id = watched.spawn({ x: 0.5, y: 14.5, speed: 2 });
@@ -183,4 +224,28 @@ test.each([
   expect(watched.runUntilOutcomes(1)).toEqual([outcome]);
   expect(Array.from({ length: 40 }, () => copy.step()).flat().length).toBe(Number(outcome === "arrived"));
   if (waitMs === 0) expect(watched.outcomes[0].tick).toBeLessThan(25 + 2 * LATE_TICKS);
+});
+
+test.each([
+  ["is too dear", "w......G", { maxCost: 3 }],
+  ["was never there", "w...#..G", { partial: false }],
+])("a move does not wait for a way that %s, whatever is built meanwhile", (_, row, options) => {
+  const { watched, world, grid, ids, at } = scene(`${row} / ....${row[4]}..d`, { w: {} });
+  world.move(ids.w, at.G[0], { ...options, waitMs: Infinity });
+  grid.edit({ ...at.d[0], blocked: true });
+  expect(watched.runUntilOutcomes(1)).toEqual(["unreachable"]);
+});
+
+test("a move goes on waiting when its world is opened on a level that has grown", () => {
+  const world = new World(new Grid(8, 1));
+  const id = world.spawn(at(0.5, 0.5));
+  world.move([id], at(6.5, 0.5), { waitMs: Infinity });
+  world.step();
+  world.grid.edit({ x: 5, y: 0, blocked: true });
+  const outcomesOf = (each: World) => Array.from({ length: 80 }, () => each.step()).flat();
+  expect(outcomesOf(world)).toEqual([]);
+  const copy = World.restore(world.save(), { level: new Grid(9, 1) });
+  expect(outcomesOf(copy)).toEqual([]);
+  copy.grid.edit({ x: 5, y: 0, blocked: false });
+  expect(outcomesOf(copy)).toMatchObject([{ outcome: "arrived" }]);
 });

@@ -10,6 +10,7 @@ import type { Marching } from "../formation/marching.js";
 import type { Motion } from "../motion/motion.js";
 import type { Places } from "../places/places.js";
 import type { Detours } from "../routing/detours.js";
+import type { Flickers } from "../routing/flickers.js";
 import type { Navigator } from "../routing/navigator.js";
 import type { PathChecks } from "../routing/path-checks.js";
 import type { PathGoal } from "../routing/path-goal.js";
@@ -37,6 +38,7 @@ export interface OrderParts {
   requests: PathRequests;
   pathChecks: PathChecks;
   shortCuts: ShortCuts;
+  flickers: Flickers;
   reachability: Reachability;
   detours: Detours;
   progress: Progress;

@@ -19,6 +19,8 @@ export interface MoveTask extends Travel<MoveOrder> {
   answeredAt: number;
   /** A move whose path was cut waits until then for it to open. */
   waitUntil: number;
+  /** False if no way led to its goal when it began, so that none can have been cut. Asked only for a `waitMs` of its own. */
+  wasInReach: boolean;
   lastLooks: number;
   /** Where its route leads, as near to the goal as walls allow. */
   point: Point | undefined;
@@ -61,6 +63,7 @@ export class Move extends Traveller<MoveTask> {
       uselessPaths: 0,
       answeredAt: revision,
       waitUntil: 0,
+      wasInReach: true,
       lastLooks: 0,
       point: undefined,
       isFormed: false,
@@ -91,15 +94,20 @@ export class Move extends Traveller<MoveTask> {
       this.parts.events.announce(unit, task);
       return "arrived";
     }
+    const { waitMs } = task.order;
+    if (waitMs !== undefined) {
+      task.wasInReach = this.canReach(unit, task);
+      this.parts.flickers.limitWaits(unit, waitMs / 1000);
+    }
     // One that flows in from another move has its search sent only at the end of the step.
     if (!unit.path && unit.ticket < 0) this.parts.navigator.coast(unit, centreOf(task.order));
     return undefined;
   }
 
   override answered(unit: Unit, task: MoveTask, route: Route, ticket: Ticket): Ending {
-    const { clock, changes, events, gatherings } = this.parts;
-    const wasCut = task.status ? task.status === "found" : changes.state.closedAt > task.answeredAt;
-    if (wasCut) task.waitUntil = clock.after((task.order.waitMs ?? ARRIVAL.waitMs) / 1000);
+    const { clock, events, gatherings } = this.parts;
+    if (route.status !== "found" && this.wasCut(unit, task))
+      task.waitUntil = clock.after((task.order.waitMs ?? ARRIVAL.waitMs) / 1000);
     task.answeredAt = ticket.revision;
     events.watch(unit);
     task.isFormed = false;
@@ -250,6 +258,17 @@ export class Move extends Traveller<MoveTask> {
     return undefined;
   }
 
+  /** For an answer that has no way: whether there was one before. A first answer may also have found it too dear. */
+  private wasCut(unit: Unit, task: MoveTask): boolean {
+    if (task.status) return task.status === "found";
+    const mayBeCut = task.wasInReach && this.parts.changes.state.closedAt > task.answeredAt;
+    return mayBeCut && (task.order.maxCost === undefined || !this.canReach(unit, task));
+  }
+
+  private canReach(unit: Unit, task: MoveTask): boolean {
+    return this.parts.reachability.canReach(unit, this.goalOf(unit, task));
+  }
+
   /** For a unit that is as near as it can get to a goal that is out of reach. */
   private endShort(unit: Unit, task: MoveTask): Ending {
     const { clock, changes, reachability } = this.parts;
@@ -263,6 +282,6 @@ export class Move extends Traveller<MoveTask> {
   private takesLastLook(unit: Unit, task: MoveTask): boolean {
     const { any, inReach } = ARRIVAL.lastLooks;
     if (++task.lastLooks <= any) return true;
-    return task.lastLooks <= inReach && this.parts.reachability.canReach(unit, this.goalOf(unit, task));
+    return task.lastLooks <= inReach && this.canReach(unit, task);
   }
 }

@@ -60,8 +60,7 @@ export class FreeSpots {
   constructor(private readonly request: SpotRequest) {
     const { profile, wanted, sides } = request;
     if (sides === "any") return;
-    const own = profile.cellAt(wanted.x, wanted.y);
-    const start = own >= 0 && !profile.grid.blocked[own] ? own : cellThisSideOfFences(profile, wanted);
+    const start = cellThisSideOfFences(profile, wanted);
     if (start >= 0) this.flood = new Flood(profile.grid, start);
     else this.region = regionBeside(profile, wanted);
   }

@@ -1,8 +1,8 @@
-import { BARS_BOTH } from "../../../shared/fences.js";
 import type { Point } from "../../../shared/space.js";
-import { isLineClear } from "../../../shared/supercover.js";
+import { ASTRIDE_ONE_WAY } from "../../../shared/walls.js";
 import { regionsOf } from "../../grid/regions.js";
 import { clamp, distance } from "../base/geometry.js";
+import { isFencedOff } from "../terrain/fit.js";
 import { Flood } from "../terrain/flood.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import { SPOTS } from "./tuning.js";
@@ -28,14 +28,24 @@ export function regionBeside(profile: AgentProfile, point: Point): number {
   return regionsOf(profile.grid).labelAt(cellBeside(profile, point, Infinity, () => true));
 }
 
-/** Fences are too thin for distance to tell their sides apart. This is a cell near a point and on its side of them, or -1. */
+/**
+ * The open cell in which a point lies, or else one near it on its side of all fences, which are too thin for distance
+ * to tell their sides apart. A square that lies astride a one-way fence is on neither side. -1 if there is none.
+ */
 export function cellThisSideOfFences(profile: AgentProfile, point: Point): number {
-  const { width, fenced } = profile.searchGrid;
-  if (!fenced || profile.searchGrid.cellAt(point.x, point.y) < 0) return -1;
-  const screens = { width, fenced, fenceBits: BARS_BOTH, hides: () => false };
-  return cellBeside(profile, point, SPOTS.fenceRings + profile.size, (cell) =>
-    isLineClear(screens, point, profile.centreOf(cell)),
+  const { searchGrid, grid } = profile;
+  const isOnOneSide = (cell: number): boolean => profile.stepsIn(cell) >> ASTRIDE_ONE_WAY === 0;
+  const cell = profile.cellAt(point.x, point.y);
+  const own = cell >= 0 && !grid.blocked[cell] ? cell : -1;
+  if ((own >= 0 && isOnOneSide(own)) || !searchGrid.fenced || searchGrid.cellAt(point.x, point.y) < 0)
+    return own;
+  const beside = cellBeside(
+    profile,
+    point,
+    SPOTS.fenceRings + profile.size,
+    (other) => isOnOneSide(other) && !isFencedOff(profile, point, profile.centreOf(other)),
   );
+  return beside < 0 ? own : beside;
 }
 
 /** Of the nearest open cells that count, to within a cell, the one whose region has the most room; or -1. */

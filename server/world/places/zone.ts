@@ -1,7 +1,7 @@
 import type { Point, Rect } from "../../../shared/space.js";
 import { clipRect } from "../../grid/rect.js";
-import { distance, nearestInRect } from "../base/geometry.js";
-import { standingSpot } from "../terrain/fit.js";
+import { distance, nearestInRect, pointTowards } from "../base/geometry.js";
+import { isFencedOff, standingSpot } from "../terrain/fit.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import { latticeSpots } from "./free-spots.js";
 import { SPOTS } from "./tuning.js";
@@ -30,8 +30,11 @@ export function isInZone(zone: Zone, profile: AgentProfile, point: Point): boole
   if (beyondZone(zone, point) > 0) return false;
   if (!clearance) return true;
   if (isOnSite(zone, point)) return false;
-  // A range that reaches over a wall reaches past a sealed corner too.
-  return reach - clearance >= 1 || !isSealedCorner(profile, nearestInRect(point, zone), point);
+  // A range that reaches over a wall reaches over a fence, and past a sealed corner too.
+  if (reach - clearance >= 1 - ROUNDING) return true;
+  const nearest = nearestInRect(point, zone);
+  const inside = pointTowards(nearest, point, -ROUNDING);
+  return !isSealedCorner(profile, nearest, point) && !isFencedOff(profile, point, inside);
 }
 
 /** Whether two walls meet between a corner of a rectangle and a point that lies diagonally off it. */

@@ -66,8 +66,10 @@ export interface Cuts {
   doors: readonly { key: string; revision: number; tick: number }[];
   /** While it waits for the first to open again, and so searches for no other way: until when. Otherwise 0. */
   waitUntil: number;
-  /** How many more ticks it may stand and wait. */
-  patience: number;
+  /** In seconds. */
+  longestWait: number;
+  /** For how many ticks it has stood and waited. */
+  stood: number;
 }
 
 /** What is known of a walker that other units have slowed. */

@@ -83,7 +83,11 @@ export function checkDetail(detail: Detail, saved: SavedWorld): void {
     holdUp: optional(record({})),
     plannedAt: count,
     cuts: optional(
-      record({ doors: listOf(record({ key: string, tick: count })), waitUntil: count, patience: finite }),
+      record({
+        doors: listOf(record({ key: string, tick: count })),
+        ...each("waitUntil stood", count),
+        longestWait: finite,
+      }),
     ),
     steering: optional(point),
     knockback: optional(record({ x: step, y: step, ticks: integer(1) })),

@@ -76,6 +76,7 @@ export function checkMeaning(saved: SavedWorld): void {
     ...each("facing faces", optional(record(each("x y", number(-2, 2))))),
     order: optional(order),
     queue: listOf(order),
+    waitUntil: optional(number(0, Infinity)),
     patrol: optional(record({ next: count, post: optional(point) })),
   });
   is.check("units", saved.units, listOf(unit));

@@ -60,6 +60,8 @@ export interface SavedUnit extends Point, SavedTraits {
   queue: number[];
   /** Whether `started` has told of the present order. */
   started: boolean;
+  /** The tick until which a move waits for a route that has been cut. */
+  waitUntil?: number;
   /** The point that it is making for, and for a patrol of one point the other end. */
   patrol: { next: number; post: Point | undefined } | undefined;
   /** A position in `routes`, and the corner of that route ahead of the unit. */

@@ -36,12 +36,13 @@ export function restart(parts: Parts, saved: SavedWorld): void {
   }
 
   const told = new Map<number, number>();
-  for (const { id, order, started, patrol } of saved.units) {
+  for (const { id, order, started, waitUntil, patrol } of saved.units) {
     if (order === undefined) continue;
     const unit = roster.get(id);
     if (started) told.set(id, saved.orders[order].number);
     if (unit.task?.order.number !== saved.orders[order].number) continue;
     unit.task.started ||= started;
+    if (waitUntil && "waitUntil" in unit.task) unit.task.waitUntil = waitUntil;
     if (!patrol || unit.task.order.type !== "patrol") continue;
     Object.assign(unit.task as PatrolTask, { next: patrol.next, home: patrol.post });
     if (patrol.next > 0) requests.askAgain(unit);

@@ -5,6 +5,7 @@ import { type Coroutine, finish } from "../../search/coroutine.js";
 import { hashOf } from "../base/hash.js";
 import type { Group } from "../formation/groups.js";
 import { type Pursuits, pursuitOf } from "../orders/follow/pursuits.js";
+import type { MoveTask } from "../orders/move.js";
 import type { PatrolTask } from "../orders/patrol.js";
 import type { Order, Unit } from "../orders/records.js";
 import type { Parts } from "../parts.js";
@@ -104,6 +105,7 @@ class Snapshot {
     const { x, y, headingX, headingY, facingX, facingY } = this.state.motion;
     const { slot, task, path, steering } = unit;
     const patrol = task?.order.type === "patrol" ? (task as PatrolTask) : undefined;
+    const move = task && "waitUntil" in task ? (task as MoveTask) : undefined;
     return {
       id: unit.id,
       x: x[slot],
@@ -119,6 +121,7 @@ class Snapshot {
       order: task && this.orders.numberOf(task.order),
       queue: this.numbersOf(unit.queue),
       started: task?.started ?? false,
+      waitUntil: (move?.status !== "found" && move?.waitUntil) || undefined,
       patrol: patrol && { next: patrol.next, post: patrol.home },
       route: path && this.routes.numberOf(path.route),
       corner: path?.corner,

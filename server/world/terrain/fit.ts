@@ -1,4 +1,6 @@
+import { BARS_BOTH } from "../../../shared/fences.js";
 import type { Point } from "../../../shared/space.js";
+import { isLineClear } from "../../../shared/supercover.js";
 import { ALL_OPEN, clearOfWalls } from "../../../shared/walls.js";
 import type { AgentProfile } from "./profile.js";
 
@@ -35,6 +37,15 @@ export function fitsAt(profile: AgentProfile, radius: number, point: Point, isTh
   return (
     profile.grid.steps[cell] === ALL_OPEN || standingSpot(profile, radius, cell, point, isThere) === point
   );
+}
+
+/** Whether a fence of any kind stands between two points' cells. */
+export function isFencedOff(
+  { searchGrid: { width, fenced } }: AgentProfile,
+  from: Point,
+  to: Point,
+): boolean {
+  return !!fenced && !isLineClear({ width, fenced, fenceBits: BARS_BOTH, hides: () => false }, from, to);
 }
 
 /** Where a walk to `goal` stops if its route ends in this cell. */

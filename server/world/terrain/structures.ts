@@ -24,7 +24,7 @@ export class Structures {
   private idsByCell: Int32Array | undefined;
 
   constructor(private readonly grid: Grid) {
-    grid.underStructures = this.editGround;
+    grid.underStructures ??= this.editGround;
   }
 
   /** Goes up with each structure that is built or demolished. */

@@ -6,7 +6,7 @@ import type { Facts } from "../../bodies/facts.js";
 import type { Counts, Footprint } from "../../places/spot-rules.js";
 import type { Agent } from "../../routing/agent.js";
 import type { PathGoal } from "../../routing/path-goal.js";
-import { fitsAt } from "../../terrain/fit.js";
+import { fitsAt, isFencedOff } from "../../terrain/fit.js";
 import type { Motion, MotionParts } from "../motion.js";
 import { Board } from "./board.js";
 import { Choices } from "./choices.js";
@@ -72,9 +72,12 @@ export class Tiles implements Motion {
     if (!step) return fitsAt(profile, radius, position);
     const { from, to } = step;
     if (isLegalStep(profile.grid, from, to)) return true;
-    const isPastHalf = distance(position, profile.centreOf(to)) < distance(position, profile.centreOf(from));
+    const isPastHalf = profile.cellAt(position.x, position.y) === to;
     const [nearer, further] = isPastHalf ? [to, from] : [from, to];
-    const open = [nearer, further].find((cell) => !profile.grid.blocked[cell]);
+    const ends = isFencedOff(profile, profile.centreOf(from), profile.centreOf(to))
+      ? [nearer]
+      : [nearer, further];
+    const open = ends.find((cell) => !profile.grid.blocked[cell]);
     const walksThere = open === nearer && fitsAt(profile, radius, position);
     if (walksThere && open === to) return true;
     agent.step = undefined;

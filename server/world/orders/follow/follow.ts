@@ -87,7 +87,8 @@ export class Follow extends Traveller<FollowTask> {
     task.needsRepath = false;
     const { order, state } = task;
     const { x, y } = postOf(task) ?? task.aimedAt;
-    const isExact = order.lineOfSight || state.name === "posted" || state.name === "investigating";
+    const mayBeScreened = order.lineOfSight || (order.range === undefined && unit.profile.searchGrid.fenced);
+    const isExact = mayBeScreened || state.name === "posted" || state.name === "investigating";
     // A search measures between cell centres, which may put it out by a cell's diagonal.
     return {
       order: order.number,
@@ -352,6 +353,7 @@ export class Follow extends Traveller<FollowTask> {
     task.needsRepath ||= (!unit.path && !isShort && unit.ticket === 0) || this.hasOpened(unit, task);
     const slack = unit.path?.detour ? DETOUR.lastLine : Math.max(FOLLOW.gap.usual, apart * FOLLOW.reaim);
     const isDue = clock.tick >= task.repathAt;
+    if (moved > task.order.threshold) this.parts.flickers.endWait(unit);
     if (unit.ticket !== 0 || !(task.needsRepath || moved > Math.min(slack, task.order.threshold))) return;
     if (task.aimedAt && moved > 0) this.parts.progress.extendJourney(unit);
     navigator.setBraking(unit, false);

@@ -1,6 +1,7 @@
 import type { Point } from "../../../../shared/space.js";
 import { centroid, distance, pointTowards } from "../../base/geometry.js";
 import { isBarred, PROGRESS } from "../../routing/progress.js";
+import { isFencedOff } from "../../terrain/fit.js";
 import type { OrderParts } from "../kind.js";
 import type { Pack, Unit } from "../records.js";
 import { CLOSING, type FollowState, type FollowTask, WARY, type Waiting } from "./task.js";
@@ -26,6 +27,7 @@ export class Packs {
   /** For the follower at one point, and its target at the other. */
   isInRange(unit: Unit, { range, order }: FollowTask, from: Point, target: Point): boolean {
     if (distance(from, target) > range) return false;
+    if (order.range === undefined && isFencedOff(unit.profile, from, target)) return false;
     const { lineOfSight, senses } = this.parts;
     if (!order.lineOfSight || unit.traits.flies || senses.find(order.target)?.traits.flies) return true;
     return lineOfSight.joins(from, target) && lineOfSight.shows(from, target, true);

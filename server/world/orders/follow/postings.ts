@@ -139,7 +139,7 @@ export class Postings {
   }
 
   private assign(unit: Unit, task: FollowTask, beside: Unit, isInSight: boolean): boolean {
-    const key = `${beside.id} ${task.range} ${task.order.side?.owner}`;
+    const key = `${beside.id} ${task.range} ${task.order.lineOfSight} ${task.order.side?.owner}`;
     const post = this.full.has(key) ? undefined : this.findPost(unit, task, beside, isInSight);
     if (!post && isInSight && !task.setbacks?.posts.length) this.full.add(key);
     if (!post) return false;
@@ -185,7 +185,7 @@ export class Postings {
   }
 
   private findPost(unit: Unit, task: FollowTask, beside: Unit, isInSight: boolean): Point | undefined {
-    const { senses, navigator, places } = this.parts;
+    const { senses, navigator, places, lineOfSight } = this.parts;
     const centre = senses.positionOf(beside);
     const { setbacks, order } = task;
     const isTarget = beside.id === order.target;
@@ -208,6 +208,13 @@ export class Postings {
         !setbacks?.posts.some((failed) => distance(spot, failed) < unit.radius) &&
         (isTarget || navigator.sees(unit, spot)),
     };
-    return places.posts.find(unit, ring, isInSight);
+    let post = places.posts.find(unit, ring, isInSight);
+    // Cover hides a target from posts that can be walked to, though perhaps not from nearer ones.
+    const mayBeHidden = isInSight && order.lineOfSight && lineOfSight.hasCover;
+    while (mayBeHidden && !post && ring.outer - ring.inner > unit.radius) {
+      ring.outer = (ring.inner + ring.outer) / 2;
+      post = places.posts.find(unit, ring, isInSight);
+    }
+    return post;
   }
 }
