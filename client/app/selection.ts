@@ -1,4 +1,3 @@
-import { areFriends } from "../../shared/alliances.js";
 import type { NavUnit, Point, Rect } from "../index.js";
 import type { Board } from "./board.js";
 import { contains, distance, nearest } from "./geometry.js";
@@ -83,6 +82,3 @@ export class Selection {
     return [...ids].flatMap((id) => this.nav.units.get(id) ?? []);
   }
 }
-
-export const areEnemies = ({ alliances }: Board, a: { team?: string }, b: { team?: string }): boolean =>
-  Boolean(a.team && b.team && !areFriends(alliances, a.team, b.team));

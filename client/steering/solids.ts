@@ -1,4 +1,4 @@
-import { areFriends } from "../../shared/alliances.js";
+import { areEnemies } from "../../shared/alliances.js";
 import type { Point } from "../../shared/space.js";
 import { layerOf } from "../../shared/unit-fields.js";
 import type { GridSync } from "../grid/grid-sync.js";
@@ -17,12 +17,12 @@ export function newestDisc({ synced }: LiveUnit, { clock }: LiveUnits): Disc {
 
 /** The units that this one could meet within a second and cannot shoulder aside. On tiles that is any. */
 export function solidsNear(unit: LiveUnit, live: LiveUnits, { rules, alliances }: GridSync): Disc[] {
-  const { team, topSpeed } = unit.synced;
+  const { topSpeed } = unit.synced;
   const layer = layerOf(unit.synced);
   const { x, y, radius } = newestDisc(unit, live);
   const solids: Disc[] = [];
   for (const other of live.all) {
-    const isEnemy = team && other.team && !areFriends(alliances, team, other.team);
+    const isEnemy = areEnemies(alliances, unit.synced, other);
     const isSolid = rules.tileLocked || isEnemy || other.activity === "hold" || other.synced.topSpeed === 0;
     if (!isSolid || other === unit || !(layer & layerOf(other.synced))) continue;
     const disc = newestDisc(other, live);

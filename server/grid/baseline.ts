@@ -1,5 +1,7 @@
 // A grid as it was when a world began on it, which tells the world's own changes from its level's.
+
 import type { GridLink, Point } from "../../shared/space.js";
+import { storedFences } from "./fences.js";
 import { type GridData, planesOf } from "./grid-data.js";
 import { differingRuns, readPlanes } from "./planes.js";
 import type { Size } from "./rect.js";
@@ -27,7 +29,7 @@ export function fencesAndScaleOf(grid: {
 }): Pick<Baseline, "fences" | "cellsPerTile"> {
   const { fenced, cellsPerTile } = grid;
   return {
-    ...(fenced?.some(Boolean) && { fences: fenced.slice() }),
+    ...storedFences(fenced),
     ...(cellsPerTile > 1 && { cellsPerTile }),
   };
 }

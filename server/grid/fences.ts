@@ -52,6 +52,10 @@ export function pasteFences(fences: Uint8Array, width: number, area: Rect, value
   return (added & BARS && CLOSED) | (removed & BARS && OPENED) | (added | removed && FENCED);
 }
 
+/** The field that plain data has for a plane: a copy, or none if the plane holds no fence. */
+export const storedFences = (fenced: Uint8Array | undefined): { fences?: Uint8Array } =>
+  fenced?.some(Boolean) ? { fences: fenced.slice() } : {};
+
 /** Throws unless each side is empty or bars some step, and none lies on the grid's edge. */
 export function checkFencePlane(fences: Uint8Array, { width, height }: Size): void {
   if (!(fences instanceof Uint8Array) || fences.length !== width * height)

@@ -29,7 +29,7 @@ import {
   OPENED,
   REPAINTED,
 } from "./change-log.js";
-import { checkFence, pasteFences, placeOf } from "./fences.js";
+import { checkFence, pasteFences, placeOf, storedFences } from "./fences.js";
 import { checkedPlanes, type GridCommand, type GridData, MAX_TERRAIN_KINDS } from "./grid-data.js";
 import { checkLink, copyLink, LinkSet } from "./links.js";
 import { differingRuns, paste, readPlanes } from "./planes.js";
@@ -360,7 +360,7 @@ export class Grid {
       height,
       directions,
       cells: this.readCells(wholeRect(this), this.planes),
-      ...(this.fenced?.some(Boolean) && { fences: this.fenced.slice() }),
+      ...storedFences(this.fenced),
       kinds: [...this.kinds],
       ...(shaping && { shaping: checkShaping(shaping) }),
       links: this.links(),
@@ -410,6 +410,11 @@ export class Grid {
     const area = clipRect(rect, this);
     if (area.width > 0 && area.height > 0) return area;
     throw new RangeError(`the edit at ${x},${y} lies outside the ${this.width}×${this.height} grid`);
+  }
+
+  /** @internal For an area that lies on the grid. */
+  hasWallIn(area: Rect): boolean {
+    return this.readCells(area, [this.blocked]).includes(1);
   }
 
   /** @internal What a search needs: blocked flags, penalties, and fences if it ever had one. */

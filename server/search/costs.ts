@@ -15,7 +15,7 @@ export function stepOffsets(width: number): Int32Array {
   return Int32Array.from(STEP_X, (x, direction) => STEP_Y[direction] * width + x);
 }
 
-/** The direction of the lowest bit of a mask of steps. */
+/** The index of a mask's lowest bit. In a mask of steps, that is a direction. */
 export const lowestBit = (mask: number): number => 31 - Math.clz32(mask & -mask);
 
 /** The arrival of a cell where a search begins. */

@@ -35,7 +35,7 @@ export function place(parts: Parts, area: Rect, options: PlaceOptions): PlaceRes
   if (reason) return { reason };
 
   const isFirstGate = gateTeam !== undefined && !terrain.structures.state.gateTeams.includes(gateTeam);
-  const opensWall = gate && parts.grid.readCells(area, [parts.grid.blocked]).includes(1);
+  const opensWall = gate && parts.grid.hasWallIn(area);
   const { id } = terrain.structures.build(area, team, gate);
   if (opensWall) terrain.changes.noteForTeams(area, OPENED);
   if (gateTeam !== undefined) terrain.gatesChanged(withAllies(parts, gateTeam));
@@ -58,8 +58,7 @@ export function demolish(parts: Parts, id: number): boolean {
   const { terrain } = parts;
   const structure = terrain.structures.demolish(id);
   if (!structure?.gate) return structure !== undefined;
-  const showsWall = parts.grid.readCells(structure, [parts.grid.blocked]).includes(1);
-  if (showsWall) terrain.changes.noteForTeams(structure, CLOSED);
+  if (parts.grid.hasWallIn(structure)) terrain.changes.noteForTeams(structure, CLOSED);
   terrain.gatesChanged(withAllies(parts, structure.team as string));
   const retired = terrain.structures.retireGateTeams();
   for (const team of retired) refitTeams(parts, withAllies(parts, team));

@@ -1,6 +1,6 @@
+import { areEnemies } from "../../../shared/alliances.js";
 import type { NavUnit, PlannedOrder, Point } from "../../index.js";
 import { centroid } from "../geometry.js";
-import { areEnemies } from "../selection.js";
 import type { Marker, View } from "../view.js";
 import { type Context, TAU } from "./canvas.js";
 import { MARKER_COLORS } from "./feedback.js";
@@ -37,7 +37,7 @@ export function drawPlans(context: Context, view: View): void {
       if (index === 0 && points.length > 0) at = points[0];
       if (followed)
         leg(
-          areEnemies(nav, followed, units[0]) ? "chase" : "follow",
+          areEnemies(nav.alliances, followed, units[0]) ? "chase" : "follow",
           at,
           followed,
           followed.radius + 5 * pixel,

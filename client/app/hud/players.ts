@@ -1,5 +1,5 @@
+import { areEnemies } from "../../../shared/alliances.js";
 import type { Board } from "../board.js";
-import { areEnemies } from "../selection.js";
 import type { View } from "../view.js";
 import { byId, countOf, element, repeat, setText } from "./dom.js";
 
@@ -35,7 +35,7 @@ export function mountPlayers(view: View, signal: AbortSignal): void {
 
 function standingOf(player: { connected: boolean; team?: string }, me: Board): string {
   if (!player.connected) return "away";
-  if (areEnemies(me, player, me)) return "enemy";
+  if (areEnemies(me.alliances, player, me)) return "enemy";
   return player.team && me.team ? "ally" : "";
 }
 

@@ -1,3 +1,4 @@
+import { areEnemies } from "../../../shared/alliances.js";
 import type {
   Formation,
   NavClient,
@@ -8,7 +9,6 @@ import type {
   Point,
 } from "../../index.js";
 import { centroid } from "../geometry.js";
-import { areEnemies } from "../selection.js";
 import type { Marker, View } from "../view.js";
 import { Answers } from "./answers.js";
 
@@ -54,7 +54,8 @@ export class Orders {
     this.give(followers, shift, { type: "follow", points: [] }, (ids, queue) =>
       this.view.nav.follow(ids, target.id, { queue }),
     );
-    this.mark(target, followers.some((unit) => areEnemies(this.view.nav, unit, target)) ? "chase" : "follow");
+    const { alliances } = this.view.nav;
+    this.mark(target, followers.some((unit) => areEnemies(alliances, unit, target)) ? "chase" : "follow");
   }
 
   /** Each unit walks to and fro between a point and its post: where it stands, or where its queue ends. */

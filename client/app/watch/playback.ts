@@ -126,8 +126,10 @@ export class Playback implements Board {
   private copyWorld(isNextTick: boolean): void {
     const { world } = this.replay;
     const changed = copyCells(world.grid, this.grid);
-    if (changed) this.fences = world.grid.fences();
-    if (changed) this.events.emit("grid", changed);
+    if (changed) {
+      this.fences = world.grid.fences();
+      this.events.emit("grid", changed);
+    }
     this.alliances = world.alliances;
     this.links = world.grid.links();
     this.structures = world.structures();

@@ -53,7 +53,7 @@ export class Structures {
       return `a world holds at most ${MAX_STRUCTURES} structures`;
     if (site.x < 0 || site.y < 0 || site.x + site.width > grid.width || site.y + site.height > grid.height)
       return "it does not lie wholly on the map";
-    if (!coversWalls && grid.readCells(site, [grid.blocked]).includes(1)) return "the ground is not open";
+    if (!coversWalls && grid.hasWallIn(site)) return "the ground is not open";
     for (const cell of cellsIn(site, grid)) if (this.at(cell)) return "a structure stands there";
     return undefined;
   }

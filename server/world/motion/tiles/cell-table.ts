@@ -1,4 +1,4 @@
-const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
+import { lowestBit } from "../../../search/costs.js";
 
 /** A slot for some of the map's cells, for each bit of a layer that is in use. -1 is none. */
 export class CellTable {
