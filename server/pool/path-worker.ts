@@ -49,7 +49,7 @@ function endSlice(): void {
   if (answers.length === 0) return;
   const packed = packAnswers(answers);
   answers = [];
-  port.postMessage(packed, [packed.bodies.buffer]);
+  port.postMessage(packed);
 }
 
 /** One round, after which the event loop delivers new requests. Answers leave before any table is mended. */

@@ -5,6 +5,7 @@ import { groupBy } from "../grid/region-graph.js";
 import { PENALTY_COST, STRAIGHT_COST } from "../grid/steps.js";
 import { CellSearch } from "./cells/cell-search.js";
 import { dijkstras } from "./cells/dijkstra.js";
+import { Convoys } from "./convoys.js";
 import { CELLS_PER_SLICE, type Coroutine } from "./coroutine.js";
 import { UNREACHED, wholeBudget } from "./costs.js";
 import { endsFrom, groupStarts, type PathsQuery } from "./groups.js";
@@ -41,7 +42,8 @@ export function* solvePaths(tables: Tables, query: PathsQuery): Coroutine<FoundP
     if (groups.length > 1) yield;
     const { status, cells } = endsFrom(regions, label, query);
     if (cells.length === 0) continue;
-    const search = regions.hasLinksFrom(label) ? searchOverLinks : walk;
+    const mayShare = !tables.suitsJumps && starts.length > 1 && cells.length === 1 && limit === UNREACHED;
+    const search = regions.hasLinksFrom(label) ? searchOverLinks : mayShare ? walkInConvoys : walk;
     const paths = yield* search(tables, starts, cells, found);
     for (let index = 0; index < paths.length; index++) {
       if (paths[index] === NO_PATH)
@@ -73,6 +75,7 @@ function* walk(tables: Tables, starts: number[], ends: number[], found: FoundPat
     while (!search.advance()) yield;
     found.expanded += search.expanded;
     tables.earn(search.work);
+    tables.landmarks.noteSearch(search.work, starts[0], ends, search.costOf(0));
     if (suitsHierarchy) tables.hierarchy.noteLoss(search.work);
     const pathAt = (index: number): CellPath =>
       pathOf(tables, starts[index], search.costOf(index), () => search.traceFrom(index));
@@ -81,6 +84,16 @@ function* walk(tables: Tables, starts: number[], ends: number[], found: FoundPat
     if (search instanceof JumpSearch) jumpSearches.give(search);
     else cellSearches.give(search);
   }
+}
+
+function walkInConvoys(
+  tables: Tables,
+  starts: number[],
+  [goal]: number[],
+  found: FoundPaths,
+): Coroutine<CellPath[]> {
+  const convoys = new Convoys(tables.grid.width, (cells, end) => walk(tables, cells, [end], found));
+  return convoys.routes(starts, goal, tables.points.openCount);
 }
 
 function beginWalk(tables: Tables, starts: number[], ends: number[]): JumpSearch | CellSearch {

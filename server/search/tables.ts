@@ -113,7 +113,6 @@ export class Tables {
 
   earn(searchWork: number): void {
     const isBuilding = !this.landmarks.isComplete || this.hierarchy.isBuilding;
-    this.landmarks.noteSearch(searchWork);
     this.credit += Math.ceil(searchWork * (isBuilding ? BUILDING_SHARE : REPAIR_SHARE));
   }
 

@@ -94,6 +94,7 @@ export function despawn({ roster, orders, places, knowledge, sink }: Parts, unit
   orders.cancel(unit);
   places.vacate(unit);
   knowledge?.pursuits.seeOff(unit.id);
+  orders.seeOff(unit);
   roster.remove(unit);
   knowledge?.sight.refile(unit);
   sink.events?.despawned.push(unit.id);
@@ -115,6 +116,7 @@ export function setUnit(parts: Parts, unit: Unit, changes: UnitChanges): void {
     if ([unit.task?.order, ...unit.queue].some((order) => order?.side && "target" in order))
       orders.cancel(unit);
   }
+  if (traits.owner !== former.owner) roster.owners.handOver(unit.id, former.owner, traits.owner);
   unit.traits = traits;
   applyTraits(parts, unit);
   const [layer, formerLayer] = [layerOf(traits), layerOf(former)];

@@ -286,10 +286,8 @@ export class World {
 
   /** All units, or one owner's, oldest first. */
   unitIds(owner?: string): number[] {
-    const ids: number[] = [];
-    for (const unit of this.parts.roster.byId.values())
-      if (owner === undefined || unit.traits.owner === owner) ids.push(unit.id);
-    return ids;
+    const { byId, owners } = this.parts.roster;
+    return owner === undefined ? [...byId.keys()] : owners.idsOf(owner);
   }
 
   /** The units whose centres are within `radius` of a point, nearest first. */

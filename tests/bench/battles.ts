@@ -1,20 +1,21 @@
-// What a large battle costs beside as many walkers, and how well small scenes of units that meet turn out.
+// What a large battle costs beside the release, and how well small scenes of units that meet turn out.
 import { Grid, type Point, World } from "../../dist/server/index.js";
 import { block } from "../simulation/scenes.js";
 import { apart } from "../support/watched-world.js";
+import { inEachBuild, meanTicks } from "./builds.js";
 import { phaseSection, timePhases } from "./phases.js";
-import { cpuMicros, figure, section, times } from "./search-kit.js";
+import { EARLIER, figure, section, times } from "./search-kit.js";
 
 const RANGE = 1.5;
 const SIGHT = 8;
 const TICKS_PER_THOUGHT = 10;
 
 /** Two blocks that face each other across `gap` cells. */
-function armies(world: World, columns: number, rows: number, gap: number, hasTeams: boolean) {
+function armies(world: World, columns: number, rows: number, gap: number) {
   const left = (world.grid.width - gap) / 2 - 1.25 * columns;
   return [left, (world.grid.width + gap) / 2].map((x, side) =>
     block(x, (world.grid.height - 1.25 * rows) / 2, columns, rows, 1.25).map((start) =>
-      world.spawn({ ...start, team: hasTeams ? `team ${side}` : undefined }),
+      world.spawn({ ...start, team: `team ${side}` }),
     ),
   );
 }
@@ -32,41 +33,39 @@ function attackers(world: World, ids: number[], sight: number) {
     });
 }
 
-/** The mean tick, in ms, of 5,000 against 5,000 in `columns` ranks, and of the same units with no teams. */
+/** 5,000 against 5,000 in `columns` ranks. */
 function largeBattle(columns: number) {
   const rows = 5000 / columns;
-  const [field, road, crossing] = [0, 1, 2].map(() => new World(new Grid(512, Math.ceil(1.25 * rows) + 8)));
-  for (const world of [field, road, crossing]) {
-    for (const [side, ids] of armies(world, columns, rows, 6, world === field).entries()) {
-      const onward = side === 0 || world === road ? 170 : -170;
-      for (const id of ids) world.move([id], { x: world.unit(id).x + onward, y: world.unit(id).y });
-    }
-  }
-  const think = attackers(field, field.unitIds(), SIGHT);
-  const ms = [0, 0, 0];
-  let meanPhases;
-  for (let tick = -60; tick < 300; tick++) {
-    if (tick === 0) meanPhases = timePhases(field);
-    const orders = think();
-    const ticks = [
-      () => orders.map((give) => give()) && field.step(),
-      () => road.step(),
-      () => crossing.step(),
-    ];
-    for (const [index, micros] of ticks.map(cpuMicros).entries())
-      ms[index] += tick < 0 ? 0 : micros / 300_000;
-  }
-  const beside = (walkers: number) => `${figure(walkers)} (${times(ms[0] / walkers)})`;
+  const scenes = inEachBuild(new Grid(512, Math.ceil(1.25 * rows) + 8), (library, grid) => {
+    const world = new library.World(grid);
+    for (const [side, ids] of armies(world, columns, rows, 6).entries())
+      for (const id of ids)
+        world.move([id], { x: world.unit(id).x + (side ? -170 : 170), y: world.unit(id).y });
+    const think = attackers(world, world.unitIds(), SIGHT);
+    const tick = () => {
+      const orders = think();
+      return () => orders.map((give) => give()) && world.step();
+    };
+    return { world, tick };
+  });
+  meanTicks(scenes, 60, 0);
+  const meanPhases = timePhases(scenes[0].world);
+  const [ms, before] = meanTicks(scenes, 0, 300);
+  const engaged = scenes.map(({ world }) =>
+    figure(
+      world.unitIds().filter((id) => world.unitsWithin(world.unit(id), RANGE, { enemiesOf: id })[0]).length,
+    ),
+  );
   return {
     name: `${columns} ranks of ${rows}`,
-    figures: [ms[0], beside(ms[1]), beside(ms[2])],
+    figures: [ms, before, times(ms / before), engaged.join("; ")],
     phases: meanPhases(),
   };
 }
 
 function skirmish() {
   const world = new World(new Grid(60, 40));
-  const ids = armies(world, 5, 6, 20, true).flat();
+  const ids = armies(world, 5, 6, 20).flat();
   const think = attackers(world, ids, 100);
   let [overlap, inRange] = [0, 0];
   for (let sinceContact = 0; sinceContact <= 60; sinceContact += Math.sign(inRange)) {
@@ -143,8 +142,8 @@ export function run() {
   return [
     section(
       "5,000 against 5,000",
-      `Mean CPU time over 15 s of a tick and its orders. Twice a second, each unit follows the nearest enemy within ${SIGHT} cells; the rest march on. Target: twice a tick of as many walkers.`,
-      ["Each army", "Battle, ms", "No teams, one way", "No teams, head-on"],
+      `Mean CPU time over 15 s of a tick and its orders. Twice a second, each unit follows the nearest enemy within ${SIGHT} cells; the rest march on. Target: half the ${EARLIER.name}'s.`,
+      ["Each army", "ms a tick", EARLIER.name, "Ratio", `In range at the end; ${EARLIER.name}`],
       battles.map(({ name, figures }) => [name, ...figures]),
     ),
     phaseSection(

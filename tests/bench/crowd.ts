@@ -1,6 +1,6 @@
-import { type Grid, loadMap, Pathfinder, type Point, World } from "../../dist/server/index.js";
-import { dataPath, hasData } from "../support/data.js";
+import { type Grid, Pathfinder, type Point, World } from "../../dist/server/index.js";
 import { apart, centre } from "../support/watched-world.js";
+import { publicOr } from "./builds.js";
 import { detourCrowd } from "./crowd-detour.js";
 import { phaseSection, timePhases } from "./phases.js";
 import {
@@ -9,7 +9,6 @@ import {
   earlier,
   earlierGrid,
   figure,
-  generatedCourse,
   largeCourse,
   randomTrips,
   section,
@@ -100,9 +99,6 @@ function groupOrder(name: string, grid: Grid) {
   ];
   return [name, order / 1000, flood / 1000, order / flood];
 }
-
-const publicOr = async (name: string, side: number) =>
-  hasData ? { name, grid: (await loadMap(dataPath(`movingai/${name}.map`))).grid } : generatedCourse(side);
 
 export async function run() {
   const [small, middle, large] = [

@@ -43,6 +43,14 @@ async function visit({ join, ticks }: Stage, options: object) {
   guest.leave();
 }
 
+/** Sets an army down in ranks, on a square that is cleared for it. */
+function formUp(world: World, army: number[], corner: number) {
+  const columns = Math.sqrt(army.length) | 0;
+  world.grid.edit({ x: corner, y: corner, width: 128, height: 128, blocked: false });
+  for (const [index, id] of army.entries())
+    world.teleport(id, { x: corner + 1.25 * (index % columns), y: corner + (1.25 * index) / columns });
+}
+
 /** In the order played: each leaves the army walking for the next. Those marked `scales` grow with the army. */
 export const ACTIONS: { name: string; scales?: true; play(stage: Stage): unknown }[] = [
   {
@@ -179,14 +187,23 @@ export const ACTIONS: { name: string; scales?: true; play(stage: Stage): unknown
     },
   },
   {
+    name: "Build a 70² wall on the marching army",
+    async play({ bot, army, world, side, beginTiming, settle }) {
+      const corner = side / 2 - 64;
+      formUp(world, army, corner);
+      bot.send("nav:move", { units: army, x: side - 20, y: side / 2 });
+      await settle();
+      await beginTiming();
+      const { x, y } = cell(world.unit(army[(army.length + Math.sqrt(army.length)) >> 1]));
+      bot.send("nav:edit", { x: x - 35, y: y - 35, width: 70, height: 70, blocked: true });
+    },
+  },
+  {
     name: "Build a 128² wall on the army",
     scales: true,
     async play({ bot, army, world, side, beginTiming }) {
       const corner = side / 2 - 64;
-      const columns = Math.sqrt(army.length) | 0;
-      world.grid.edit({ x: corner, y: corner, width: 128, height: 128, blocked: false });
-      for (const [index, id] of army.entries())
-        world.teleport(id, { x: corner + 1.25 * (index % columns), y: corner + (1.25 * index) / columns });
+      formUp(world, army, corner);
       await beginTiming();
       bot.send("nav:edit", { x: corner, y: corner, width: 128, height: 128, blocked: true });
     },

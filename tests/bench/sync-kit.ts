@@ -24,7 +24,34 @@ export const busyMs = () => threadMs() - botsMs;
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-export type Bot = Awaited<ReturnType<Awaited<ReturnType<typeof openServer>>["join"]>>;
+export type Bot = Awaited<ReturnType<typeof connect>>;
+
+/** Takes a seat that has been reserved. */
+export async function connect(url: string) {
+  const socket = new WebSocket(url);
+  await once(socket, "message");
+  socket.send(Uint8Array.of(Protocol.JOIN_ROOM));
+  await once(socket, "message");
+  const unsent: [string, object][] = [];
+  const flush = () => {
+    const began = threadMs();
+    for (const [type, body] of unsent.splice(0))
+      socket.send(getMessageBytes.raw(Protocol.ROOM_DATA, type, body));
+    botsMs += threadMs() - began;
+  };
+  const bot = {
+    id: new URL(url).searchParams.get("sessionId") as string,
+    bytes: 0,
+    send(type: string, body: object = {}) {
+      if (unsent.push([type, body]) === 1) queueMicrotask(flush);
+    },
+    leave: () => socket.send(Uint8Array.of(Protocol.LEAVE_ROOM)),
+  };
+  socket.on("message", (frame: Buffer) => {
+    bot.bytes += frame.length;
+  });
+  return bot;
+}
 
 export async function openServer() {
   const transport = new WebSocketTransport({ maxPayload: 256 * 1024, pingInterval: 0 });
@@ -41,29 +68,7 @@ export async function openServer() {
 
   async function join(room, options = {}) {
     const { processId, sessionId } = await matchMaker.joinById(room.roomId, options);
-    const socket = new WebSocket(`ws://127.0.0.1:${port}/${processId}/${room.roomId}?sessionId=${sessionId}`);
-    await once(socket, "message");
-    socket.send(Uint8Array.of(Protocol.JOIN_ROOM));
-    await once(socket, "message");
-    const unsent: [string, object][] = [];
-    const flush = () => {
-      const began = threadMs();
-      for (const [type, body] of unsent.splice(0))
-        socket.send(getMessageBytes.raw(Protocol.ROOM_DATA, type, body));
-      botsMs += threadMs() - began;
-    };
-    const bot = {
-      id: sessionId as string,
-      bytes: 0,
-      send(type: string, body: object = {}) {
-        if (unsent.push([type, body]) === 1) queueMicrotask(flush);
-      },
-      leave: () => socket.send(Uint8Array.of(Protocol.LEAVE_ROOM)),
-    };
-    socket.on("message", (frame: Buffer) => {
-      bot.bytes += frame.length;
-    });
-    return bot;
+    return connect(`ws://127.0.0.1:${port}/${processId}/${room.roomId}?sessionId=${sessionId}`);
   }
 
   return { create, join, close: () => server.gracefullyShutdown(false) };

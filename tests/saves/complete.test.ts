@@ -32,6 +32,7 @@ const NOT_STATE: Record<string, string> = {
   MapChanges: "gridVersion",
   MoveLog: "hasAny",
   Neighbours: "*",
+  Owners: "*",
   Places: "searches",
   PlainBlocks: "*",
   Reachability: "ends",

@@ -158,7 +158,7 @@ describe("searches", () => {
     const step = () => {
       pool.deliverAll();
       world.step();
-      return pool.waiting.length;
+      return pool.waiting.reduce((sum, { job }) => sum + job.query.starts.length, 0);
     };
     for (let tick = 0; tick < 3; tick++) step();
     return { grid, step };

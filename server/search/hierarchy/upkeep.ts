@@ -29,9 +29,13 @@ const FIRST_BUILD_SHARE = 1 / 4;
 const LOSSES_PER_REBUILD = 4;
 /** Idle time is nearly free, so it rebuilds sooner. */
 const IDLE_SHARE = 1 / 16;
+/** Clones share their origin's until each builds anew, so only those that lose this share of a thread's work do. */
+const OWN_SHARE = 1 / 8;
 
 /** Of a snapshot that this grid never matched. */
 const NO_VERSION = 2 ** 30 - 1;
+
+let lostOnThread = 0;
 
 const searches = new Spares(() => new HierarchySearch());
 
@@ -46,6 +50,8 @@ export class Upkeep {
   private buildWork = 0;
   /** The work of the searches that a fresh hierarchy would have answered. */
   private lostWork = 0;
+  /** What all of this thread's grids had lost when that was 0. */
+  private lostBefore = 0;
 
   constructor(
     private readonly grid: Grid,
@@ -93,6 +99,7 @@ export class Upkeep {
 
   noteLoss(work: number): void {
     this.lostWork += work;
+    lostOnThread += work;
   }
 
   /** Takes the hierarchy of the grid that this one was cloned from, and says whether there was one. */
@@ -119,6 +126,8 @@ export class Upkeep {
       ? openCount * WORK_PER_CELL * FIRST_BUILD_SHARE
       : this.buildWork * LOSSES_PER_REBUILD;
     const share = waived === "nothing" ? 1 : waived === "building" && !this.isNew ? IDLE_SHARE : 0;
+    const isOneOfMany = this.lostWork < OWN_SHARE * (lostOnThread - this.lostBefore);
+    if (share > 0 && isOneOfMany && this.grid.origin && !this.isNew) return false;
     const landmarks = this.lostWork >= due * share ? this.landmarks.frozen() : undefined;
     if (!landmarks) return false;
     // Two large ones would not fit at once.
@@ -147,6 +156,7 @@ export class Upkeep {
     this.hierarchy = hierarchy;
     this.version = version;
     this.lostWork = 0;
+    this.lostBefore = lostOnThread;
     this.eased = new Set();
     this.unchecked = new StaleAreas(this.grid);
     for (const change of this.grid.changesSince(version)) this.noteEdit(change);

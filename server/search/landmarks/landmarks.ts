@@ -11,6 +11,8 @@ const MAX_LANDMARK_BYTES = 256 * 2 ** 20;
 const CANDIDATES = 4096;
 /** How many wavefronts' worth of searching earns the renewal of one landmark that edits have loosened. */
 const WAVEFRONTS_PER_RENEWAL = 4;
+/** The share of a path's cost from which a landmark's bound on it is as good as a new one's. */
+const TIGHT_BOUND = 0.75;
 
 /** Each slot's costs, if its landmark is right for the grid. */
 export type UsableLandmarks = (Int32Array | undefined)[];
@@ -72,8 +74,11 @@ export class Landmarks {
     this.usable.fill(undefined);
   }
 
-  noteSearch(work: number): void {
-    this.searchWork += work;
+  /** Once all are built, only a search that they bounded loosely counts towards a renewal. Most edits loosen nothing. */
+  noteSearch(work: number, start: number, ends: number[], cost: number): void {
+    const isTight = (costs: Int32Array | undefined): boolean =>
+      costs !== undefined && ends.every((end) => Math.abs(costs[end] - costs[start]) >= TIGHT_BOUND * cost);
+    if (!this.isComplete || !this.usable.some(isTight)) this.searchWork += work;
   }
 
   /** Works on the unready landmark that has had least work, so that small repairs end first. 0 if all are ready. */

@@ -14,6 +14,10 @@ export const WALKING = 4;
 /** Steered, knocked back or inside a link: its step is given, and avoids nobody. */
 export const DRIVEN = 5;
 
+/** Why a walker stands and waits: units bar every way, or it is in the queue behind a fight. */
+export const BARRED_WAY = 1;
+export const IN_QUEUE = 2;
+
 /** Values of `layerOf`. */
 export const NO_LAYER = 0;
 export const GROUND = 1;
@@ -119,7 +123,7 @@ export class Bodies {
   stoppingDistance = floats();
   /** 0 if it will go straight on from the end of its path. */
   brakes = bytes();
-  /** 1 while it stands and waits, because units bar its way. */
+  /** `BARRED_WAY`, `IN_QUEUE` or 0. */
   waits = bytes();
 
   /** The point that the present leg leads to, and the leg's direction. */

@@ -6,6 +6,7 @@ import type { AgentProfile } from "../terrain/profile.js";
 import { ASLEEP, Bodies, GROUND, isStanding, WALKING, YIELDING } from "./bodies.js";
 import { MoveLog } from "./move-log.js";
 import { Neighbours } from "./neighbours.js";
+import { Owners } from "./owners.js";
 
 /** A unit feels whatever is on the next cell, diagonally too. */
 const LEAST_TOUCH = 1.5;
@@ -34,6 +35,7 @@ export class Roster<Unit extends Body> {
   /** Oldest first. */
   readonly byId = new Map<number, Unit>();
   readonly inSlot: Unit[] = [];
+  readonly owners = new Owners();
   readonly bodies = new Bodies();
   readonly neighbours: Neighbours;
   /** By `bodies.profile`. */
@@ -85,6 +87,7 @@ export class Roster<Unit extends Body> {
     unit.slot = slot;
     this.byId.set(unit.id, unit);
     this.inSlot[slot] = unit;
+    this.owners.add(unit.id, unit.traits.owner);
     bodies.id[slot] = unit.id;
     bodies.handle[slot] = this.freeHandles.pop() ?? slot;
     bodies.x[slot] = x;
@@ -96,11 +99,12 @@ export class Roster<Unit extends Body> {
     for (const watcher of this.watchers) watcher.added?.(slot);
   }
 
-  remove({ id, slot }: Unit): void {
+  remove({ id, slot, traits }: Unit): void {
     const { bodies, neighbours } = this;
     const last = this.inSlot.pop() as Unit;
     this.vacate(slot);
     this.byId.delete(id);
+    this.owners.remove(id, traits.owner);
     this.freeHandles.push(bodies.handle[slot]);
     neighbours.remove(slot);
     if (last.id !== id) neighbours.remove(last.slot);

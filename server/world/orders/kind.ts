@@ -73,6 +73,8 @@ export interface OrderKind<Of extends Task = Task> {
   update?(unit: Unit, task: Of): Ending;
   /** Called once in a tick, after every update. */
   afterUpdates?(): void;
+  /** For a unit of any order or none, which is about to be removed. */
+  seeOff?(unit: Unit): void;
   answered?(unit: Unit, task: Of, route: Route, ticket: Ticket): Ending;
   reachedEnd?(unit: Unit, task: Of): Ending;
   pathLost?(unit: Unit, task: Of): Ending;

@@ -4,9 +4,10 @@
 // facts, which the book passes on after each phase.
 import type { OrderType } from "../../../shared/commands/orders.js";
 import type { Outcome } from "../../../shared/outcomes.js";
+import { Batches } from "../routing/batches.js";
 import type { Navigator } from "../routing/navigator.js";
 import type { PathGoal } from "../routing/path-goal.js";
-import { batchesOf, type PathRequests } from "../routing/requests.js";
+import type { PathRequests } from "../routing/requests.js";
 import type { EventSink } from "../step/sync-events.js";
 import type { OrderEvents } from "./events.js";
 import type { OrderKind, OrderParts } from "./kind.js";
@@ -39,6 +40,7 @@ export class OrderBook {
   give(order: Order, units: Unit[], queue: boolean): void {
     const kind = this.kinds[order.type];
     const searching = new Map<Unit, Task>();
+    const ready: [Unit, Task][] = [];
     for (const unit of units) {
       const present = unit.task;
       if (present && queue) this.enqueue(unit, order);
@@ -47,11 +49,13 @@ export class OrderBook {
       else {
         const task = kind.create(unit, order);
         if (kind.needsPath?.(unit, task)) searching.set(unit, task);
-        else this.replace(unit, task, 0);
+        else ready.push([unit, task]);
       }
     }
-    const goalOf = (unit: Unit): PathGoal => this.goalOf(unit, searching.get(unit) as Task);
-    for (const batch of batchesOf([...searching.keys()], goalOf)) {
+    for (const [unit, task] of ready) this.replace(unit, task, 0);
+    const batches = new Batches<Unit>();
+    for (const [unit, task] of searching) batches.add(unit, this.goalOf(unit, task));
+    for (const batch of batches.all) {
       batch.supersedes = batch.agents.some(({ task, steering }) => task || steering);
       const ticket = this.requests.submit(batch, false);
       for (const unit of batch.agents) {
@@ -89,6 +93,11 @@ export class OrderBook {
     this.navigator.halt(unit);
   }
 
+  /** Must come just before a unit is removed. */
+  seeOff(unit: Unit): void {
+    this.kinds.follow.seeOff?.(unit);
+  }
+
   /** Passes an event to the tasks of some units. */
   tell(event: Event, ids: Iterable<number>): void {
     for (const id of ids) {
@@ -108,8 +117,7 @@ export class OrderBook {
   sendSearches(kind: "fresh" | "repeats"): void {
     // A refusal ends a task, which may begin the unit's next one.
     do {
-      const units = this.requests.takeUnsent(kind) as Unit[];
-      for (const batch of batchesOf(units, (unit) => this.goalOf(unit, unit.task as Task))) {
+      for (const batch of this.requests.takeUnsent(kind, this.presentGoalOf)) {
         const ticket = this.requests.submit(batch, true);
         for (const unit of batch.agents) {
           const task = unit.task as Task;
@@ -130,6 +138,8 @@ export class OrderBook {
       } else this.settle(unit, task, this.kinds[task.order.type].answered?.(unit, task, answer, ticket));
     });
   }
+
+  private readonly presentGoalOf = (unit: Unit): PathGoal => this.goalOf(unit, unit.task as Task);
 
   private goalOf(unit: Unit, task: Task): PathGoal {
     return this.kinds[task.order.type].goalOf?.(unit, task) as PathGoal;

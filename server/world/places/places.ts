@@ -10,7 +10,8 @@ import { fitsAt, stoppingSpot } from "../terrain/fit.js";
 import { Flood } from "../terrain/flood.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { AgentProfile } from "../terrain/profile.js";
-import { FreeSpots, latticeSpots, type Sides } from "./free-spots.js";
+import { FreeSpots, latticeSpots, type Sides, type SpotRequest } from "./free-spots.js";
+import { FullCells } from "./full-cells.js";
 import { Landings } from "./landings.js";
 import { Posts } from "./posts.js";
 import type { Counts, Footprint, SpotRules } from "./spot-rules.js";
@@ -39,7 +40,11 @@ export class Places {
     const isFree = (spot: Point): boolean => !this.rules.isTaken(footprint, spot);
     if (!this.rules.centresOnly && fitsAt(profile, radius, wanted) && isFree(wanted)) return wanted;
     const key = [this.changes.state.revision, profile.key, radius, layer, wanted.x, wanted.y, sides].join();
-    const spots = this.searches.get(key) ?? this.spotsRound(footprint, wanted, sides);
+    const findFullCells = (): { has(cell: number): boolean } =>
+      this.rules.centresOnly
+        ? { has: (cell) => !isFree(profile.centreOf(cell)) }
+        : new FullCells(this.roster, footprint);
+    const spots = this.searches.get(key) ?? this.spotsRound(footprint, wanted, sides, findFullCells);
     // A unit that takes no room would use up the spots that the search goes on from.
     if (layer !== 0) this.searches.set(key, spots);
     if (this.searches.size > SPOTS.keptSearches)
@@ -142,7 +147,19 @@ export class Places {
     return { profile: unit.profile, radius, slot: unit.slot, layer: layerOf(unit.traits) };
   }
 
-  private spotsRound({ profile, radius }: Footprint, wanted: Point, sides: Sides): FreeSpots {
-    return new FreeSpots({ profile, radius, wanted, centreOnly: this.rules.centresOnly, sides });
+  private spotsRound(
+    { profile, radius }: Footprint,
+    wanted: Point,
+    sides: Sides,
+    findFullCells?: SpotRequest["findFullCells"],
+  ): FreeSpots {
+    return new FreeSpots({
+      profile,
+      radius,
+      wanted,
+      centreOnly: this.rules.centresOnly,
+      sides,
+      findFullCells,
+    });
   }
 }

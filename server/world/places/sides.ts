@@ -7,12 +7,16 @@ import { Flood } from "../terrain/flood.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import { SPOTS } from "./tuning.js";
 
+/** The column and row of the grid that are nearest to a point. */
+export function cellNearest(profile: AgentProfile, point: Point): Point {
+  const { x, y } = profile.cornerOf(point);
+  return { x: clamp(x, 0, profile.grid.width - 1), y: clamp(y, 0, profile.grid.height - 1) };
+}
+
 /** The open cells of the square that lies `ring` cells round a point, or nothing once that is off the grid. */
 export function ringRound(profile: AgentProfile, point: Point, ring: number): number[] | undefined {
   const { width, height, blocked } = profile.grid;
-  const corner = profile.cornerOf(point);
-  const column = clamp(corner.x, 0, width - 1);
-  const row = clamp(corner.y, 0, height - 1);
+  const { x: column, y: row } = cellNearest(profile, point);
   if (ring > Math.max(column, row, width - 1 - column, height - 1 - row)) return undefined;
   const cells: number[] = [];
   for (let y = Math.max(0, row - ring); y <= Math.min(height - 1, row + ring); y++) {

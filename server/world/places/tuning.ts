@@ -10,6 +10,8 @@ export const SPOTS = {
   squeeze: 0.5,
   /** Cells in a search that is too small to keep, or to need a budget. */
   fewCells: 64,
+  /** Cells round a point that are tried spot by spot, which include all beside it. Past them a crowd is likely. */
+  besideCells: 25,
   /** Cells of ground from which it is open, and no pocket. */
   openGround: 1024,
   /** Points for which searches are kept, so that armies spawned turn about each cost one. */

@@ -5,7 +5,7 @@ import type { Point } from "../../../shared/space.js";
 import { regionsOf } from "../../grid/regions.js";
 import type { Clock } from "../base/clock.js";
 import { distance } from "../base/geometry.js";
-import { WALKING } from "../bodies/bodies.js";
+import { BARRED_WAY, WALKING } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { Agent, HoldUp } from "./agent.js";
@@ -75,7 +75,7 @@ export class Detours {
     this.obstacles.survey(() => {
       const position = this.roster.positionOf(agent);
       if (distance(position, spot) > NEAR.sight || this.obstacles.isClear(agent, position, spot)) return;
-      this.roster.bodies.waits[agent.slot] = 1;
+      this.roster.bodies.waits[agent.slot] = BARRED_WAY;
       // Its last search was for another path, and nothing would ask again for one that stands.
       holdUpOf(agent).detourAt = 0;
       this.ask(agent, "barred");

@@ -38,17 +38,19 @@ export class Evictions {
   afterEdits(changes: MapChange[], lost: number[]): void {
     const { roster } = this.parts;
     const { state } = this;
-    const isNear = new Uint8Array(roster.bodies.end);
+    const slots = new Set<number>();
     const mark = (slot: number): boolean => {
-      isNear[slot] = 1;
+      slots.add(slot);
       return false;
     };
     for (const change of changes) roster.neighbours.someAround(change, 2, mark);
     if (changes.some(({ effects }) => effects & OPENED)) {
-      for (const id of state.buried) if (roster.byId.has(id)) isNear[roster.get(id).slot] = 1;
+      for (const id of state.buried) if (roster.byId.has(id)) slots.add(roster.get(id).slot);
       state.buried.clear();
     }
-    const agents = roster.inSlot.filter(({ slot, id }) => isNear[slot] && !state.buried.has(id));
+    const agents = Array.from(Int32Array.from(slots).sort(), (slot) => roster.inSlot[slot]).filter(
+      ({ id }) => !state.buried.has(id),
+    );
     const built = changes.filter(({ effects }) => (effects & (CLOSED | FENCED)) === CLOSED);
     for (const id of this.begin(agents, built)) lost.push(id);
   }

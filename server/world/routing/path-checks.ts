@@ -1,5 +1,6 @@
 import type { Point } from "../../../shared/space.js";
 import { CLOSED } from "../../grid/change-log.js";
+import type { Route } from "../../search/routes.js";
 import { pointTowards } from "../base/geometry.js";
 import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
@@ -17,6 +18,9 @@ const STEPS_TO_FETCH = 60;
 const CHECKED_STEPS_PER_PATH = 50_000;
 /** A leg that stops this near to an edit was stopped by it. */
 const BLAME_DISTANCE = 2;
+
+/** Past this many edits, it is quicker to look at a path's cells than to compare its corners with each. */
+const MOST_HARMS = 8;
 
 /** Finds the paths that edits have closed or made dearer, so that no other unit searches again. */
 export class PathChecks {
@@ -47,7 +51,9 @@ export class PathChecks {
       const agent = inSlot[state.nextSlot];
       const { path } = agent;
       if (!path || path.checkedAt >= harmedAt || agent.cuts?.waitUntil) continue;
-      const spoiledAt = this.spoiledOnLeg(agent, path) ?? this.spoiledAfterLeg(agent, path);
+      const spoiledAt = this.passesHarm(agent, path)
+        ? (this.spoiledOnLeg(agent, path) ?? this.spoiledAfterLeg(agent, path))
+        : undefined;
       // A search that is under way will be checked when it returns.
       if (spoiledAt && agent.ticket === 0) {
         const harm = this.harmAt(agent, path, spoiledAt);
@@ -57,6 +63,44 @@ export class PathChecks {
       path.checkedAt = revision;
     }
     state.isDue = false;
+  }
+
+  /** Whether a path may come near a harm that is newer than it. Its corners tell that far quicker than its cells. */
+  private passesHarm(agent: Agent, path: Path): boolean {
+    const harms = this.changes.harmsSince(path.checkedAt, MOST_HARMS);
+    if (!harms) return true;
+    const { profile, slot } = agent;
+    const { x, y, aimX, aimY } = this.roster.bodies;
+    const margin = BLAME_DISTANCE + profile.size;
+    this.budget.spend(STEPS_TO_FETCH);
+    for (const harm of harms) {
+      const [left, top] = [harm.x - margin, harm.y - margin];
+      const [right, bottom] = [harm.x + harm.width + margin, harm.y + harm.height + margin];
+      const sideOf = (column: number, row: number): number =>
+        +(column < left) | (+(column > right) << 1) | (+(row < top) << 2) | (+(row > bottom) << 3);
+      // A line whose ends are both beyond one side of the harm misses it.
+      if (!(sideOf(x[slot], y[slot]) & sideOf(aimX[slot], aimY[slot])) || !sideOf(path.end.x, path.end.y))
+        return true;
+      if (this.mayCross(path, profile.grid.width, sideOf)) return true;
+    }
+    return false;
+  }
+
+  private mayCross(path: Path, width: number, sideOf: (column: number, row: number) => number): boolean {
+    let side = sideOf(path.cell % width, (path.cell / width) | 0);
+    let first = path.corner;
+    for (let route: Route | undefined = path.route; route; route = route.tail?.route) {
+      const { cells } = route;
+      for (let corner = first; corner < cells.length; corner++) {
+        const row = (cells[corner] / width) | 0;
+        const next = sideOf(cells[corner] - row * width, row);
+        if (!(side & next)) return true;
+        side = next;
+      }
+      this.budget.spend(cells.length - first);
+      first = route.tail?.index ?? 0;
+    }
+    return false;
   }
 
   private harmAt({ profile }: Agent, { checkedAt }: Path, point: Point): MapChange | undefined {

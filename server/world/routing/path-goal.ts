@@ -7,17 +7,12 @@ import { routeThrough } from "./path.js";
 
 /** Where an order wants a path to. */
 export interface PathGoal extends Point {
-  /** Units of one order with the same profile and goal share a search. */
   order: number;
   range: number;
   partial: boolean;
   /** In place of `range`: the path ends where a unit of this radius stands in the zone. */
   beside?: { zone: Zone; radius: number };
   maxCost?: number;
-}
-
-export function isSameGoal(a: PathGoal, b: PathGoal): boolean {
-  return a.x === b.x && a.y === b.y && a.range === b.range && a.beside?.radius === b.beside?.radius;
 }
 
 export function queryFor(profile: AgentProfile, starts: Int32Array, goal: PathGoal): RouteQuery {

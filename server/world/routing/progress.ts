@@ -3,7 +3,7 @@
 // only for so long and gain only so much, which is why every one ends, whatever its order does meanwhile.
 import type { Clock } from "../base/clock.js";
 import { lengthOf, positivePart } from "../base/geometry.js";
-import { type Bodies, WALKING } from "../bodies/bodies.js";
+import { BARRED_WAY, type Bodies, IN_QUEUE, WALKING } from "../bodies/bodies.js";
 import type { Facts } from "../bodies/facts.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Agent, HoldUp } from "./agent.js";
@@ -27,6 +27,9 @@ export const PROGRESS = {
 
 /** A pace that an order has let dwindle to this is none. */
 const STANDING = 1e-6;
+
+/** The cosine of the widest angle at which another is ahead, or goes the same way. Two are then never behind each other. */
+const AHEAD = 0.5;
 
 /** What to do about a slow walker. */
 export type Verdict = "go on" | "go round" | "search again" | "wait" | "stuck";
@@ -132,6 +135,21 @@ export class Progress {
     own.queueMovedAt = Math.max(own.queueMovedAt, movedAt, holdUp?.queueMovedAt ?? 0);
   }
 
+  /**
+   * Has a slow walker stand for as long as it is hemmed in behind others that queue or, if it is on its way to a
+   * fight, that stand in one. To press on would only crush them. Returns whether it queues.
+   */
+  queue({ slot }: Agent, isFighting: boolean): boolean {
+    const { waits, hasRelations } = this.roster.bodies;
+    if (!hasRelations || waits[slot] || !this.isBehindQueue(slot, isFighting)) return false;
+    waits[slot] = IN_QUEUE;
+    return true;
+  }
+
+  isQueueing({ slot }: Agent): boolean {
+    return this.roster.bodies.waits[slot] === IN_QUEUE;
+  }
+
   /** For a walker that has been reported slow. It also has the unit stand, or squeeze, if that is called for. */
   judge(agent: Agent, mayGoRound: boolean): Verdict {
     const { bodies } = this.roster;
@@ -149,7 +167,7 @@ export class Progress {
     const seconds = isQueueing ? Math.min(stalled, this.clock.secondsSince(holdUp.queueMovedAt)) : stalled;
     // A slow turner must have time to face the right way.
     if (seconds >= PROGRESS.stuckSeconds + Math.PI / agent.traits.turnSpeed) return "stuck";
-    if (isBarred(agent)) bodies.waits[slot] = 1;
+    if (isBarred(agent)) bodies.waits[slot] = BARRED_WAY;
     // The head of a deadlock squeezes first, which mostly frees the rest.
     // One that slides along a front is still finding a way.
     const slides = 2 * lengthOf(bodies.vx[slot], bodies.vy[slot]) > PROGRESS.slowShare * bodies.stride[slot];
@@ -197,11 +215,36 @@ export class Progress {
     const hasWalkedTooFar = gained[slot] > this.allowanceOf(slot);
     const isSlow =
       positivePart(recentGain[slot]) < PROGRESS.slowShare * recentPace[slot] || bodies.stride[slot] === 0;
-    if (isSlow || hasWalkedTooFar) {
+    if (bodies.waits[slot] === IN_QUEUE) {
+      const isFighting = bodies.target[slot] !== 0;
+      if (!this.isBehindQueue(slot, isFighting)) bodies.waits[slot] = 0;
+      else if (!isFighting && this.secondsStalled({ slot }) >= PROGRESS.stuckSeconds)
+        facts.stuck.push(bodies.id[slot]);
+    } else if (isSlow || hasWalkedTooFar) {
       if (inSlot[slot].step) return;
       facts[hasWalkedTooFar ? "stuck" : "slow"].push(bodies.id[slot]);
     }
     bodies.recentTicks[slot] = recentGain[slot] = recentPace[slot] = 0;
+  }
+
+  private isBehindQueue(slot: number, isFighting: boolean): boolean {
+    const { bodies, neighbours } = this.roster;
+    const { x, y, legX, legY, radius, mode, target, waits, layer } = bodies;
+    let fellows = 0;
+    let isBehind = false;
+    for (let index = neighbours.near(x[slot], y[slot], 2 * radius[slot]) - 1; index >= 0; index--) {
+      const other = neighbours.found[index];
+      if (other === slot || !(layer[slot] & layer[other]) || bodies.isSolidTo(slot, other)) continue;
+      fellows++;
+      const stands =
+        mode[other] === WALKING
+          ? waits[other] === IN_QUEUE && legX[other] * legX[slot] + legY[other] * legY[slot] > AHEAD
+          : isFighting && mode[other] < WALKING && target[other] !== 0;
+      const dx = x[other] - x[slot];
+      const dy = y[other] - y[slot];
+      isBehind ||= stands && dx * legX[slot] + dy * legY[slot] > AHEAD * lengthOf(dx, dy);
+    }
+    return isBehind && fellows > 2;
   }
 
   /** One that creeps on between those that are barred is never held up, but must hear from them too. */
@@ -209,7 +252,7 @@ export class Progress {
     const { roster } = this;
     const { waits, mode, layer } = roster.bodies;
     const isWaiting = (other: number): boolean =>
-      waits[other] === 1 && mode[other] === WALKING && !roster.bodies.areEnemies(agent.slot, other);
+      waits[other] === BARRED_WAY && mode[other] === WALKING && !roster.bodies.areEnemies(agent.slot, other);
     return roster.isTaken(roster.positionOf(agent), agent.radius, layer[agent.slot], isWaiting);
   }
 

@@ -13,25 +13,18 @@ import type { EventSink } from "../step/sync-events.js";
 import type { MapChanges } from "../terrain/map-changes.js";
 import type { AgentProfile } from "../terrain/profile.js";
 import type { Agent } from "./agent.js";
+import { type Batch, Batches } from "./batches.js";
 import { LocalSession } from "./local-session.js";
-import { flightRoutes, isSameGoal, type PathGoal, queryFor } from "./path-goal.js";
+import { flightRoutes, type PathGoal, queryFor } from "./path-goal.js";
 
 /** A tick that is running late stops after a multiple of this many routes. */
 const ROUTES_PER_ROUND = 150;
 
-/** A unit looks this far back for a search to share, since each of an order's units may have a goal of its own. */
-const OPEN_BATCHES = 128;
+/** What one more unit adds to a search, in searches. */
+const SHARED_SEARCH = 1 / 8;
 
 /** In place of a ticket: the unit's search has yet to be sent. */
 const UNSENT = -1;
-
-/** The units that share one search. */
-export interface Batch<Unit extends Agent = Agent> {
-  agents: Unit[];
-  goal: PathGoal;
-  /** Whether any of them will give up another order for it. */
-  supersedes?: boolean;
-}
 
 /** One search. A unit that holds another ticket by now ignores the answer. */
 export interface Ticket {
@@ -120,23 +113,25 @@ export class PathRequests {
     this.cancel(serial);
   }
 
-  /** Takes the units whose searches are to be sent now. */
-  takeUnsent(kind: "fresh" | "repeats"): Agent[] {
+  /** Takes the units whose searches are to be sent now, in batches. */
+  takeUnsent<Unit extends Agent>(
+    kind: "fresh" | "repeats",
+    goalOf: (agent: Unit) => PathGoal,
+  ): Batch<Unit>[] {
     const waiting = this.state[kind];
-    const budget = this.budgets.repeatSearches;
-    const agents: Agent[] = [];
+    if (waiting.size === 0) return [];
+    const budget = kind === "repeats" ? this.budgets.repeatSearches : undefined;
+    const batches = new Batches<Unit>();
     for (const id of waiting) {
-      const agent = this.roster.get(id);
-      if (kind === "repeats") {
-        if (budget.isSpent) break;
-        if (agent.cuts?.waitUntil) continue;
-        budget.spend(1);
-      }
+      if (budget?.isSpent) break;
+      const agent = this.roster.get(id) as Unit;
+      if (budget && agent.cuts?.waitUntil) continue;
       waiting.delete(id);
-      agents.push(agent);
       agent.ticket = 0;
+      const isNew = batches.add(agent, goalOf(agent));
+      budget?.spend(isNew ? 1 : SHARED_SEARCH);
     }
-    return agents;
+    return batches.all;
   }
 
   /** Returns the ticket, which each of the units must then be given, or the reason for a refusal. */
@@ -268,27 +263,4 @@ export class PathRequests {
     const regions = regionsOf(agent.profile.grid);
     return regions.labelAt(cell) !== regions.labelAt(start);
   }
-}
-
-export function batchesOf<Unit extends Agent>(
-  agents: Unit[],
-  goalOf: (agent: Unit) => PathGoal,
-): Batch<Unit>[] {
-  const all: Batch<Unit>[] = [];
-  const byOrder = new Map<number, Batch<Unit>[]>();
-  for (const agent of agents) {
-    const goal = goalOf(agent);
-    const batches = byOrder.get(goal.order) ?? [];
-    const batch = batches.findLast(
-      (other) => other.agents[0].profile === agent.profile && isSameGoal(other.goal, goal),
-    );
-    if (batch) batch.agents.push(agent);
-    else {
-      const fresh = { agents: [agent], goal };
-      all.push(fresh);
-      if (batches.push(fresh) > OPEN_BATCHES) batches.shift();
-      byOrder.set(goal.order, batches);
-    }
-  }
-  return all;
 }

@@ -49,11 +49,15 @@ export function build(contents: Contents, kinds: OrderKinds, session = new Local
   for (const [team, other] of saved.allies ?? [])
     if (parts.alliances.set(team, other, true)) parts.roster.setAllied(team, other, true);
   for (const [slot, unit] of saved.units.entries()) addUnit(parts, unit, detail?.units[slot]);
-  const { byId, inSlot } = parts.roster;
+  const { byId, inSlot, owners } = parts.roster;
   const oldestFirst =
     saved.oldestFirst?.map((id) => parts.roster.get(id)) ?? inSlot.toSorted((a, b) => a.id - b.id);
   byId.clear();
-  for (const unit of oldestFirst) byId.set(unit.id, unit);
+  for (const unit of oldestFirst) {
+    byId.set(unit.id, unit);
+    owners.remove(unit.id, unit.traits.owner);
+    owners.add(unit.id, unit.traits.owner);
+  }
   demand(byId.size === inSlot.length, "two units have one id");
   parts.idBlocks = saved.idBlocks ?? (parts.idBlocks && newIdBlocks(lastUnit));
 

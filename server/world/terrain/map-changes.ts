@@ -107,6 +107,13 @@ export class MapChanges {
     return changedAt > revision && changedAt >= this.state.harms[0].revision;
   }
 
+  /** Nothing if there are more than `most`. */
+  harmsSince(revision: number, most: number): MapChange[] | undefined {
+    const { harms, pending } = this.state;
+    const first = harms.findLastIndex((harm) => harm.revision <= revision) + 1;
+    return harms.length - first > most || pending.length > 0 ? undefined : harms.slice(first);
+  }
+
   /** The latest harm since a revision that lies within `margin` of a point. */
   harmNear({ x, y }: Point, margin: number, revision: number): MapChange | undefined {
     const { harms } = this.state;

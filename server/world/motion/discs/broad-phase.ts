@@ -4,7 +4,7 @@
 // for each unit.
 
 import { positivePart } from "../../base/geometry.js";
-import { WALKING, WIDEST_MARGIN, YIELDING } from "../../bodies/bodies.js";
+import { DRIVEN, FIRM, FIXED, WALKING, WIDEST_MARGIN, YIELDING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { atLeast } from "./scratch.js";
 import { CROWD } from "./tuning.js";
@@ -14,6 +14,9 @@ const BAND_SHIFT = 2;
 const COLUMNS_PER_CELL = 4;
 /** With this many resting units for each one awake, it pays to look up the few that matter. */
 const MOSTLY_RESTING = 8;
+
+/** A bit for each mode in which no friend pushes a unit. */
+const UNYIELDING = (1 << FIXED) | (1 << FIRM) | (1 << DRIVEN);
 
 /** Turns counts into the index at which each group ends. Filling backwards then leaves where each starts. */
 function accumulate(counts: Int32Array, length: number): number {
@@ -186,7 +189,7 @@ export class BroadPhase {
 
   /** Most neighbours are both at rest, pass through each other, or just walk alongside. */
   private keepPairsThatMatter(): void {
-    const { x, y, stepX, stepY, stride, radius, layer, mode, team, target, hasRelations } =
+    const { x, y, stepX, stepY, vx, vy, stride, radius, layer, mode, team, target, id, hasRelations } =
       this.roster.bodies;
     const { pairs, pairsEnd } = this;
     let end = 0;
@@ -197,14 +200,19 @@ export class BroadPhase {
       const dy = y[b] - y[a];
       const reach = radius[a] + radius[b];
       // The gap and the rate of closing, each times about the distance, which spares a square root.
-      const gap = (dx * dx + dy * dy - reach * reach) / 2;
+      const gap = (dx * dx + dy * dy - reach * reach) / 2 + CROWD.restingOverlap * reach * reach;
       // With long strides, one that is stopped short would be run into deeply by one that was not closing on it.
       const overrun = positivePart(stride[a] + stride[b] - reach * (1 - 2 * CROWD.give)) / 2;
-      let matters =
-        +(gap < overrun * (reach + overrun)) |
-        +(gap < (stepX[a] - stepX[b]) * dx + (stepY[a] - stepY[b]) * dy);
-      if (mode[a] !== WALKING || mode[b] !== WALKING) matters = +(mode[a] >= YIELDING || mode[b] >= YIELDING);
-      else if (hasRelations) matters |= +(team[a] !== team[b] || target[a] !== target[b]);
+      const closing = (stepX[a] - stepX[b]) * dx + (stepY[a] - stepY[b]) * dy;
+      let matters = +(gap < overrun * (reach + overrun)) | +(gap < closing);
+      if (hasRelations) matters |= +(team[a] !== team[b] || target[a] === id[b] || target[b] === id[a]);
+      if (mode[a] !== WALKING || mode[b] !== WALKING) {
+        const modes = (1 << mode[a]) | (1 << mode[b]);
+        // An idle unit steps aside a tick early, and goes on as it was last pushed.
+        const drift = (vx[a] - vx[b]) * dx + (vy[a] - vy[b]) * dy;
+        matters |= +(gap < 2 * Math.max(closing, drift)) | +((modes & UNYIELDING) !== 0);
+        matters &= +(modes >= 1 << YIELDING);
+      }
       pairs[end] = a;
       pairs[end + 1] = b;
       end += (hasRelations && !(layer[a] & layer[b]) ? 0 : matters) << 1;

@@ -9,7 +9,7 @@ import { noteHeadway, PROGRESS } from "../../routing/progress.js";
 import { holdToSpeed, holdToWalls } from "./bounds.js";
 import type { Constraints } from "./constraints.js";
 import type { Contacts } from "./contacts.js";
-import { shareClearOfSolids } from "./solids.js";
+import { outrunsAwareness, shareClearOfSolids } from "./solids.js";
 import { CROWD } from "./tuning.js";
 
 /** From a cell with no wall beside it, a step this long cannot touch one. */
@@ -65,7 +65,8 @@ export class Integration {
       const fastest = Math.min(CLEAR_STEP, CROWD.fastest * stride[slot]);
       // Most steps are within their bounds as they stand.
       const isInDoubt = (isConstrained[slot] & +(mask[slot] !== ALL_OPEN)) | +(squared > fastest * fastest);
-      if (isInDoubt || team[slot] !== 0 || this.contacts.facesSolid[slot] || profile.grid.directions === 4)
+      const outruns = team[slot] !== 0 && outrunsAwareness(bodies, slot, Math.sqrt(squared));
+      if (isInDoubt || outruns || this.contacts.facesSolid[slot] || profile.grid.directions === 4)
         this.bound(slot, profile.grid.directions === 4, facts);
       const toX = x[slot] + vx[slot];
       const toY = y[slot] + vy[slot];

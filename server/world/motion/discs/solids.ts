@@ -1,10 +1,14 @@
 import type { Point } from "../../../../shared/space.js";
 import { lengthOf } from "../../base/geometry.js";
-import { FIXED, WIDEST_MARGIN } from "../../bodies/bodies.js";
+import { type Bodies, FIXED, WIDEST_MARGIN } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { CROWD } from "./tuning.js";
 
 const ROUNDING = 1e-9;
+
+/** Whether a step could take a unit to one that it has not been paired with. */
+export const outrunsAwareness = ({ awareness, radius }: Bodies, slot: number, length: number): boolean =>
+  length > awareness[slot] - radius[slot] + ROUNDING;
 
 /**
  * The share of a step that a unit can move before it meets an enemy, or one that holds. Units move one after another, each
@@ -17,15 +21,11 @@ export function shareClearOfSolids(
   step: Point,
   met: { id: number },
 ): number {
-  const { x, y, id, radius, awareness, layer } = bodies;
+  const { x, y, id, radius, layer } = bodies;
   const length = lengthOf(step.x, step.y);
-  const outrunsAwareness = length > awareness[slot] - radius[slot] + ROUNDING;
-  if (length === 0 || !(facesSolid[slot] || outrunsAwareness)) return 1;
-  const count = neighbours.near(
-    x[slot],
-    y[slot],
-    radius[slot] + length + (outrunsAwareness ? WIDEST_MARGIN : 0),
-  );
+  const outruns = outrunsAwareness(bodies, slot, length);
+  if (length === 0 || !(facesSolid[slot] || outruns)) return 1;
+  const count = neighbours.near(x[slot], y[slot], radius[slot] + length + (outruns ? WIDEST_MARGIN : 0));
   let share = 1;
   for (let index = 0; index < count; index++) {
     const other = neighbours.found[index];

@@ -3,10 +3,10 @@
 import type { Outcome } from "../../../../shared/outcomes.js";
 import type { Point } from "../../../../shared/space.js";
 import type { Route } from "../../../search/routes.js";
-import { clamp, distance, lengthOf } from "../../base/geometry.js";
+import { distance, lengthOf, pointTowards } from "../../base/geometry.js";
 import { DETOUR } from "../../routing/detour-tuning.js";
 import type { PathGoal } from "../../routing/path-goal.js";
-import { isBarred, PROGRESS } from "../../routing/progress.js";
+import { isBarred } from "../../routing/progress.js";
 import type { Ticket } from "../../routing/requests.js";
 import { standingSpot } from "../../terrain/fit.js";
 import type { Ending, Order, Unit } from "../records.js";
@@ -14,6 +14,7 @@ import { Traveller } from "../travel.js";
 import { crowdReach, Packs } from "./packs.js";
 import { Postings } from "./postings.js";
 import type { Pursuit } from "./pursuits.js";
+import { Rounds } from "./rounds.js";
 import { CHASING, CLOSING, type FollowTask, INVESTIGATING, postOf } from "./task.js";
 import { FOLLOW } from "./tuning.js";
 
@@ -21,7 +22,8 @@ const LOST = { outcome: "cancelled", reason: "the target is out of sight" } as c
 
 export class Follow extends Traveller<FollowTask> {
   private readonly packs = new Packs(this.parts);
-  private readonly postings = new Postings(this.parts, this.packs);
+  private readonly rounds = new Rounds(this.parts);
+  private readonly postings = new Postings(this.parts, this.packs, this.rounds);
 
   objection({ id }: Unit, { target }: Order<"follow">): string | undefined {
     if (!this.parts.senses.find(target)) return "the target does not exist";
@@ -68,7 +70,8 @@ export class Follow extends Traveller<FollowTask> {
   needsPath(unit: Unit, task: FollowTask): boolean {
     const { senses, navigator } = this.parts;
     const target = this.packs.targetOf(task);
-    if (!target) return false;
+    // One that joins a pack has its route from the pack's next search.
+    if (!target || this.sharesSearches(task)) return false;
     const here = senses.positionOf(unit);
     const there = senses.positionOf(target);
     const apart = distance(here, there);
@@ -103,17 +106,25 @@ export class Follow extends Traveller<FollowTask> {
     const { events, navigator } = this.parts;
     events.watch(unit);
     this.packs.join(task);
+    this.rounds.join(unit, task);
     navigator.setTarget(unit, task.order.target);
     this.parts.progress.beginJourney(unit);
     return undefined;
   }
 
-  restored(unit: Unit, { state }: FollowTask): void {
-    if (state.name === "posted") this.parts.places.posts.claim(unit, state.post);
+  restored(unit: Unit, task: FollowTask): void {
+    this.rounds.join(unit, task);
+    if (task.state.name === "posted") this.parts.places.posts.claim(unit, task.state.post);
+  }
+
+  seeOff(target: Unit): void {
+    const { events, pursuits } = this.parts;
+    for (const unit of this.rounds.followersOf(target))
+      if (pursuits?.of((unit.task as FollowTask).order)?.status !== "lost") events.watch(unit);
   }
 
   update(unit: Unit, task: FollowTask): Ending {
-    const { senses, events, motion, pursuits } = this.parts;
+    const { senses, events, motion, pursuits, progress } = this.parts;
     const { packs, postings } = this;
     const target = packs.targetOf(task);
     const pursuit = target ? undefined : pursuits?.of(task.order);
@@ -126,13 +137,18 @@ export class Follow extends Traveller<FollowTask> {
       task.needsRepath = true;
     }
     const [here, there] = [senses.positionOf(unit), senses.positionOf(target)];
-    if (task.order.lineOfSight && !this.hasTurn(unit, Math.min(task.range, distance(here, there))))
-      return undefined;
-    const isInRange = packs.isInRange(unit, task, here, there);
-    postings.review(unit, task, target);
-    if (!this.charges(unit, task, target, isInRange)) this.pursue(unit, task, target, isInRange);
-    if (task.started && events.state.watched.size > FOLLOW.sleepFrom)
-      this.sleep(unit, task, target, distance(here, there) - task.range);
+    const apart = distance(here, there);
+    const takesTurns = task.order.lineOfSight && !task.needsRepath;
+    if (takesTurns && !this.rounds.hasTurn(unit, Math.min(task.range, apart))) return undefined;
+    const isOneOfMany = events.state.watched.size > FOLLOW.sleepFrom;
+    const isAtTheBack = isOneOfMany && task.started && progress.isQueueing(unit) && apart > task.range;
+    if (!isAtTheBack) {
+      const isInRange = packs.isInRange(unit, task, here, there) && !this.closesRanks(unit, task, target);
+      postings.review(unit, task, target);
+      if (!this.charges(unit, task, target, isInRange)) this.pursue(unit, task, target, isInRange);
+    }
+    const maySleep = isOneOfMany || (apart > task.range + FOLLOW.front.reach && this.sharesSearches(task));
+    if (maySleep && task.started) this.sleep(unit, task, target, apart - task.range);
     return undefined;
   }
 
@@ -186,7 +202,10 @@ export class Follow extends Traveller<FollowTask> {
     }
     if (task.state.name !== "posted") {
       if (task.isCrowdedOut) return this.stuck(unit, task);
-      if (!task.setbacks) return super.slow(unit, task);
+      if (!task.setbacks)
+        return this.isByFight(unit, target) && progress.queue(unit, true)
+          ? undefined
+          : super.slow(unit, task);
     }
     if (!isBarred(unit) && !progress.isHeldUp(unit)) return undefined;
     // It gives its post up before it tries the spot where it stands, so that the failure counts even if that is taken.
@@ -205,6 +224,7 @@ export class Follow extends Traveller<FollowTask> {
 
   end(unit: Unit, task: FollowTask, outcome: Outcome): void {
     this.packs.leave(unit, task);
+    this.rounds.leave(unit, task);
     // A game picks new targets as the armies close, and the charge goes on through that.
     if (outcome !== "superseded") unit.charge = undefined;
     this.parts.navigator.setTarget(unit, 0);
@@ -345,7 +365,7 @@ export class Follow extends Traveller<FollowTask> {
   }
 
   private headFor(unit: Unit, task: FollowTask, target: Unit): void {
-    const { senses, clock, navigator, requests, events, motion } = this.parts;
+    const { senses, clock, navigator, requests, events } = this.parts;
     const there = senses.positionOf(target);
     const apart = distance(senses.positionOf(unit), there);
     const moved = task.aimedAt ? distance(there, task.aimedAt) : Infinity;
@@ -364,10 +384,18 @@ export class Follow extends Traveller<FollowTask> {
       navigator.walkStraight(unit, spot);
       this.lookBeforeLeaving(unit, task);
       events.announce(unit, task);
-    } else if (isDue) {
-      const isStale = moved > task.order.threshold && !motion.mustKeepRoute?.(unit, target);
-      if (task.needsRepath || isStale) requests.askAgain(unit);
-    }
+    } else if (isDue && this.needsSearch(unit, task, target, moved)) requests.askAgain(unit);
+  }
+
+  private needsSearch(unit: Unit, task: FollowTask, target: Unit, moved: number): boolean {
+    const { senses, motion } = this.parts;
+    const isInPack = this.sharesSearches(task);
+    // Those that join a horde gather for longer, or a stream of them would call for a search in every round.
+    const wait = task.started ? 0 : (this.packs.packOf(task)?.size ?? 0);
+    if (isInPack && !this.rounds.isOn(target, wait)) return false;
+    if (task.needsRepath) return true;
+    if (moved <= task.order.threshold || motion.mustKeepRoute?.(unit, target)) return false;
+    return !isInPack || !unit.path || this.rounds.isWorn(task, target, senses.remainingOf(unit), moved);
   }
 
   /** One that has been waiting does not stir until it knows that there is a way. */
@@ -389,31 +417,41 @@ export class Follow extends Traveller<FollowTask> {
     navigator.halt(unit);
   }
 
-  /** Skips updates that could change little. It wakes on a tick when its target's posts are assigned. */
+  /** Skips updates that could change little, at the speeds that it and its target have now. */
   private sleep(unit: Unit, task: FollowTask, target: Unit, outOfRange: number): void {
-    const { clock, senses, events } = this.parts;
-    const period = clock.ticksIn(FOLLOW.reactSeconds);
-    const roundsAway = Math.floor(
-      outOfRange / (period * (senses.strideOf(unit) + senses.strideOf(target)) || 1),
-    );
+    const { senses, progress, clock } = this.parts;
     const isAtRest = !unit.path && (task.state.name === "waiting" || unit.stance === "firm");
     if (!unit.path && !isAtRest) return;
-    const rounds = clamp(
-      roundsAway,
-      isAtRest ? 1 : 0,
-      Math.floor(PROGRESS.reviewSeconds / FOLLOW.reactSeconds),
-    );
-    events.watch(
-      unit,
-      clock.tick + rounds * period - ((clock.tick + target.id) % period) * Math.sign(rounds),
+    const isStill = isAtRest || progress.isQueueing(unit) || progress.isHeldUp(unit);
+    const closing =
+      (isStill ? 0 : senses.strideOf(unit)) + (this.isRunning(target) ? senses.strideOf(target) : 0);
+    const least = isAtRest ? clock.ticksIn(FOLLOW.reactSeconds) : 0;
+    this.rounds.sleep(unit, target, closing > 0 ? Math.max(least, outOfRange / closing) : Infinity);
+  }
+
+  private sharesSearches(task: FollowTask): boolean {
+    return (this.packs.packOf(task)?.size ?? 0) >= FOLLOW.sharing;
+  }
+
+  /** One that walks into range of an enemy with others at its heels goes a rank deeper, so that they get in range too. */
+  private closesRanks(unit: Unit, { range, state }: FollowTask, target: Unit): boolean {
+    const { senses } = this.parts;
+    if (!unit.path || state.name === "posted" || !this.isByFight(unit, target)) return false;
+    const [here, there] = [senses.positionOf(unit), senses.positionOf(target)];
+    const deepest = Math.max(unit.radius + target.radius + FOLLOW.gap.least / 2, range - 2 * unit.radius);
+    const isFellow = (other: Unit): boolean => senses.isUnderWay(other) && !senses.areEnemies(unit, other);
+    return (
+      distance(here, there) > deepest &&
+      !this.parts.progress.isHeldUp(unit) &&
+      senses.anyAt(unit, pointTowards(here, there, -3 * unit.radius), unit.radius, isFellow)
     );
   }
 
-  /** Turns last as long as from one round of posts to the next, so that each follower is in some. */
-  private hasTurn({ id }: Unit, sightLength: number): boolean {
-    const { clock, events } = this.parts;
-    const turns = Math.ceil((sightLength * events.state.watched.size) / FOLLOW.sightCells);
-    return turns <= 1 || (Math.floor(clock.tick / clock.ticksIn(FOLLOW.reactSeconds)) + id) % turns === 0;
+  /** On tiles nobody presses, so nobody need queue. */
+  private isByFight(unit: Unit, target: Unit): boolean {
+    const { senses, motion } = this.parts;
+    const apart = distance(senses.positionOf(unit), senses.positionOf(target));
+    return motion.separates && senses.areEnemies(unit, target) && apart <= FOLLOW.front.reach;
   }
 
   private isRunning(target: Unit): boolean {

@@ -4,6 +4,7 @@ import { PROGRESS } from "../../routing/progress.js";
 import type { OrderParts } from "../kind.js";
 import type { Unit } from "../records.js";
 import { crowdReach, type Packs } from "./packs.js";
+import type { Rounds } from "./rounds.js";
 import { type FollowTask, postOf } from "./task.js";
 import { FOLLOW } from "./tuning.js";
 
@@ -23,6 +24,7 @@ export class Postings {
   constructor(
     private readonly parts: OrderParts,
     private readonly packs: Packs,
+    private readonly rounds: Rounds,
   ) {}
 
   /**
@@ -68,8 +70,8 @@ export class Postings {
 
   /** Returns whether the follower is in this tick's round. */
   bid(unit: Unit, task: FollowTask, target: Unit): boolean {
-    const { clock, senses } = this.parts;
-    if (task.started && (clock.tick + target.id) % clock.ticksIn(FOLLOW.reactSeconds) !== 0) return false;
+    const { senses } = this.parts;
+    if (task.started && !this.rounds.isOn(target)) return false;
     const apart = distance(senses.positionOf(unit), senses.positionOf(target));
     if (apart > this.packs.queueReach(unit, task) + FOLLOW.bidding) {
       task.isCrowdedOut = false;

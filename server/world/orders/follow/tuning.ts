@@ -8,6 +8,9 @@ export const FOLLOW = {
   direct: 32,
   /** The line to a target is drawn again once that has moved this share of the distance, which bends it by 7°. */
   reaim: 1 / 8,
+  /** From this many followers a pack shares its searches, and keeps a route until the target has moved this share of it. */
+  sharing: 2,
+  reroute: 1 / 4,
   /** A target runs if it moves at this share of its speed. One that is only jostled moves less. */
   running: 0.3,
   /** In cells from its pack's queue: where a follower starts to bid, in time to turn towards its post. */
