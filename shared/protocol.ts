@@ -268,6 +268,8 @@ export interface RoomStats {
   longestGapMs: number;
   /** How much of the time the process's main thread was at work, from 0 to 1. */
   busyShare: number;
+  /** How many more cores the process's ticks and searches would have used, had the machine any free. */
+  missingCores: number;
   /** Searches whose results were applied. */
   paths: number;
   /** For an even sample of at most 100 of those: time queued, searching, and waiting for the tick. */

@@ -31,7 +31,7 @@ export interface WireAnswer {
 export interface PackedAnswers {
   /** For each answer: its id, grid version, search time and length. */
   headers: Float64Array;
-  bodies: Int32Array<ArrayBuffer>;
+  bodies: Int32Array;
 }
 
 /** The search time of a request that waited too long. */

@@ -102,6 +102,11 @@ export class PathPool implements RouteService {
     return { workers: links.length, queueDepth, ...counts };
   }
 
+  /** @internal How long its workers have searched in all, whether or not they had a core meanwhile. */
+  get searchMs(): number {
+    return this.dispatcher.busyMs * this.dispatcher.links.length;
+  }
+
   /** @internal The running threads, for tests of faults. */
   get threads(): Worker[] {
     return this.dispatcher.links.flatMap((link) => link?.worker ?? []);

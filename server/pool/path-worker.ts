@@ -1,14 +1,10 @@
 // A worker thread's entry point. An exception here ends the thread, and the pool replaces it.
-import { constants, getPriority, setPriority } from "node:os";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { CURRENT_REQUEST, PULSE, type RequestBatch } from "./messages.js";
 import { packAnswers, unpackRequests, type WireAnswer } from "./packing.js";
 import { Replicas } from "./replicas.js";
 import { Scheduler, SLICE_MS } from "./scheduler.js";
 import { SearchTask, type TaskHost } from "./search-task.js";
-
-/** On a crowded core this gives a tick about five times the share of a search. */
-const NICENESS = 7;
 
 const port = parentPort as MessagePort;
 const vitals: Int32Array = workerData.vitals;
@@ -49,6 +45,7 @@ function endSlice(): void {
   if (answers.length === 0) return;
   const packed = packAnswers(answers);
   answers = [];
+  // Copied: once a buffer has been transferred, V8 checks for that at every use of any typed array on the thread.
   port.postMessage(packed);
 }
 
@@ -63,16 +60,5 @@ function work(): void {
   if (awake) setImmediate(work);
 }
 
-function yieldToMainThread(): void {
-  // Only Linux keeps a priority for each thread; elsewhere this would slow the whole process.
-  if (process.platform !== "linux") return;
-  try {
-    setPriority(Math.min(constants.priority.PRIORITY_LOW, getPriority() + NICENESS));
-  } catch {
-    // A sandbox may forbid the call, and searching works without it.
-  }
-}
-
-yieldToMainThread();
 port.on("message", receive);
 endSlice();

@@ -82,7 +82,8 @@ export class Navigation implements SyncListener {
     for (const noWay of world.noWay) orders.foundNoWay(noWay);
     // Clients' answers are queued before any hook runs, since a hook may change the world or the outcome.
     const givers = outcomes.map((outcome) => this.finish(outcome));
-    for (const timing of this.searches.splice(0)) hooks.call(settings.onSearch, timing);
+    if (settings.onSearch)
+      for (const timing of this.searches.splice(0)) hooks.call(settings.onSearch, timing);
     if (settings.onOutcome) {
       for (const [i, outcome] of outcomes.entries())
         hooks.call(settings.onOutcome, outcome, givers[i]?.client);
@@ -163,6 +164,11 @@ export class Navigation implements SyncListener {
 
   /** Answers go only now, so that none comes before the state that shows it. */
   afterPatch(): void {
+    if (this.corked.length > 0) this.answerAll();
+    this.steering.sendReceipts(this.replication.tick);
+  }
+
+  private answerAll(): void {
     const shown = new Map<Session, number>();
     for (const session of this.corked) {
       if (this.gridFeed.isWatching(session)) this.allianceFeed.send(session);
@@ -172,7 +178,6 @@ export class Navigation implements SyncListener {
     this.orderFeeds.send(new Set(shown.keys()));
     for (const [{ outbox, connection }, gridVersion] of shown)
       outbox.flush(connection, this.replication.tick, gridVersion);
-    this.steering.sendReceipts(this.replication.tick);
   }
 
   endPatch(): void {
@@ -188,6 +193,7 @@ export class Navigation implements SyncListener {
 
   read(events: SyncEvents, moves: MoveLog): void {
     const { replication, orderFeeds } = this;
+    replication.quietPatches = 0;
     if (this.alliances !== this.world.alliances) replication.teamsChanged();
     this.alliances = this.world.alliances;
     for (const { id, handle } of events.spawned) replication.spawned(id, handle);

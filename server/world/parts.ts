@@ -43,6 +43,8 @@ import type { WorldRules } from "./types.js";
 export class Parts {
   readonly sink: EventSink = { events: undefined, isTickLate: undefined };
   readonly counters = { lastUnit: 0, lastOrder: 0, isClosed: false };
+  /** While it is at rest, and its steps skip their phases: the version of its grid. */
+  restsAt: number | undefined = undefined;
   readonly budgets = newBudgets();
   readonly alliances = new Alliances();
   readonly clock: Clock;

@@ -143,11 +143,12 @@ export class World {
   /** Advances one tick, and returns the orders that have ended since the last. */
   step(): OrderOutcome[] {
     if (this.stepper && !this.isStepping) return this.stepper();
+    const { restsAt } = this.parts;
     const { started, noWay, outcomes } = step(this.parts, this.phaseTimer);
     const { crossings, pushes } = this.parts;
     this.lastStep = { started, noWay, outcomes, crossed: crossings.crossed, bumped: pushes.bumped };
     this.recorder?.stepped();
-    this.publish();
+    if (restsAt === undefined || this.parts.restsAt !== restsAt) this.publish();
     return this.lastStep.outcomes;
   }
 
@@ -363,6 +364,7 @@ export class World {
   apply<Name extends CommandName>(name: Name, given: ArgumentsOf<Name>): ResultOf<Name> {
     const command = commandNamed(name);
     const args = readArguments(command, given as never, this.parts.rules);
+    this.parts.restsAt = undefined;
     const run = (): unknown => command.run(this.parts, args);
     const result = this.recorder ? this.recorder.call(name, args, run) : run();
     this.publish();
@@ -372,10 +374,11 @@ export class World {
   /** @internal Calls `round`, which calls `step`, so many times. What a step reports covers them all. */
   inOneStep(ticks: number, round: () => void): OrderOutcome[] {
     this.isStepping = true;
-    const steps = Array.from({ length: ticks }, () => {
+    const steps = [];
+    while (steps.length < ticks) {
       round();
-      return this.lastStep;
-    });
+      steps.push(this.lastStep);
+    }
     this.isStepping = false;
     if (ticks !== 1) {
       this.lastStep = {

@@ -49,3 +49,24 @@ export function meanTicks(scenes: { tick(): () => unknown }[], untimed: number, 
 
 /** Ticks in a row, so that a scene does not always find the caches cold. */
 const TURN = 10;
+
+/** Searches on the world's own thread when it is told to, and counts them. */
+export function countingPool({ Pathfinder }: Library, grid: Grid) {
+  const finder = new Pathfinder(grid);
+  finder.prepare();
+  const jobs = new Set();
+  const pool = {
+    searches: 0,
+    openSession: () => ({
+      submit: (job) => void jobs.add(job),
+      cancel: (job) => jobs.delete(job),
+      close() {},
+    }),
+    answerAll() {
+      pool.searches += jobs.size;
+      for (const job of jobs) job.answer({ routes: finder.routes(job.query), gridVersion: grid.version });
+      jobs.clear();
+    },
+  };
+  return pool;
+}

@@ -7,6 +7,15 @@ const LOADS = [
   { name: "Stream, no fog", options: { sync: "stream", fog: false } },
   { name: "Stream, fog", options: { sync: "stream", fog: true } },
   { name: "Stream, fog with walls", options: { sync: "stream", fog: { walls: true } } },
+  ...["Aftershock", "16room_000", "Berlin_0_256"].map((map) => ({
+    name: `Walls, 8 sides mingled on ${map}`,
+    options: { sync: "stream", fog: { walls: true } },
+    clients: 8,
+    teams: 8,
+    unitsEach: 1250,
+    mingles: true,
+    map,
+  })),
   {
     name: "Stream, fog, 4,000 in a chase",
     options: { sync: "stream", fog: true },
@@ -25,6 +34,7 @@ export async function run(): Promise<string> {
       load.name,
       now.step,
       now.patch,
+      times(now.patch / before.patch),
       times(now.tick / before.tick),
       now.kB,
       times(now.kB / before.kB),
@@ -33,8 +43,8 @@ export async function run(): Promise<string> {
   await closeServer();
   return section(
     "Fog",
-    `The load of the table above, unless stated. The ratios are to the ${earlier.name}, whose clients' orders knew of hidden units.`,
-    ["Load", "Step, ms", "Patch, ms", "Tick", "kB/s a client", "Bytes"],
+    `The load of the table above, unless stated. The ratios are to the ${earlier.name}, whose clients' orders knew of hidden units. Target with walls: 0.5× its patch.`,
+    ["Load", "Step, ms", "Patch, ms", "Patch", "Tick", "kB/s a client", "Bytes"],
     rows,
   );
 }

@@ -1,33 +1,14 @@
-// Chasers that are ordered one by one, and spawns into a crowd, beside the release.
+// Chasers that are ordered one by one, and spawns into a crowd, beside the release. HORDES=chase or spawn plays one.
+
+import { Grid } from "../../dist/server/index.js";
 import { block } from "../simulation/scenes.js";
 import { apart } from "../support/watched-world.js";
-import { type Grid, inEachBuild, type Library, meanTicks, pointsOn, publicOr } from "./builds.js";
+import { countingPool, inEachBuild, type Library, meanTicks, pointsOn, publicOr } from "./builds.js";
 import { EARLIER, figure, rollingTerrain, section, times } from "./search-kit.js";
 
 const RUNNERS = 4;
 const SPAWNING_TICKS = 200;
 const CHASING_TICKS = 600;
-
-/** Searches on the world's own thread, and counts them. */
-function countingPool({ Pathfinder }: Library, grid: Grid) {
-  const finder = new Pathfinder(grid);
-  finder.prepare();
-  const jobs = new Set();
-  const pool = {
-    searches: 0,
-    openSession: () => ({
-      submit: (job) => void jobs.add(job),
-      cancel: (job) => jobs.delete(job),
-      close() {},
-    }),
-    answerAll() {
-      pool.searches += jobs.size;
-      for (const job of jobs) job.answer({ routes: finder.routes(job.query), gridVersion: grid.version });
-      jobs.clear();
-    },
-  };
-  return pool;
-}
 
 /** Runners go from one far point to the next. Chasers spawn all over the map, at once or over ten seconds. */
 function chase(library: Library, grid: Grid, map: Grid, count: number, isGroup: boolean) {
@@ -106,16 +87,14 @@ export async function run() {
   const hills = await publicOr("gardenofwar", 128);
   const maps = [town, { name: `${hills.name}, terrain`, grid: rollingTerrain(hills.grid) }];
   const wanted = (part: string) => new RegExp(process.env.HORDES ?? "").test(part);
-  const open = new (await import("../../dist/server/index.js")).Grid(256, 256);
+  const open = new Grid(256, 256);
   return [
     wanted("chase") &&
       section(
         "Chasers, ordered one by one",
         `They spawn all over the map for 10 s, and each follows one of ${RUNNERS} runners. Mean CPU time of a tick over 30 s, searches included. A group is the same horde, spawned at once with an order for each runner. Each pair is this build's figure, then the ${EARLIER.name}'s. Targets: 0.5×, and no more searches than a group's.`,
         ["Chasers", "ms a tick", "Ratio", "Searches", "As a group", "Mean gap at the end"],
-        maps
-          .filter(({ name }) => wanted(`chase ${name}`))
-          .flatMap((map) => [300, 2000].map((count) => chaseRow(map, count))),
+        maps.flatMap((map) => [300, 2000].map((count) => chaseRow(map, count))),
       ),
     wanted("spawn") &&
       section(

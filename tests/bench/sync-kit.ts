@@ -71,5 +71,5 @@ export async function openServer() {
     return connect(`ws://127.0.0.1:${port}/${processId}/${room.roomId}?sessionId=${sessionId}`);
   }
 
-  return { create, join, close: () => server.gracefullyShutdown(false) };
+  return { url: `http://127.0.0.1:${port}`, create, join, close: () => server.gracefullyShutdown(false) };
 }

@@ -40,14 +40,29 @@ interface Setup {
   /** Each order is then to follow an enemy in sight, if there is one. All set out from one camp. */
   chases?: boolean;
   unitsEach?: number;
+  clients?: number;
+  teams?: number;
+  map?: string;
+  /** Units stand all over the map, among those of other teams. */
+  mingles?: boolean;
 }
 
-async function openRoom({ name, build, options, chases, unitsEach = UNITS_EACH }: Setup) {
+async function openRoom({
+  name,
+  build,
+  options,
+  chases,
+  unitsEach = UNITS_EACH,
+  clients = CLIENTS,
+  teams = TEAMS,
+  mingles,
+  map = "Aftershock",
+}: Setup) {
   const { PathPool, loadMap } = await build.load("server/index.js");
   const { generateMap } = await build.load("server/maps/generate.js");
   const { NavigationPlugin, NavState, FilteredNavState } = await build.load("server/room/index.js");
   const { grid } = hasData
-    ? await loadMap(dataPath("movingai/Aftershock.map"))
+    ? await loadMap(dataPath(`movingai/${map}.map`))
     : generateMap({ width: 512, height: 512 });
   const pool = new PathPool({ workers: 1 });
   await pool.prepare(grid);
@@ -55,7 +70,7 @@ async function openRoom({ name, build, options, chases, unitsEach = UNITS_EACH }
     nav: t.ref("fog" in options && !("sync" in options) ? FilteredNavState : NavState),
   });
   let joined = 0;
-  const teamOf = "fog" in options ? { teamOf: () => `team ${joined++ % TEAMS}` } : {};
+  const teamOf = "fog" in options ? { teamOf: () => `team ${joined++ % teams}` } : {};
   const room = await server.create(
     class extends Room {
       state = new State();
@@ -78,7 +93,7 @@ async function openRoom({ name, build, options, chases, unitsEach = UNITS_EACH }
     }
   };
   const bots = [];
-  while (bots.length < CLIENTS) bots.push(await server.join(room));
+  while (bots.length < clients) bots.push(await server.join(room));
   if ("sync" in options) for (const bot of bots) bot.send("nav:watch-units", { version: 1 });
   // Each client's units set out from a camp, as in the load test, so they jostle at first and mix later.
   const camp = chases && anywhere();
@@ -86,13 +101,15 @@ async function openRoom({ name, build, options, chases, unitsEach = UNITS_EACH }
     const unit = {
       ...(camp || anywhere()),
       owner: id,
-      team: "fog" in options ? `team ${seat % TEAMS}` : undefined,
+      team: "fog" in options ? `team ${seat % teams}` : undefined,
     };
-    return Array.from({ length: unitsEach }, () => nav.world.spawn(unit));
+    return Array.from({ length: unitsEach }, () =>
+      nav.world.spawn(mingles ? { ...unit, ...anywhere() } : unit),
+    );
   });
   const units = Array.from(
-    { length: CLIENTS * unitsEach },
-    (_, index) => armies[index % CLIENTS][Math.floor(index / CLIENTS)],
+    { length: clients * unitsEach },
+    (_, index) => armies[index % clients][Math.floor(index / clients)],
   );
   const cost = { stepMs: 0, patchMs: 0 };
   let next = 0;
@@ -104,7 +121,7 @@ async function openRoom({ name, build, options, chases, unitsEach = UNITS_EACH }
         next % 4 !== 0 &&
         nav.world.unitsWithin(nav.world.unit(unit), 8, { enemiesOf: unit }).at(-1);
       const body = { units: [unit], order: 2 ** 29 + next, ...(target ? { target } : anywhere()) };
-      bots[next % CLIENTS].send(target ? "nav:follow" : "nav:move", body);
+      bots[next % clients].send(target ? "nav:follow" : "nav:move", body);
     }
     // Timers alone can follow each other without the sockets getting a turn.
     do await sleep(1).then(() => setImmediate());
@@ -118,7 +135,7 @@ async function openRoom({ name, build, options, chases, unitsEach = UNITS_EACH }
   }
   const take = () => {
     const bytes = bots.reduce((sum, bot) => sum + bot.bytes, 0);
-    return { ...cost, bytes: bytes / CLIENTS };
+    return { ...cost, bytes: bytes / clients };
   };
   return { name, tick, take, close: () => room.disconnect().then(() => pool.close()) };
 }

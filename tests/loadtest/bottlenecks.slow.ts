@@ -1,4 +1,4 @@
-// Each of the four bottlenecks is made on purpose, and so much larger than a busy machine's own delays that the
+// Each bottleneck here is made on purpose, and so much larger than a busy machine's own delays that the
 // finding does not depend on those. The rooms share this process, so the tests run one after another.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -5,6 +5,7 @@ import { MapCopy, openCellPicker } from "../../server/loadtest/clients/map-copy.
 import { OrderBook, Tally } from "../../server/loadtest/clients/orders.js";
 import { Phase } from "../../server/loadtest/measure/phase.js";
 import { pace } from "../../server/loadtest/pace.js";
+import { diagnose } from "../../server/loadtest/report/bottleneck.js";
 import { memoryGrowthPercent } from "../../server/loadtest/report/verdict.js";
 import { findHighestRate } from "../../server/loadtest/scenarios/ramp.js";
 import { seededRandom } from "../../shared/random.js";
@@ -118,6 +119,17 @@ test("events keep their due times when the generator is late, and those it has n
   expect(
     await pace({ startAt: startAt - 9000, endAt: startAt - 8000, count: 4, gapMs: 1 }, NEVER, () => {}),
   ).toBe(4);
+});
+
+test.each([
+  [0.1, "search"],
+  [0.6, "cores"],
+])("slow searches on a machine that lacks %f cores are put down to %s", (missing, limitedBy) => {
+  const phase = new Phase("step", 100);
+  phase.orders.countSent();
+  phase.orders.countAnswer(2000);
+  phase.missingCores.push(missing);
+  expect(diagnose(phase, 1)).toMatchObject({ limitedBy });
 });
 
 test("goals come from every open cell and no other", () => {

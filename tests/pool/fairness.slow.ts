@@ -116,13 +116,12 @@ test("a player whose line stays long is refused at once, and no one else is", as
 });
 
 testNeeding("Linux", process.platform === "linux")(
-  "a worker yields the processor to the main thread",
+  "a worker has the main thread's priority, so that a crowded core slows both alike",
   async () => {
     const own = getPriority();
     const threadsBefore = readdirSync("/proc/self/task");
     await openPool().find(new Grid(3, 3), ORIGIN, NEARBY);
     const newThreads = readdirSync("/proc/self/task").filter((id) => !threadsBefore.includes(id));
-    expect(newThreads.map((id) => getPriority(Number(id)))).toContain(Math.min(19, own + 7));
-    expect(getPriority()).toBe(own);
+    expect(new Set(newThreads.map((id) => getPriority(Number(id))))).toEqual(new Set([own]));
   },
 );

@@ -223,7 +223,7 @@ const asJson = ([id, unit]) => [id, unit.toJSON()];
 /** `bytesSent` counts Colyseus's reference ids. */
 function withoutTimings({ type, body }) {
   if (type !== "nav:stats") return { type, body };
-  const { busyShare: _, bytesSent: __, ...counts } = body;
+  const { busyShare: _, bytesSent: __, missingCores: ___, ...counts } = body;
   return { type, body: counts };
 }
 

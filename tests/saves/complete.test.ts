@@ -33,6 +33,7 @@ const NOT_STATE: Record<string, string> = {
   MoveLog: "hasAny",
   Neighbours: "*",
   Owners: "*",
+  Parts: "restsAt",
   Places: "searches",
   PlainBlocks: "*",
   Reachability: "ends",

@@ -55,6 +55,7 @@ export class Phase {
     waitingForTick: new Distribution(),
   };
   readonly serverBusyShares: number[] = [];
+  readonly missingCores: number[] = [];
   peakQueueDepth = 0;
   peakMemoryBytes = 0;
 

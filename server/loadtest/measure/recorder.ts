@@ -59,6 +59,7 @@ export class Recorder implements AnswerListener {
     for (const phase of this.phasesAt(beganAt + stats.intervalMs / 2)) {
       phase.tickGaps.add(stats.longestGapMs);
       phase.serverBusyShares.push(stats.busyShare);
+      phase.missingCores.push(stats.missingCores ?? 0);
     }
     this.workers = stats.workers;
     this.queueDepth = stats.queueDepth;

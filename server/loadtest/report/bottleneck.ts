@@ -11,6 +11,8 @@ import { figure, percent } from "./tables.js";
 
 /** A thread this busy leaves messages unread, which makes pings slow with no fault of the network. */
 const SATURATED = 0.9;
+/** Threads that lack this many cores are slow for that reason. */
+const STARVED = 0.25;
 
 export interface Diagnosis {
   limitedBy: Bottleneck;
@@ -21,6 +23,8 @@ export const ADVICE: Record<Bottleneck, string> = {
   search: "Try more --workers if there are cores for them, or a map with fewer penalised cells.",
   "main thread":
     "Try fewer units or clients in a room, the stream in place of the schema, or more processes.",
+  cores:
+    "Try more cores, fewer rooms on this machine, or another machine for the test. More --workers will not help.",
   network: "Try the stream, viewport filtering or a larger sync tolerance, or test from nearer the server.",
   generator:
     "The server may manage more. Try fewer --auditors, more --units, or another machine for the test.",
@@ -31,6 +35,20 @@ const ms = (value: number): string => `${figure(Math.round(value))} ms`;
 
 /** Gives nothing if the figures point nowhere. */
 export function diagnose(phase: Phase, workers: number | null): Diagnosis | undefined {
+  const diagnosis = slowestPart(phase, workers);
+  const missing = mean(phase.missingCores);
+  // A main thread that is only blocked now and then gets no CPU time either.
+  const isAtWork =
+    diagnosis?.limitedBy === "search" ||
+    (diagnosis?.limitedBy === "main thread" && mean(phase.serverBusyShares) >= SATURATED);
+  if (!isAtWork || missing < STARVED) return diagnosis;
+  return {
+    limitedBy: "cores",
+    evidence: `ticks and searches would have used ${missing.toFixed(1)} more, and ${diagnosis.evidence}`,
+  };
+}
+
+function slowestPart(phase: Phase, workers: number | null): Diagnosis | undefined {
   if (phase.shortfall === SHORTFALLS.superseded)
     return { limitedBy: "generator", evidence: "it has too few --units for this --rate" };
   const reason = phase.orders.reasons.commonest;
@@ -47,7 +65,7 @@ export function diagnose(phase: Phase, workers: number | null): Diagnosis | unde
   return isUnexplained ? undefined : { limitedBy, evidence: EVIDENCE[limitedBy](phase, workers) };
 }
 
-type Part = Exclude<Bottleneck, "rules">;
+type Part = Exclude<Bottleneck, "rules" | "cores">;
 
 const hasReports = ({ ticks }: Phase): boolean => ticks.p99 > 0;
 

@@ -8,6 +8,7 @@ import { figure, percent } from "./tables.js";
 const NAMES: Record<Bottleneck, string> = {
   search: "search",
   "main thread": "its main thread",
+  cores: "the machine's cores",
   network: "the network",
   generator: "the generator",
   rules: "its own rules",

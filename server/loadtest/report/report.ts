@@ -44,7 +44,7 @@ export interface RampResult {
 }
 
 /** `rules` are the server's own limits and hooks, which refuse orders however idle it is. */
-export type Bottleneck = "search" | "main thread" | "network" | "generator" | "rules";
+export type Bottleneck = "search" | "main thread" | "cores" | "network" | "generator" | "rules";
 
 /** What a run found out. */
 export interface Finding {

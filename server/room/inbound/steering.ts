@@ -119,6 +119,7 @@ export class SteeringInputs {
   /** Call it after the patch that shows `tick`. */
   sendReceipts(tick: number): void {
     const { world, jumps } = this;
+    if (this.walkers.size + this.drivers.size + jumps.size === 0) return;
     const receipts = new Map<Session, SteerReceipt[]>();
     const add = (
       session: Session,

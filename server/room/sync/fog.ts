@@ -7,6 +7,7 @@ import { grown } from "../../world/base/grown.js";
 import type { World } from "../../world/world.js";
 import type { Session } from "../session.js";
 import { Lookouts, laneOf, NONE } from "./lookouts.js";
+import { Screens } from "./screens.js";
 import { ROW, type TrackedUnit, type UnitTable, X, Y } from "./unit-table.js";
 import { lowestIndex, type Viewer, type Viewers } from "./viewers.js";
 
@@ -36,7 +37,8 @@ export class Fog {
   private readonly lookouts = new Map<number, Lookouts>();
   /** For each 32 sides. */
   private readonly sightings: SeenPairs[] = [];
-  private readonly groundHides: boolean;
+  /** Only where the ground may hide units. */
+  private readonly screens: Screens | undefined;
   private updatedFor = -1;
   private questions = 0;
 
@@ -44,9 +46,9 @@ export class Fog {
     private readonly world: World,
     private readonly units: UnitTable,
     private readonly viewers: Viewers,
-    private readonly wallsBlock: boolean,
+    wallsBlock: boolean,
   ) {
-    this.groundHides = wallsBlock || world.lineOfSight.hasCover;
+    if (wallsBlock || world.lineOfSight.hasCover) this.screens = new Screens(world, units, wallsBlock);
   }
 
   /** Whether a viewer sees a unit at this moment. */
@@ -71,6 +73,9 @@ export class Fog {
       this.nextInBucket = new Int32Array(units.capacity);
     }
     this.seen.fill(0);
+    this.screens?.update();
+    // Sightings that miss a round are not checked against what changed in it.
+    this.sightings.splice(Math.ceil(viewers.sides.length / 32));
     for (let word = 0; 32 * word < viewers.sides.length; word++) {
       this.sightings[word] ??= noPairs();
       this.postLookouts(word);
@@ -82,7 +87,7 @@ export class Fog {
 
   /** Each of its parts only rises, so the sum changes when any does. */
   private get version(): number {
-    return this.units.version + this.viewers.version + (this.groundHides ? this.world.grid.version : 0);
+    return this.units.version + this.viewers.version + (this.screens ? this.world.grid.version : 0);
   }
 
   private postLookouts(word: number): void {
@@ -123,7 +128,7 @@ export class Fog {
       const handle = pairs[at];
       const seer = pairs[at + 1];
       const side = sideBits[seer] & ~seenBy[handle];
-      if (side === 0 || !this.isInSight(handle, seer)) continue;
+      if (side === 0 || !this.isInRange(handle, seer) || this.screens?.hasComeToHide(handle, seer)) continue;
       seenBy[handle] |= side;
       pairs[kept++] = handle;
       pairs[kept++] = seer;
@@ -157,7 +162,12 @@ export class Fog {
     for (let middle = centre - columns; middle <= centre + columns; middle += columns) {
       for (let list = middle - 1; list <= middle + 1; list++) {
         for (let seer = first[list]; sides[list] & lacking && seer !== NONE; seer = nextInBucket[seer]) {
-          if (!(sideBits[seer] & lacking) || !this.isInSight(handle, seer)) continue;
+          if (
+            !(sideBits[seer] & lacking) ||
+            !this.isInRange(handle, seer) ||
+            this.screens?.hides(handle, seer)
+          )
+            continue;
           lacking ^= sideBits[seer];
           if (found.length === found.pairs.length) found.pairs = grown(found.pairs, 2 * found.length);
           found.pairs[found.length++] = handle;
@@ -184,16 +194,10 @@ export class Fog {
     }
   }
 
-  private isInSight(handle: number, seer: number): boolean {
-    const { rows, sight, byHandle } = this.units;
+  private isInRange(handle: number, seer: number): boolean {
+    const { rows, sight } = this.units;
     const dx = rows[handle * ROW + X] - rows[seer * ROW + X];
     const dy = rows[handle * ROW + Y] - rows[seer * ROW + Y];
-    if (dx * dx + dy * dy > sight[seer] * sight[seer]) return false;
-    if (!this.groundHides) return true;
-    const [lookout, unit] = [byHandle[seer] as TrackedUnit, byHandle[handle] as TrackedUnit];
-    return (
-      this.world.lineOfSight.shows(lookout, unit, this.wallsBlock) ||
-      !!(lookout.traits.flies || unit.traits.flies)
-    );
+    return dx * dx + dy * dy <= sight[seer] * sight[seer];
   }
 }

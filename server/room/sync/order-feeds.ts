@@ -67,6 +67,7 @@ export class OrderFeeds {
 
   send(ready: ReadonlySet<Session>): void {
     this.continueCutRoutes();
+    if (this.routes.isEmpty && this.plans.isEmpty) return;
     this.noticeWaits(ready);
     // Or the client would hear of the next thing that a unit does in hiding.
     if (this.settings.canInspect && hides(this.settings))

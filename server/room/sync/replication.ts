@@ -6,7 +6,7 @@
 import type { Crossing } from "../../../shared/protocol.js";
 import type { World } from "../../world/world.js";
 import type { HookRunner } from "../hooks.js";
-import { hides, type Settings } from "../options.js";
+import { filters, hides, type Settings } from "../options.js";
 import type { Session } from "../session.js";
 import { Interest } from "./interest.js";
 import { SchemaUnits } from "./schema-units.js";
@@ -17,6 +17,8 @@ import { type TrackedUnit, UnitTable } from "./unit-table.js";
 
 export class Replication {
   readonly units: UnitTable;
+  /** The patches since the world last had news. */
+  quietPatches = 0;
   private readonly interest: Interest;
   /** These exist only while a client needs them; but a room that offers only the schema always has it. */
   private stream: UnitStream | undefined;
@@ -62,6 +64,7 @@ export class Replication {
   join(session: Session): void {
     this.interest.join(session);
     this.clients[session.sync]++;
+    this.quietPatches = 0;
     if (session.sync === "stream")
       this.stream ??= new UnitStream(this.units, this.interest, this.state.tickMs, this.settings.tolerance);
     else if (!this.schema) this.startSchema();
@@ -115,12 +118,16 @@ export class Replication {
   }
 
   beforePatch(live: Session[]): void {
-    this.units.readActivities();
-    this.schema?.update();
-    this.interest.update();
+    // The first quiet patch clears what the last one brought. Where all see all, later ones have nothing to decide.
+    const isQuiet = this.quietPatches++ > 1 && !filters(this.settings);
+    if (!isQuiet) {
+      this.units.readActivities();
+      this.schema?.update();
+      this.interest.update();
+    }
     this.views?.update(live.filter(({ sync }) => sync === "schema"));
     this.stream?.encode(live, this.currentTick);
-    this.units.endPatch();
+    if (!isQuiet) this.units.endPatch();
     if (this.crossings.length > 0) this.sendCrossings(live);
   }
 

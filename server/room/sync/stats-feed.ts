@@ -43,6 +43,7 @@ export class StatsFeed {
   private readonly bytesCounted = new WeakMap<object, number>();
   private since = performance.now();
   private busySince = performance.eventLoopUtilization();
+  private waitedMs: number;
   private steppedAt: number | undefined;
   private longestGapMs = 0;
   private tickMs: number[] = [];
@@ -54,7 +55,9 @@ export class StatsFeed {
     private readonly units: { byId: { size: number }; countOf(owner: string): number },
     /** Then a client's counts are of its own units, since the room's would count hidden ones. */
     private readonly hides: boolean,
-  ) {}
+  ) {
+    this.waitedMs = this.msWithoutCore();
+  }
 
   watch(session: Session, isWatching: boolean): void {
     if (isWatching) this.watchers.add(session);
@@ -114,8 +117,9 @@ export class StatsFeed {
     return total - before;
   }
 
-  private take(): Pick<RoomStats, "intervalMs" | "tickMs" | "longestGapMs" | "busyShare"> {
-    const { tickMs, since, busySince, longestGapMs } = this;
+  private take(): Pick<RoomStats, "intervalMs" | "tickMs" | "longestGapMs" | "busyShare" | "missingCores"> {
+    const { tickMs, since, busySince, longestGapMs, waitedMs } = this;
+    this.waitedMs = this.msWithoutCore();
     this.since = performance.now();
     this.busySince = performance.eventLoopUtilization();
     this.tickMs = [];
@@ -127,6 +131,14 @@ export class StatsFeed {
       tickMs: tickMs.map(rounded),
       longestGapMs: rounded(longestGapMs),
       busyShare: rounded(performance.eventLoopUtilization(this.busySince, busySince).utilization),
+      missingCores: rounded(Math.max(0, this.waitedMs - waitedMs) / (this.since - since)),
     };
+  }
+
+  /** The time for which the main thread and the workers were at work, less the CPU time that the process got. */
+  private msWithoutCore(): number {
+    const { user, system } = process.cpuUsage();
+    const searchMs = this.pool instanceof PathPool ? this.pool.searchMs : 0;
+    return performance.eventLoopUtilization().active + searchMs - (user + system) / 1000;
   }
 }

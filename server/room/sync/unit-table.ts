@@ -83,6 +83,7 @@ export class UnitTable {
   rows = new Float64Array(0);
   radius = new Float64Array(0);
   sight = new Float64Array(0);
+  flies = new Uint8Array(0);
   changes = new Uint8Array(0);
   /** The heading in steps of `HEADING_STEP`, or `FORWARDS`. */
   facing = new Int32Array(0);
@@ -155,6 +156,7 @@ export class UnitTable {
     this.isFaced[handle] = Number(traits.faced === true);
     this.radius[handle] = radius;
     this.sight[handle] = sight;
+    this.flies[handle] = Number(traits.flies === true);
     if (this.isAtRest(handle)) this.face(handle, heading, 0);
     return snapshot;
   }
@@ -240,6 +242,7 @@ export class UnitTable {
     this.rows = grown(this.rows, capacity * ROW);
     this.radius = grown(this.radius, capacity);
     this.sight = grown(this.sight, capacity);
+    this.flies = grown(this.flies, capacity);
     this.changes = grown(this.changes, capacity);
     this.facing = grown(this.facing, capacity);
     this.isFaced = grown(this.isFaced, capacity);

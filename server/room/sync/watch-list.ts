@@ -37,6 +37,10 @@ export class WatchList<Update extends { unit: number }> {
     if (units.size > 0) this.watchers.set(session, { units, unsent: new Set([...waiting, ...units]) });
   }
 
+  get isEmpty(): boolean {
+    return this.watchers.size === 0;
+  }
+
   unitsOf(session: Session): ReadonlySet<number> | undefined {
     return this.watchers.get(session)?.units;
   }

@@ -44,7 +44,9 @@ export class Sight {
     const side = walker.task?.order.side;
     if (!side) return true;
     const other = this.roster.inSlot[slot];
-    return this.sees(side, other, walker) || this.feels(walker, this.roster.positionOf(other), other.radius);
+    // Touch is the quicker to tell, but the host must go on being asked about what is felt.
+    const isFelt = this.feels(walker, this.roster.positionOf(other), other.radius);
+    return (isFelt && !this.rules.asksHost) || this.sees(side, other, walker) || isFelt;
   }
 
   feels(walker: Body, place: Point, radius: number): boolean {

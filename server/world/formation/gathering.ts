@@ -3,7 +3,7 @@
 // crowds change who is in front. A large group's spots are found and matched over several ticks.
 import type { Point } from "../../../shared/space.js";
 import type { Clock } from "../base/clock.js";
-import { distance, isNearlyStraight, pointTowards } from "../base/geometry.js";
+import { clamp, distance, isNearlyStraight, pointTowards } from "../base/geometry.js";
 import { WALKING } from "../bodies/bodies.js";
 import type { Roster } from "../bodies/roster.js";
 import type { Claims } from "../places/claims.js";
@@ -120,13 +120,16 @@ export class Gathering {
   update(most: number, lost: number[]): number {
     const { state } = this;
     const { clock, roster } = this.parts;
-    if (clock.tick < state.wakeAt) return 0;
     const members = this.members();
     const march = state.zone ? undefined : members[0].task?.order.group?.march;
     if (march && !march.offsets) return 0;
     const walkers = members.filter(({ path, task }) => path && !task?.isFormed);
     let nearest = Infinity;
-    for (const { slot } of walkers) nearest = Math.min(nearest, roster.bodies.remaining[slot]);
+    let fastest = 0;
+    for (const { slot } of walkers) {
+      nearest = Math.min(nearest, roster.bodies.remaining[slot]);
+      fastest = Math.max(fastest, roster.bodies.topStride[slot]);
+    }
     const breadth = Math.max(this.area.radius, 2 * state.radius * Math.sqrt(members.length));
     const budget = new Budget(most);
     for (; this.area.size < state.formerSize && !budget.isSpent; budget.spend(1))
@@ -147,8 +150,13 @@ export class Gathering {
       if (isInside && work < 2 * most && roster.bodies.beyond[member.slot] > 0)
         work += this.enter(member, lost);
     }
-    if (!isNear && work === 0) state.wakeAt = clock.after(FORMATION.lookSeconds);
-    return work;
+    if (isNear || work > 0) return work;
+    // It looks again when its first member could be half-way to where there is something to do.
+    const nextWork =
+      state.newcomers.size > 0 ? breadth + FORMATION.placing : 2 * this.area.radius + FORMATION.sight;
+    const seconds = march || fastest === 0 ? 0 : clock.perTick((nearest - nextWork) / fastest / 2);
+    state.wakeAt = clock.after(clamp(seconds, FORMATION.lookSeconds, FORMATION.planSeconds));
+    return 0;
   }
 
   private members(): Member[] {

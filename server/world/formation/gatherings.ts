@@ -70,6 +70,7 @@ export class Gatherings {
     const budget = this.parts.budgets.gatherings;
     for (const gathering of [...this.all.values()]) {
       if (budget.isSpent) return;
+      if (this.parts.clock.tick < gathering.state.wakeAt) continue;
       budget.spend(gathering.update(budget.left, lost));
       this.all.delete(gathering.state.id);
       this.all.set(gathering.state.id, gathering);

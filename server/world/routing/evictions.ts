@@ -11,7 +11,7 @@ import type { AgentProfile } from "../terrain/profile.js";
 import type { Agent } from "./agent.js";
 import type { Navigator } from "./navigator.js";
 
-/** The tick that finds the ways out evicts this many units. The rest are shared between this many more ticks. */
+/** The tick that finds the ways out evicts up to this many units. More are shared between this many later ticks. */
 const AT_ONCE = 1000;
 const LATER_TICKS = 2;
 
@@ -38,19 +38,19 @@ export class Evictions {
   afterEdits(changes: MapChange[], lost: number[]): void {
     const { roster } = this.parts;
     const { state } = this;
-    const slots = new Set<number>();
+    const isNear = new Uint8Array(roster.bodies.end);
     const mark = (slot: number): boolean => {
-      slots.add(slot);
+      isNear[slot] = 1;
       return false;
     };
     for (const change of changes) roster.neighbours.someAround(change, 2, mark);
     if (changes.some(({ effects }) => effects & OPENED)) {
-      for (const id of state.buried) if (roster.byId.has(id)) slots.add(roster.get(id).slot);
+      for (const id of state.buried) if (roster.byId.has(id)) isNear[roster.get(id).slot] = 1;
       state.buried.clear();
     }
-    const agents = Array.from(Int32Array.from(slots).sort(), (slot) => roster.inSlot[slot]).filter(
-      ({ id }) => !state.buried.has(id),
-    );
+    const agents: Agent[] = [];
+    for (let slot = isNear.indexOf(1); slot >= 0; slot = isNear.indexOf(1, slot + 1))
+      if (!state.buried.has(roster.inSlot[slot].id)) agents.push(roster.inSlot[slot]);
     const built = changes.filter(({ effects }) => (effects & (CLOSED | FENCED)) === CLOSED);
     for (const id of this.begin(agents, built)) lost.push(id);
   }
@@ -59,8 +59,8 @@ export class Evictions {
   begin(agents: Agent[], built: Rect[]): number[] {
     const { state } = this;
     const walledIn = this.findExits(agents, built);
-    this.evict(walledIn.slice(0, AT_ONCE));
-    for (const { id } of walledIn.slice(AT_ONCE)) state.waiting.push(id);
+    if (walledIn.length <= AT_ONCE) this.evict(walledIn);
+    else for (const { id } of walledIn) state.waiting.push(id);
     state.perTick = Math.max(state.perTick, Math.ceil(state.waiting.length / LATER_TICKS));
     return walledIn.map(({ id }) => id);
   }

@@ -20,12 +20,12 @@ export class Budget {
 
 /** A world's budgets. The end of each step renews them, and work that did not fit waits for the next. */
 export const newBudgets = () => ({
-  /** Searches that are sent again, as after an edit. */
+  /** Searches that are sent again, as after an edit. A unit that shares one counts for part of one. */
   repeatSearches: new Budget(250),
   /** Routes from a pool that are handed to their units. */
   routes: new Budget(600),
   /** Cells of paths that are checked against edits. Walls hold meanwhile. */
-  pathChecks: new Budget(150_000),
+  pathChecks: new Budget(100_000),
   /** Cells looked at to tell whether an edit has opened the way to a goal. */
   reachability: new Budget(50_000),
   /** Looks at openings for walkers that may gain by them. It buys 100 searches. */

@@ -3,8 +3,9 @@ import type { Facts } from "../bodies/facts.js";
 import type { StepEvents } from "../orders/events.js";
 import { returnToZone } from "../orders/resting.js";
 import type { Parts } from "../parts.js";
+import { isAtRest } from "./rest.js";
 
-/** What is no longer needed is looked for this often. */
+/** What is no longer needed is looked for this often, as is whether the world has come to rest. */
 const TIDYING_SECONDS = 1;
 
 /** In the order in which they run. Each leaves facts, which the orders are told before the next. */
@@ -89,7 +90,19 @@ const noTimes = (): Record<Phase, number> =>
   Object.fromEntries(PHASE_NAMES.map((phase) => [phase, 0])) as Record<Phase, number>;
 
 export function step(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
-  const { clock, orders, places, events, budgets, history } = parts;
+  const { clock, grid, history } = parts;
+  history?.beforeStep();
+  clock.tick++;
+  const isTidying = clock.tick % clock.ticksIn(TIDYING_SECONDS) === 0;
+  const rests = parts.restsAt === grid.version && !isTidying;
+  const told = rests ? { started: [], noWay: [], outcomes: [] } : runPhases(parts, timer);
+  history?.record();
+  if (!rests) parts.restsAt = isTidying && isAtRest(parts) ? grid.version : undefined;
+  return told;
+}
+
+function runPhases(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
+  const { orders, places, events, budgets } = parts;
   const facts: Facts = {
     lost: [],
     slow: [],
@@ -100,8 +113,6 @@ export function step(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
     stopped: new Map(),
     settled: [],
   };
-  history?.beforeStep();
-  clock.tick++;
   for (const phase of PHASE_NAMES) {
     const began = timer?.now() ?? 0;
     PHASES[phase](parts, facts);
@@ -110,7 +121,6 @@ export function step(parts: Parts, timer: PhaseTimer | undefined): StepEvents {
     if (facts.lost.length > 0) orders.tell("pathLost", facts.lost.splice(0));
     timer?.add(phase, timer.now() - began);
   }
-  history?.record();
   places.forget();
   const told = events.take();
   for (const budget of Object.values(budgets)) budget.spent = 0;

@@ -110,8 +110,8 @@ export class MapChanges {
   /** Nothing if there are more than `most`. */
   harmsSince(revision: number, most: number): MapChange[] | undefined {
     const { harms, pending } = this.state;
-    const first = harms.findLastIndex((harm) => harm.revision <= revision) + 1;
-    return harms.length - first > most || pending.length > 0 ? undefined : harms.slice(first);
+    if (pending.length > 0 || (harms.at(-1 - most)?.revision ?? 0) > revision) return undefined;
+    return harms.slice(harms.findLastIndex((harm) => harm.revision <= revision) + 1);
   }
 
   /** The latest harm since a revision that lies within `margin` of a point. */

@@ -6,7 +6,7 @@
 import { positivePart } from "../../base/geometry.js";
 import { DRIVEN, FIRM, FIXED, WALKING, WIDEST_MARGIN, YIELDING } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
-import { atLeast } from "./scratch.js";
+import { floats, integers } from "./scratch.js";
 import { CROWD } from "./tuning.js";
 
 const BAND_SHIFT = 2;
@@ -25,6 +25,16 @@ function accumulate(counts: Int32Array, length: number): number {
   return total;
 }
 
+const SCRATCH = {
+  members: integers(),
+  places: integers(),
+  byColumn: integers(),
+  sorted: integers(),
+  band: floats(),
+  pairs: integers(),
+  columnStarts: integers(),
+};
+
 export class BroadPhase {
   /** Slots, two by two, of the units that could touch in this tick. At least one of each pair is awake. */
   pairs: Int32Array = new Int32Array(0);
@@ -34,7 +44,7 @@ export class BroadPhase {
   private members: Int32Array = new Int32Array(0);
   private memberCount = 0;
   private places: Int32Array = new Int32Array(0);
-  private readonly columnStarts: Int32Array;
+  private readonly columns: number;
   private readonly bandStarts: Int32Array;
   /** Slots from left to right: all together, and then band after band. */
   private byColumn: Int32Array = new Int32Array(0);
@@ -47,7 +57,7 @@ export class BroadPhase {
     width: number,
     height: number,
   ) {
-    this.columnStarts = new Int32Array(COLUMNS_PER_CELL * width + 1);
+    this.columns = COLUMNS_PER_CELL * width + 1;
     this.bandStarts = new Int32Array((height >> BAND_SHIFT) + 2);
   }
 
@@ -57,6 +67,7 @@ export class BroadPhase {
     this.findPlaces();
     this.sortByColumn();
     this.fillBands();
+    this.pairs = SCRATCH.pairs.array;
     this.pairsEnd = 0;
     for (let band = 0; band < bandStarts.length - 1; band++) {
       const count = bandStarts[band + 1] - bandStarts[band];
@@ -90,7 +101,7 @@ export class BroadPhase {
     for (let slot = 0; slot < end; slot++) if (mode[slot] >= YIELDING) awake++;
     if (awake === 0) return false;
     const takesAll = awake * MOSTLY_RESTING > end;
-    this.members = atLeast(this.members, end).fill(+takesAll, 0, end);
+    this.members = SCRATCH.members.atLeast(end).fill(+takesAll, 0, end);
     const { members } = this;
     for (let slot = 0; slot < end && !takesAll; slot++) {
       if (mode[slot] < YIELDING) continue;
@@ -106,7 +117,7 @@ export class BroadPhase {
   /** A pass of its own, because the sorts run twice as fast when their indexes need no arithmetic. */
   private findPlaces(): void {
     const { x, y, awareness, end } = this.roster.bodies;
-    this.places = atLeast(this.places, 3 * end);
+    this.places = SCRATCH.places.atLeast(3 * end);
     const { members, memberCount, places } = this;
     const lastBand = this.bandStarts.length - 2;
     for (let index = 0; index < memberCount; index++) {
@@ -118,11 +129,11 @@ export class BroadPhase {
   }
 
   private sortByColumn(): void {
-    this.byColumn = atLeast(this.byColumn, this.memberCount);
-    const { members, memberCount, places, columnStarts, byColumn } = this;
-    columnStarts.fill(0);
+    this.byColumn = SCRATCH.byColumn.atLeast(this.memberCount);
+    const { members, memberCount, places, byColumn } = this;
+    const columnStarts = SCRATCH.columnStarts.zeros(this.columns);
     for (let index = 0; index < memberCount; index++) columnStarts[places[3 * members[index]]]++;
-    accumulate(columnStarts, columnStarts.length);
+    accumulate(columnStarts, this.columns);
     for (let index = 0; index < memberCount; index++) {
       const slot = members[index];
       byColumn[--columnStarts[places[3 * slot]]] = slot;
@@ -138,7 +149,7 @@ export class BroadPhase {
       bandStarts[places[3 * members[index] + 2] + 1]--;
     }
     accumulate(bandStarts, bandStarts.length);
-    this.sorted = atLeast(this.sorted, accumulate(bandStarts, bandStarts.length));
+    this.sorted = SCRATCH.sorted.atLeast(accumulate(bandStarts, bandStarts.length));
     const { sorted } = this;
     for (let index = memberCount - 1; index >= 0; index--) {
       const slot = byColumn[index];
@@ -149,7 +160,7 @@ export class BroadPhase {
 
   private loadBand(first: number, count: number): void {
     const { x, y, awareness } = this.roster.bodies;
-    this.band = atLeast(this.band, 4 * count);
+    this.band = SCRATCH.band.atLeast(4 * count);
     const { band, sorted, places } = this;
     for (let entry = 0; entry < count; entry++) {
       const slot = sorted[first + entry];
@@ -164,7 +175,7 @@ export class BroadPhase {
     const { band, sorted } = this;
     let { pairs, pairsEnd } = this;
     for (let entry = 0; entry < count; entry++) {
-      if (pairs.length < pairsEnd + 2 * count) pairs = atLeast(pairs, pairsEnd + 2 * count);
+      if (pairs.length < pairsEnd + 2 * count) pairs = SCRATCH.pairs.atLeast(pairsEnd + 2 * count);
       const slot = sorted[first + entry];
       const x = band[4 * entry];
       const y = band[4 * entry + 1];

@@ -7,10 +7,11 @@ import { clamp, positivePart } from "../../base/geometry.js";
 import { DRIVEN } from "../../bodies/bodies.js";
 import type { Body, Roster } from "../../bodies/roster.js";
 import { holdToSpeed, holdToWalls } from "./bounds.js";
-import { atLeast } from "./scratch.js";
+import { bytes, floats, integers } from "./scratch.js";
 import { CROWD } from "./tuning.js";
 
 class Rows {
+  private readonly scratch = { slots: integers(), values: floats() };
   count = 0;
   /** For each constraint: its two slots, and how many passes it takes part in. */
   slots: Int32Array = new Int32Array(0);
@@ -19,16 +20,25 @@ class Rows {
 
   clear(most: number): void {
     this.count = 0;
-    this.slots = atLeast(this.slots, 3 * most);
-    this.values = atLeast(this.values, 4 * most);
+    this.slots = this.scratch.slots.atLeast(3 * most);
+    this.values = this.scratch.values.atLeast(4 * most);
   }
 }
+
+const SCRATCH = {
+  shared: new Rows(),
+  limits: new Rows(),
+  bounded: integers(),
+  isBounded: bytes(),
+  isConstrained: bytes(),
+  isMoved: bytes(),
+};
 
 export class Constraints {
   /** 1 for each unit whose step its neighbours may have changed. */
   isConstrained: Uint8Array = new Uint8Array(0);
-  private readonly shared = new Rows();
-  private readonly limits = new Rows();
+  private readonly shared = SCRATCH.shared;
+  private readonly limits = SCRATCH.limits;
   private passes = 0;
   /** 1 for each unit whose step has been corrected, and is due for another pass. */
   private isMoved: Uint8Array = new Uint8Array(0);
@@ -45,11 +55,11 @@ export class Constraints {
     this.shared.clear(pairs);
     this.limits.clear(2 * pairs + end);
     this.passes = 0;
-    this.bounded = atLeast(this.bounded, end + 1);
+    this.bounded = SCRATCH.bounded.atLeast(end + 1);
     this.boundedCount = 0;
-    this.isBounded = atLeast(this.isBounded, end).fill(0, 0, end);
-    this.isConstrained = atLeast(this.isConstrained, end).fill(0, 0, end);
-    this.isMoved = atLeast(this.isMoved, end).fill(0, 0, end);
+    this.isBounded = SCRATCH.isBounded.zeros(end);
+    this.isConstrained = SCRATCH.isConstrained.zeros(end);
+    this.isMoved = SCRATCH.isMoved.zeros(end);
   }
 
   /**

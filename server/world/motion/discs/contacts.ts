@@ -9,10 +9,12 @@ import type { BroadPhase } from "./broad-phase.js";
 import type { Constraints } from "./constraints.js";
 import { Mobility } from "./mobility.js";
 import { passesThrough } from "./passing.js";
-import { atLeast } from "./scratch.js";
+import { bytes } from "./scratch.js";
 import { CROWD } from "./tuning.js";
 
 const ROUNDING = 1e-6;
+
+const SCRATCH = { facesSolid: bytes(), isNoted: bytes() };
 
 /** Turns each pair of units that may touch into a constraint: who gives way to whom, and by how much. */
 export class Contacts {
@@ -36,8 +38,8 @@ export class Contacts {
     const { bodies } = this.roster;
     const { x, y, stepX, stepY, radius, mask, squeeze, mode, awakeUntil, end, hasRelations } = bodies;
     const { constraints, spring } = this;
-    this.facesSolid = atLeast(this.facesSolid, end).fill(0, 0, end);
-    this.isNoted = atLeast(this.isNoted, end).fill(0, 0, end);
+    this.facesSolid = SCRATCH.facesSolid.zeros(end);
+    this.isNoted = SCRATCH.isNoted.zeros(end);
     this.mobility.update();
     this.constraints.clear(pairsEnd / 2);
     for (let index = 0; index < pairsEnd; index += 2) {

@@ -1,11 +1,13 @@
 import type { Clock } from "../../base/clock.js";
 import { clamp, lengthOf, positivePart } from "../../base/geometry.js";
 import { type Bodies, WALKING, YIELDING } from "../../bodies/bodies.js";
-import { atLeast } from "./scratch.js";
+import { floats } from "./scratch.js";
 import { CROWD } from "./tuning.js";
 
 /** Two that both land in one tick still share the giving way. */
 const LEAST = 1e-15;
+
+const SCRATCH = { values: floats() };
 
 /** How readily each unit is pushed by its friends: its speed over its mass, scaled by what it is doing. */
 export class Mobility {
@@ -18,7 +20,7 @@ export class Mobility {
 
   update(): void {
     const { mode, mass, remaining, stride, paceLimit, radius, stepX, stepY, end } = this.bodies;
-    this.values = atLeast(this.values, end).fill(0, 0, end);
+    this.values = SCRATCH.values.zeros(end);
     const { values } = this;
     for (let slot = 0; slot < end; slot++) {
       if (mode[slot] === YIELDING) this.updateIdle(slot);
