@@ -1,15 +1,19 @@
 // A group's routes on terrain, where a search for all at once goes cell by cell and one for a single start need not.
-// Starts that lie together form a convoy. Its first has a cheapest path, and the others the cheapest way onto that,
+// Starts that lie together form a convoy. Its middle one has a cheapest path, and the others the cheapest way onto that,
 // a little ahead of them all. All of it follows from the grid and the query, so every thread gives the same routes.
+import { BARS_BOTH } from "../../shared/fences.js";
+import type { Point } from "../../shared/space.js";
+import { isLineClear, type Screens } from "../../shared/supercover.js";
+import type { Grid } from "../grid/grid.js";
 import type { Coroutine } from "./coroutine.js";
 import { type CellPath, NO_PATH } from "./paths.js";
 
 const CONVOY = {
-  /** In cells along either axis: how far from its leader a member may be, and how far past the last they join. */
+  /** In cells along either axis: how far from its first a member may be, and how far past the last they all join. */
   span: 12,
   lead: 6,
-  /** A member whose way costs this many times what the leader's does for the distance has a wall between them. */
-  detour: 1.5,
+  /** On a trip of less than this many times the way to where they join, joining could add much to it. */
+  trip: 4,
   /** A convoy's search costs as much as a flood of so many cells. Past that, or the most, all share one flood. */
   cells: 3000,
   most: 48,
@@ -19,10 +23,14 @@ const CONVOY = {
 type Walk = (starts: number[], end: number) => Coroutine<CellPath[]>;
 
 export class Convoys {
+  private readonly walls: Screens;
+
   constructor(
-    private readonly width: number,
+    { width, fenced, blocked }: Grid,
     private readonly walk: Walk,
-  ) {}
+  ) {
+    this.walls = { width, fenced, fenceBits: BARS_BOTH, hides: (cell) => blocked[cell] === 1 };
+  }
 
   *routes(starts: number[], goal: number, openCells: number): Coroutine<CellPath[]> {
     const convoys = this.form(starts, goal, openCells);
@@ -45,7 +53,7 @@ export class Convoys {
     const most = Math.min(CONVOY.most, Math.min(openCells, 3 * reach * reach) / CONVOY.cells);
     const convoys: number[][] = [];
     for (const [member, start] of starts.entries()) {
-      const convoy = convoys.find(([leader]) => this.apart(starts[leader], start) <= CONVOY.span);
+      const convoy = convoys.find(([first]) => this.areTogether(starts[first], start));
       if (convoy) convoy.push(member);
       else if (convoys.push([member]) > most) return undefined;
     }
@@ -53,26 +61,34 @@ export class Convoys {
   }
 
   private *routesOf(starts: number[], goal: number): Coroutine<CellPath[]> {
-    const [leader] = starts;
-    const [whole] = yield* this.walk([leader], goal);
-    if (starts.length === 1) return [whole];
+    const leader = this.middleOf(starts);
     const ahead = starts.reduce((most, start) => Math.max(most, this.apart(leader, start)), 0) + CONVOY.lead;
+    if (starts.length === 1 || this.apart(leader, goal) < CONVOY.trip * ahead)
+      return yield* this.walk(starts, goal);
+    const [whole] = yield* this.walk([leader], goal);
     const onward = whole !== NO_PATH && this.cornersFrom(whole.corners, ahead);
     if (!onward) return yield* this.walk(starts, goal);
     const [junction, ...rest] = onward;
     const paths = yield* this.walk(starts, junction);
     const [first] = paths;
-    const isAstray = ({ cost }: CellPath, index: number): boolean =>
-      cost * ahead > CONVOY.detour * first.cost * (ahead + this.apart(leader, starts[index]));
-    if (paths.includes(NO_PATH) || paths.some(isAstray)) return yield* this.walk(starts, goal);
+    if (paths.some((path) => path === NO_PATH || path.cost * CONVOY.trip > whole.cost))
+      return yield* this.walk(starts, goal);
     const tail = { corners: first.corners, index: first.corners.length };
-    const costOnward = whole.cost - first.cost;
+    const costOnward = whole.cost - paths[starts.indexOf(leader)].cost;
     for (const corner of rest) first.corners.push(corner);
     for (const path of paths) {
       path.cost += costOnward;
       if (path !== first) path.tail ??= tail;
     }
     return paths;
+  }
+
+  private middleOf(cells: number[]): number {
+    const { width } = this.walls;
+    const mean = (of: (cell: number) => number): number =>
+      Math.round(cells.reduce((sum, cell) => sum + of(cell), 0) / cells.length);
+    const centre = mean((cell) => Math.floor(cell / width)) * width + mean((cell) => cell % width);
+    return cells.reduce((best, cell) => (this.apart(cell, centre) < this.apart(best, centre) ? cell : best));
   }
 
   /** The rest of a path from its first cell that is so far from its start. Nothing if that is its end, or past it. */
@@ -85,8 +101,15 @@ export class Convoys {
     return [cell, ...corners.slice(next)];
   }
 
+  /** With no wall between them, one adds little to its way by joining the other's. */
+  private areTogether(cell: number, other: number): boolean {
+    const { width } = this.walls;
+    const pointOf = (cell: number): Point => ({ x: cell % width, y: Math.floor(cell / width) });
+    return this.apart(cell, other) <= CONVOY.span && isLineClear(this.walls, pointOf(cell), pointOf(other));
+  }
+
   private apart(cell: number, other: number): number {
-    const { width } = this;
+    const { width } = this.walls;
     const down = ((cell / width) | 0) - ((other / width) | 0);
     return Math.max(Math.abs(down), Math.abs(cell - other - down * width));
   }

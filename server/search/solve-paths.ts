@@ -92,7 +92,7 @@ function walkInConvoys(
   [goal]: number[],
   found: FoundPaths,
 ): Coroutine<CellPath[]> {
-  const convoys = new Convoys(tables.grid.width, (cells, end) => walk(tables, cells, [end], found));
+  const convoys = new Convoys(tables.grid, (cells, end) => walk(tables, cells, [end], found));
   return convoys.routes(starts, goal, tables.points.openCount);
 }
 

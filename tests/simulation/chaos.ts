@@ -15,9 +15,11 @@ export class Chaos {
   readonly owed: string[] = [];
   readonly started: string[] = [];
   private readonly random: () => number;
+  private readonly largestRadius: number;
 
   constructor(seed: number, options: WorldOptions = {}) {
     this.random = seededRandom(seed);
+    this.largestRadius = options.tileLocked ? 0.5 : Infinity;
     const density = this.random() * 0.25;
     const grid = Grid.from(WIDTH, HEIGHT, (x, y) => (x > 7 || y > 7) && this.random() < density);
     this.watched = new WatchedWorld(grid, { pool: this.pool, classes, ...options });
@@ -85,7 +87,7 @@ export class Chaos {
   private spawn() {
     const options = {
       ...this.point(),
-      radius: this.pick([0.4, 0.4, 0.4, 0.3, 0.15, 0.5, 0.51, 0.9]),
+      radius: Math.min(this.largestRadius, this.pick([0.4, 0.4, 0.4, 0.3, 0.15, 0.5, 0.51, 0.9])),
       speed: this.pick([5, 5, 2, 9, 40]),
       turnSpeed: this.pick([12, 12, 3, 100]),
       turnDistance: this.pick([0.5, 0, 2]),

@@ -35,8 +35,11 @@ export class OrderEvents {
     this.state.watched.delete(id);
   }
 
-  *due(tick: number): Generator<number> {
-    for (const [id, fromTick] of this.state.watched) if (fromTick <= tick) yield id;
+  /** Those that are watched meanwhile are visited too. */
+  forEachDue(tick: number, visit: (id: number) => void): void {
+    this.state.watched.forEach((fromTick, id) => {
+      if (fromTick <= tick) visit(id);
+    });
   }
 
   announce({ id }: Unit, task: Task): void {

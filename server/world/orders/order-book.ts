@@ -100,17 +100,11 @@ export class OrderBook {
 
   /** Passes an event to the tasks of some units. */
   tell(event: Event, ids: Iterable<number>): void {
-    for (const id of ids) {
-      const unit = this.parts.senses.find(id);
-      const task = unit?.task;
-      // A unit with no order walks only to step back or aside, which is not worth a struggle.
-      if (unit && (event === "reachedEnd" || (event === "slow" && !task))) this.navigator.halt(unit);
-      if (task) this.settle(unit, task, this.kinds[task.order.type][event]?.(unit, task));
-    }
+    for (const id of ids) this.tellOne(event, id);
   }
 
   updateWatched(): void {
-    this.tell("update", this.events.due(this.parts.clock.tick));
+    this.events.forEachDue(this.parts.clock.tick, (id) => this.tellOne("update", id));
     for (const kind of Object.values(this.kinds)) kind.afterUpdates?.();
   }
 
@@ -137,6 +131,14 @@ export class OrderBook {
         this.settle(unit, task, { outcome, reason: answer.failure });
       } else this.settle(unit, task, this.kinds[task.order.type].answered?.(unit, task, answer, ticket));
     });
+  }
+
+  private tellOne(event: Event, id: number): void {
+    const unit = this.parts.senses.find(id);
+    const task = unit?.task;
+    // A unit with no order walks only to step back or aside, which is not worth a struggle.
+    if (unit && (event === "reachedEnd" || (event === "slow" && !task))) this.navigator.halt(unit);
+    if (task) this.settle(unit, task, this.kinds[task.order.type][event]?.(unit, task));
   }
 
   private readonly presentGoalOf = (unit: Unit): PathGoal => this.goalOf(unit, unit.task as Task);
