@@ -59,6 +59,49 @@ test("deep armies queue behind their fronts without a crush, and close up as tho
   expect(fighters().length).toBeGreaterThan(40);
 });
 
+/** Two armies that have met in a pass, and a squad at the back of the first that is after one of the second. */
+function fightInPass(bystanders = 0) {
+  const isWall = (x: number, y: number) => y === 40 || (x > 15 && x < 75 && y < 40 && (y < 14 || y > 25));
+  const watched = new WatchedWorld(Grid.from(100, 120, isWall));
+  const { world } = watched;
+  const ids = spawnArmies(watched, [block(32, 14, 14, 12), block(54, 14, 14, 12)]);
+  for (const start of block(2, 43, 40, bystanders / 40, 2))
+    world.follow([world.spawn({ ...start, collides: false })], world.spawn({ ...start, collides: false }));
+  const boss = world.spawn({ x: 50.5, y: 20, team: "team 1" });
+  const squad = block(30, 14, 2, 12).map((start) => world.spawn({ ...start, team: "team 0" }));
+  world.hold([boss]);
+  world.follow(squad, boss, { range: 1.5 });
+  const { retarget } = battle(watched, ids, 1.5);
+  for (let tick = 0; tick < 100; tick++, world.step()) if (tick % 10 === 0) retarget();
+  return { world, boss, squad };
+}
+
+test.each([0, 1000])("a queue turns round with its target, among %i other followers", (bystanders) => {
+  const { world, boss, squad } = fightInPass(bystanders);
+  const before = squad.map((id) => world.unit(id).x);
+  world.teleport(boss, { x: 5, y: 20 });
+  for (let tick = 0; tick < 80; tick++) world.step();
+  expect(squad.filter((id, index) => world.unit(id).x > before[index] - 2)).toEqual([]);
+});
+
+test("a move gets through its own army's queue", () => {
+  const { world } = fightInPass();
+  const hero = world.spawn({ x: 25, y: 20, team: "team 0" });
+  world.move([hero], { x: 46, y: 20 });
+  const outcomes = Array.from({ length: 900 }, () => world.step()).flat();
+  expect(outcomes.filter(({ unit }) => unit === hero).at(-1)?.outcome).toBe("arrived");
+});
+
+test("followers with no room on their side of a wall take posts beyond it", () => {
+  const watched = new WatchedWorld(Grid.from(30, 20, (x, y) => (x === 15 && y < 12) || (x > 17 && y < 6)));
+  const target = watched.spawn({ x: 16.5, y: 0.5 });
+  watched.world.hold([target]);
+  const ids = block(16, 1, 2, 5).map((start) => watched.spawn(start));
+  watched.world.follow(ids, target, { range: 2.9 });
+  for (let tick = 0; tick < 600; tick++) watched.step();
+  expect(ids.filter((id) => watched.world.unit(id).x < 15).length).toBeGreaterThan(1);
+});
+
 test.each([
   ["in the open", () => false],
   ["among walls", (x: number, y: number) => x % 9 === 4 && y % 7 < 5],

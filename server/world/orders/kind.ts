@@ -62,8 +62,8 @@ export interface OrderKind<Of extends Task = Task> {
   create(unit: Unit, order: Of["order"]): Of;
   /** Whether an order of the same kind asks for just what a task is doing, which may then go on under its number. */
   isRepeat?(task: Of, order: Of["order"]): boolean;
-  /** Whether it starts with a search. */
-  needsPath?(unit: Unit, task: Of): boolean;
+  /** Whether it starts with a search. That would be for this unit alone, or else for others that begin with it too. */
+  needsPath?(unit: Unit, task: Of, isAlone: boolean): boolean;
   /** Asked at the moment when a search is sent off. */
   goalOf?(unit: Unit, task: Of): PathGoal;
   begin(unit: Unit, task: Of): Ending;

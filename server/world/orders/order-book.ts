@@ -40,7 +40,6 @@ export class OrderBook {
   give(order: Order, units: Unit[], queue: boolean): void {
     const kind = this.kinds[order.type];
     const searching = new Map<Unit, Task>();
-    const ready: [Unit, Task][] = [];
     for (const unit of units) {
       const present = unit.task;
       if (present && queue) this.enqueue(unit, order);
@@ -48,11 +47,10 @@ export class OrderBook {
         this.renew(unit, present, order);
       else {
         const task = kind.create(unit, order);
-        if (kind.needsPath?.(unit, task)) searching.set(unit, task);
-        else ready.push([unit, task]);
+        if (kind.needsPath?.(unit, task, units.length === 1)) searching.set(unit, task);
+        else this.replace(unit, task, 0);
       }
     }
-    for (const [unit, task] of ready) this.replace(unit, task, 0);
     const batches = new Batches<Unit>();
     for (const [unit, task] of searching) batches.add(unit, this.goalOf(unit, task));
     for (const batch of batches.all) {
@@ -201,7 +199,7 @@ export class OrderBook {
     if (!order) return;
     const kind = this.kinds[order.type];
     const next = kind.create(unit, order);
-    if (kind.needsPath?.(unit, next)) this.requests.ask(unit);
+    if (kind.needsPath?.(unit, next, true)) this.requests.ask(unit);
     this.begin(unit, next);
   }
 

@@ -50,7 +50,7 @@ export abstract class Traveller<Of extends Travel> implements OrderKind<Of> {
   }
 
   slow(unit: Unit, task: Of): Ending {
-    if (!task.status || this.parts.progress.queue(unit, false)) return undefined;
+    if (!task.status) return undefined;
     const verdict = this.parts.progress.judge(unit, this.parts.detours.mayAsk(unit, "jammed"));
     if (verdict === "stuck") return this.stuck(unit, task);
     // One that waits keeps an eye out for a way to open.

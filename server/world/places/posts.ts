@@ -1,6 +1,7 @@
 // Posts on rings round a followed unit. A pack that is large for its ring takes evenly spaced posts, since units
 // that each stop where they come into range leave gaps too narrow for another.
 import { MAX_PENALTY, type Point } from "../../../shared/space.js";
+import { regionsOf } from "../../grid/regions.js";
 import { directionOf, distance, pointTowards, rotate } from "../base/geometry.js";
 import { isStanding } from "../bodies/bodies.js";
 import type { Body, Roster } from "../bodies/roster.js";
@@ -59,7 +60,7 @@ export class Posts {
     return this.isFree(unit, here, unit.radius * (1 - POSTS.crowded));
   }
 
-  /** The nearest free post that the follower can see, or can reach by going round a target that it sees. */
+  /** The nearest free post that the follower sees. If it sees its target: or that the target sees, or else any in reach. */
   find(unit: Body, ring: Ring, seesTarget: boolean): Point | undefined {
     const { profile, radius } = unit;
     const here = this.roster.positionOf(unit);
@@ -69,16 +70,18 @@ export class Posts {
     };
     const candidates = this.centresOnly ? tilesOn(ring, here) : pointsOn(ring, here, radius);
     this.budget.spend(candidates.length);
-    return candidates
-      .sort((a, b) => a.cost - b.cost)
-      .map(({ x, y }) => ({ x, y }))
-      .find(
-        (spot) =>
-          fitsAt(profile, radius, spot) &&
-          this.isFree(unit, spot, radius * (1 - POSTS.crowded / 10)) &&
-          (sees(here, spot) || (seesTarget && sees(ring.centre, spot))) &&
-          ring.accepts(spot),
-      );
+    const isInReach = ({ x, y }: Point): boolean =>
+      regionsOf(profile.grid).canReach(profile.cellAt(here.x, here.y), profile.cellAt(x, y));
+    let behindWall: Point | undefined;
+    for (const { x, y } of candidates.sort((a, b) => a.cost - b.cost)) {
+      const spot = { x, y };
+      if (!fitsAt(profile, radius, spot) || !this.isFree(unit, spot, radius * (1 - POSTS.crowded / 10)))
+        continue;
+      if (sees(here, spot) || (seesTarget && sees(ring.centre, spot))) {
+        if (ring.accepts(spot)) return spot;
+      } else if (seesTarget && !behindWall && isInReach(spot) && ring.accepts(spot)) behindWall = spot;
+    }
+    return behindWall;
   }
 
   private isFree(unit: Body, spot: Point, radius: number): boolean {

@@ -11,7 +11,7 @@ import type { AgentProfile } from "../terrain/profile.js";
 import type { Agent } from "./agent.js";
 import type { Navigator } from "./navigator.js";
 
-/** The tick that finds the ways out evicts up to this many units. More are shared between this many later ticks. */
+/** Up to this many units are evicted in the tick that finds their ways out. A larger crowd is, over this many later ticks. */
 const AT_ONCE = 1000;
 const LATER_TICKS = 2;
 

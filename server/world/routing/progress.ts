@@ -31,6 +31,9 @@ const STANDING = 1e-6;
 /** The cosine of the widest angle at which another is ahead, or goes the same way. Two are then never behind each other. */
 const AHEAD = 0.5;
 
+/** With fewer neighbours than this, a unit has a free side to go round by. */
+const HEMMED_IN = 3;
+
 /** What to do about a slow walker. */
 export type Verdict = "go on" | "go round" | "search again" | "wait" | "stuck";
 
@@ -136,14 +139,18 @@ export class Progress {
   }
 
   /**
-   * Has a slow walker stand for as long as it is hemmed in behind others that queue or, if it is on its way to a
-   * fight, that stand in one. To press on would only crush them. Returns whether it queues.
+   * Has a slow follower stand for as long as it is hemmed in behind others that queue or, if it is by a fight, that
+   * stand at their targets. To press on would only crush them. Returns whether it queues.
    */
-  queue({ slot }: Agent, isFighting: boolean): boolean {
+  queue({ slot }: Agent, isByFight: boolean): boolean {
     const { waits, hasRelations } = this.roster.bodies;
-    if (!hasRelations || waits[slot] || !this.isBehindQueue(slot, isFighting)) return false;
+    if (!hasRelations || waits[slot] || !this.isBehindQueue(slot, isByFight)) return false;
     waits[slot] = IN_QUEUE;
     return true;
+  }
+
+  leaveQueue({ slot }: Agent): void {
+    this.roster.bodies.waits[slot] = 0;
   }
 
   isQueueing({ slot }: Agent): boolean {
@@ -163,8 +170,8 @@ export class Progress {
     const holdUp = holdUpOf(agent);
     const waitsItsTurn = this.hearFromQueue(agent, holdUp);
     const stalled = this.secondsStalled(agent);
-    const isQueueing = !isBarred(agent) && stalled < PROGRESS.queueSeconds;
-    const seconds = isQueueing ? Math.min(stalled, this.clock.secondsSince(holdUp.queueMovedAt)) : stalled;
+    const sharesHeadway = !isBarred(agent) && stalled < PROGRESS.queueSeconds;
+    const seconds = sharesHeadway ? Math.min(stalled, this.clock.secondsSince(holdUp.queueMovedAt)) : stalled;
     // A slow turner must have time to face the right way.
     if (seconds >= PROGRESS.stuckSeconds + Math.PI / agent.traits.turnSpeed) return "stuck";
     if (isBarred(agent)) bodies.waits[slot] = BARRED_WAY;
@@ -216,10 +223,7 @@ export class Progress {
     const isSlow =
       positivePart(recentGain[slot]) < PROGRESS.slowShare * recentPace[slot] || bodies.stride[slot] === 0;
     if (bodies.waits[slot] === IN_QUEUE) {
-      const isFighting = bodies.target[slot] !== 0;
-      if (!this.isBehindQueue(slot, isFighting)) bodies.waits[slot] = 0;
-      else if (!isFighting && this.secondsStalled({ slot }) >= PROGRESS.stuckSeconds)
-        facts.stuck.push(bodies.id[slot]);
+      if (!this.isBehindQueue(slot, true)) bodies.waits[slot] = 0;
     } else if (isSlow || hasWalkedTooFar) {
       if (inSlot[slot].step) return;
       facts[hasWalkedTooFar ? "stuck" : "slow"].push(bodies.id[slot]);
@@ -227,7 +231,7 @@ export class Progress {
     bodies.recentTicks[slot] = recentGain[slot] = recentPace[slot] = 0;
   }
 
-  private isBehindQueue(slot: number, isFighting: boolean): boolean {
+  private isBehindQueue(slot: number, isByFight: boolean): boolean {
     const { bodies, neighbours } = this.roster;
     const { x, y, legX, legY, radius, mode, target, waits, layer } = bodies;
     let fellows = 0;
@@ -239,12 +243,12 @@ export class Progress {
       const stands =
         mode[other] === WALKING
           ? waits[other] === IN_QUEUE && legX[other] * legX[slot] + legY[other] * legY[slot] > AHEAD
-          : isFighting && mode[other] < WALKING && target[other] !== 0;
+          : isByFight && mode[other] < WALKING && target[other] !== 0;
       const dx = x[other] - x[slot];
       const dy = y[other] - y[slot];
       isBehind ||= stands && dx * legX[slot] + dy * legY[slot] > AHEAD * lengthOf(dx, dy);
     }
-    return isBehind && fellows > 2;
+    return isBehind && fellows >= HEMMED_IN;
   }
 
   /** One that creeps on between those that are barred is never held up, but must hear from them too. */
@@ -267,7 +271,7 @@ export class Progress {
       if (headingX[other] * headingX[slot] + headingY[other] * headingY[slot] < 0) return false;
       if (isCrawling(bodies, other)) fellows++;
     }
-    return fellows > 2;
+    return fellows >= HEMMED_IN;
   }
 
   /**

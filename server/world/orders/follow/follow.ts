@@ -67,11 +67,11 @@ export class Follow extends Traveller<FollowTask> {
     return target === present.target && threshold === present.threshold && isSameRange;
   }
 
-  needsPath(unit: Unit, task: FollowTask): boolean {
+  needsPath(unit: Unit, task: FollowTask, isAlone: boolean): boolean {
     const { senses, navigator } = this.parts;
     const target = this.packs.targetOf(task);
-    // One that joins a pack has its route from the pack's next search.
-    if (!target || this.sharesSearches(task)) return false;
+    // One that joins a pack by itself has its route from the pack's next search.
+    if (!target || (isAlone && this.sharesSearches(task))) return false;
     const here = senses.positionOf(unit);
     const there = senses.positionOf(target);
     const apart = distance(here, there);
@@ -141,9 +141,12 @@ export class Follow extends Traveller<FollowTask> {
     const takesTurns = task.order.lineOfSight && !task.needsRepath;
     if (takesTurns && !this.rounds.hasTurn(unit, Math.min(task.range, apart))) return undefined;
     const isOneOfMany = events.state.watched.size > FOLLOW.sleepFrom;
+    if (progress.isQueueing(unit) && distance(there, task.aimedAt ?? here) > apart * FOLLOW.reroute)
+      progress.leaveQueue(unit);
     const isAtTheBack = isOneOfMany && task.started && progress.isQueueing(unit) && apart > task.range;
     if (!isAtTheBack) {
-      const isInRange = packs.isInRange(unit, task, here, there) && !this.closesRanks(unit, task, target);
+      const isInRange =
+        packs.isInRange(unit, task, here, there) && !this.shouldCloseRanks(unit, task, target);
       postings.review(unit, task, target);
       if (!this.charges(unit, task, target, isInRange)) this.pursue(unit, task, target, isInRange);
     }
@@ -200,12 +203,16 @@ export class Follow extends Traveller<FollowTask> {
         senses.remainingOf(unit) < crowdReach(unit, this.parts.pursuits?.of(task.order)?.investigators ?? 0);
       return isInCrowd ? this.stuck(unit, task) : super.slow(unit, task);
     }
+    // It may have slept through a jump of its target, and must not wait for room where that no longer is.
+    const aim = postOf(task) ?? task.aimedAt;
+    if (aim && distance(aim, senses.positionOf(target)) > task.range + FOLLOW.front.reach + 1)
+      this.packs.startAfresh(unit, task, CLOSING);
     if (task.state.name !== "posted") {
       if (task.isCrowdedOut) return this.stuck(unit, task);
-      if (!task.setbacks)
-        return this.isByFight(unit, target) && progress.queue(unit, true)
-          ? undefined
-          : super.slow(unit, task);
+      if (!task.setbacks) {
+        const queues = unit.ticket === 0 && progress.queue(unit, this.isByFight(unit, target));
+        return queues ? undefined : super.slow(unit, task);
+      }
     }
     if (!isBarred(unit) && !progress.isHeldUp(unit)) return undefined;
     // It gives its post up before it tries the spot where it stands, so that the failure counts even if that is taken.
@@ -390,7 +397,7 @@ export class Follow extends Traveller<FollowTask> {
   private needsSearch(unit: Unit, task: FollowTask, target: Unit, moved: number): boolean {
     const { senses, motion } = this.parts;
     const isInPack = this.sharesSearches(task);
-    // Those that join a horde gather for longer, or a stream of them would call for a search in every round.
+    // Newcomers gather for up to a tick per member, or a stream of them would call for a search in every round.
     const wait = task.started ? 0 : (this.packs.packOf(task)?.size ?? 0);
     if (isInPack && !this.rounds.isOn(target, wait)) return false;
     if (task.needsRepath) return true;
@@ -434,7 +441,7 @@ export class Follow extends Traveller<FollowTask> {
   }
 
   /** One that walks into range of an enemy with others at its heels goes a rank deeper, so that they get in range too. */
-  private closesRanks(unit: Unit, { range, state }: FollowTask, target: Unit): boolean {
+  private shouldCloseRanks(unit: Unit, { range, state }: FollowTask, target: Unit): boolean {
     const { senses } = this.parts;
     if (!unit.path || state.name === "posted" || !this.isByFight(unit, target)) return false;
     const [here, there] = [senses.positionOf(unit), senses.positionOf(target)];
