@@ -32,38 +32,46 @@ test("followers of a unit that stands come to rest soon, from any side", () => {
   }
 });
 
+/** Plays a fight to its end, and returns how often units turned about while nobody in it died. */
+function fightAtDoor(width: number, y: number) {
+  const watched = new WatchedWorld(Grid.from(40, 22, (x, y) => x === 20 && (y < 10 || y >= 10 + width)));
+  const { world } = watched;
+  const red = watched.spawnMany(14, { x: 27, y, team: "red" });
+  const swords = watched.spawnMany(10, { x: 14, y, team: "blue" });
+  const bows = watched.spawnMany(10, { x: 8, y, team: "blue" });
+  const targets = new Map<number, number>();
+  function fight(seconds: number, eachHalfSecond: () => unknown) {
+    for (let round = 0; round < 2 * seconds; round++) {
+      for (const id of world.unitIds()) {
+        const [target] = world.unitsWithin(world.unit(id), 50, { enemiesOf: id });
+        if (target && target !== targets.get(id))
+          world.follow([id], target, bows.includes(id) ? { range: 5, lineOfSight: true } : { range: 1.2 });
+        targets.set(id, target);
+      }
+      watched.run(10);
+      eachHalfSecond();
+    }
+  }
+  const deathElsewhere = () => world.despawn(world.spawn({ x: 38, y: 1, team: "red" }));
+  fight(12, deathElsewhere);
+  const reversals = watched.reversals();
+
+  fight(20, () => {
+    const victim = red.find(
+      (id) => world.has(id) && swords.some((sword) => between(watched, sword, id) <= 1.2),
+    );
+    if (victim) world.despawn(victim);
+  });
+  expect(red.filter((id) => world.has(id))).toEqual([]);
+  return reversals;
+}
+
 test.each([1, 2, 3])(
   "armies that meet in a door %i wide queue quietly, and close in as the front dies",
   (width) => {
-    const watched = new WatchedWorld(Grid.from(40, 22, (x, y) => x === 20 && (y < 10 || y >= 10 + width)));
-    const { world } = watched;
-    const red = watched.spawnMany(14, { x: 27, y: 11, team: "red" });
-    const swords = watched.spawnMany(10, { x: 14, y: 11, team: "blue" });
-    const bows = watched.spawnMany(10, { x: 8, y: 11, team: "blue" });
-    const targets = new Map<number, number>();
-    function fight(seconds: number, eachHalfSecond: () => unknown) {
-      for (let round = 0; round < 2 * seconds; round++) {
-        for (const id of world.unitIds()) {
-          const [target] = world.unitsWithin(world.unit(id), 50, { enemiesOf: id });
-          if (target && target !== targets.get(id))
-            world.follow([id], target, bows.includes(id) ? { range: 5, lineOfSight: true } : { range: 1.2 });
-          targets.set(id, target);
-        }
-        watched.run(10);
-        eachHalfSecond();
-      }
-    }
-    const deathElsewhere = () => world.despawn(world.spawn({ x: 38, y: 1, team: "red" }));
-    fight(12, deathElsewhere);
-    expect(watched.reversals()).toBeLessThan(250);
-
-    fight(20, () => {
-      const victim = red.find(
-        (id) => world.has(id) && swords.some((sword) => between(watched, sword, id) <= 1.2),
-      );
-      if (victim) world.despawn(victim);
-    });
-    expect(red.filter((id) => world.has(id))).toEqual([]);
+    // One fight's count varies threefold with where its armies start.
+    const counts = [10.5, 10.75, 11, 11.25].map((y) => fightAtDoor(width, y));
+    expect(counts.reduce((sum, count) => sum + count) / counts.length).toBeLessThan(250);
   },
 );
 
