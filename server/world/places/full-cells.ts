@@ -23,12 +23,9 @@ export class FullCells {
     const row = (cell / width) | 0;
     const across = (cell - row * width) & (BLOCK - 1);
     const down = row & (BLOCK - 1);
-    const rows = this.rowsFrom(cell - down * width - across);
+    const corner = cell - down * width - across;
+    const rows = this.blocks.get(corner) ?? this.mark(corner);
     return (((rows[2 * down] & rows[2 * down + 1]) >> (2 * across)) & 3) === 3;
-  }
-
-  private rowsFrom(corner: number): number[] {
-    return this.blocks.get(corner) ?? this.mark(corner);
   }
 
   private mark(corner: number): number[] {

@@ -60,7 +60,10 @@ export class Posts {
     return this.isFree(unit, here, unit.radius * (1 - POSTS.crowded));
   }
 
-  /** The nearest free post that the follower sees. If it sees its target: or that the target sees, or else any in reach. */
+  /**
+   * The nearest free post that the follower sees. One that sees its target may also take a post that the target sees
+   * or, failing those, any that it can walk to.
+   */
   find(unit: Body, ring: Ring, seesTarget: boolean): Point | undefined {
     const { profile, radius } = unit;
     const here = this.roster.positionOf(unit);

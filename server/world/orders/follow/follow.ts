@@ -205,7 +205,7 @@ export class Follow extends Traveller<FollowTask> {
     }
     // It may have slept through a jump of its target, and must not wait for room where that no longer is.
     const aim = postOf(task) ?? task.aimedAt;
-    if (aim && distance(aim, senses.positionOf(target)) > task.range + FOLLOW.front.reach + 1)
+    if (aim && distance(aim, senses.positionOf(target)) > task.range + FOLLOW.keptReach)
       this.packs.startAfresh(unit, task, CLOSING);
     if (task.state.name !== "posted") {
       if (task.isCrowdedOut) return this.stuck(unit, task);

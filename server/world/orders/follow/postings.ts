@@ -106,7 +106,7 @@ export class Postings {
     const { senses } = this.parts;
     const there = senses.positionOf(beside);
     if (beside !== target) {
-      if (!senses.knows(unit, beside) || distance(there, senses.positionOf(target)) > FOLLOW.front.reach + 1)
+      if (!senses.knows(unit, beside) || distance(there, senses.positionOf(target)) > FOLLOW.keptReach)
         return false;
     }
     const isTooNear =

@@ -1,3 +1,5 @@
+const FRONT_REACH = 12;
+
 /** The parameters of following. When to go round, wait or give up is for the progress monitor to say. */
 export const FOLLOW = {
   /** In cells between the two discs: the default range, and the least that an order can ask for. */
@@ -18,7 +20,9 @@ export const FOLLOW = {
   /** A queue of n followers, coming from one side, reaches about this many radii times √n. */
   queueSpread: 1.5,
   /** A follower with no room by an enemy tries this many others, within this many cells of it. So a front widens. */
-  front: { enemies: 24, reach: 12 },
+  front: { enemies: 24, reach: FRONT_REACH },
+  /** A post by one of those others is kept until that is this far from the target, so that jostling does not lose it. */
+  keptReach: FRONT_REACH + 1,
   /** Followers take turns once their lines of sight could add up to more cells than this in a tick. */
   sightCells: 100_000,
   /** Among this many orders that are updated, a follower that rests or is far off skips some rounds. */
