@@ -2,8 +2,8 @@
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type Room, Server } from "@colyseus/core";
+import { Client } from "@colyseus/sdk";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { Client } from "colyseus.js";
 import { NavClient, type NavUnit } from "gridmarch/client";
 
 export async function openStage(RoomClass: new () => Room) {

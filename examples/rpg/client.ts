@@ -1,5 +1,5 @@
 // Phaser draws the same Tiled level that the server walks on. With `scale`, the helper speaks Phaser's pixels.
-import { Client } from "colyseus.js";
+import { Client } from "@colyseus/sdk";
 import { NavClient, type Point } from "gridmarch/client";
 import Phaser from "phaser";
 import { Figure } from "./figure.js";

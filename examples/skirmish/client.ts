@@ -1,5 +1,5 @@
 // The mouse and the buttons. Plain moves go through the helper; the game's own orders are its own messages.
-import { Client } from "colyseus.js";
+import { Client } from "@colyseus/sdk";
 import { NavClient } from "gridmarch/client";
 import { Painter, type Pointing } from "./painter.js";
 import { BUILDINGS } from "./rules.js";
