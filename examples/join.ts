@@ -23,19 +23,20 @@ export async function join<State>(
   announce("");
   const client = new Client(location.origin);
   client.auth.token = await secretOfThisTab();
+  const takeSeat = () => joinOrResume(client, "game", () => client.joinOrCreate<State>("game"));
   const { room, nav } = await keepTrying(async () => {
-    const room = await joinOrResume(client, "game", () => client.joinOrCreate<State>("game"));
+    const room = await takeSeat();
     const nav = new NavClient(room, options);
     await nav.ready;
     return { room, nav };
   });
   announce("");
 
-  // The SDK mends a short drop by itself. After a long one, or a restart, a fresh page is the simplest way back in.
+  // The SDK mends a short drop by itself. After a long one, or a restart, take a new seat and start the page afresh.
   nav.on("status", async (status) => {
     announce(status === "connected" ? "" : "The connection is lost. Reconnecting…");
     if (status !== "closed") return;
-    await keepTrying(async () => (await fetch(location.href, { cache: "no-store" })).text());
+    await keepTrying(takeSeat);
     location.reload();
   });
   return { room, nav };

@@ -1,15 +1,13 @@
 // Phaser draws the same Tiled level that the server walks on. With `scale`, the helper speaks Phaser's pixels.
-import { Client } from "@colyseus/sdk";
-import { NavClient, type Point } from "gridmarch/client";
+import type { Point } from "gridmarch/client";
 import Phaser from "phaser";
+import { join } from "../join.js";
 import { Figure } from "./figure.js";
 
 const TILE = 16;
 const PREVIEW_EVERY_MS = 150;
 
-const room = await new Client(location.origin).joinOrCreate("game");
-const nav = new NavClient(room, { scale: TILE });
-await nav.ready;
+const { room, nav } = await join({ scale: TILE });
 const [hero] = [...nav.units.values()].filter(({ owner }) => owner === nav.owner);
 
 /** A click on the stairs means their other end. */
@@ -39,9 +37,10 @@ class Adventure extends Phaser.Scene {
     this.areas = (level.getObjectLayer("Areas")?.objects ?? []).map(
       ({ x, y, width, height }) => new Phaser.Geom.Rectangle(x, y, width, height),
     );
+    this.drawFences();
     this.trail = this.add.graphics();
 
-    nav.on("add", (unit) => this.figures.set(unit.id, new Figure(this, unit)));
+    nav.on("add", (unit) => this.figures.set(unit.id, new Figure(this, unit, unit === hero)));
     nav.on("remove", ({ id }) => {
       this.figures.get(id)?.fadeAway();
       this.figures.delete(id);
@@ -64,6 +63,20 @@ class Adventure extends Phaser.Scene {
     return this.cameras.main.getWorldPoint(x, y);
   }
 
+  /** A fence lies on the side that two cells share. Each cell is given by its top left corner. */
+  private drawFences(): void {
+    for (const { from, to } of nav.fences) {
+      const [x, y] = [Math.max(from.x, to.x), Math.max(from.y, to.y)];
+      for (let along = 2; along < TILE; along += 4) {
+        const stake = from.y === to.y ? { x, y: y + along } : { x: x + along, y };
+        this.add
+          .rectangle(stake.x, stake.y - 3, 3, 9, 0xb9834a)
+          .setStrokeStyle(1, 0x5c3d22)
+          .setDepth(stake.y);
+      }
+    }
+  }
+
   private listenToKeys(): void {
     const keyboard = this.input.keyboard as Phaser.Input.Keyboard.KeyboardPlugin;
     const held = (...names: string[]): number => Number(names.some((name) => keyboard.addKey(name).isDown));
@@ -83,7 +96,7 @@ class Adventure extends Phaser.Scene {
     const { pointed } = this;
     const isPointed = (point: Phaser.Types.Math.Vector2Like): boolean => pointed.distance(point) < TILE / 2;
     const monster = [...nav.units.values()].find((unit) => unit.team !== hero.team && isPointed(unit));
-    if (monster) nav.follow([hero.id], monster.id, { range: TILE });
+    if (monster) nav.follow([hero.id], monster.id, { range: TILE, lineOfSight: true });
     else nav.move([hero.id], beyondStairs(pointed), { predict: true });
     const ring = this.add.circle(pointed.x, pointed.y, 6).setStrokeStyle(1, monster ? 0xd9483f : 0xffffff);
     this.tweens.add({ targets: ring, scale: 0.2, alpha: 0, duration: 400, onComplete: () => ring.destroy() });
@@ -105,8 +118,7 @@ class Adventure extends Phaser.Scene {
 
 const game = new Phaser.Game({
   type: Phaser.CANVAS,
-  width: innerWidth < innerHeight ? 528 : 1056,
-  height: 672,
+  ...(innerWidth < innerHeight ? { width: 480, height: 960 } : { width: 1056, height: 672 }),
   parent: "game",
   pixelArt: true,
   scale: { mode: Phaser.Scale.FIT, autoCenter: Phaser.Scale.CENTER_BOTH },
@@ -114,4 +126,4 @@ const game = new Phaser.Game({
 });
 
 // For the browser's console.
-Object.assign(window, { nav, hero, game });
+Object.assign(window, { nav, room, hero, game });

@@ -5,7 +5,7 @@ import { CREATURES, type Creature } from "./creatures.js";
 /** In sprites.png, where each creature has two. */
 const FRAMES = { hero: 0, slime: 2, skeleton: 4, chase: 6, flee: 7, home: 8 };
 
-/** A unit's sprite, with its health and its mood above it. */
+/** A unit's sprite, with its health and its mood above it. The player's own hero has a golden arrow. */
 export class Figure {
   readonly body: Phaser.GameObjects.Container;
   private readonly sprite: Phaser.GameObjects.Sprite;
@@ -15,6 +15,7 @@ export class Figure {
   constructor(
     scene: Phaser.Scene,
     private readonly unit: NavUnit,
+    isOwn: boolean,
   ) {
     this.sprite = scene.add.sprite(0, -2, "sprites");
     this.bubble = scene.add.sprite(0, -17, "sprites").setScale(2 / 3);
@@ -25,6 +26,7 @@ export class Figure {
     this.bar.scaleX = health / CREATURES[kind].health;
     const trough = scene.add.rectangle(-6.5, -12.5, 13, 2.5, 0x1f1a2b).setOrigin(0);
     this.body = scene.add.container(unit.x, unit.y, [this.sprite, trough, this.bar, this.bubble]);
+    if (isOwn) this.body.add(scene.add.triangle(0, -17, 0, 0, 7, 0, 3.5, 4, 0xffd84f));
   }
 
   update(nowMs: number): void {

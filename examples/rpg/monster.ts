@@ -9,19 +9,20 @@ const CHASE_TICKS = 40;
 const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
 
 export class Monster {
-  private mood: Mood = "wander";
+  readonly home: Point;
   private giveUpAt = 0;
 
   constructor(
     private readonly world: World,
     private readonly id: number,
-    readonly home: Point,
-  ) {}
+  ) {
+    this.home = world.unit(id).data.home;
+  }
 
   think(): void {
-    const { world, id, mood } = this;
+    const { world, id } = this;
     const unit = world.unit(id);
-    const { kind, health } = unit.data as Creature;
+    const { kind, health, mood = "wander" } = unit.data as Creature;
     const isIdle = unit.activity === "idle";
     const hero = world
       .unitsWithin(unit, SIGHT, { enemiesOf: id })
@@ -50,7 +51,7 @@ export class Monster {
   private chase(hero: number): void {
     this.feel("chase");
     this.giveUpAt = this.world.tick + CHASE_TICKS;
-    this.world.follow([this.id], hero, { range: 1 });
+    this.world.follow([this.id], hero, { range: 1, lineOfSight: true });
   }
 
   private async flee(danger: Point): Promise<void> {
@@ -67,7 +68,6 @@ export class Monster {
   }
 
   private feel(mood: Mood): void {
-    this.mood = mood;
     this.world.setUnit(this.id, { data: { mood } });
   }
 }

@@ -1,7 +1,7 @@
 // A scripted player builds a wall of towers and holds off two waves: npm run example:tower-defence
 import { setTimeout as sleep } from "node:timers/promises";
-import { openStage } from "../stage.js";
 import { TowerDefenceRoom } from "./room.js";
+import { openStage } from "./stage.js";
 
 const stage = await openStage(TowerDefenceRoom);
 const { room, nav } = await stage.join();

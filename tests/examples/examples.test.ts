@@ -10,15 +10,6 @@ async function run(program: string, ...args: string[]) {
 
 const play = (example: string) => run(process.execPath, "--import", "tsx", `examples/${example}/play.ts`);
 
-test.concurrent("combat: soldiers obey only their owner, march round a wall, and fight", async ({
-  expect,
-}) => {
-  const story = await play("combat");
-  expect(story).toMatch(/Red orders Blue's soldiers about: rejected/);
-  expect(story).toContain("Blue guards the gap: arrived, arrived, arrived");
-  expect(story).toMatch(/wins\. Health left: \d+(, \d+){0,2}\n/);
-});
-
 test.concurrent("tower defence: a blockade is refused, and each creep is shot or takes a life", async ({
   expect,
 }) => {

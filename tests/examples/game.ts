@@ -1,7 +1,7 @@
 // Serves an example game and plays it in Chromium. Set SCREENSHOTS to a folder to keep pictures of it.
 import { join } from "node:path";
 import type { BrowserContextOptions, Page } from "playwright-core";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { chromiumPath, launchBrowser } from "../support/browser.js";
 import { testNeeding } from "../support/needs.js";
 import { startRelay } from "../support/relay.js";
@@ -51,6 +51,27 @@ export async function serve(game: string) {
     },
     problems: () => [...browser.errors, server.stderr()].filter(Boolean),
   };
+}
+
+type Game = Awaited<ReturnType<typeof serve>>;
+
+/** The same player and hero after a reload, and after a drop, which a banner tells of while it lasts. */
+export async function expectToComeBack(
+  { network }: Game,
+  { page, until }: Awaited<ReturnType<Game["open"]>>,
+) {
+  const who = "[nav.owner, hero.id]";
+  const before = await page.evaluate<unknown[]>(who);
+  await page.reload();
+  await until("window.nav");
+  expect(await page.evaluate(who)).toEqual(before);
+
+  network.refuse();
+  network.cut();
+  await page.getByRole("alert").getByText("The connection is lost").waitFor();
+  network.refuse(false);
+  await page.getByRole("alert").waitFor({ state: "hidden" });
+  expect(await page.evaluate(`[nav.status, ...${who}]`)).toEqual(["connected", ...before]);
 }
 
 export async function picture(page: Page, name: string) {

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { PATIENCE, picture, serve, test } from "./game.js";
+import { expectToComeBack, PATIENCE, PHONE, picture, serve, test } from "./game.js";
 
 test("the RPG: walk by keys and by clicks, be chased, fight, and take the stairs", {
   timeout: 150_000,
@@ -51,5 +51,66 @@ test("the RPG: walk by keys and by clicks, be chased, fight, and take the stairs
   await picture(page, "rpg-crypt");
   await clickUntil(37.5, 2.5, "hero.x < 16 * 32");
   await until('moods.has("home")');
+  expect(problems()).toEqual([]);
+});
+
+const HEROES = '[...nav.units.values()].filter(({ team }) => team === "heroes")';
+
+test("the RPG keeps each player's hero through a reload, a drop, a crash and an absence", {
+  timeout: 150_000,
+}, async () => {
+  const game = await serve("rpg");
+  const newTab = await game.tabs();
+  const first = await newTab();
+  await first.page.evaluate("nav.move([hero.id], { x: 16 * 8.5, y: 16 * 5.5 })");
+  const second = await newTab();
+  await second.until(`game.scene.scenes[0]?.figures.size === 9`);
+  const arrows = `[...game.scene.scenes[0].figures]
+    .filter(([, { body }]) => body.list.some(({ type }) => type === "Triangle")).map(([id]) => id)`;
+  expect(await second.page.evaluate(arrows)).toEqual([await second.page.evaluate("hero.id")]);
+  await picture(second.page, "rpg-two");
+
+  const isInPlace = "window.nav && Math.hypot(hero.x / 16 - 8.5, hero.y / 16 - 5.5) < 0.1";
+  await first.until(isInPlace);
+  await expectToComeBack(game, first);
+  await first.until(`${isInPlace} && ${HEROES}.length === 2`);
+
+  await second.page.close();
+  // The first stop saves and says goodbye. The second leaves the page to find out for itself.
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+    await game.stop(signal);
+    await first.page.getByRole("alert").waitFor();
+    await Promise.all([first.page.waitForEvent("load"), game.start()]);
+    await first.until(`${isInPlace} && nav.units.size === 9`);
+  }
+
+  const secondAgain = await newTab();
+  // Without this, a page that has left would join again.
+  await first.page.route("**", (route) => route.abort());
+  await first.page.evaluate("room.leave()");
+  await first.page.close();
+  await secondAgain.until(`${HEROES}.length === 1`);
+  await (await newTab()).until(`${isInPlace} && ${HEROES}.length === 2`);
+  expect(game.problems()).toEqual([]);
+});
+
+test("the RPG on a phone: a tap walks round the fence, which is drawn", async () => {
+  const { open, problems } = await serve("rpg");
+  const { page, until } = await open(PHONE);
+  await until("game.scene.scenes[0]?.figures.size === 8");
+  const stakes = "game.scene.scenes[0].children.list.filter(({ type }) => type === 'Rectangle').length";
+  expect(await page.evaluate(`[nav.fences.length, ${stakes}]`)).toEqual([17, 4 * 17]);
+  const canvas = await page.locator("canvas").boundingBox();
+  expect(canvas.height).toBeGreaterThan(700);
+
+  const { points } = await page.evaluate<{ points: { x: number }[] }>(
+    "nav.preview(hero.id, { x: 16 * 6.5, y: 16 * 13.5 })",
+  );
+  expect(Math.max(...points.map(({ x }) => x / 16))).toBeGreaterThan(8);
+  const view = await page.evaluate<DOMRect>("({ ...game.scene.scenes[0].cameras.main.worldView })");
+  const zoom = canvas.width / view.width;
+  await page.touchscreen.tap(canvas.x + zoom * (16 * 6.5 - view.x), canvas.y + zoom * (16 * 13.5 - view.y));
+  await until("hero.y > 16 * 12");
+  await picture(page, "rpg-phone");
   expect(problems()).toEqual([]);
 });
