@@ -78,8 +78,13 @@ async function openRoom(server, map, pool, size: number) {
       "NavClient.update": cpuMicros(() => client.update()),
     };
   };
-  for (let count = 0; count < 60; count++) await tick();
-  await client.ready;
+  // The client gets ready only while the room ticks, and 60 quick ticks may be over before that.
+  let isWaiting = true;
+  const ready = client.ready.finally(() => {
+    isWaiting = false;
+  });
+  for (let count = 0; count < 60 || isWaiting; count++) await tick();
+  await ready;
   const given = () => {
     const goal = anywhere();
     return { ids, goal, site: { x: goal.x | 0, y: goal.y | 0, width: 2, height: 2 } };
@@ -127,7 +132,7 @@ export async function run() {
   const [, usual, large] = results;
   return section(
     "Messages, and calls of the plugin",
-    `Median µs in a streamed room with fog, in the same world. A message is for one squad of ${SQUAD}, and is timed from the \`NavClient\`'s call until the room has taken it.`,
+    `Median µs in a streamed room with fog, in the world of the \`calls\` benchmark. Calls are in CPU time, and messages in elapsed time. A message is for one squad of ${SQUAD}, and is timed from the \`NavClient\`'s call until the room has taken it.`,
     ["Message or call", ...SIZES.map((size) => `${figure(size)} units`), "Growth"],
     [...usual].map(([name, micros]) => [name, micros, large.get(name), times(large.get(name) / micros)]),
   );
