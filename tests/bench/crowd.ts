@@ -125,7 +125,7 @@ export async function run() {
   return [
     section(
       "A tick of a crowd",
-      `Radius ${RADIUS}, speed ${SPEED}, each unit with a far goal of its own. Mean CPU time over ${ROUNDS * TICKS_PER_ROUND} ticks, after ${WARM_UP_TICKS} untimed. A unit makes headway if it keeps a quarter of its speed. On ${small.name}, DetourCrowd with avoidance takes ${figure(detour.ms)} ms, ${times(detour.ms / own.ms)} ours, and ${detour.headway} make headway. Run again, it takes ${times(detourAgain.ms / ownAgain.ms)} ours. Target: 12×.`,
+      `Radius ${RADIUS}, speed ${SPEED}, each unit with a far goal of its own. Mean CPU time over ${ROUNDS * TICKS_PER_ROUND} ticks, after ${WARM_UP_TICKS} untimed. A unit makes headway if it keeps a quarter of its speed. On ${small.name}, DetourCrowd with avoidance takes ${figure(detour.ms)} ms, ${times(detour.ms / own.ms)} ours, and ${detour.headway} make headway. Run again, it takes ${times(detourAgain.ms / ownAgain.ms)} ours. Targets: DetourCrowd takes 12× ours, and ours is no dearer than the ${EARLIER.name}.`,
       ["Units", "ms a tick", EARLIER.name, "Ratio", "Making headway"],
       Object.entries(races).map(([name, [now, then]]) => [
         name,

@@ -43,7 +43,7 @@ export async function run(): Promise<string> {
   await closeServer();
   return section(
     "Fog",
-    `The load of the table above, unless stated. The ratios are to the ${earlier.name}, whose clients' orders knew of hidden units. Target with walls: 0.5× its patch.`,
+    `The load of the \`sync\` benchmark, unless stated. Mean main-thread time. The ratios are to the ${earlier.name}, whose clients' orders knew of hidden units. Target with walls: 0.5× its patch.`,
     ["Load", "Step, ms", "Patch, ms", "Patch", "Tick", "kB/s a client", "Bytes"],
     rows,
   );

@@ -1,11 +1,12 @@
-// `npm run bench -- [NAME...] [--against COMMIT] [--write]` prints each benchmark's tables, or writes them
-// into the docs. A benchmark is any file of this folder that exports `run()`, which returns Markdown.
-import { execFileSync, execSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+// `npm run bench -- [NAME...] [--against COMMIT]` prints each benchmark's tables, with their method, their targets
+// and the figures of the last release, or of COMMIT. A benchmark is any file of this folder that exports `run()`,
+// which returns Markdown.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { buildOf } from "./release.js";
 
-const PAGE = "docs/performance.md";
 const FOLDER = new URL(".", import.meta.url);
 
 const isBenchmark = (file: string) =>
@@ -17,7 +18,7 @@ const benchmarks = readdirSync(FOLDER)
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { write: { type: "boolean" }, against: { type: "string" } },
+  options: { against: { type: "string" } },
 });
 const unknown = positionals.find((name) => !benchmarks.includes(name));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from ${benchmarks.join(", ")}.`);
@@ -26,13 +27,18 @@ if (values.against) {
   process.env.GRIDMARCH_BENCH_AGAINST = values.against;
 }
 
+console.log(`Node ${process.versions.node} on ${availableParallelism()} cores of ${cpus()[0]?.model}.`);
+console.log(
+  "On a shared machine, trust ratios over times: each peer and the earlier build run beside this one.",
+);
+console.log(
+  "On even ground one map's queries take a few milliseconds in all, so trust the means over maps.\n",
+);
+
 for (const name of positionals.length > 0 ? positionals : benchmarks) {
   console.error(`Running ${name}…`);
-  const tables = runAlone(name);
-  console.log(`${tables}\n`);
-  if (values.write) writeTables(name, tables);
+  console.log(`## ${name}\n\n${runAlone(name)}\n`);
 }
-if (values.write) execSync(`npx biome format --write ${PAGE}`, { stdio: "ignore" });
 
 /** A process for each, so that one's heap and compiled code cannot colour the next. */
 function runAlone(name: string): string {
@@ -41,14 +47,4 @@ function runAlone(name: string): string {
     encoding: "utf8",
     stdio: ["ignore", "pipe", "inherit"],
   }).trim();
-}
-
-function writeTables(name: string, tables: string): void {
-  const page = readFileSync(PAGE, "utf8");
-  const place = new RegExp(`(<!-- ${name} -->)[^]*(<!-- /${name} -->)`);
-  if (!place.test(page)) console.error(`Not written: ${PAGE} has no <!-- ${name} --> … <!-- /${name} -->.`);
-  writeFileSync(
-    PAGE,
-    page.replace(place, (_, open, close) => `${open}\n\n${tables}\n\n${close}`),
-  );
 }

@@ -58,5 +58,6 @@ export async function run(): Promise<string> {
   }
   const headings = ["Format", ...SIDES.flatMap((side) => [`${side}², ms`, `${side}², peak bytes a cell`])];
   const table = [headings, headings.map(() => "---"), ...Object.entries(figures).map((row) => row.flat())];
-  return table.map((row) => `| ${row.join(" | ")} |`).join("\n");
+  const method = "A random map, a fifth of it blocked, loaded once in a new process. Times are elapsed.";
+  return [method, "", ...table.map((row) => `| ${row.join(" | ")} |`)].join("\n");
 }

@@ -79,7 +79,7 @@ export async function run() {
   const names = [...meetings.map(({ name }) => name), "Mean"];
   return section(
     "Crowds that meet",
-    `Radius 0.4 and speed 4, or radii of 0.25 to 0.9 where sizes are mixed. Each unit has an order of its own, and leaves once within 1 of its goal. It has ghosted if it ever came nearer to another than half of their joint radii. Wobble is the summed change of velocity, for each unit and second. Bytes are all that one client is sent. Means of ${SEEDS.length} runs with shaken starts; ratios are to the ${earlier.name}.`,
+    `Radius 0.4 and speed 4, or radii of 0.25 to 0.9 where sizes are mixed. Each unit has an order of its own, and leaves once within 1 of its goal. It has ghosted if it ever came nearer to another than half of their joint radii. Wobble is the summed change of velocity, for each unit and second. Bytes are all that one client is sent. Means of ${SEEDS.length} runs with shaken starts; ratios are to the ${earlier.name}. Targets for each scene: a trip within 1.3×, and bytes within 1×.`,
     [
       "Scene",
       "Ghosted",

@@ -12,7 +12,7 @@ export function timePhases(world: World) {
 export const phaseSection = (title: string, rows: Record<string, number[]>) =>
   section(
     title,
-    "Mean ms of each [phase of a step](architecture.md#a-step).",
+    "Mean elapsed ms of each phase of a step. docs/architecture.md says what each does.",
     ["", ...PHASE_NAMES],
     Object.entries(rows).map(([name, means]) => [name, ...means.map((ms) => ms.toFixed(2))]),
   );

@@ -82,7 +82,7 @@ export async function run(): Promise<string> {
   }
   return section(
     "Many small rooms",
-    `Each has 100 units on a 256² map with terrain. A busy one has 3 orders for 20 units and a building each second. CPU time is in ms for a room and a second of its game, on all threads. Memory is what a room adds to the process, halfway and at the end. After a semicolon comes the ${earlier.name}'s figure. Targets: 0.5×, and 4 MB that stay level.`,
+    `Each has 100 units on a 256² map with terrain. A busy one has 3 orders for 20 units and a building each second. CPU time is in ms for a room and a second of its game, on all threads. Memory is what a room adds to the process, halfway and at the end. After a semicolon comes the ${earlier.name}'s figure. Targets, busy or idle: 0.5× its CPU time, and 4 MB that stay level.`,
     ["Rooms", "CPU", "Main thread", "Ratio", "MB", "Ticks kept", "Orders rejected"],
     rows,
   );

@@ -18,11 +18,12 @@ const WARM_UP_TICKS = 110;
 const TICKS = 90;
 
 export const present = { name: "present", load: built };
+const TEAMS_ALONE = "Stream, teams";
 const SETUPS = [
   { name: `Schema (${baseline().name})`, build: baseline(), options: {} },
   { name: "Schema", build: present, options: {} },
   { name: "Stream", build: present, options: { sync: "stream" } },
-  { name: "Stream, teams", build: present, options: { sync: "stream", fog: false } },
+  { name: TEAMS_ALONE, build: present, options: { sync: "stream", fog: false } },
   { name: "Stream, teams, fog", build: present, options: { sync: "stream", fog: true } },
   {
     name: "Stream, teams, fog with walls",
@@ -172,16 +173,18 @@ export async function run(): Promise<string> {
   const results = await measure(SETUPS.filter(({ name }) => new RegExp(process.env.SYNC ?? "").test(name)));
   await closeServer();
   const [first] = results;
+  const teamsAlone = results.find(({ name }) => name === TEAMS_ALONE);
   return section(
     "Ways of sending units",
     `${figure(CLIENTS * UNITS_EACH)} units of ${CLIENTS} clients in ${TEAMS} teams on ${hasData ? "Aftershock" : "a generated 512² map"}, with \
-${figure(20 * ORDERS_PER_TICK)} orders a second. Mean main-thread time. Fog's target is at most 1.2× the tick with teams alone.`,
-    ["Sync", "Step, ms", "Patch, ms", "Tick", "kB/s a client", "Bytes"],
+${figure(20 * ORDERS_PER_TICK)} orders a second. Mean main-thread time. "Tick" and "Bytes" are ratios to the first row. Fog's target is at most 1.2× the tick with teams alone.`,
+    ["Sync", "Step, ms", "Patch, ms", "Tick", "Tick, to teams alone", "kB/s a client", "Bytes"],
     results.map(({ name, step, patch, tick, kB }) => [
       name,
       step,
       patch,
       times(tick / first.tick),
+      teamsAlone && name.startsWith(TEAMS_ALONE) ? times(tick / teamsAlone.tick) : "",
       kB,
       times(kB / first.kB),
     ]),
