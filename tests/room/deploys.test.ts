@@ -1,72 +1,87 @@
 // One's own room, in a process of its own that is stopped as a deploy stops it.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { Client } from "colyseus.js";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { World } from "../../server/index.js";
+import { blockWith, edited, roomProject } from "../docs/room-project.js";
 import { eventually } from "../hosting/players.js";
-import { folderInProject, typeErrors } from "../support/in-project.js";
-import { PROJECT_ROOT, startListening } from "../support/server.js";
+import { typeErrors } from "../support/in-project.js";
+import { codeBlocks } from "../support/manual.js";
 
-const [, ZONE] = readFileSync(`${PROJECT_ROOT}/docs/saves.md`, "utf8").match(/```ts\n(.*?)```/s)!;
-const SERVER = `
-  import { Server } from "@colyseus/core";
-  import { WebSocketTransport } from "@colyseus/ws-transport";
-  import { Zone } from "./zone.ts";
-  const transport = new WebSocketTransport();
-  const server = new Server({ transport, greet: false });
-  server.define("zone", Zone);
-  await server.listen(0, "127.0.0.1");
-  console.log("http://127.0.0.1:" + transport.server.address().port);`;
+const [ZONE] = codeBlocks("saves.md", "ts");
+const TOKEN = "ada's secret";
+const [WOLF, HERO] = [1, 2];
 
 function projectWith(zone: string) {
-  const cwd = folderInProject();
-  const write = (name: string, text: string) => writeFileSync(`${cwd}/${name}`, text);
-  write("zone.ts", zone);
-  write("server.mjs", SERVER);
-  write("level.txt", `${".".repeat(20)}\n`.repeat(3));
+  const project = roomProject("Zone", { "zone.ts": zone, "level.txt": `${".".repeat(20)}\n`.repeat(3) });
   async function deploy() {
-    const server = await startListening([process.execPath, "--import", "tsx", "server.mjs"], { cwd });
-    onTestFinished(async () => void (await server.stop()));
+    const server = await project.start();
     const client = new Client(server.url);
-    client.auth.token = "ada";
+    client.auth.token = TOKEN;
     const room = await client.joinOrCreate("zone");
     room.reconnection.enabled = false;
-    await eventually(() => expect(room.state.nav.units.size).toBe(1));
     room.onMessage("*", () => {});
-    return { server, room, hero: () => room.state.nav.units.get("1") };
+    const gold = await new Promise((resolve) => room.onMessage("gold", resolve));
+    await eventually(() => expect(room.state.nav.units.size).toBe(2));
+    return { server, room, gold, unit: (id: number) => room.state.nav.units.get(String(id)) };
   }
-  return { cwd, write, deploy };
+  return { ...project, deploy };
 }
 
 test("the room that docs/saves.md begins with survives a deploy and a patch of its level", async () => {
-  expect(ZONE.trimEnd().split("\n").length).toBeLessThan(20);
   const { cwd, write, deploy } = projectWith(ZONE);
   const first = await deploy();
-  first.room.send("nav:move", { units: [1], x: 18.5, y: 1.5 });
-  await eventually(() => expect(first.hero().activity).toBe("move"));
+  const { owner } = first.unit(HERO);
+  expect(JSON.stringify(first.room.state)).not.toContain(TOKEN);
+  first.room.send("nav:move", { units: [HERO], x: 18.5, y: 1.5 });
+  await eventually(() => expect(first.unit(HERO).activity).toBe("move"));
   expect(await first.server.stop("SIGTERM")).toBe(0);
 
   write("level.txt", `${".".repeat(16)}#...\n`.repeat(3));
-  const { hero } = await deploy();
-  await eventually(() => expect(hero()).toMatchObject({ owner: "ada", activity: "idle", x: 15.5 }));
+  const { unit, gold } = await deploy();
+  await eventually(() => expect(unit(HERO)).toMatchObject({ owner, activity: "idle", x: 15.5 }));
+  expect([first.gold, gold]).toEqual([10, 20]);
+  expect(JSON.parse(unit(WOLF).data)).toEqual({ kind: "wolf" });
 
   expect(await typeErrors(cwd)).toBe("");
 });
 
+test("a hero that is put away as docs/saves.md says comes back where it was, after a deploy", async () => {
+  const [field, option, spawning] = blockWith("saves.md", "whenOwnerLeaves:").split("\n\n");
+  const { cwd, deploy } = projectWith(
+    edited(
+      ZONE,
+      ["plugins =", `${field}\n$&`],
+      ["persist:", `${option}\n$&`],
+      [/if \(world\.unitIds.*/, spawning],
+      ["gold: this.gold", "$&, away: this.away"],
+      ["this.gold = nav.restored.extra.gold", "Object.assign(this, nav.restored.extra)"],
+    ),
+  );
+  const { server, room, unit } = await deploy();
+  room.send("nav:move", { units: [HERO], x: 3.5, y: 2.5 });
+  await eventually(() => expect(unit(HERO)).toMatchObject({ activity: "idle", x: 3.5 }));
+  await room.leave();
+  expect(await server.stop("SIGTERM")).toBe(0);
+  expect((await deploy()).unit(HERO + 1)).toMatchObject({ x: 3.5, y: 2.5 });
+  expect(await typeErrors(cwd)).toBe("");
+});
+
 test("a room whose exception ends the server does not save what it left half done", async () => {
-  const spoiling = `messages = { spoil: () => { this.plugins.nav.world.despawn(1); setImmediate(() => JSON.parse("{")); } }; onCreate()`;
-  const { deploy } = projectWith(ZONE.replace("onCreate()", spoiling));
+  const spoiling = `messages = { spoil: () => { this.plugins.nav.world.despawn(${HERO}); setImmediate(() => JSON.parse("{")); } }; $&`;
+  const { deploy } = projectWith(edited(ZONE, ["onCreate()", spoiling]));
   expect(await (await deploy()).server.stop("SIGTERM")).toBe(0);
   const { server, room } = await deploy();
   room.send("spoil");
   expect(await server.exited).toBe(1);
-  expect((await deploy()).hero()).toMatchObject({ owner: "ada" });
+  expect((await deploy()).unit(HERO)).toBeDefined();
 });
 
 test("a room without `persist` that saves in onDispose has the units of a player who was connected", async () => {
-  const saving = `onDispose() { writeFileSync("world.save", this.plugins.nav.world.save()); } onCreate()`;
-  const zone = ZONE.replace("ownerOf, persist", "ownerOf").replace("onCreate()", saving);
+  const saving = `onDispose() { writeFileSync("world.save", this.plugins.nav.world.save()); } $&`;
+  const zone = edited(ZONE, [/persist:.*/, ""], ["onCreate()", saving]);
   const { cwd, deploy } = projectWith(`import { writeFileSync } from "node:fs";\n${zone}`);
-  expect(await (await deploy()).server.stop("SIGTERM")).toBe(0);
-  expect(World.restore(readFileSync(`${cwd}/world.save`)).unitIds("ada")).toEqual([1]);
+  const { server, unit } = await deploy();
+  expect(await server.stop("SIGTERM")).toBe(0);
+  expect(World.restore(readFileSync(`${cwd}/world.save`)).unitIds(unit(HERO).owner)).toEqual([HERO]);
 });

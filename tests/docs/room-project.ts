@@ -1,0 +1,49 @@
+// A reader's project: files from the manual, and a server for its room in a process of its own.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { folderInProject } from "../support/in-project.js";
+import { codeBlocks } from "../support/manual.js";
+import { startListening } from "../support/server.js";
+
+export function blockWith(page: string, text: string, language = "ts") {
+  const block = codeBlocks(page, language).find((code) => code.includes(text));
+  if (block === undefined) throw new Error(`${page} has no block with ${text}`);
+  return block;
+}
+
+/** Throws if the page has changed so that the edit would do nothing. */
+export function edited(code: string, ...edits: [from: string | RegExp, to: string][]) {
+  return edits.reduce((before, [from, to]) => {
+    const after = before.replace(from, to);
+    if (after === before) throw new Error(`the example has no ${from}`);
+    return after;
+  }, code);
+}
+
+/** The class `Zone` is taken from `zone.ts`, and defined as "zone". */
+export function roomProject(className: string, files: Record<string, string>) {
+  const cwd = folderInProject();
+  const name = className.toLowerCase();
+  // This repository has the SDK under its former name.
+  const write = (file: string, text: string) =>
+    writeFileSync(join(cwd, file), text.replace("@colyseus/sdk", "colyseus.js"));
+  for (const [file, text] of Object.entries(files)) write(file, text);
+  write(
+    "server.mjs",
+    `import { Server } from "@colyseus/core";
+     import { WebSocketTransport } from "@colyseus/ws-transport";
+     import { ${className} } from "./${name}.ts";
+     const transport = new WebSocketTransport();
+     const server = new Server({ transport, greet: false });
+     server.define("${name}", ${className});
+     await server.listen(Number(process.argv[2]), "127.0.0.1");
+     console.log("http://127.0.0.1:" + transport.server.address().port);`,
+  );
+  async function start(port = "0") {
+    const server = await startListening([process.execPath, "--import", "tsx", "server.mjs", port], { cwd });
+    onTestFinished(async () => void (await server.stop()));
+    return server;
+  }
+  return { cwd, write, start };
+}
