@@ -59,7 +59,7 @@ export class ArenaRoom extends Room {
   }
 
   override onJoin(client: Client): void {
-    const owner = ownerOf(client);
+    const owner = this.plugins.nav.ownerOf(client);
     const { players } = this.state;
     if (players.has(owner)) return;
     const taken = [...players.values()].map(({ number }) => number);
@@ -75,7 +75,7 @@ export class ArenaRoom extends Room {
 
   private use(skill: Skill, client: Client, effect: (hero: UnitSnapshot) => void): void {
     const { world } = this.plugins.nav;
-    const hero = this.heroOf(ownerOf(client));
+    const hero = this.heroOf(this.plugins.nav.ownerOf(client));
     if (world.tick < (hero.data[skill] ?? -Infinity) + SKILLS[skill].cooldown) return;
     world.setUnit(hero.id, { data: { [skill]: world.tick } });
     effect(hero);

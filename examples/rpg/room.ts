@@ -35,7 +35,7 @@ export class RpgRoom extends Room {
   }
 
   override onJoin(client: Client): void {
-    this.realm.enter(ownerOf(client));
+    this.realm.enter(this.plugins.nav.ownerOf(client));
   }
 
   override onDrop(client: Client): void {

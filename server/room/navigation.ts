@@ -129,7 +129,7 @@ export class Navigation implements SyncListener {
     if (!session) return;
     session.reconnect(client);
     this.replication.reconnected(session);
-    this.gridFeed.reconnected(session);
+    this.gridFeed.resend(session);
     this.allianceFeed.reconnected(session);
     this.orderFeeds.reconnected(session);
   }
@@ -243,7 +243,9 @@ export class Navigation implements SyncListener {
   }
 
   private askTeam(session: Session): void {
-    if (this.sessions.askTeam(session)) this.replication.teamsChanged();
+    if (!this.sessions.askTeam(session)) return;
+    this.replication.teamsChanged();
+    this.gridFeed.resend(session);
   }
 
   private rulesFor({ owner, team, sync }: Session): RoomRules {

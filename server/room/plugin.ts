@@ -99,6 +99,13 @@ export class NavigationPlugin extends RoomPlugin {
     return this.map.origin;
   }
 
+  /** The owner of a client's units, from `onJoin` to `onLeave`. Throws for a client that is not in the room. */
+  ownerOf(client: Client): string {
+    const session = this.navigation.sessions.get(client);
+    if (!session) throw new RangeError(`The client ${client.sessionId} is not in the room`);
+    return session.owner;
+  }
+
   /** Whether fog and `canSee` let a client know of a unit at this moment. Its viewport does not count. */
   sees(client: Client, id: number): boolean {
     const { sessions, replication } = this.navigation;

@@ -25,9 +25,7 @@ export function edited(code: string, ...edits: [from: string | RegExp, to: strin
 export function roomProject(className: string, files: Record<string, string>) {
   const cwd = folderInProject();
   const name = className.toLowerCase();
-  // This repository has the SDK under its former name.
-  const write = (file: string, text: string) =>
-    writeFileSync(join(cwd, file), text.replace("@colyseus/sdk", "colyseus.js"));
+  const write = (file: string, text: string) => writeFileSync(join(cwd, file), text);
   for (const [file, text] of Object.entries(files)) write(file, text);
   write(
     "server.mjs",

@@ -300,3 +300,17 @@ test("each room has its own copy of the level's objects, in the cells that it wa
   first.plugins.nav.objects[0].x++;
   expect([first.plugins.nav.objects[0].x, second.plugins.nav.objects]).toEqual([objects[0].x + 1, objects]);
 });
+
+test("a client that already has the map learns of a team that it is given later", async () => {
+  let team: string | undefined;
+  const room = await hostRoom({ teamOf: () => team });
+  const player = await join(room);
+  await player.send("nav:watch-grid");
+  await room.tickUntil(() => player.got("nav:grid").length, player);
+  team = "red";
+  await until(async () => {
+    await room.tick(player);
+    return player.got("nav:grid").length > 1;
+  });
+  expect(player.got("nav:grid").map((rules) => rules.team)).toEqual([undefined, "red"]);
+});

@@ -93,6 +93,8 @@ test.each([
     { x: 8.5, y: 2.5 },
   ]);
 
+  expect(room.plugins.nav.ownerOf(room.clients[0])).toBe("account 1");
+  expect(() => room.plugins.nav.ownerOf({ sessionId: "gone" })).toThrow("gone is not in the room");
   await player.send("nav:move", { units: [unit], x: 6.5, y: 2.5 });
   await room.tickUntil(() => player.outcomes.length, player);
   expect([player.outcomes[0].outcome, worstError(player, room.world)]).toEqual(["arrived", 0]);

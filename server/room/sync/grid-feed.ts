@@ -63,7 +63,8 @@ export class GridFeed {
     return this.watchers.has(session);
   }
 
-  reconnected(session: Session): void {
+  /** A new snapshot, which also carries the client's owner and team. */
+  resend(session: Session): void {
     if (this.isWatching(session)) this.watch(session);
   }
 
