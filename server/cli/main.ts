@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
+import { codegenCommand } from "./codegen.js";
 import { collectGarbage } from "./collect-garbage.js";
 import { inspectCommand } from "./inspect.js";
 import { loadtestCommand } from "./loadtest.js";
@@ -42,6 +43,7 @@ for (const command of [
   loadtestCommand,
   inspectCommand,
   replayCommand,
+  codegenCommand,
 ]) {
   program.addCommand(command.copyInheritedSettings(program));
 }

@@ -1,3 +1,4 @@
+// `gridmarch codegen` reads the built form of this file, which package.json ships for that purpose.
 import { type SchemaType, schema, t } from "@colyseus/schema";
 import { FilteredNavState } from "../../room/sync/state.js";
 
