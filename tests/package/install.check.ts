@@ -2,6 +2,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join as joinPath } from "node:path";
 import { expect, test } from "vitest";
 import { eventually, join } from "../hosting/players.js";
+import { codeBlocks } from "../support/manual.js";
+import { guideBlocks } from "./project.js";
 import { installed, startIn } from "./support.js";
 
 const alone = installed("tarball");
@@ -117,21 +119,52 @@ test("the types are found by the old module resolution, and are sound without sk
   expect(output.match(/^(uses|node_modules\/gridmarch).*: error .*/gm)).toBeNull();
 });
 
-test("schema-codegen, run as the manual says, gives a class for each part of the state", async () => {
+const manualCommands = (program: string) =>
+  codeBlocks("protocol.md", "sh")
+    .flatMap((block) => block.split("\n"))
+    .filter((line) => line.startsWith(`npx ${program} `));
+
+const guideRoom = guideBlocks("ts").find((code) => code.startsWith("// room.ts")) as string;
+
+test("in the guide's project, the manual's commands generate classes for each engine", async () => {
+  // A folder of its own, since the guide's check runs beside this one.
+  const project = installed("guide/engines");
+  project.write("room.ts", guideRoom);
+  for (const command of manualCommands("gridmarch codegen")) await project.run(command);
+  const { read } = project;
+
+  expect(read("Assets/Schema/State.cs")).toContain("NavState nav");
+  expect(read("Assets/Schema/NavState.cs")).toContain("MapSchema<NavUnit> units");
+  expect(read("Assets/Schema/NavUnit.cs")).toMatch(/QuantizeMax = 7.999755859375.*\s+public \w+ vx/);
+  expect(read("defold/schema/State.lua")).toContain("require 'schema.NavState'");
+  expect(read("defold/schema/NavUnit.lua")).toMatch(/"vx".* max = 7.999755859375/);
+  expect(read("src/schema/NavUnit.hx")).toMatch(/package schema;.* max: 7.999755859375/s);
+
+  const gdscript = read("godot/schema/schema.gd");
+  const [velocity] = codeBlocks("protocol.md", "gdscript");
+  for (const part of [velocity, velocity.replace("vx", "vy"), '"nav", Colyseus.Schema.REF, NavState'])
+    expect(gdscript).toContain(part);
+
+  expect(read("Assets/World/WorldState.cs")).toMatch(/FilteredNavState nav.*MapSchema<Player> players/s);
+  expect(read("Assets/World/Player.cs")).toContain("string color");
+  expect(read("Assets/World/FilteredNavState.cs")).toContain("MapSchema<NavUnit> units");
+});
+
+test("codegen warns of a game's own quantised field in GDScript, and refuses a missing file", async () => {
+  const project = installed("guide/quantised");
+  project.write("state.ts", "const Ship = schema({ vx: t.quantized({ min: -1, max: 1 }) });");
+  const codegen = (file: string) =>
+    project.run(`npx gridmarch codegen ${file} --language gdscript --output . 2>&1`);
+  expect((await codegen("state.ts")).match(/quantised field \w+/g)).toEqual(["quantised field vx"]);
+  await expect(codegen("none.ts")).rejects.toThrow("none.ts: no such file");
+});
+
+test("with TypeScript 5, schema-codegen itself works as the manual says", async () => {
   const project = installed("typescript5");
-  project.write(
-    "src/MyState.ts",
-    `import { schema, t } from "@colyseus/schema";
-     import { NavState } from "gridmarch/colyseus";
-     export const MyState = schema({ nav: t.ref(NavState) }, "MyState");`,
-  );
-  const [command] = project
-    .read("node_modules/gridmarch/docs/plugin.md")
-    .match(/npx schema-codegen[^`\n]+/) ?? [""];
-  await project.run(command.replace(/--output \S+/, "--output out"));
-  expect(project.read("out/MyState.cs")).toContain("NavState nav");
-  const classes = readdirSync(joinPath(project.cwd, "out")).map((name) => project.read(`out/${name}`));
-  expect(classes.join()).toMatch(/class NavState\b/);
-  expect(classes.join()).toMatch(/(float|double) vx/);
-  expect(classes.join()).not.toContain("undefined");
+  project.write("room.ts", guideRoom);
+  await project.run(manualCommands("schema-codegen")[0]);
+  const files = readdirSync(joinPath(project.cwd, "generated"));
+  const code = files.map((name) => project.read(`generated/${name}`)).join();
+  expect(code).toContain("7.999755859375");
+  expect(code).not.toContain("undefined");
 });
