@@ -37,10 +37,11 @@ const READY_TIMEOUT_MS = 30_000;
 
 /** A room's units, grid and orders, for any renderer. */
 export class NavClient {
-  /** Resolves once `grid`, `owner` and `units` are filled; rejects, saying why, if they never will be. */
+  /** Resolves once `grid`, `owner` and `units` are filled. If they never will be, it rejects with the reason. */
   readonly ready: Promise<void>;
-  /** The room's portals, stairs and ledges, and its buildings and gates. Each change brings a new list. */
+  /** The room's links, such as stairs and ledges. Each change brings a new list. */
   links: readonly GridLink[] = [];
+  /** The room's buildings and gates. Each change brings a new list. */
   structures: readonly StructureInfo[] = [];
 
   private readonly events = new Emitter<NavEvents>();
@@ -83,7 +84,10 @@ export class NavClient {
     return this.connection.status;
   }
 
-  /** Empty until `ready`; from then on the same object, kept up to date. It counts in cells at any `scale`. */
+  /**
+   * The map. It is empty until `ready`, and then stays one object that is kept up to date. It counts in cells,
+   * whatever the `scale`.
+   */
   get grid(): NavGrid {
     return this.map.grid;
   }
@@ -94,12 +98,12 @@ export class NavClient {
     return this.knownFences;
   }
 
-  /** The pairs of teams that are allied. Where units may be hidden, only this client's team's are known. */
+  /** The pairs of teams that are allied. In a room that hides units, only the pairs with this client's team. */
   get alliances(): readonly Alliance[] {
     return this.map.alliances;
   }
 
-  /** What this client's units carry as their `owner`. */
+  /** The `owner` of this client's own units. */
   get owner(): string {
     return this.map.hasGrid ? this.map.rules.owner : "";
   }
@@ -124,12 +128,12 @@ export class NavClient {
     return this.live.byId;
   }
 
-  /** The routes of the units given to `watchRoutes`, by unit id, each as it was when it was sent. */
+  /** The routes of the units given to `watchRoutes`, by unit id. Each is as the server last sent it. */
   get routes(): ReadonlyMap<number, RouteUpdate> {
     return this.watched.routes;
   }
 
-  /** What the units given to `watchPlans` were told, by unit id. */
+  /** The orders of the units given to `watchPlans`, by unit id. */
   get plans(): ReadonlyMap<number, UnitPlan> {
     return this.watched.plans;
   }
@@ -141,7 +145,7 @@ export class NavClient {
     this.steering.show(nowMs);
   }
 
-  /** Returns a function that removes the listener. */
+  /** Adds a listener for an event, and returns a function that removes it. */
   on<Name extends keyof NavEvents>(name: Name, listener: (value: NavEvents[Name]) => void): () => void {
     if (name === "add") for (const unit of this.units.values()) listener(unit as NavEvents[Name]);
     return this.events.on(name, listener);
@@ -204,12 +208,15 @@ export class NavClient {
     this.steering.steer(unit, direction);
   }
 
-  /** Has a unit turn to an angle and keep it, whichever way it walks. With `null` it faces its way again. */
+  /**
+   * Turns a unit to an angle in radians, which it keeps whichever way it walks. `null` makes it face where it
+   * walks.
+   */
   face(unit: number, angle: number | null): Promise<Reply> {
     return this.request("nav:face", { units: [unit], angle });
   }
 
-  /** The walk that `move` would give this unit. Never rejects. */
+  /** The route that `move` would give this unit. Never rejects. */
   preview(unit: number, goal: Point): Promise<Preview> {
     return preview(this.requests, this.scale, unit, goal);
   }
@@ -219,12 +226,12 @@ export class NavClient {
     return reachable(this.requests, this.scale, unit, budget);
   }
 
-  /** Once this resolves with `ok`, `grid` shows the edit. */
+  /** Asks the room to edit the grid. Once this resolves with `ok`, `grid` shows the edit. */
   edit(edit: GridEdit): Promise<Reply> {
     return this.request("nav:edit", { ...edit, ...this.scale.coveredCells(edit) });
   }
 
-  /** Adds units near a point, or near the player's start. Only the ready-made room takes this. */
+  /** Adds units near a point, or near the player's start. Only the room of `gridmarch serve` accepts this. */
   spawn(count: number, near?: Point): Promise<Reply> {
     return this.request("nav:spawn", { count, ...(near && this.scale.pointInCells(near)) });
   }
@@ -245,7 +252,7 @@ export class NavClient {
     this.watched.watch("plans", units);
   }
 
-  /** Stops listening and settles every open promise. The room stays joined; leaving it needs no call here. */
+  /** Stops listening, and settles every open promise. It does not leave the room, and you need not call it to leave. */
   dispose(): void {
     this.connection.close("The client was disposed");
     this.connection.stopListening();

@@ -2,8 +2,9 @@
 const FIRST_REFUSAL = 520;
 
 /**
- * Takes back the seat that this tab had before a reload, or else, as in Node, calls `join`. `name` tells apart the
- * rooms of one page. A server that is out of reach rejects, and the seat is kept for the next call.
+ * After a reload, reconnects to the room that this tab was in. Otherwise, and always in Node, it calls `join`.
+ * Give each room of one page its own `name`. If the server cannot be reached, it rejects, and the next call
+ * tries to reconnect again.
  */
 export async function joinOrResume<Room extends { reconnectionToken: string }>(
   client: { reconnect(token: string): Promise<unknown> },

@@ -6,31 +6,34 @@ import type { NavUnit } from "./units/live-unit.js";
 
 export type { NavUnit };
 
-/** One outcome for each unit, once the last is known. Never rejects. */
+/** Resolves to an outcome for each unit, once the order has ended for all of them. Never rejects. */
 export interface PendingOrder extends Promise<OrderOutcome[]> {
-  /** The number that the `started` and `outcomes` events repeat. */
+  /** The order's number, by which the `started` and `outcomes` events refer to it. */
   readonly order: number;
 }
 
 export interface NavMoveOptions extends MoveOptions {
-  /** Draws one unit setting off at once, ahead of the server. Ignored for several, with `queue`, `maxCost` or a formation. */
+  /**
+   * Draws the unit setting off at once, ahead of the server. It is ignored for several units, and with `queue`,
+   * `maxCost` or a formation.
+   */
   predict?: boolean;
 }
 
 /** The answer to a request that has no outcomes. */
 export type Reply = { ok: true } | { ok: false; reason: string };
 
-/** The walk that `move` would give. If the server gave none, `reason` says why. */
+/** The route that `move` would give. If the server gave none, `reason` says why. */
 export interface Preview {
   status: "found" | "partial" | "unreachable" | "rejected" | "failed";
   points: Point[];
   distance: number;
-  /** The walk goes on past these points. */
+  /** The route goes on past these points. */
   more?: true;
   reason?: string;
 }
 
-/** If the server gave no answer, the list is empty and has a `reason`. */
+/** The cells that a unit can reach. If the server gave no answer, the list is empty and has a `reason`. */
 export type Reachable = (Point & { cost: number })[] & { reason?: string };
 
 export type NavStatus = "connecting" | "connected" | "reconnecting" | "closed";
@@ -44,11 +47,13 @@ export interface NavEvents {
   data: NavUnit;
   links: readonly GridLink[];
   structures: readonly StructureInfo[];
-  /** These cells of `grid` have changed: all of them on joining and after a reconnection. */
+  /** These cells of `grid` have changed. On joining and after a reconnection, that is all of them. */
   grid: Rect;
+  /** These units have begun to carry out these orders. */
   started: UnitOrder[];
-  /** These units' paths have come back, and do not reach the goal. */
+  /** These units' searches have answered, and found no route to the goal. */
   noWay: UnitOrder[];
+  /** These units' orders have ended. */
   outcomes: OrderOutcome[];
   /** The ids of the units whose entries in `plans` have changed. */
   plans: number[];
@@ -58,11 +63,14 @@ export interface NavEvents {
 export interface NavClientOptions {
   /** How far behind the server units are drawn, to ride out late patches. Default 100. */
   delayMs?: number;
-  /** The pixels in a cell's side. Every length in and out is then in pixels; only `grid` stays in cells. */
+  /** A cell's side in pixels. Every length that you give or get is then in pixels, except in `grid`. */
   scale?: number;
   /** Whether positions count from the grid's corner (the default), or as the map's editor counts them. */
   origin?: "grid" | "map";
-  /** A socket that has stopped answering is closed after 12 s, so that the SDK reconnects. `true`: 4 s; `false`: never. */
+  /**
+   * By default, a socket that has not answered for 12 s is closed, so that the SDK reconnects. With `true` it is
+   * closed after 4 s, and with `false` never.
+   */
   closeWhenSilent?: boolean;
 }
 

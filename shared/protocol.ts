@@ -115,7 +115,10 @@ export interface GridPatch extends Rect {
   cells: Uint8Array;
 }
 
-/** Its cells are blocked in the grid, even a gate's, through which units of `team` pass. */
+/**
+ * A building or a gate. Its cells are blocked in the grid, even those of a gate, through which units of `team`
+ * and its allies pass.
+ */
 export interface StructureInfo extends Rect {
   id: number;
   team?: string;
@@ -169,20 +172,20 @@ export interface RouteUpdate {
 
 export interface PlannedOrder {
   type: OrderType;
-  /** The number by which this client gave it, if it did. */
+  /** The order's number. A client gets its own number for an order that it gave, and none for any other. */
   order?: number;
-  /** The goal, or the patrol's beat. */
+  /** The goal, or the points of the patrol. */
   points: Point[];
-  /** Whom it follows, if this client may know. */
+  /** The id of the unit that it follows. A client gets it only if it may know of that unit. */
   target?: number;
 }
 
-/** What a unit was told. */
+/** A unit's orders, as a client gets them. */
 export interface UnitPlan {
   unit: number;
   /** The present order, then queued ones; empty once it has none. */
   orders: PlannedOrder[];
-  /** Why it is not on its way, in a few words. Only to a client that watches at most eight units. */
+  /** What keeps the unit from moving. It is sent only to a client that watches at most eight units. */
   waiting?: string;
 }
 
@@ -257,8 +260,8 @@ export interface ServerMessages {
 }
 
 /**
- * What happened in a room since its last report; sent once a second. Where units may be hidden, `units` and the
- * searches are the client's own, and `queueDepth` and `memoryBytes` are 0.
+ * What happened in a room since its last report, which is sent once a second. In a room that hides units,
+ * `units` and the searches count only the client's own, and `queueDepth` and `memoryBytes` are 0.
  */
 export interface RoomStats {
   intervalMs: number;
@@ -268,13 +271,15 @@ export interface RoomStats {
   longestGapMs: number;
   /** How much of the time the process's main thread was at work, from 0 to 1. */
   busyShare: number;
-  /** How many more cores the process's ticks and searches would have used, had the machine any free. */
+  /** How many more cores the process's ticks and searches would have used, if the machine had had any free. */
   missingCores: number;
-  /** Searches whose results were applied. */
+  /** How many searches had their results applied. */
   paths: number;
-  /** For an even sample of at most 100 of those: time queued, searching, and waiting for the tick. */
+  /** For an even sample of at most 100 of those searches, how long each was queued. */
   waitMs: number[];
+  /** How long each search of that sample ran. */
   searchMs: number[];
+  /** How long each answer of that sample waited for a tick to apply it. */
   tickWaitMs: number[];
   /** Searches waiting in the process's pool. */
   queueDepth: number;
@@ -287,7 +292,10 @@ export interface RoomStats {
   memoryBytes: number;
 }
 
-/** An entry of the ready-made room's `state.players`, keyed by owner. Join with `{ name }` to set the name. */
+/**
+ * An entry of `state.players`, keyed by owner, in the room of `gridmarch serve`. Join with `{ name }` to set the
+ * name.
+ */
 export interface PlayerInfo {
   name: string;
   /** As `#rrggbb`. */

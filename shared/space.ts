@@ -13,12 +13,12 @@ export const MAX_COORDINATE = 1_000_000;
 export const MAX_GRID_SIDE = 4096;
 export const MAX_PENALTY = 255;
 
-/** A rectangle to change. Width and height default to 1; a field left out keeps its value. */
+/** A rectangle of cells to change. Width and height default to 1. A field that is left out keeps its value. */
 export interface GridEdit extends Point {
   width?: number;
   height?: number;
   blocked?: boolean;
-  /** Tenths of a straight step, paid on entering a cell: a whole number from 0 to 255. */
+  /** The extra cost of entering a cell, in tenths of a straight step. A whole number from 0 to 255. */
   penalty?: number;
   /** The name of a kind of terrain, for movement classes and shaping. */
   terrain?: string;
@@ -28,11 +28,11 @@ export interface GridEdit extends Point {
 export type Directions = 4 | 8;
 
 export interface LinkOptions {
-  /** What taking it costs, in straight steps: 0 to 10,000. No penalty is added. Default 1. */
+  /** What a search pays to take the link, in straight steps, from 0 to 10,000. No penalty is added. Default 1. */
   cost?: number;
-  /** Default false. */
+  /** With true, the link leads only from `from` to `to`. Default false. */
   oneWay?: boolean;
-  /** How long a crossing takes, up to an hour. Default 0. */
+  /** How long a crossing takes, up to an hour. A search does not count this time. Default 0. */
   durationMs?: number;
   /** The movement classes that may take it. Default: every unit. */
   classes?: readonly string[];
@@ -51,7 +51,7 @@ export interface GridFence extends Required<FenceOptions> {
   to: Point;
 }
 
-/** A portal, a stair or a ledge between two cells. It is closed while either is blocked. */
+/** A way straight from one cell to another, such as stairs or a ledge. It is closed while either cell is blocked. */
 export interface GridLink {
   id: number;
   from: Point;

@@ -20,14 +20,15 @@ export interface Gait {
 export type UnitData = Readonly<Record<string, any>>;
 
 export interface UnitChanges {
+  /** The player to whom the unit belongs. Default "", which is nobody. */
   owner?: string;
-  /** Two units are enemies if both have a team and the teams differ. `null` is none. */
+  /** Two units are enemies if both have a team, and the teams differ and are not allies. `null` is no team. */
   team?: string | null;
-  /** The lighter of two friends gives way. Default 1. */
+  /** When two units that are not enemies push each other, the lighter gives way. Default 1. */
   mass?: number;
-  /** With false, units pass through it. Walls still hold. */
+  /** With false, the unit passes through other units. Walls still stop it. Default true. */
   collides?: boolean;
-  /** Eight bits. Two units meet only if their layers share one. Default 1. */
+  /** A mask of eight bits. Two units collide only if their masks share a bit. Default 1. */
   layers?: number;
   /** A key of the world's `classes`. `null` is none. */
   movementClass?: string | null;
@@ -35,15 +36,15 @@ export interface UnitChanges {
   heading?: number;
   /** How far it sees under fog, in cells. Default 8. */
   sight?: number;
-  /** Merged by key; `undefined` removes one. Whoever sees the unit sees it. */
+  /** Your own fields. They are merged by key, and `undefined` removes one. Each client that sees the unit gets them. */
   data?: UnitData;
 }
 
 export interface SpawnOptions extends Point, Gait, UnitChanges {
-  /** Default 0.4. */
+  /** The radius of the unit's disc, in cells. It is fixed at spawn. Default 0.4. */
   radius?: number;
   movementClass?: string;
-  /** It goes straight, over walls and terrain, and meets only other flyers. */
+  /** With true, the unit goes straight over walls and terrain, and collides only with other flyers. Default false. */
   flies?: boolean;
 }
 

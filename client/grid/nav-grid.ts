@@ -4,7 +4,7 @@ import type { GridPatch, GridUpdate } from "../../shared/protocol.js";
 export class NavGrid {
   /** 1 where blocked. */
   readonly blocked: Uint8Array;
-  /** What a search pays, in tenths of a straight step. */
+  /** The extra cost of entering each cell, in tenths of a straight step. */
   readonly penalty: Uint8Array;
   /** Indexes into `terrainKinds`. */
   readonly terrain: Uint8Array;

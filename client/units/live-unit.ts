@@ -15,10 +15,10 @@ export interface NavUnit {
   readonly y: number;
   /** Radians from the x axis towards the y axis. */
   readonly heading: number;
-  /** Its length a second; 0 at rest. */
+  /** In cells a second, or in pixels a second with a `scale`. It is 0 at rest. */
   readonly speed: number;
   readonly activity: Activity;
-  /** The game's own, as the server set it. Each change brings a new object. */
+  /** Your own fields, as the server set them. Each change brings a new object. */
   // biome-ignore lint/suspicious/noExplicitAny: like the result of JSON.parse, it has the shape that the game gave it
   readonly data: Readonly<Record<string, any>>;
 }

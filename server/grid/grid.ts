@@ -51,7 +51,7 @@ const MAX_LINK_ID = 2 ** 31 - 1;
 
 let contentIds = 0;
 
-/** The map: each cell is blocked or open, and has a penalty and a kind of terrain. A side may have a fence. */
+/** The map. Each cell is blocked or open, and has a penalty and a kind of terrain. It also holds links and fences. */
 export class Grid {
   readonly width: number;
   readonly height: number;
@@ -91,7 +91,7 @@ export class Grid {
   private shaping: Required<Shaping> | undefined;
   private clonedFrom: { grid: WeakRef<Grid>; contentId: number } | undefined;
 
-  /** An open grid, at most 4096 cells a side. */
+  /** Makes a grid whose cells are all open. A side is at most 4,096 cells. */
   constructor(width: number, height: number, options?: GridOptions) {
     // `| 0` keeps a parsed size a small integer; a boxed one turns all cell arithmetic into floats.
     this.width = checkInteger("width", width, 1, MAX_GRID_SIDE) | 0;
@@ -176,7 +176,7 @@ export class Grid {
     return this.log.version;
   }
 
-  /** The names of the kinds of terrain met so far. The first, "ground", is the default. */
+  /** The names of the kinds of terrain that the grid has used. The first, "ground", is the default. */
   get terrainKinds(): readonly string[] {
     return this.kinds;
   }
@@ -187,7 +187,7 @@ export class Grid {
     return cell < 0 || this.blocked[cell] === 1;
   }
 
-  /** What a search pays to enter the cell, after any shaping, in tenths of a straight step. */
+  /** The extra cost of entering the cell, in tenths of a straight step. It includes any shaping. */
   penaltyAt(x: number, y: number): number {
     const cell = this.checkedCell(x, y);
     return cell < 0 ? 0 : this.penalty[cell];
@@ -198,7 +198,10 @@ export class Grid {
     return this.kinds[cell < 0 ? 0 : this.terrain[cell]];
   }
 
-  /** Changes a rectangle of cells. Any part of it outside the grid is left out. A structure on it stays standing. */
+  /**
+   * Changes a rectangle of cells. Any part outside the grid is left out, and it throws if all of it is outside.
+   * A structure on the cells stays standing.
+   */
   edit(edit: GridEdit): void {
     const area = this.editedArea(edit);
     const { blocked, penalty, terrain } = edit;
@@ -213,7 +216,7 @@ export class Grid {
     this.pasteCells(area, planes);
   }
 
-  /** Replaces the grid's shaping, which then stays right through edits. `shape({})` turns it off. */
+  /** Replaces the grid's shaping, which is kept up to date through later edits. `shape({})` turns it off. */
   shape(shaping: Shaping): void {
     const checked = checkShaping(shaping);
     this.journal?.({ type: "shape", shaping: checked });
@@ -226,7 +229,7 @@ export class Grid {
     );
   }
 
-  /** Joins two cells by a portal, a stair or a ledge, and returns the link's id. */
+  /** Adds a link, by which a unit goes straight from one cell to the other, and returns the link's id. */
   link(from: Point, to: Point, options: LinkOptions = {}): number {
     const link = checkLink(this.linkSet.nextId, from, to, options, this);
     this.addLink(link);
@@ -267,7 +270,7 @@ export class Grid {
     return this.fenced !== undefined && this.setSide(area, mask, 0);
   }
 
-  /** The fences, row by row. One that is not one-way has the left or upper cell as `from`. */
+  /** Lists the fences, row by row. Unless a fence is one-way, its `from` is the left or upper cell. */
   fences(): GridFence[] {
     return listFences(this.fenced, this.width);
   }

@@ -6,9 +6,9 @@ import { clipRect } from "./rect.js";
 export interface Shaping {
   /** A penalty for each kind of terrain, by name. */
   terrainPenalties?: Record<string, number>;
-  /** A penalty for blocked cells and those within `wallDistance` of one. */
+  /** A penalty for blocked cells and the cells within `wallDistance` of one. Default 0. */
   wallPenalty?: number;
-  /** In cells, along either axis. Default 1. */
+  /** How far `wallPenalty` reaches from a blocked cell, in cells along either axis. Default 1. */
   wallDistance?: number;
   /** The radius of a box blur over the sum; 1 averages 3×3 cells. Default 0. */
   blur?: number;

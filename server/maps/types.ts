@@ -3,7 +3,7 @@ import type { CellValue, Grid } from "../grid/grid.js";
 import type { Size } from "../grid/rect.js";
 import type { Shaping } from "../grid/shaping.js";
 
-/** A position in cells, with the name of its Tiled object or LDtk entity. */
+/** A spawn point: a position in cells, with the name of its Tiled object or LDtk entity. */
 export interface Spawn extends Point {
   name?: string;
 }
@@ -17,7 +17,7 @@ export interface MapObject extends Rect {
   layer: string;
   /** The corners of a polyline or a polygon, as positions on the grid. */
   points?: Point[];
-  /** Its own, over those that it inherits. */
+  /** Its properties as plain data, including those that it inherits. */
   properties: Record<string, unknown>;
   /** Its Tiled id or LDtk iid, if a property refers to it. */
   id?: number | string;
@@ -35,11 +35,14 @@ export interface LoadedMap {
   spawns: Spawn[];
   /** Empty for a format other than Tiled's or LDtk's. */
   objects: MapObject[];
-  /** What the file holds that the grid may not show as its author meant. */
+  /** Sentences about whatever the grid may not show as the file's author meant. */
   warnings: string[];
-  /** The file's cell at the grid's (0,0). Only a world or an infinite Tiled map has another than (0,0). */
+  /**
+   * The file's cell that lies at the grid's top left corner. It is (0, 0), except in a world or an infinite
+   * Tiled map.
+   */
   origin: Point;
-  /** A cell in the pixels of a Tiled or LDtk file. For other formats, a symbol counts as one pixel. */
+  /** The size of a cell in the pixels of a Tiled or LDtk file. For other formats, a symbol counts as one pixel. */
   tileSize: Size;
   /** @internal */
   unused: Unused;
@@ -55,7 +58,7 @@ export interface LegendEntry {
   spawn?: boolean;
 }
 
-/** Names are for Tiled and LDtk. They are matched in any letter case, and add to the built-in ones. */
+/** The lists of names apply to Tiled and LDtk files. They match in any letter case, and add to the built-in names. */
 export interface MapOptions {
   /** Layers or groups whose tiles and objects all block. */
   collisionLayers?: string[];
@@ -71,9 +74,9 @@ export interface MapOptions {
   terrainProperties?: string[];
   /** Names or classes of the objects, tiles and entities that block. */
   collisionNames?: string[];
-  /** Names, classes or layers of those that are spawn points. */
+  /** Names, classes or layers of the objects, tiles and entities that are spawn points. */
   spawnNames?: string[];
-  /** Names, classes, layers or properties of those whose references make links. */
+  /** Names, classes, layers or properties of the objects and entities whose references make links. */
   linkNames?: string[];
   /** Names, classes or layers of the lines and thin shapes that are fences, even where they would block. */
   fenceNames?: string[];

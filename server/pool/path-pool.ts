@@ -35,21 +35,21 @@ import { type Backlog, Session, type SessionHost } from "./session.js";
 export interface PathPoolOptions {
   /** How many threads search. Default: one less than the number of cores, and at least 1. */
   workers?: number;
-  /** The most requests that may wait: half as many for one world, a quarter for one owner. Default 200,000. */
+  /** The most requests that may wait. One world may have half of them, and one owner a quarter. Default 200,000. */
   maxQueued?: number;
-  /** The longest that an owner's order waits for its search to begin before it is rejected. Default 4,000. */
+  /** An order for an owner's idle units is rejected if its search has not begun after this long. Default 4,000. */
   maxWaitMs?: number;
-  /** A worker with work to do that shows no life for this long is replaced. Default 15,000. */
+  /** A worker that has work, but has not responded for this long, is replaced. Default 15,000. */
   hangTimeoutMs?: number;
   /** For a bundled server: where its bundle of `path-worker.js` is, as an absolute path or a file URL object. */
   workerFile?: string | URL;
-  /** Told each time that a worker dies or hangs. */
+  /** Called each time that a worker dies or hangs. */
   onRestart?(cause: Error): void;
 }
 
 export interface PathPoolStats {
   workers: number;
-  /** Requests not yet answered. The figures below count from the pool's start. */
+  /** How many requests are not yet answered. The four counts below are totals since the pool was made. */
   queueDepth: number;
   searches: number;
   refused: number;
@@ -112,7 +112,10 @@ export class PathPool implements RouteService {
     return this.dispatcher.links.flatMap((link) => link?.worker ?? []);
   }
 
-  /** Has every worker build the grid's speed-ups now. Unedited clones of the grid share them while it lives. */
+  /**
+   * Makes every worker build the tables that speed up searches on this grid. Unedited clones of the grid share
+   * those tables for as long as the grid exists.
+   */
   async prepare(grid: Grid, options?: SizeOption): Promise<void> {
     const size = checkSize(options);
     if (this.closed) throw new Error(CLOSED);
@@ -152,7 +155,7 @@ export class PathPool implements RouteService {
     await this.dispatcher.close();
   }
 
-  /** How a `World` joins the pool. */
+  /** A `World` calls this to use the pool. A game has no need to. */
   openSession(): RouteSession {
     const refusal: SessionHost["refusal"] = (ofRoom, backlog) => this.refusal(ofRoom, backlog);
     return new Session({ dispatcher: this.dispatcher, maxWaitMs: this.maxWaitMs, refusal }, ++this.lastRoom);

@@ -1,11 +1,14 @@
 /** What one client may ask of a room. Past a limit it is refused with a reason, and stays connected. */
 export interface NavigationLimits {
   /**
-   * A group order counts once for every eight units. 0.4 seconds' worth may come at once, and one more for each
-   * unit that the client owns. Default 3,000.
+   * How many orders a client may give in a second. An order counts once for every eight units. A burst may hold
+   * 0.4 seconds' worth, and one more for each unit that the client owns. Default 3,000.
    */
   ordersPerSecond?: number;
-  /** An edit counts once for every 1,024 cells. Four seconds' worth may come at once. Default 200. */
+  /**
+   * How many edits a client may make in a second. An edit counts once for every 1,024 cells. A burst may hold
+   * four seconds' worth. Default 200.
+   */
   editsPerSecond?: number;
   /** Default 50,000. */
   maxUnitsPerOrder?: number;
@@ -26,5 +29,8 @@ export const DEFAULT_LIMITS: Required<NavigationLimits> = {
 /** An edit counts against the edit rate once for this many cells. */
 export const CELLS_PER_EDIT = 1024;
 
-/** Fits the largest order. It is the limit for the plugin's clients, unless the transport was given a `maxPayload`. */
+/**
+ * The size of the largest order's message. The plugin lets its clients send messages of this size, unless you
+ * gave the transport a `maxPayload`.
+ */
 export const MAX_MESSAGE_BYTES = 256 * 1024;

@@ -27,26 +27,32 @@ export type ClientOrder = { units: number[]; queue?: boolean } & (
   | { type: "face"; angle: number | null }
 );
 
-/** Only `true` allows. A string refuses, and is the reason that the client gets. */
+/** A hook's answer. Only `true` allows. A string refuses, and is the reason that the client gets. */
 export type Verdict = boolean | string;
 
 export interface NavigationOptions extends WorldOptions {
-  /** A file, read once for each process, or a grid. Either way the room edits a copy of its own. */
+  /** The path of a map file, which each process reads once, or a grid. The room edits a copy of its own. */
   map: string | Grid;
   /** Passed to `loadMap` when `map` is a file. */
   mapOptions?: MapOptions;
   /** Bytes from `world.save()` to carry on from, or a function that finds them as the room is created. */
   restore?: Uint8Array | (() => Uint8Array | undefined | Promise<Uint8Array | undefined>);
-  /** Keeps the world in a store, through restarts and patches of its map file. Needs `ownerOf`. */
+  /** Saves the world in a store, so that it survives restarts and changes to its map file. Needs `ownerOf`. */
   persist?: PersistOptions;
-  /** How far a client's extrapolation may be from the true position, in cells. Default 0.1. */
+  /** How far a client's estimate of a unit's position may stray before it is corrected, in cells. Default 0.1. */
   tolerance?: number;
   limits?: NavigationLimits;
   /** Send each client only its own units and those near its `nav:viewport`. Needs `FilteredNavState`. */
   filterByViewport?: boolean;
-  /** How units travel: in `state.nav.units`, as binary messages, or as each client chooses. Default "schema". */
+  /**
+   * How units are sent to clients: in `state.nav.units`, as a stream of binary messages, or as each client
+   * chooses. Default "schema".
+   */
   sync?: "schema" | "stream" | "both";
-  /** Show a client only what its own and its team's units have in sight; with `walls`, in a line of sight. */
+  /**
+   * Show a client only the units within `sight` of its own, its team's or its allies' units. With `walls`, there
+   * must also be a line of sight.
+   */
   fog?: boolean | { walls?: boolean };
   /** Let clients watch `nav:stats`. */
   stats?: boolean;
@@ -55,26 +61,29 @@ export interface NavigationOptions extends WorldOptions {
 
   /** The `owner` of this client's units; asked once, before the room's `onJoin`. Default: its session id. */
   ownerOf?(client: Client): string;
-  /** This client's team, for fog. Asked before the room's `onJoin`, and before each patch until it gives one. */
+  /** This client's team, for fog. Asked before the room's `onJoin`, and before each patch until it returns a team. */
   teamOf?(client: Client): string | undefined;
-  /** Asked for each unit of an order. Default: only the owner may. */
+  /** Whether a client may command a unit. Asked for each unit of an order. Default: only the unit's owner may. */
   canCommand?(client: Client, unit: UnitInfo): Verdict;
-  /** Asked once for each order, with the units that passed `canCommand`. Default: yes. */
+  /** Whether a client may give an order. Asked once, with the units that passed `canCommand`. Default: yes. */
   canOrder?(client: Client, order: ClientOrder): Verdict;
-  /** Asked for each edit, clipped to the grid. Default: no. */
+  /** Whether a client may edit the grid. The edit has been clipped to the grid. Default: no. */
   canEdit?(client: Client, edit: GridEdit & { width: number; height: number }): Verdict;
-  /** Asked before each patch, for each unit that the client does not own. Needs `FilteredNavState`. */
+  /** Whether a client may see a unit that it does not own. Asked before each patch. Needs `FilteredNavState`. */
   canSee?(client: Client, unit: UnitInfo): boolean;
   /** Whether a client may watch the route and orders of a unit that it sees but does not own. Default: no. */
   canInspect?(client: Client, unit: UnitInfo): boolean;
 
-  /** Each outcome from the world, under the world's order number. `client` is set if a client gave the order. */
+  /** Called for each outcome, which has the world's order number. `client` is set if a client gave the order. */
   onOutcome?(outcome: OrderOutcome, client: Client | undefined): void;
-  /** Each message that was refused in whole or in part. */
+  /** Called for each message from a client that was refused, in whole or in part. */
   onRefused?(client: Client, reason: string): void;
-  /** Each search from the pool, as its result is applied. */
+  /** Called for each search from the pool, as its result is applied. */
   onSearch?(timing: SearchTiming): void;
-  /** What a hook threw, or the fault that is closing the room. Default: Colyseus's logger. */
+  /**
+   * Called with what a hook threw, why a save failed, or the fault that is closing the room. Default: Colyseus's
+   * logger.
+   */
   onError?(error: unknown): void;
   /** @internal Once a second, for a host's metrics. */
   onReport?(report: RoomReport): void;

@@ -68,12 +68,12 @@ export class NavigationPlugin extends RoomPlugin {
     return this.navigation.state;
   }
 
-  /** Use it freely from `onCreate` on. Its `step()` is the plugin's. */
+  /** The room's world, from `onCreate` on. Calling its `step()` is the same as calling the plugin's. */
   get world(): World {
     return this.navigation.world;
   }
 
-  /** Nothing in a new world. */
+  /** Set if the world was restored from a save, and `undefined` in a new world. */
   get restored(): Restored | undefined {
     return this.map.isRestored ? { extra: this.keeper?.restored?.header.extra } : undefined;
   }
@@ -94,7 +94,7 @@ export class NavigationPlugin extends RoomPlugin {
     return this.map.tileSize;
   }
 
-  /** The map file's cell at the grid's corner. */
+  /** The map file's cell that lies at the grid's top left corner. */
   get origin(): LoadedMap["origin"] {
     return this.map.origin;
   }
@@ -113,7 +113,10 @@ export class NavigationPlugin extends RoomPlugin {
     return session !== undefined && replication.sees(session, id);
   }
 
-  /** As `world.place`, for a client. Under fog it must see the whole site, and the reason tells nothing that is hidden. */
+  /**
+   * Calls `world.place` on behalf of a client. Under fog, the client must see the whole site, and a refusal's
+   * reason gives away nothing that is hidden.
+   */
   place(client: Client, rect: Site, options?: PlaceOptions): PlaceResult {
     const { world } = this;
     const side = this.navigation.sessions.get(client)?.side;
@@ -125,8 +128,9 @@ export class NavigationPlugin extends RoomPlugin {
   }
 
   /**
-   * Advances the world and gives its outcomes, which clients get after the room's next patch. Inside the room's loop
-   * it takes the ticks that are due, perhaps none. Anywhere else, or if `tickMs` was given, it takes one.
+   * Advances the world and returns its outcomes, which clients get after the room's next patch. Inside the
+   * room's loop, it runs as many ticks as are due, which may be none. Anywhere else, or if `tickMs` was given,
+   * it runs one tick.
    */
   step(): OrderOutcome[] {
     const { navigation, world } = this;

@@ -13,7 +13,7 @@ import { type Ground, Tracer } from "./trace.js";
 
 /** The cheapest way to one goal from every cell, on the grid as it was. Later edits do not change it. */
 export interface DistanceField {
-  /** How many cells the search expanded. */
+  /** How many cells the search looked at. */
   readonly expanded: number;
   /** The cost from a cell to the goal, or Infinity if there is no way. */
   costAt(x: number, y: number): number;

@@ -33,7 +33,7 @@ import { solve } from "./solve.js";
 import { solvePaths } from "./solve-paths.js";
 import { type Tables, tablesOf } from "./tables.js";
 
-/** Exact searches on a grid, which may be edited between them. A point stands for the cell that holds it. */
+/** Finds cheapest paths on a grid, which may be edited between calls. A point stands for the cell that holds it. */
 export class Pathfinder {
   /** @internal */
   readonly grid: Grid;
@@ -46,7 +46,10 @@ export class Pathfinder {
     this.grid = grid;
   }
 
-  /** Builds the speed-ups now. Without this they are built a little at a time, as searches come. */
+  /**
+   * Builds the tables that speed up searches. Without this call they are built a little at a time, as searches
+   * come.
+   */
   prepare(options?: SizeOption): void {
     const tables = this.tablesFor(checkSize(options));
     tables.prepare();
@@ -72,7 +75,10 @@ export class Pathfinder {
     return this.ask(reachableQuery(start, budget, options));
   }
 
-  /** Whether the line between two cells' centres touches no blocked cell, not even at a corner. */
+  /**
+   * Whether the line between two cells' centres is clear. A blocked cell stops it, even at a corner, and so does
+   * a fence that is not transparent.
+   */
   lineOfSight(from: Point, to: Point, options?: SizeOption): boolean {
     return this.ask(sightQuery(from, to, options));
   }

@@ -10,7 +10,7 @@ export interface PathResult {
   waypoints: Point[];
   /** The links that it takes, in order: each leads from `waypoints[index]` to the next waypoint. */
   links: PathLink[];
-  /** How many cells the search expanded. It falls as the speed-ups get built. */
+  /** How many cells the search looked at. It falls as the grid's tables get built. */
   expanded: number;
 }
 

@@ -7,7 +7,10 @@ import type { Grid } from "../grid/grid.js";
 import type { ReachableQuery, RouteQuery } from "./routes.js";
 
 export interface SizeOption {
-  /** The side of a square of cells that must fit, placed and charged by its top-left cell: 1 (default) to 64. */
+  /**
+   * The side of a square of cells that must fit along the path, from 1 (the default) to 64. Positions then name
+   * the square's top left cell, and only that cell's penalty is paid.
+   */
   size?: number;
 }
 

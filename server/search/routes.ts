@@ -25,7 +25,7 @@ export interface ReachableCell extends Point {
   cost: number;
 }
 
-/** The way from corner `index` to the next is this link. */
+/** A link in a path. The link with the id `link` leads from `waypoints[index]` to the next waypoint. */
 export interface PathLink {
   link: number;
   index: number;
@@ -47,7 +47,9 @@ export interface Route {
 }
 
 export interface SearchTiming {
+  /** The time from the request to its answer, less `searchMs`. */
   waitMs: number;
+  /** How long the worker spent on the search. */
   searchMs: number;
   /** `performance.now()` on the main thread when the answer came back. */
   answeredAt: number;

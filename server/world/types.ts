@@ -8,35 +8,36 @@ import type { PathStatus, RouteService } from "../search/routes.js";
 export interface TerrainRule {
   /** Added to each cell's penalty, in tenths of a straight step. Default 0. */
   cost?: number;
-  /** A factor on the unit's speed. Default 1. */
+  /** Multiplies the unit's speed. It has no effect on which route is chosen. Default 1. */
   speed?: number;
 }
 
-/** Rules by the name of a kind of terrain. The key `"*"` covers every kind that is not named. */
+/** How one sort of unit treats each kind of terrain, by name. The key `"*"` covers every kind that is not named. */
 export type MovementClass = Record<string, TerrainRule | "forbidden">;
 
 export interface WorldOptions {
-  /** A `PathPool`. Without one, each `step()` finishes every waiting search itself. */
+  /** A `PathPool`, to search on worker threads. Without one, each `step()` runs the waiting searches itself. */
   pool?: RouteService;
-  /** The length of a tick. Default 50. */
+  /** The game time that one `step()` covers, in milliseconds. Default 50. */
   tickMs?: number;
+  /** The movement classes, by name. A unit's `movementClass` picks one. */
   classes?: Record<string, MovementClass>;
   /** `spawn` throws past this. Default 100,000. */
   maxUnits?: number;
-  /** Kinds of terrain that do not block sight where they are blocked, such as water. */
+  /** Kinds of terrain whose blocked cells do not stop sight or casts, such as water. */
   transparent?: readonly string[];
   /** Kinds of open terrain that hide what is in them, and behind them, such as bushes. */
   opaque?: readonly string[];
-  /** Units stand on cells' centres or walk from one to the next, and no two that collide hold the same cell. */
+  /** With true, units step from one cell's centre to the next, and no two that collide share a cell. Default false. */
   tileLocked?: boolean;
-  /** How far back a cast or an overlap can look, with `at`. Default 0. */
+  /** How long the world remembers where units were, for the option `at` of casts and overlaps. Default 0. */
   historyMs?: number;
 }
 
 export interface RestoreOptions extends Pick<WorldOptions, "pool"> {
-  /** The level as it is today. The restored grid is that, plus what the world itself has changed. */
+  /** The level as it is today. The restored grid is this grid, with the saved world's own edits made on it. */
   level?: Grid;
-  /** In place of the saved ones. */
+  /** Movement classes to use in place of the saved ones. */
   classes?: Record<string, MovementClass>;
   /** @internal In place of the saved ones, and checked already. */
   rules?: Partial<Omit<WorldRules, "tickMs">>;
@@ -61,27 +62,32 @@ export interface UnitFilter {
 }
 
 export interface OverlapOptions extends UnitFilter {
-  /** Takes units where they were at this tick, such as a client's `nav.tick`. Anything but a finite number is now. */
+  /**
+   * Uses the units' positions at this past tick, such as a client's `nav.tick`. It needs the world's
+   * `historyMs`. Anything but a finite number means now.
+   */
   at?: number;
 }
 
 export interface CastOptions extends OverlapOptions {
-  /** Of the disc. Default 0. */
+  /** The radius of the disc that is cast. Default 0. */
   radius?: number;
-  /** Whether they stop it. Default true. */
+  /** Whether walls and fences stop the disc. Default true. */
   walls?: boolean;
+  /** Whether units stop the disc. Default true. */
   units?: boolean;
 }
 
-/** A unit's id or a cell's column and row. */
+/** Either a unit's id, in the field that `Key` names, or the column and row of a `cell`. */
 export type Obstacle<Key extends string> =
   ({ [Name in Key]: number } & { cell?: undefined }) | ({ [Name in Key]?: undefined } & { cell: Point });
 
 export type CastHit = Obstacle<"unit"> & {
-  /** The disc's centre as it touches, and how far that is from the start. */
+  /** The disc's centre at the moment that it touches. */
   point: Point;
+  /** How far `point` is from the start. */
   distance: number;
-  /** A unit vector, away from what it has touched. */
+  /** A vector of length 1, which points away from the thing that was touched. */
   normal: Point;
 };
 
@@ -90,34 +96,36 @@ export interface Circle extends Point {
 }
 
 export interface Cone extends Circle {
-  /** The direction of its middle, and its whole width, in radians. */
+  /** The direction in which the cone points, in radians. */
   heading: number;
+  /** The cone's whole width, in radians. */
   arc: number;
 }
 
 export type Shape = Circle | Cone | Rect;
 
 export interface PushOptions {
-  /** Default 200. */
+  /** How long the push lasts. Default 200. */
   durationMs?: number;
-  /** What does not stop it: other units, as in a dash, or anything at all, as in a leap. */
+  /** With "units" it passes through other units, as in a dash. With "all" it also clears walls, as in a leap. */
   through?: "units" | "all";
 }
 
-/** What stopped a pushed unit. */
+/** A pushed `unit`, and the `other` unit or the `cell` that it ran into. */
 export type Bump = Obstacle<"other"> & { unit: number };
 
-/** What a unit was told, and why it is not on its way. */
+/** A unit's orders, and what keeps it from moving. */
 export interface Plan {
   /** The present order, then the queued ones. */
   orders: (PlannedOrder & { order: number })[];
-  /** In a few words, such as "no speed" or "held up by units". Left out while nothing keeps it. */
+  /** What keeps the unit, such as "no speed" or "held up by units". It is left out while nothing does. */
   waiting?: string;
 }
 
 export interface RemainingRoute {
   /** The corners still to be passed, the end last. Empty if the unit is not walking. */
   points: Point[];
+  /** The length that is left to walk, in cells. */
   distance: number;
 }
 
@@ -125,18 +133,23 @@ export interface RoutePreview extends RemainingRoute {
   status: PathStatus;
 }
 
+/** The ids of a unit and of the link that it came out of. */
 export interface LinkCrossing {
   unit: number;
   link: number;
 }
 
 export interface PlaceOptions {
-  /** Refuse to part any two of these. One inside a structure or wall stands for the open cells beside that. */
+  /**
+   * Refuse to cut the way between any two of these points. A point inside a structure or a wall stands for the
+   * open cells beside it.
+   */
   keepConnected?: readonly Point[];
+  /** The team to which the structure belongs. A gate needs one. */
   team?: string;
-  /** Units of `team` and its allies pass, and all others find a wall. */
+  /** With true, units of `team` and its allies can walk through. To all others it is a wall. */
   gate?: boolean;
-  /** Builds on units too, which are set beside it, and on ground that is blocked already. */
+  /** With true, it also builds over walls, and over units, which are moved beside it. */
   displace?: boolean;
   /** @internal The client that builds, which must see the site, and is told nothing of hidden units. */
   onBehalfOf?: Side;

@@ -52,7 +52,7 @@ const ORDER_KINDS: OrderKinds = { move: Move, approach: Move, follow: Follow, pa
 
 export type Replay = ReplayOf<World>;
 
-/** Units on a grid, their orders, and the tick that moves them. */
+/** Holds units on a grid, takes orders for them, and moves them one tick at a time. */
 export class World {
   readonly tickMs: number;
   /** @internal What `restore` did to it, if anything. */
@@ -96,8 +96,8 @@ export class World {
   }
 
   /**
-   * The world that `save` wrote, on a grid of its own. Throws for bytes that are cut short, damaged or too new, and
-   * for a level or classes that cannot hold it.
+   * Opens the bytes from `save` as a new world, with a grid of its own. Throws if the bytes are cut short,
+   * damaged or too new, or if the saved world does not fit the given level or classes.
    */
   static restore(bytes: Uint8Array, options: Api.RestoreOptions = {}): World {
     const {
@@ -111,7 +111,7 @@ export class World {
     return new World(loaded.parts.grid, { pool }, loaded);
   }
 
-  /** Opens what a recording's `stop` returned. Throws as `restore` does. */
+  /** Opens the bytes from a recording's `stop`, to play them back. Throws as `restore` does. */
   static replay(bytes: Uint8Array): Replay {
     return new ReplayOf(bytes, ORDER_KINDS, (loaded) => new World(loaded.parts.grid, {}, loaded));
   }
@@ -135,12 +135,12 @@ export class World {
     return this.lastStep.crossed;
   }
 
-  /** What stopped a push in the last step. */
+  /** The pushed units that ran into a wall or a unit in the last step. */
   get bumped(): readonly Api.Bump[] {
     return this.lastStep.bumped;
   }
 
-  /** Advances one tick, and returns the orders that have ended since the last. */
+  /** Advances one tick, and returns an outcome for each unit whose order has ended since the last step. */
   step(): OrderOutcome[] {
     if (this.stepper && !this.isStepping) return this.stepper();
     const { restsAt } = this.parts;
@@ -162,7 +162,7 @@ export class World {
     if (this.has(id)) this.apply("despawn", { id });
   }
 
-  /** A field left out keeps its value, and `data` is merged by key. */
+  /** Changes a unit's fields. A field that is left out keeps its value, and `data` is merged by key. */
   setUnit(id: number, changes: UnitChanges): void {
     this.apply("setUnit", { id, changes });
   }
@@ -177,12 +177,15 @@ export class World {
     this.apply("teleport", { id, point });
   }
 
-  /** Turns a unit to an angle, and keeps it so whichever way it walks. With `null` it faces its way again. */
+  /**
+   * Turns a unit to an angle in radians, which it keeps whichever way it walks. `null` makes it face where it
+   * walks.
+   */
   face(id: number, angle: number | null): void {
     this.apply("face", { id, angle });
   }
 
-  /** Moves a unit by an offset, and keeps its order. Unless it goes `through` them, walls and enemies hold it. */
+  /** Knocks a unit along by an offset. It keeps its order. Walls and enemies stop it, unless it goes `through` them. */
   push(id: number, offset: Point, options: Api.PushOptions = {}): void {
     this.apply("push", { id, offset, options });
   }
@@ -192,6 +195,7 @@ export class World {
     this.apply("pause", { ids });
   }
 
+  /** Lets paused units carry on. */
   resume(ids: Ids): void {
     this.apply("resume", { ids });
   }
@@ -206,22 +210,22 @@ export class World {
     return this.apply("approach", { ids, goal: rect, options });
   }
 
-  /** Keeps units within range of another, until it is gone or they get other orders. */
+  /** Keeps units within range of another unit, until that unit is gone or they get other orders. */
   follow(ids: Ids, targetId: number, options?: FollowOptions): number {
     return this.apply("follow", { ids, target: targetId, options });
   }
 
-  /** Walks units round the points for ever; with one point, between it and where each unit stands. */
+  /** Walks units round the points for ever. With one point, each unit walks between that point and where it began. */
   patrol(ids: Ids, points: readonly Point[], options?: QueueOption): number {
     return this.apply("patrol", { ids, points, options });
   }
 
-  /** Has units stand their ground: others go round them. */
+  /** Makes units stand their ground. Other units cannot push them, and go round. */
   hold(ids: Ids, options?: QueueOption): number {
     return this.apply("hold", { ids, options });
   }
 
-  /** Walks a unit in a direction, at its speed times the vector's length, until the next call or order. */
+  /** Walks a unit in a direction, until the next `steer`, order or `stop`. A vector shorter than 1 slows it down. */
   steer(id: number, direction: Point): void;
   /** @internal Without a direction, the unit stays steered and does not move in the coming tick. */
   steer(id: number, direction: Point | undefined): void;
@@ -234,29 +238,32 @@ export class World {
     this.apply("stop", { ids });
   }
 
-  /** Builds a structure or a gate, or says why not. */
+  /** Builds a structure or a gate. Returns its `id`, or the `reason` why it cannot be built. */
   place(rect: Site, options: Api.PlaceOptions = {}): Api.PlaceResult {
     return this.apply("place", { rect, options });
   }
 
-  /** Allies are no enemies, pass each other's gates and share their sight. With `isOn` false, they part. */
+  /**
+   * Makes two teams allies, which are not enemies, pass each other's gates and share their sight. With `isOn`
+   * false, it ends the alliance.
+   */
   ally(team: string, other: string, isOn = true): void {
     this.apply("ally", { team, other, isOn });
   }
 
-  /** A team's allies, in the order in which they became so. */
+  /** A team's allies, the oldest alliance first. */
   allies(team: string): string[] {
     return [...this.parts.alliances.of(team)];
   }
 
-  /** Gives back the ground under a structure. Returns false if there is no such structure. */
+  /** Removes a structure, and uncovers the ground under it. Returns false if there is no such structure. */
   demolish(id: number): boolean {
     return this.apply("demolish", { id });
   }
 
   /**
-   * Blocks a rectangle, unless that would cover one of the points or units, or part two of them that are
-   * connected now. Returns whether it built.
+   * Blocks a rectangle without making a structure, and returns whether it did. It refuses to cover a unit or a
+   * `keepConnected` point, or to cut the way between any two of those.
    */
   tryPlace(area: Site, options: Pick<Api.PlaceOptions, "keepConnected"> = {}): boolean {
     return this.apply("tryPlace", { area, options });
@@ -273,19 +280,19 @@ export class World {
     return this.parts.roster.byId.has(id);
   }
 
-  /** Throws if there is no such unit. */
+  /** A copy of a unit's present state. Throws if there is no such unit. */
   unit(id: number): UnitSnapshot {
     return describe(this.parts, this.parts.roster.get(id));
   }
 
-  /** A unit's orders, and why it is not on its way. Throws if there is no such unit. */
+  /** A unit's orders, and what keeps it from moving, if anything does. Throws if there is no such unit. */
   plan(id: number): Api.Plan {
     const orders = this.ordersOf(id);
     const waiting = waitOf(this.parts, this.parts.roster.get(id));
     return waiting ? { orders, waiting } : { orders };
   }
 
-  /** All units, or one owner's, oldest first. */
+  /** The ids of all units, or of one owner's, oldest first. */
   unitIds(owner?: string): number[] {
     const { byId, owners } = this.parts.roster;
     return owner === undefined ? [...byId.keys()] : owners.idsOf(owner);
@@ -301,12 +308,15 @@ export class World {
     return overlap(this.parts, shape, options);
   }
 
-  /** The first wall or unit that a disc touches on its way from one point to another. */
+  /** Slides a disc from one point to another, as for a shot, and gives the first wall or unit that it touches. */
   cast(from: Point, to: Point, options: Api.CastOptions = {}): Api.CastHit | undefined {
     return cast(this.parts, from, to, options);
   }
 
-  /** Whether the line between two points' cells is clear of walls, fences and `opaque` terrain, as fog has it. */
+  /**
+   * Whether a unit at `from` would see one at `to`, past walls, fences and `opaque` terrain. The line runs
+   * between the centres of their cells. Fog with `walls` uses the same rule.
+   */
   sightClear(from: Point, to: Point): boolean {
     const isOnGrid = [checkPoint("from", from), checkPoint("to", to)].every(
       ({ x, y }) => this.grid.cellAt(x, y) >= 0,
@@ -314,7 +324,7 @@ export class World {
     return isOnGrid && this.parts.lineOfSight.shows(from, to, true);
   }
 
-  /** Oldest first. */
+  /** The structures and gates that stand, oldest first. */
   structures(): Api.Structure[] {
     return this.parts.terrain.structures.list();
   }
@@ -325,7 +335,7 @@ export class World {
     return { points, distance };
   }
 
-  /** The walk that `move` would give a unit, if no other were in its way. */
+  /** The route that `move` would give a unit, if no other unit were in its way. The unit does not move. */
   async preview(id: number, goal: Point): Promise<Api.RoutePreview> {
     const { status, points, distance } = await this.queries.preview(id, goal, Infinity);
     return { status, points, distance };
@@ -336,7 +346,10 @@ export class World {
     return this.queries.reachable(id, budget);
   }
 
-  /** Equal for two worlds that were told the same, and whose paths landed on the same ticks. */
+  /**
+   * A digest of the world's state. It is equal for two worlds that got the same calls, and the same answers to
+   * their searches, on the same ticks.
+   */
   hash(): string {
     return hashOfSnapshot(snapshotOf(this.parts));
   }
@@ -347,13 +360,13 @@ export class World {
     return save(this.parts, this.baseline);
   }
 
-  /** The world as it is now, like `save`, but nearly all the work is done between the coming ticks. */
+  /** Like `save`, it saves the world as it is now. Nearly all the work is done later, between ticks. */
   saveInBackground(): Promise<Uint8Array> {
     this.dispatchAll();
     return saveInBackground(this.parts, this.baseline);
   }
 
-  /** Starts to record all that the world is told, for `World.replay`. */
+  /** Starts to record every call, edit and step, for `World.replay`. */
   record(): Recording {
     this.dispatchAll();
     this.recorder ??= new Recorder(this.parts);

@@ -31,11 +31,11 @@ export interface MoveOptions extends QueueOption {
   partial?: boolean;
   /** Stop once this near to the goal. Default 0. */
   range?: number;
-  /** March at the speed of the slowest: in the present offsets ("keep"), or in a shape that faces the way. */
+  /** March in a shape, at the speed of the slowest unit. "keep" is the shape in which the units stand now. */
   formation?: Formation;
-  /** A way that costs more than this many straight steps counts as none. Default: no limit. */
+  /** End `unreachable`, without moving, if the route costs more than this many straight steps. Default: no limit. */
   maxCost?: number;
-  /** How long to wait for a way that has been cut to open again. It may be `Infinity`. Default 2,000. */
+  /** If an edit cuts the only route, how long to wait for it to open again. It may be `Infinity`. Default 2,000. */
   waitMs?: number;
 }
 
@@ -45,7 +45,7 @@ export interface ApproachOptions extends QueueOption {
 }
 
 export interface FollowOptions extends QueueOption {
-  /** Wait once this near to the target, between centres. Default: just short of touching it. */
+  /** Wait once this near to the target, between centres. Default: a gap of 0.25 between the two discs. */
   range?: number;
   /** How far the target moves before the follower searches again. Default 0.5. */
   threshold?: number;

@@ -16,8 +16,8 @@ interface Refusal {
 }
 
 /**
- * Makes an HTTP server answer the odd requests that would end a Colyseus process, and caps matchmaking
- * bodies at 64 kB. Bodies sent to other routes are left alone. The plugin does this for Colyseus's own server.
+ * Makes an HTTP server answer the malformed requests that would crash a Colyseus process, and limits matchmaking
+ * bodies to 64 kB. Bodies sent to other routes are left alone. The plugin does this for Colyseus's own server.
  */
 export function guardHttp(server: Server): void {
   if (guarded.has(server)) return;

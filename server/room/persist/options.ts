@@ -5,13 +5,19 @@ import type { Lease, SaveStore } from "./store.js";
 export interface PersistOptions {
   /** From `fileStore` or `redisStore`. Make one for the process, outside the room. */
   store: SaveStore;
-  /** Any string. One room at a time holds it. A function is called before the room's `onCreate`. */
+  /**
+   * The name under which the world is saved. Only one room at a time can use a key. If it is a function, it is
+   * called before the room's `onCreate`.
+   */
   key: string | ((room: Room) => string);
-  /** Default 5,000. */
+  /** The time between two saves. Default 5,000. */
   everyMs?: number;
-  /** JSON of the game's own, saved with the world. It comes back as `plugin.restored.extra`. */
+  /** Returns your own JSON, to be saved with the world. It comes back as `plugin.restored.extra`. */
   extra?(): unknown;
-  /** How long after a restore `whenOwnerLeaves` waits for an owner who was connected at the save. Default 60,000. */
+  /**
+   * After a restore, how long an owner who was connected at the save has to come back before `whenOwnerLeaves`
+   * applies. Default 60,000.
+   */
   graceMs?: number;
   /** @internal */
   host?: PersistHost;

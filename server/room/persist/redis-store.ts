@@ -10,7 +10,7 @@ export const REJOIN_MS = 3000;
 
 type Argument = string | number | Buffer;
 
-/** As much of an ioredis client as the store uses. */
+/** The members of an ioredis client that the store uses. */
 export interface RedisClient {
   readonly status: string;
   info(): Promise<string>;
@@ -20,7 +20,7 @@ export interface RedisClient {
   disconnect(reconnect?: boolean): void;
 }
 
-/** Keeps each key's saves in `gridmarch:save:KEY`, through an ioredis client that stays yours to close. */
+/** Keeps each key's saves in Redis, under `gridmarch:save:KEY`. You make the ioredis client, and you close it. */
 export function redisStore(client: RedisClient): SaveStore {
   if (typeof client?.hgetBuffer !== "function") throw new TypeError("redisStore needs an ioredis client");
   return new RedisStore(client, `gridmarch:store:${randomUUID()}`);

@@ -41,7 +41,10 @@ export abstract class SaveStore {
   /** @internal The keys that this store holds, or is taking. */
   readonly held = new Set<string>();
 
-  /** Deletes a key's saves, also those that were kept aside. Like a room, it waits for the key or fails. */
+  /**
+   * Deletes all of a key's saves, including any that were set aside. If a room is using the key, it waits for
+   * the room to release the key, and fails if the room does not.
+   */
   async remove(key: string): Promise<void>;
   /** @internal */
   async remove(key: string, waitMs: number): Promise<void>;

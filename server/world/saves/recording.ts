@@ -15,7 +15,7 @@ import { hashOfSnapshot, snapshotInBackground, snapshotOf } from "./snapshot.js"
 /** Before compression, and not counting the opening snapshot. */
 export const MAX_RECORDING_BYTES = 64 * 2 ** 20;
 
-/** A world's history from some tick on. */
+/** A world's history since `world.record()` was called. */
 export class Recording {
   private readonly documents: Uint8Array[];
   private entries: Entry[] = [];
@@ -41,7 +41,7 @@ export class Recording {
     return this.size >= this.limit;
   }
 
-  /** Ends it, and returns it for `World.replay`. */
+  /** Ends the recording, and returns its bytes for `World.replay`. */
   stop(): Uint8Array {
     this.end();
     return seal("recording", this.soFar());

@@ -53,7 +53,7 @@ interface Pass<World> {
 export class ReplayOf<World extends Playable> {
   /** How many ticks were recorded. */
   readonly ticks: number;
-  /** Made by a version that simulates differently. It plays, but may take another course. */
+  /** Whether a version that simulates differently made the recording. It still plays, but may take another course. */
   readonly isFromOtherVersion: boolean;
   private readonly body: FileBody;
   private pass: Pass<World>;
@@ -72,7 +72,7 @@ export class ReplayOf<World extends Playable> {
     this.pass = this.begin();
   }
 
-  /** For reading: what is done to it changes the replay's course. */
+  /** The world being played. Only read it, since any change alters the course of the replay. */
   get world(): World {
     return this.pass.world;
   }
@@ -87,12 +87,12 @@ export class ReplayOf<World extends Playable> {
     return this.pass.outcomes;
   }
 
-  /** Whether the world has had every recorded hash so far. The last is checked when `step` returns false. */
+  /** Whether the world's hash has matched the recording so far. The last hash is checked when `step` returns false. */
   get matches(): boolean {
     return !this.hasDiffered;
   }
 
-  /** Plays a tick. With none left, it does what the world was told after the last, and returns false. */
+  /** Plays one tick. If none is left, it applies the calls that came after the last tick, and returns false. */
   step(): boolean {
     return reading("recording", () => {
       for (let entry = this.nextEntry(); entry; entry = this.nextEntry()) {
@@ -105,7 +105,7 @@ export class ReplayOf<World extends Playable> {
     });
   }
 
-  /** Plays until `played` is this. To go back it starts again, with another `world`. */
+  /** Plays until so many ticks have been played. To go back it starts again, so `world` is then a new object. */
   seek(played: number): void {
     checkInteger("played", played, 0, this.ticks);
     if (played < this.played) this.pass = this.begin();
