@@ -314,3 +314,14 @@ test("a client that already has the map learns of a team that it is given later"
   });
   expect(player.got("nav:grid").map((rules) => rules.team)).toEqual([undefined, "red"]);
 });
+
+test("a structure with no team is sent without that key, since other engines cannot unpack `undefined`", async () => {
+  const room = await hostRoom();
+  room.world.place({ x: 3, y: 3 });
+  const player = await join(room);
+  await player.send("nav:watch-grid");
+  await room.tickUntil(() => player.got("nav:grid").length, player);
+  expect(player.got("nav:grid")[0].structures.added).toStrictEqual([
+    { id: 1, x: 3, y: 3, width: 1, height: 1, gate: false },
+  ]);
+});

@@ -151,7 +151,7 @@ export class GridFeed {
       terrainKinds,
       patches,
       ...(links && { links }),
-      ...(structures && { structures }),
+      ...(structures && { structures: { ...structures, added: structures.added.map(withoutNoTeam) } }),
     };
   }
 
@@ -160,6 +160,11 @@ export class GridFeed {
     const [blocked, penalty, ...fences] = grid.searchPlanes;
     return grid.readCells(area, [blocked, penalty, grid.terrain, ...fences]);
   }
+}
+
+/** MessagePack has no `undefined`, and other engines cannot read the extension that stands for it. */
+function withoutNoTeam({ team, ...structure }: StructureInfo): StructureInfo {
+  return team === undefined ? structure : { ...structure, team };
 }
 
 /** Neither a link nor a structure changes, and no id is used twice. */
