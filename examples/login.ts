@@ -1,6 +1,6 @@
 // Stands in for your login. A player is whoever holds a secret that the browser made up: see join.ts.
 import { createHash } from "node:crypto";
-import { type Client, ErrorCode, ServerError } from "colyseus";
+import { type Client, ErrorCode, ServerError } from "@colyseus/core";
 
 /** For a room's `onAuth`. Other players can read a unit's owner, so the id is a hash and not the secret. */
 export async function logIn(secret: string | undefined): Promise<{ id: string }> {

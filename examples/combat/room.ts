@@ -1,6 +1,6 @@
 // Every hero is a team of its own, against the others and the horde. Walking, hiding and sync are the library's.
 import { fileURLToPath } from "node:url";
-import { type Client, definePlugins, Room } from "colyseus";
+import { type Client, definePlugins, Room } from "@colyseus/core";
 import type { Point, UnitSnapshot } from "gridmarch";
 import { NavigationPlugin } from "gridmarch/colyseus";
 import { z } from "zod";

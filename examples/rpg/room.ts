@@ -1,7 +1,7 @@
 // One lasting world for all players. It is saved as it runs, so a restart loses neither heroes nor monsters.
 import { fileURLToPath } from "node:url";
+import { type Client, definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
-import { type Client, definePlugins, Room } from "colyseus";
 import { fileStore, NavigationPlugin, NavState } from "gridmarch/colyseus";
 import { logIn, ownerOf } from "../login.js";
 import { type Offstage, Realm } from "./realm.js";

@@ -1,8 +1,8 @@
 // The arena's room in this process, so that a test can set the scene.
 import type { AddressInfo } from "node:net";
+import { matchMaker, Server } from "@colyseus/core";
 import { Client } from "@colyseus/sdk";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { matchMaker, Server } from "colyseus";
 import { Grid, World } from "gridmarch";
 import { NavClient } from "gridmarch/client";
 import { afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";

@@ -71,7 +71,8 @@ export async function expectToComeBack(
   await page.getByRole("alert").getByText("The connection is lost").waitFor();
   network.refuse(false);
   await page.getByRole("alert").waitFor({ state: "hidden" });
-  expect(await page.evaluate(`[nav.status, ...${who}]`)).toEqual(["connected", ...before]);
+  expect(await page.evaluate(who)).toEqual(before);
+  await until('nav.status === "connected" && nav.units.get(hero.id) === hero');
 }
 
 export async function picture(page: Page, name: string) {

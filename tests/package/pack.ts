@@ -27,10 +27,12 @@ export default async function pack(project: TestProject) {
   const [{ filename }] = JSON.parse(run(repository, ["npm", "pack", "--json", "--silent"]));
   const tarball = join(repository, filename);
 
+  const guide = guideBlocks("sh")[0].trim().split("\n");
   const installs = {
     tarball: [`npm install "${tarball}"`],
     git: [`npm install "git+${pathToFileURL(repository)}"`],
-    guide: guideBlocks("sh")[0].trim().split("\n"),
+    guide,
+    games: guide,
     // TypeScript 7 lacks the old way to resolve modules, and the API that Colyseus's generator calls.
     typescript5: [`npm install "${tarball}" typescript@5 @types/node@20`],
   };
