@@ -73,6 +73,8 @@ export interface NavigationOptions extends WorldOptions {
   canSee?(client: Client, unit: UnitInfo): boolean;
   /** Whether a client may watch the route and orders of a unit that it sees but does not own. Default: no. */
   canInspect?(client: Client, unit: UnitInfo): boolean;
+  /** @internal Whether neither fog nor `canSee` hides any unit from this client. Asked once, as it joins. */
+  seesAll?(client: Client): boolean;
 
   /** Called for each outcome, which has the world's order number. `client` is set if a client gave the order. */
   onOutcome?(outcome: OrderOutcome, client: Client | undefined): void;
@@ -162,6 +164,7 @@ const fields = z.strictObject({
   canEdit: hook,
   canSee: hook,
   canInspect: hook,
+  seesAll: hook,
   onOutcome: hook,
   onRefused: hook,
   onSearch: hook,

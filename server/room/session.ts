@@ -22,6 +22,8 @@ export class Session {
   lastUnnumbered = 0;
   hasLeft = false;
   team: string | undefined;
+  /** No unit is hidden from it. */
+  seesAll = false;
   watchesUnits = false;
   viewport: Rect | undefined;
 

@@ -79,6 +79,7 @@ export class Sessions {
     const streams = sync === "stream" || (sync === "both" && Object(seat ?? joinOptions).sync === "stream");
     const session = new Session(client, owner, streams ? "stream" : "schema", limits);
     session.team = seat?.team;
+    session.seesAll = this.hooks.call(this.settings.seesAll, client) === true;
     this.byId.set(client.sessionId, session);
     this.awaited.delete(owner);
     return session;

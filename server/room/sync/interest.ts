@@ -33,6 +33,8 @@ export class Interest {
   private present = new Set<Viewer>();
   private connected: Int32Array = new Int32Array(0);
   private staying: Int32Array = new Int32Array(0);
+  /** The viewers from which no unit is hidden. */
+  private allSeeing: Int32Array = new Int32Array(0);
   // What the last answers rested on.
   private viewersVersion = -1;
   private tiles = new Int32Array(0);
@@ -65,7 +67,7 @@ export class Interest {
 
   /** Whether a client may know of a unit at this moment, wherever its viewport is. */
   allows(session: Session, unit: TrackedUnit): boolean {
-    if (unit.owner === session.owner) return true;
+    if (unit.owner === session.owner || session.seesAll) return true;
     const viewer = this.bySession.get(session);
     if (this.fog && !(viewer && this.fog.shows(viewer, unit))) return false;
     return this.hostAllows(session, unit);
@@ -142,6 +144,7 @@ export class Interest {
     this.present = new Set(present);
     this.connected = viewers.maskOf((viewer) => this.present.has(viewer));
     this.staying = viewers.maskOf((viewer) => this.present.has(viewer) && before.has(viewer));
+    this.allSeeing = viewers.maskOf(({ session }) => session?.seesAll === true);
     this.viewersVersion = viewers.version;
     return staleWords;
   }
@@ -162,7 +165,8 @@ export class Interest {
       const near = viewports
         ? viewports.near(rows[handle * ROW + X], rows[handle * ROW + Y], overhangOf(radius[handle]), word)
         : -1;
-      let allowed = this.connected[word] & ~owners & (near | had) & (fog ? fog.seen[at] : -1);
+      const inSight = fog ? fog.seen[at] | this.allSeeing[word] : -1;
+      let allowed = this.connected[word] & ~owners & (near | had) & inSight;
       if (this.settings.canSee) allowed = this.askHost(word, allowed, unit);
       has = viewports ? this.withinBudget(word, allowed & had, allowed & near) : allowed;
       has |= owners & this.connected[word];
@@ -197,7 +201,7 @@ export class Interest {
 
   private hostAllows(session: Session, unit: TrackedUnit): boolean {
     const { canSee } = this.settings;
-    return !canSee || Boolean(this.hooks.call(canSee, session.client, unit));
+    return !canSee || session.seesAll || Boolean(this.hooks.call(canSee, session.client, unit));
   }
 
   private fitMasks(): void {

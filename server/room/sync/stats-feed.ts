@@ -94,18 +94,19 @@ export class StatsFeed {
       clients: sessions.length,
     };
     let bytesToAll = 0;
-    let memoryBytes: number | undefined;
+    let memoryBytes = 0;
     for (const session of sessions) {
       const bytesSent = this.takeBytes(session);
       bytesToAll += bytesSent;
       if (!this.watchers.has(session)) continue;
-      memoryBytes ??= this.hides ? 0 : process.memoryUsage.rss();
-      const own = this.hides && {
-        ...figuresOf(searches.filter(({ owner }) => owner === session.owner)),
-        units: this.units.countOf(session.owner),
-        queueDepth: 0,
-      };
-      session.send("nav:stats", { ...figures, bytesSent, memoryBytes, ...own });
+      const own = this.hides &&
+        !session.seesAll && {
+          ...figuresOf(searches.filter(({ owner }) => owner === session.owner)),
+          units: this.units.countOf(session.owner),
+          queueDepth: 0,
+        };
+      if (!own) memoryBytes ||= process.memoryUsage.rss();
+      session.send("nav:stats", { ...figures, bytesSent, memoryBytes: own ? 0 : memoryBytes, ...own });
     }
     return { ...figures, outcomes, phaseMs, refusals, bytesSent: bytesToAll };
   }
