@@ -8,6 +8,8 @@ import type { SavedRoute } from "./format.js";
 export interface RecordingHeader {
   simulation: string;
   ticks: number;
+  /** What to call owners and teams, for a viewer. The simulation does not read it. */
+  names?: { id: string; name: string }[];
 }
 
 export interface AnswerEntry {

@@ -48,8 +48,8 @@ export class Recording {
   }
 
   /** @internal All of it so far, while it goes on. */
-  async bytesInBackground(): Promise<Uint8Array> {
-    const documents = this.soFar();
+  async bytesInBackground(names?: RecordingHeader["names"]): Promise<Uint8Array> {
+    const documents = this.soFar(names);
     if (this.recorder) documents.push(encode([hashEntry(await snapshotInBackground(this.recorder.parts))]));
     return sealInBackground("recording", documents);
   }
@@ -80,8 +80,8 @@ export class Recording {
     this.recorder = undefined;
   }
 
-  private soFar(): Uint8Array[] {
-    const header: RecordingHeader = { simulation: SIMULATION, ticks: this.steps };
+  private soFar(names?: RecordingHeader["names"]): Uint8Array[] {
+    const header: RecordingHeader = { simulation: SIMULATION, ticks: this.steps, ...(names && { names }) };
     return [encode(header), ...this.documents, encode(this.entries)];
   }
 }

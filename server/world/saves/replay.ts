@@ -17,7 +17,11 @@ import { SIMULATION } from "./simulation.js";
 const { count, listOf, optional, record, string } = is;
 
 const WRONG_TICKS = "it has another number of ticks than its header says";
-const HEADER = record({ simulation: string, ticks: count });
+const HEADER = record({
+  simulation: string,
+  ticks: count,
+  names: optional(listOf(record({ id: string, name: string }))),
+});
 const ENTRIES = listOf(
   record({
     type: is.oneOf("call", "grid", "step", "hash", "refusal", "cut", "answer"),
@@ -55,6 +59,8 @@ export class ReplayOf<World extends Playable> {
   readonly ticks: number;
   /** Whether a version that simulates differently made the recording. It still plays, but may take another course. */
   readonly isFromOtherVersion: boolean;
+  /** @internal What to call owners and teams, as far as the recording says. */
+  readonly names: ReadonlyMap<string, string>;
   private readonly body: FileBody;
   private pass: Pass<World>;
   private hasDiffered = false;
@@ -66,8 +72,9 @@ export class ReplayOf<World extends Playable> {
     private readonly worldOf: (loaded: Loaded) => World,
   ) {
     this.body = bodyOf("recording", file);
-    const { simulation, ticks } = reading("recording", () => survey(new Decoder(this.body)));
+    const { simulation, ticks, names } = reading("recording", () => survey(new Decoder(this.body)));
     this.ticks = ticks;
+    this.names = new Map(names?.map(({ id, name }) => [id, name]));
     this.isFromOtherVersion = simulation !== SIMULATION;
     this.pass = this.begin();
   }
