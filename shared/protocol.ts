@@ -13,10 +13,14 @@ export interface JoinOptions {
   sync?: "schema" | "stream";
   /** A secret. Whoever joins with it again has the same units. */
   key?: string;
+  /** Watch an open room of `serve` without playing in it. */
+  inspect?: boolean;
 }
 
 /** The ready-made room closes a connection with this code when another joins with its key. */
 export const SEAT_TAKEN_OVER = 4100;
+/** And it closes an inspector's with this code when it ends for want of players. */
+export const NO_PLAYERS_LEFT = 4101;
 
 /** At tick T the unit is at `x + vx * (T - tick)`, likewise y, within the sync tolerance. */
 export interface UnitMotion {
