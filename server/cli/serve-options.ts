@@ -73,6 +73,11 @@ export function serveOptions(): Option[] {
         "show a player only what its units see; walls: in a line of sight",
         parseFog,
       ),
+      toggle(
+        "--inspect",
+        "show an inspector (the page at /?inspect) every unit, route and order, through fog and in a full room. " +
+          "There is no login, so anyone who can reach the server can see all that, players too: keep it off in public",
+      ),
       toggle("--filter-by-viewport", "send a client only its own units and those near its view"),
       flag(
         "--tolerance <cells>",

@@ -40,7 +40,7 @@ function warnOfBadSpawns(map: LoadedMap, name: string): void {
 
 function toSettings(flags: ServeFlags, map: HostSettings["room"]["map"]): HostSettings {
   const { maxUnitsPerPlayer, maxUnits, maxClients, edits, teams, fog, filterByViewport } = flags;
-  const { graceSeconds, emptySeconds, tolerance } = flags;
+  const { inspect, graceSeconds, emptySeconds, tolerance } = flags;
   const { ordersPerSecond, editsPerSecond, maxUnitsPerOrder, maxCellsPerEdit, maxBufferedBytes } = flags;
   return {
     ...flags,
@@ -55,6 +55,7 @@ function toSettings(flags: ServeFlags, map: HostSettings["room"]["map"]): HostSe
       teams,
       fog,
       filterByViewport,
+      inspect,
       graceSeconds,
       emptySeconds,
       tolerance,

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { createRouter, type RegisteredHandler, Server } from "@colyseus/core";
+import { type Client, createRouter, type RegisteredHandler, type Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import type { Logger } from "pino";
 import type { Registry } from "prom-client";
 import { WORLD_ROOM } from "../../../shared/protocol.js";
 import { PathPool } from "../../pool/path-pool.js";
+import { isInspector } from "../room/inspectors.js";
 import { defineWorldRoom } from "../room/world-room.js";
 import { completeSettings, type WorldRoomSettings } from "../room/world-settings.js";
 import { openRecorder } from "../saves/recorder.js";
@@ -97,7 +98,7 @@ export class GameServer {
     const closed = this.colyseus.gracefullyShutdown(false);
     // At least one pause, in which Colyseus locks the rooms.
     do await sleep(DRAIN_POLL_MS);
-    while (this.rooms.clientCount > 0 && !deadline.aborted);
+    while (this.rooms.playerCount > 0 && !deadline.aborted);
     const isSaved = await this.rooms.closeAll();
     await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS)]);
     await Promise.all([this.pool.close(), this.store?.close?.()]);
@@ -157,9 +158,16 @@ function choosePublicAddress(
 }
 
 function logEvents(handler: RegisteredHandler, log: Logger): void {
+  const logClient =
+    (deed: string) =>
+    ({ roomId }: Room, client: Client) =>
+      log.info(
+        { roomId, sessionId: client.sessionId },
+        `${isInspector(client) ? "inspector" : "player"} ${deed}`,
+      );
   handler
     .on("create", ({ roomId }) => log.info({ roomId }, "room opened"))
-    .on("join", ({ roomId }, { sessionId }) => log.info({ roomId, sessionId }, "player joined"))
-    .on("leave", ({ roomId }, { sessionId }) => log.info({ roomId, sessionId }, "player left"))
+    .on("join", logClient("joined"))
+    .on("leave", logClient("left"))
     .on("dispose", ({ roomId }) => log.info({ roomId }, "room closed"));
 }

@@ -1,5 +1,6 @@
 import { matchMaker, ServerError } from "@colyseus/core";
 import { isShuttingDown } from "../../room/colyseus-compat/room-events.js";
+import { isInspector } from "../room/inspectors.js";
 import type { WorldRoom } from "../room/world-room.js";
 
 type RoomClass = new () => WorldRoom;
@@ -14,8 +15,8 @@ export class HostedRooms {
     private readonly onFull: (reason: string) => void,
   ) {}
 
-  get clientCount(): number {
-    return [...this.open].reduce((sum, room) => sum + room.clients.length, 0);
+  get playerCount(): number {
+    return [...this.open].flatMap((room) => room.clients.filter((client) => !isInspector(client))).length;
   }
 
   get hasSpace(): boolean {

@@ -67,7 +67,7 @@ export class Metrics {
   watch(rooms: HostedRooms, pool: PathPool): void {
     const units = () => [...rooms.open].reduce((sum, room) => sum + (this.unitsByRoom.get(room) ?? 0), 0);
     this.addGauge("rooms", "Open rooms", () => rooms.open.size);
-    this.addGauge("clients", "Connected players", () => rooms.clientCount);
+    this.addGauge("clients", "Connected players", () => rooms.playerCount);
     this.addGauge("units", "Units in all rooms", units);
     this.addGauge("workers", "Search threads", () => pool.stats.workers);
     this.addGauge("search_queue_depth", "Searches waiting for a thread", () => pool.stats.queueDepth);

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import express, { type Express, type Handler, type Request } from "express";
 import type { Registry } from "prom-client";
+import { WORLD_ROOM } from "../../../shared/protocol.js";
 import type { Status } from "./settings.js";
 
 const PACKAGE_FOLDER = dirname(createRequire(import.meta.url).resolve("gridmarch/package.json"));
@@ -40,6 +41,10 @@ export function createRoutes(
         .status(403)
         .json({ error: "under fog, /metrics is for this machine alone: see --open-metrics" });
     else response.set("content-type", metrics.contentType).end(await metrics.metrics());
+  });
+  // What the page joins at `?inspect`.
+  app.get("/inspect.json", (_, response) => {
+    response.json({ roomName: WORLD_ROOM });
   });
   app.use("/matchmake", (_, response, next) => {
     if (currentStatus() === "starting")

@@ -23,6 +23,7 @@ export const WorldState = schema(
     edits: t.boolean(),
     map: t.string(),
     sight: t.uint8(),
+    inspect: t.boolean(),
   },
   "WorldState",
 );

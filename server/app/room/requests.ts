@@ -25,6 +25,7 @@ export interface RequestContext {
   setup: Setup;
   spawner: Spawner;
   spawn(count: number, near?: Point): Promise<void>;
+  rename(name: string): void;
   place: World["place"];
 }
 
@@ -38,10 +39,10 @@ export const REQUESTS: Record<keyof WorldRoomClientMessages, Handler> = {
       throw new RangeError("too many new units a second");
     return spawn(count, near);
   },
-  "nav:rename": (body, { seat }) => {
+  "nav:rename": (body, { rename }) => {
     const name = cleanName(body.name);
     if (!name) throw new TypeError("name must be some text");
-    seat.player.name = name;
+    rename(name);
   },
   "nav:link": ({ from, to, oneWay, durationMs }, context) => {
     const { grid } = context.world;
@@ -65,7 +66,8 @@ export const REQUESTS: Record<keyof WorldRoomClientMessages, Handler> = {
     const team = seat.player.team || (checkBoolean("gate", gate) ? seat.owner : undefined);
     if (world.structures().length >= MAX_STRUCTURES)
       throw new RangeError(`a room holds at most ${MAX_STRUCTURES} structures`);
-    const { reason } = context.place({ x, y, width, height }, { gate, team });
+    // A gate belongs in a wall, so it may be built on one.
+    const { reason } = context.place({ x, y, width, height }, { gate, team, displace: gate });
     if (reason) throw new Error(reason);
     if (!team || seat.player.team) return;
     // Only a team passes a gate, so a player who has none becomes one.

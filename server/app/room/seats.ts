@@ -53,7 +53,7 @@ export class Seats {
     private readonly editsPerSecond: number,
     /** Whether a seat with a key is kept however long its player is away. */
     private readonly keepsKeyed: boolean,
-    private readonly events: { changed(): void; removed(seat: Seat): void },
+    private readonly events: { changed(): void; named(seat: Seat): void; removed(seat: Seat): void },
   ) {}
 
   get all(): Seat[] {
@@ -105,7 +105,13 @@ export class Seats {
     };
     this.byOwner.set(owner, seat);
     this.room.state.players.set(owner, seat.player);
+    this.events.named(seat);
     return seat;
+  }
+
+  rename(seat: Seat, name: string): void {
+    seat.player.name = name;
+    this.events.named(seat);
   }
 
   give(seat: Seat, { sessionId }: Client): void {

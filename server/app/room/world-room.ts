@@ -7,6 +7,7 @@ import {
   type Delayed,
   definePlugins,
   ErrorCode,
+  type IRoomCache,
   logger,
   Room,
   ServerError,
@@ -16,16 +17,24 @@ import type { Point } from "../../../shared/space.js";
 import { orderNumberOf, readBody } from "../../room/inbound/requests.js";
 import type { PersistOptions } from "../../room/persist/options.js";
 import { NavigationPlugin } from "../../room/plugin.js";
+import { type Admission, Inspectors, isInspector } from "./inspectors.js";
 import { cleanName, WorldState } from "./players.js";
 import { REQUESTS } from "./requests.js";
 import { keyDigestOf, type Seat, Seats } from "./seats.js";
 import { Spawner } from "./spawner.js";
-import { capacityOf, completeSettings, type Setup, type WorldRoomSettings } from "./world-settings.js";
+import {
+  capacityOf,
+  completeSettings,
+  type RoomRecording,
+  type Setup,
+  type WorldRoomSettings,
+} from "./world-settings.js";
 
 const TICKS_PER_SECOND = 20;
 /** A client that has been given a place has this long to connect. */
 export const CONNECT_SECONDS = 15;
 const SIGHT = 8;
+const ONLY_WATCHES = "an inspector only watches";
 
 /** What the room's listing tells the matchmaker, which sends a player with a known key back to that room. */
 interface WorldMetadata {
@@ -50,6 +59,7 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
   /** Colyseus would end the world as soon as its last client left. `closeWhenEmpty` waits instead. */
   override autoDispose = false;
   protected readonly seats: Seats;
+  protected readonly inspectors = new Inspectors(this, () => this.fitMaxClients());
   protected spawner!: Spawner;
   protected starts: readonly Point[];
   protected isDraining = false;
@@ -57,7 +67,7 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
   private readonly wholeView = new StateView();
   private closing: Delayed | undefined;
   private isLockedAsFull = false;
-  private finishRecording: (() => Promise<void>) | undefined;
+  private recording: RoomRecording | undefined;
 
   /** There is no login. Colyseus's default would turn away a browser that holds another game's token. */
   static override async onAuth(_token: string, options: unknown): Promise<{ keyDigest?: string }> {
@@ -70,11 +80,18 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
   ) {
     super();
     const { map, mapName, pool, maxUnits, edits, fog, filterByViewport, tolerance, limits } = setup;
+    const seesAll = (client: Client): boolean => setup.inspect && isInspector(client);
     this.maxClients = capacityOf(setup);
-    this.state = new WorldState({ edits, map: mapName ?? "", sight: fog ? SIGHT : 0 });
+    this.state = new WorldState({
+      edits,
+      map: mapName ?? "",
+      sight: fog ? SIGHT : 0,
+      inspect: setup.inspect,
+    });
     this.starts = setup.starts;
     this.seats = new Seats(this, limits.editsPerSecond, persistFor !== undefined, {
       changed: () => this.seatsChanged(),
+      named: ({ owner, player }) => this.recording?.name(owner, player.name),
       removed: ({ owner }) => this.spawner.removeUnitsOf(owner),
     });
     this.plugins = definePlugins({
@@ -93,7 +110,9 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
         whenOwnerLeaves: "keep",
         ownerOf: (client) => this.seats.withKey(client.auth?.keyDigest)?.owner ?? client.sessionId,
         teamOf: (client) => this.seats.of(client)?.player.team || undefined,
-        canEdit: edits ? () => true : undefined,
+        canEdit: edits ? (client) => !isInspector(client) || ONLY_WATCHES : undefined,
+        canInspect: setup.inspect ? seesAll : undefined,
+        seesAll,
         onError: (error) => this.reportError(error),
         onReport: (report) => setup.onReport?.(this, report),
       }),
@@ -103,7 +122,7 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
   override onCreate(): void {
     this.state.nav = this.plugins.nav.state;
     this.spawner = new Spawner(this.plugins.nav.world);
-    this.finishRecording = this.setup.record?.(this.roomId, this.plugins.nav.world);
+    this.recording = this.setup.record?.(this.roomId, this.plugins.nav.world);
     this.setFixedTimestep(() => this.tick(), TICKS_PER_SECOND);
     this.patchRate = null;
     this.seatsChanged(CONNECT_SECONDS);
@@ -115,6 +134,7 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
   override async onJoin(client: Client, options?: { name?: unknown; sync?: unknown } | null): Promise<void> {
     const { fog, filterByViewport, unitsPerPlayer } = this.setup;
     if (!fog && !filterByViewport && options?.sync !== "stream") client.view = this.wholeView;
+    if (isInspector(client)) return;
     const known = this.seats.withKey(client.auth?.keyDigest);
     try {
       const seat = known ?? this.newSeat(client, cleanName(options?.name));
@@ -163,6 +183,14 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
     return true;
   }
 
+  /** Called by the matchmaker. Without `inspect`, an inspector gets into no room that a player could not. */
+  async admitInspector(listing: IRoomCache, sync: unknown): Promise<Admission> {
+    if (this.isDraining || this.autoDispose) return { reason: "the room is closing" };
+    if (this.locked && !this.setup.inspect)
+      return { reason: "the room is full: start gridmarch serve with --inspect to see into a full room" };
+    return await this.inspectors.admit(listing, sync);
+  }
+
   /** Closes early to make space for another room, if nothing is lost by that. It counts those on their way in too. */
   async giveWay(_countClients: () => Promise<number>): Promise<boolean> {
     return false;
@@ -173,7 +201,7 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
   }
 
   override async onDispose(): Promise<void> {
-    await this.finishRecording?.();
+    await this.recording?.finish();
   }
 
   /** Every open order gets its outcome before the connections close. Gives false if a last save failed. */
@@ -196,6 +224,8 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
 
   protected tick(): void {
     this.spawner.tick();
+    if (this.autoDispose) this.inspectors.dismiss();
+    if (this.inspectors.forgetGone()) this.fitMaxClients();
     this.lockWhileFull();
     this.plugins.nav.step();
     this.broadcastPatch();
@@ -208,6 +238,16 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
       this.setMetadata({ keyDigests }).catch((error) => this.reportError(error));
     if (this.seats.areAllAway) this.closeWhenEmpty(Math.max(leastSeconds, this.setup.emptySeconds));
     else this.stayOpen();
+  }
+
+  /** How many players may be connected or on their way in. */
+  protected get places(): number {
+    return capacityOf(this.setup);
+  }
+
+  /** Colyseus counts every client, so each inspector brings a place of its own. */
+  protected fitMaxClients(): void {
+    if (!this.isDraining) this.maxClients = this.places + this.inspectors.count;
   }
 
   protected get isFull(): boolean {
@@ -243,8 +283,9 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
 
   private async answer(type: keyof typeof REQUESTS, client: Client, message: unknown): Promise<void> {
     const seat = this.seats.of(client);
-    if (!seat) return;
     const { nav } = this.plugins;
+    if (isInspector(client)) nav.answer(client, orderNumberOf(message), ONLY_WATCHES);
+    if (!seat) return;
     const spawn = (count: number, near?: Point): Promise<void> => this.spawn(seat, count, near);
     try {
       await REQUESTS[type](readBody(message), {
@@ -253,6 +294,7 @@ export class WorldRoom extends Room<{ state: WorldState; metadata: WorldMetadata
         setup: this.setup,
         spawner: this.spawner,
         spawn,
+        rename: (name) => this.seats.rename(seat, name),
         place: (rect, options) => nav.place(client, rect, options),
       });
       nav.answer(client, orderNumberOf(message));

@@ -8,6 +8,13 @@ import type { RoomReport } from "../../room/sync/stats-feed.js";
 import type { World } from "../../world/world.js";
 import { spreadStarts } from "./starts.js";
 
+export interface RoomRecording {
+  /** Notes what a player is called, for whoever watches the recording. */
+  name(owner: string, name: string): void;
+  /** Called as the room ends. */
+  finish(): Promise<void>;
+}
+
 /** The ready-made room is set up from these alone, never from what a client sends when it joins. */
 export interface WorldRoomSettings {
   map: { grid: Grid; spawns: readonly Point[] };
@@ -29,6 +36,8 @@ export interface WorldRoomSettings {
   fog?: boolean | "walls";
   /** Send each client only its own units and those near its `nav:viewport`. */
   filterByViewport?: boolean;
+  /** Show whoever joins as an inspector every unit, route and plan, in a full room too. */
+  inspect?: boolean;
   /** How long a dropped player's units wait for it. */
   graceSeconds?: number;
   /** How long a world outlives its last player. */
@@ -38,8 +47,8 @@ export interface WorldRoomSettings {
   limits?: NavigationLimits;
   /** Called once a second for each room. */
   onReport?(room: Room, report: RoomReport): void;
-  /** Called as each room opens. What it returns is called as the room ends. */
-  record?(roomId: string, world: World): () => Promise<void>;
+  /** Called as each room opens. */
+  record?(roomId: string, world: World): RoomRecording;
   onRefusedJoin?(room: Room, reason: string): void;
   /** Told of each fault in a room. Default: Colyseus's logger. */
   onError?(room: Room, error: unknown): void;
@@ -53,6 +62,7 @@ export const WORLD_DEFAULTS = {
   edits: true,
   teams: false,
   filterByViewport: false,
+  inspect: false,
   graceSeconds: 30,
   emptySeconds: 60,
 };

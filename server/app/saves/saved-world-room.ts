@@ -63,7 +63,7 @@ class SavedWorldRoom extends WorldRoom {
       const haveAllDropped = present.every(
         ({ keyDigest, reconnection, player }) => keyDigest && reconnection && !player.connected,
       );
-      return haveAllDropped && (await countClients()) <= present.length;
+      return haveAllDropped && (await countClients()) <= present.length + this.inspectors.count;
     };
     if (!(await isUnneeded()) || !(await this.saveBeforeSleep()) || !(await isUnneeded())) return false;
     await this.disconnect(CloseCode.SERVER_SHUTDOWN);
@@ -87,13 +87,17 @@ class SavedWorldRoom extends WorldRoom {
     if (!this.isSuspended) super.tick();
   }
 
-  /** Matchmaking counts only clients, so it would promise newcomers the seats of those who are away. */
   protected override seatsChanged(leastSeconds?: number): void {
     super.seatsChanged(leastSeconds);
+    this.fitMaxClients();
+  }
+
+  /** Matchmaking counts only clients, so it would promise newcomers the seats of those who are away. */
+  protected override get places(): number {
     const places = capacityOf(this.setup) - this.seats.all.filter((seat) => this.seats.isAway(seat)).length;
     // A lower `--max-clients` must not lock out those who have a seat.
     const needed = this.seats.all.length - capacityOf(this.setup);
-    if (!this.isDraining) this.maxClients = places + Math.max(0, needed);
+    return places + Math.max(0, needed);
   }
 
   protected override get isFull(): boolean {
