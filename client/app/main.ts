@@ -17,7 +17,7 @@ import { joinWorld } from "./session/join.js";
 import { Claim, type Seat } from "./session/seat.js";
 import { Session, type SessionState } from "./session/session.js";
 import { type Screen, stage } from "./stage.js";
-import { Onlooker } from "./watch/onlooker.js";
+import { inspect } from "./watch/inspection.js";
 
 function playing(connection: Connection, seat: Seat): Screen {
   const { nav, room, notice } = connection;
@@ -35,7 +35,7 @@ function playing(connection: Connection, seat: Seat): Screen {
 
 function inspecting(connection: Connection): Screen {
   const { nav, room } = connection;
-  const game = new Onlooker(nav, showToast);
+  const game = inspect(connection, showToast);
   return (signal) => {
     showRole("inspector");
     stage(game, OVERLAYS, signal);

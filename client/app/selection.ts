@@ -45,11 +45,11 @@ export class Selection {
     this.revision++;
   }
 
-  selectWithin(area: Rect, adding: boolean): void {
-    this.select(
-      this.all.filter((unit) => contains(area, unit)),
-      adding,
-    );
+  /** False if there is nothing to pick there; the selection then stays as it was. */
+  selectWithin(area: Rect, adding: boolean): boolean {
+    const units = this.all.filter((unit) => contains(area, unit));
+    if (units.length > 0) this.select(units, adding);
+    return units.length > 0;
   }
 
   /** What a click does: picks the unit, or nothing; with `adding`, toggles it. */
@@ -69,6 +69,10 @@ export class Selection {
   saveGroup(name: string): boolean {
     if (this.ids.size > 0) this.groups[name] = [...this.ids];
     return this.ids.size > 0;
+  }
+
+  hasGroup(name: string): boolean {
+    return this.unitsOf(this.groups[name] ?? []).length > 0;
   }
 
   /** False if there is no such group. */

@@ -18,10 +18,14 @@ export interface Aim {
 export interface Tool {
   hint(device: Device): string;
   act(aim: Aim): void;
+  /** Whether `act` takes a right-click just now. Otherwise a right-click only puts the tool down. */
+  takesOrder?(): boolean;
+  /** It changes single cells, which cannot be aimed at on the minimap. */
+  builds?: true;
   /** If given, a drag paints: `act` where it starts, and then this along its way. */
   stroke?(to: Point): void;
-  /** If given, a drag draws a box. */
-  enclose?(area: Rect, shift: boolean): void;
+  /** If given, a drag draws a box. False if the box held nothing to act on. */
+  enclose?(area: Rect, shift: boolean): boolean;
   /** If given, a drag is a stick, and WASD and the arrows are too. The direction is at most 1 long. */
   steer?(direction: Point): void;
   /** The cells to outline, with the cursor there. */

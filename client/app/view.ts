@@ -40,6 +40,8 @@ export abstract class View<Nav extends Board = Board> {
   markers: Marker[] = [];
   /** How far the player's team sees, in cells, and whether walls block its sight. */
   fog: { sight: number; walls: boolean } | undefined;
+  /** What would make the room tell the orders of other owners' units. Nothing if it tells them already. */
+  howToSeeMore: string | undefined;
   protected abstract readonly tools: Record<string, Tool>;
   private toolName = "select";
 
@@ -70,6 +72,11 @@ export abstract class View<Nav extends Board = Board> {
   /** The key in `players` of those whose colour a unit wears. */
   abstract sideOf(unit: NavUnit): string;
 
+  /** Of an owner or a team. */
+  nameOf(id: string): string {
+    return this.players.get(id)?.name ?? id;
+  }
+
   colorOf(side: string): string {
     return this.players.get(side)?.color ?? NO_PLAYER_COLOR;
   }
@@ -81,7 +88,7 @@ export abstract class View<Nav extends Board = Board> {
 
   /** Every click, tap, Enter and press on the minimap ends up here. */
   act(aim: Aim): void {
-    if (aim.intent === "order" && this.tool !== "select") this.tool = "select";
+    if (aim.intent === "order" && !this.toolInHand.takesOrder?.()) this.tool = "select";
     else this.toolInHand.act(aim);
   }
 

@@ -7,10 +7,12 @@ import {
   edit,
   expectAtRestNear,
   offsets,
+  onMinimap,
   pixelAt,
   press,
   spyOnOrders,
   test,
+  toolOf,
   unitsOf,
   until,
   usePages,
@@ -32,7 +34,7 @@ test("the picker's formation goes with each move, and a line arrives abreast", a
   expect(span("y")).toBeGreaterThan(2 * span("x"));
 });
 
-test("fog darkens the map and hides an enemy, who is followed once in sight", async () => {
+test("fog darkens the map and the minimap, and hides an enemy, who is followed once in sight", async () => {
   const page = await host();
   const at = await offsets(page);
   const other = await guest(page);
@@ -47,6 +49,17 @@ test("fog darkens the map and hides an enemy, who is followed once in sight", as
     }, point);
   expect(await darkness(at(2, 0))).toBe(0);
   expect(await darkness(at(20, 0))).toBeGreaterThan(100);
+  const greenOnMinimap = async (point) =>
+    page.locator("#minimap").evaluate(
+      (canvas, { x, y }) => {
+        const { left, top } = canvas.getBoundingClientRect();
+        return canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data[1];
+      },
+      await onMinimap(page, point),
+    );
+  await until(async () =>
+    expect(await greenOnMinimap(at(20, 0))).toBeLessThan(0.7 * (await greenOnMinimap(at(5, 0)))),
+  );
 
   await other.evaluate((point) => gridmarch.nav.spawn(1, point), at(6, 0));
   await until(async () => expect(await unitsOf(other, page)).toHaveLength(1));
@@ -64,13 +77,21 @@ test("a gate and a portal are placed, drawn, walked through and erased, even wit
   const [gap, near, far] = [at(5, 0), at(9, 0), at(16, 3)];
   await page.evaluate((middle) => gridmarch.game.camera.lookAt(middle), at(10, 0));
   const wallAt = (point) => ({ x: Math.floor(point.x), y: 0, width: 1, height: 60, blocked: true });
-  await edit(page, wallAt(gap), wallAt(at(13, 0)), { ...around(gap, 1), blocked: false });
+  await edit(page, wallAt(gap), wallAt(at(13, 0)));
   const opacities = () =>
     Promise.all([gap, near, far].map(async (point) => (await pixelAt(page, "field", point))[3]));
 
   await press(page, "Gate");
   await drag(page, at(5, -1), at(5, 1));
+  await until(async () => expect(await toolOf(page)).toBe("select"));
+  await press(page, "Gate");
+  await clickAt(page, gap);
+  await page.getByText("a structure stands there").waitFor();
+  expect(await toolOf(page)).toBe("gate");
   await press(page, "Portal");
+  await clickAt(page, near);
+  await clickAt(page, near);
+  await page.getByText("the same cell").waitFor();
   await clickAt(page, near);
   await clickAt(page, far);
   await until(async () => expect(await opacities()).toEqual([255, 255, 255]));
@@ -80,10 +101,13 @@ test("a gate and a portal are placed, drawn, walked through and erased, even wit
 
   await clickAt(page, at(19, -2), "right");
   await until(async () => expectAtRestNear(await unitsOf(page), at(19, -2)));
+  await edit(page, { ...around(far), blocked: true });
+  await until(async () => expect(Math.max(...(await opacities()).slice(1))).toBeLessThan(200));
   await press(page, "None");
   await press(page, "Erase");
   for (const point of [gap, far]) await clickAt(page, point);
   await page.mouse.move(0, 0);
   await until(async () => expect(await opacities()).toEqual([0, 0, 0]));
-  expect(await page.evaluate(({ x, y }) => gridmarch.nav.grid.isBlocked(x, y), gap)).toBe(false);
+  // The gate was drawn onto the wall, which is there again.
+  expect(await page.evaluate(({ x, y }) => gridmarch.nav.grid.isBlocked(x, y), gap)).toBe(true);
 });

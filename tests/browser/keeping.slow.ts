@@ -51,6 +51,8 @@ test("a recording plays, pauses, speeds up and seeks both ways, while the player
     await page.getByRole("slider").fill(String(tick));
     await until(async () => expect(await shown()).toEqual([expect.closeTo(places[tick], 6), tick > 50]));
   }
+  const speed = await page.evaluate("[...gridmarch.nav.units.values()][0].speed");
+  expect(speed).toBeCloseTo(20 * (places[20] - places[19]));
   await clickAt(page, { x: places[20], y: 10.5 });
   await page.locator("#hint", { hasText: "move to (37.5, 10.5)" }).waitFor();
   await press(page, "Speed");

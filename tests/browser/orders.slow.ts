@@ -10,7 +10,9 @@ import {
   reload,
   seal,
   spyOnOrders,
+  spyOnToasts,
   test,
+  toolOf,
   unitsOf,
   until,
   usePages,
@@ -76,6 +78,53 @@ test("a patrol runs from each unit's own post, or from the end of the move that 
   expect(patrol).toMatchObject({ queue: true, points: [{}, { x: move.x, y: move.y }] });
 });
 
+test("a queued order replaces only an endless one, and a queued patrol gains a point", async () => {
+  const page = await host();
+  const at = await offsets(page);
+  await page.evaluate("gridmarch.game.camera.zoomBy(0.2)");
+  const [first, second, third, fourth] = [at(80, 0), at(30, 10), at(10, 10), at(10, -10)];
+  const near = (...points) =>
+    points.map(({ x, y }) => ({ x: expect.closeTo(x, 0), y: expect.closeTo(y, 0) }));
+  const untilPoints = (...orders) =>
+    until(async () =>
+      expect(
+        await page.evaluate(
+          "[...gridmarch.nav.plans.values()].map((it) => it.orders.map(({ points }) => points))",
+        ),
+      ).toEqual([orders, orders]),
+    );
+  await queueAt(page, first);
+  await page.keyboard.press("Shift+H");
+  await queueAt(page, second);
+  await page.keyboard.press("p");
+  for (const point of [third, fourth]) await queueAt(page, point, "left");
+  await untilPlans(page, "move,move,patrol");
+  await untilPoints(near(first), near(second), near(third, fourth, second));
+
+  // After a reload, only the server knows the queue.
+  await reload(page);
+  await untilPlans(page, "move,move,patrol");
+  await page.evaluate((middle) => gridmarch.game.camera.lookAt(middle, 8), third);
+  await queueAt(page, third);
+  await untilPoints(near(first), near(second), near(third));
+});
+
+test("a spot that a unit holds is not called out of reach", async () => {
+  const page = await host();
+  const [holder, walker] = await unitsOf(page);
+  const spot = (await offsets(page))(3, 0);
+  await page.evaluate(([id, goal]) => gridmarch.nav.move([id], goal), [holder.id, spot]);
+  await page.evaluate((id) => void gridmarch.nav.hold([id]), holder.id);
+  const told = await spyOnToasts(page);
+  await clickAt(
+    page,
+    (await unitsOf(page)).find(({ id }) => id === walker.id),
+  );
+  await clickAt(page, spot, "right");
+  await until(async () => expect(await told()).not.toEqual([]));
+  expect(await told()).toEqual(["Another unit holds that spot: stopped beside it"]);
+});
+
 test("queued waypoints stay on the map, and a unit that holds stands on a square", async () => {
   const page = await host();
   const at = await offsets(page);
@@ -131,6 +180,11 @@ test("Follow stays armed after a miss, and the player is told when the followed 
   await press(page, "Follow");
   await clickAt(page, (await offsets(page))(6, 0));
   await page.getByText("There is no unit there to follow").waitFor();
+  await page.keyboard.press("n");
+  await clickAt(page, await page.evaluate("(({ x, y }) => ({ x, y }))(gridmarch.game.selection.units[0])"));
+  await page.getByText("A unit cannot follow itself").waitFor();
+  expect(await toolOf(page)).toBe("follow");
+  await page.keyboard.press("a");
   await page.evaluate((point) => gridmarch.game.camera.lookAt(point), target);
   await clickAt(page, target);
   await untilPlans(page, "follow");

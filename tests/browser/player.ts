@@ -168,3 +168,17 @@ export async function onMinimap(page: Page, { x, y }) {
 
 export const gap = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 export const contrast = (a, b) => Math.hypot(...a.map((channel, index) => channel - b[index]));
+
+export const toolOf = (page: Page) => page.evaluate("gridmarch.game.tool");
+
+/** Returns a function that gives all that the page has told the player in passing. */
+export async function spyOnToasts(page: Page) {
+  await page.evaluate(() => {
+    window.toasts = [];
+    new MutationObserver((changes) => {
+      for (const { addedNodes } of changes)
+        window.toasts.push(...[...addedNodes].map((it) => it.textContent));
+    }).observe(document.getElementById("toasts"), { childList: true });
+  });
+  return () => page.evaluate("toasts");
+}

@@ -1,6 +1,22 @@
 import { expect } from "vitest";
+import { onScreen } from "../support/browser.js";
 import { serveOpenMap } from "../support/open-map.js";
-import { fingersOn, gap, PHONE, press, relayTo, selected, test, unitsOf, until, usePages } from "./player.js";
+import {
+  clickAt,
+  expectAtRestNear,
+  fingersOn,
+  gap,
+  offsets,
+  PHONE,
+  press,
+  relayTo,
+  selected,
+  test,
+  toolOf,
+  unitsOf,
+  until,
+  usePages,
+} from "./player.js";
 
 const { host, guest, shared } = usePages(() => serveOpenMap(60, ["--units", "1"]));
 
@@ -25,12 +41,22 @@ test("keys move a unit before the server can know, and everyone sees it rest in 
     expect(gap(await heroOf(page), seen)).toBeLessThan(0.05);
   });
 
+  const goal = (await offsets(page))(2, 0);
+  await clickAt(page, goal, "right");
+  await until(async () => expectAtRestNear(await unitsOf(page, witness), goal, 0.3));
+  expect(await toolOf(page)).toBe("steer");
+
+  const card = page.locator("#unit-facts");
+  await page.keyboard.down("w");
+  await card.getByText("steer").waitFor();
+  await page.keyboard.up("w");
   await page.keyboard.press("Escape");
+  await card.getByText("idle").waitFor();
   await page.keyboard.press("w");
   expect(await page.evaluate("gridmarch.game.tool")).toBe("wall");
 });
 
-test("on a phone a drag is a stick, and the camera goes along", async () => {
+test("on a phone a drag is a stick, the camera goes along, and a tap walks there", async () => {
   const page = await host(PHONE);
   const touch = await fingersOn(page);
   const start = await heroOf(page);
@@ -45,4 +71,11 @@ test("on a phone a drag is a stick, and the camera goes along", async () => {
     expect(await page.evaluate("gridmarch.game.camera.x")).toBeCloseTo(hero.x, 0);
   });
   expect(await selected(page)).toEqual([start.id]);
+
+  const goal = (await offsets(page))(0, -4);
+  const { x, y } = await onScreen(page, goal);
+  await page.touchscreen.tap(x, y);
+  // Letting go does not end the walk.
+  await press(page, "Steer");
+  await until(async () => expectAtRestNear(await unitsOf(page), goal, 0.3));
 });

@@ -123,6 +123,7 @@ test("a name full of markup stays text", async () => {
   await until(async () => expect(await names()).toContain(joinedAs));
 
   await other.getByRole("button", { name: "Invite" }).click();
+  await other.getByText("This link works only on this computer").waitFor();
   await other.getByLabel("The name that others see").fill(renamedTo);
   await other.keyboard.press("Enter");
   await until(async () => expect(await names()).toContain(renamedTo));

@@ -1,10 +1,12 @@
 import type { Point, Rect } from "../../index.js";
+import type { Board } from "../board.js";
 import { cellAt, contains, grow, overlaps } from "../geometry.js";
 import type { View } from "../view.js";
 import { type Context, fillCircle, TAU } from "./canvas.js";
 
 /** Both ends of a link have one colour, so that they can be paired from afar. */
 const LINK_COLORS = ["#c792ff", "#4fe3d0", "#ff9440", "#ff8fd0", "#8fd8ff"];
+const CLOSED_LINK_COLOR = "rgb(214 218 224 / 0.6)";
 /** Past this many links, lines between their ends would be a web over the map. */
 const MOST_LINK_LINES = 64;
 const SMALLEST_END_PIXELS = 4;
@@ -72,7 +74,15 @@ export function drawFences(context: Context, { nav, camera }: View): void {
   context.restore();
 }
 
-/** Draws each link as two rings and a dotted line; a ring that is only a way out is hollow. The unit is the cell. */
+/** A gate's cells are blocked too, but not for its team. */
+function isWalledUp({ grid, structures }: Board, cell: Point): boolean {
+  return grid.isBlocked(cell.x, cell.y) && !structures.some((it) => it.gate && overlaps(it, cellAt(cell)));
+}
+
+/**
+ * Draws each link as two rings and a dotted line. A ring that is no way in is hollow, and a link that a wall has
+ * closed is grey and has no line. The unit is the cell.
+ */
 export function drawLinks(context: Context, { nav, camera }: View): void {
   const inSight = grow(camera.view, 1);
   const radius = Math.max(0.62, SMALLEST_END_PIXELS / camera.zoom);
@@ -87,9 +97,10 @@ export function drawLinks(context: Context, { nav, camera }: View): void {
     if (isWayIn) fillCircle(context, x, y, radius * 0.35, color);
   };
   for (const { id, from, to, oneWay } of nav.links) {
-    const color = LINK_COLORS[id % LINK_COLORS.length];
+    const isOpen = !isWalledUp(nav, from) && !isWalledUp(nav, to);
+    const color = isOpen ? LINK_COLORS[id % LINK_COLORS.length] : CLOSED_LINK_COLOR;
     context.strokeStyle = color;
-    if (nav.links.length <= MOST_LINK_LINES) {
+    if (isOpen && nav.links.length <= MOST_LINK_LINES) {
       context.lineWidth = 1.5 / camera.zoom;
       context.setLineDash([2 / camera.zoom, 7 / camera.zoom]);
       context.beginPath();
@@ -98,7 +109,7 @@ export function drawLinks(context: Context, { nav, camera }: View): void {
       context.stroke();
       context.setLineDash([]);
     }
-    drawEnd(from, color, true);
-    drawEnd(to, color, !oneWay);
+    drawEnd(from, color, isOpen);
+    drawEnd(to, color, isOpen && !oneWay);
   }
 }

@@ -1,7 +1,7 @@
 import { areFriends } from "../../../shared/alliances.js";
 import { HIDES } from "../../../shared/fences.js";
 import { isLineClear } from "../../../shared/supercover.js";
-import type { NavGrid, Point } from "../../index.js";
+import type { NavGrid, Point, Rect } from "../../index.js";
 import { contains, grow } from "../geometry.js";
 import type { View } from "../view.js";
 import { type Context, contextOf, TAU } from "./canvas.js";
@@ -30,41 +30,49 @@ export class FogLayer {
 
   draw(nowMs: number): void {
     const { context, view } = this;
-    const { camera, nav, fog } = view;
+    const { camera, fog } = view;
     if (!fog || (nowMs - this.drawnAtMs < REFRESH_MS && camera.revision === this.drawnRevision)) return;
-    const { sight } = fog;
     this.drawnAtMs = nowMs;
     this.drawnRevision = camera.revision;
     const [width, height] = [camera.width, camera.height].map((side) => Math.ceil(side / COARSENESS));
-    Object.assign(context.canvas, { width, height });
-    const area = camera.view;
-    context.scale(width / area.width, height / area.height);
-    context.translate(-area.x, -area.y);
-    context.fillStyle = "rgb(10 14 22 / 0.58)";
-    context.fillRect(area.x, area.y, area.width, area.height);
-
-    context.globalCompositeOperation = "destination-out";
-    context.fillStyle = "#000";
-    const near = grow(area, sight);
-    const side = Math.max(sight * SQUARE_SHARE, COARSENESS / camera.zoom);
-    const squares = new Set<number>();
-    for (const unit of nav.units.values()) {
-      const isOurs =
-        unit.owner === nav.owner || (unit.team && areFriends(nav.alliances, unit.team, nav.team));
-      const square = Math.floor(unit.y / side) * 2 ** 15 + Math.floor(unit.x / side);
-      if (!isOurs || !contains(near, unit) || squares.has(square)) continue;
-      squares.add(square);
-      context.beginPath();
-      if (fog.walls) traceSight(context, nav.grid, unit, sight);
-      else context.arc(unit.x, unit.y, sight, 0, TAU);
-      context.fill();
-    }
-
+    paintFog(context, view, camera.view, { width, height });
     context.resetTransform();
     context.globalCompositeOperation = "copy";
     context.filter = "blur(1px)";
     // A little too large, as blurring fades the picture's own edge.
     context.drawImage(context.canvas, -1, -1, width + 2, height + 2);
+  }
+}
+
+/** Makes a canvas into a picture of the fog over an area, with this many pixels. */
+export function paintFog(
+  context: Context,
+  { nav, fog }: View,
+  area: Rect,
+  { width, height }: Pick<Rect, "width" | "height">,
+): void {
+  Object.assign(context.canvas, { width, height });
+  if (!fog) return;
+  const { sight } = fog;
+  context.scale(width / area.width, height / area.height);
+  context.translate(-area.x, -area.y);
+  context.fillStyle = "rgb(10 14 22 / 0.58)";
+  context.fillRect(area.x, area.y, area.width, area.height);
+
+  context.globalCompositeOperation = "destination-out";
+  context.fillStyle = "#000";
+  const near = grow(area, sight);
+  const side = Math.max(sight * SQUARE_SHARE, area.width / width);
+  const squares = new Set<number>();
+  for (const unit of nav.units.values()) {
+    const isOurs = unit.owner === nav.owner || (unit.team && areFriends(nav.alliances, unit.team, nav.team));
+    const square = Math.floor(unit.y / side) * 2 ** 15 + Math.floor(unit.x / side);
+    if (!isOurs || !contains(near, unit) || squares.has(square)) continue;
+    squares.add(square);
+    context.beginPath();
+    if (fog.walls) traceSight(context, nav.grid, unit, sight);
+    else context.arc(unit.x, unit.y, sight, 0, TAU);
+    context.fill();
   }
 }
 

@@ -2,16 +2,18 @@ import type { Point, Rect } from "../../index.js";
 import { clamp } from "../camera.js";
 import type { View } from "../view.js";
 import { type Context, contextOf, fitToScreen, newContext } from "./canvas.js";
+import { paintFog } from "./fog.js";
 import { Overview } from "./overview.js";
 
 /** Units barely move at this scale, so their dots are redrawn only this often. */
 const REFRESH_MS = 250;
 const DOT_PIXELS = 3;
 
-/** The whole map with its units and the view. */
+/** The whole map with its fog, its units and the view. */
 export class Minimap {
   private readonly context: Context;
   private readonly picture = newContext(1, 1);
+  private readonly fog = newContext(1, 1);
   private overview: Overview | undefined;
   private refreshedAtMs = Number.NEGATIVE_INFINITY;
   private shownRevision = -1;
@@ -61,6 +63,10 @@ export class Minimap {
     if (this.overview?.sidePixels !== canvas.width) this.overview = new Overview(view.nav.grid, canvas.width);
     picture.imageSmoothingEnabled = map.width < 2 * whole.width;
     this.overview.draw(picture, whole, map);
+    if (view.fog) {
+      paintFog(this.fog, view, whole, { width: Math.ceil(map.width), height: Math.ceil(map.height) });
+      picture.drawImage(this.fog.canvas, map.x, map.y, map.width, map.height);
+    }
 
     // A crowd covers the same few dots many times over; each is drawn once.
     const dotsPerCell = map.width / whole.width / dot;

@@ -65,8 +65,9 @@ export function mountFigures(
   byId("no-figures").hidden = nav.rules.stats;
   if (!nav.rules.stats) return;
   // An onlooker gives no orders to time, and under fog the queue is a secret.
+  const isQueueSecret = nav.rules.fog && (latenciesMs || !room.state?.inspect);
   const figures = FIGURES.filter(({ label }) =>
-    label === "Latency" ? latenciesMs : label !== "Queue" || !nav.rules.fog,
+    label === "Latency" ? latenciesMs : label !== "Queue" || !isQueueSecret,
   );
   const plots = figures.map((figure) => mountPlot(figure, signal));
   const stopListening = room.onMessage("nav:stats", (stats: RoomStats) => {

@@ -19,11 +19,17 @@ export function mountHeader(): void {
   };
 }
 
+/** These names lead each computer to itself. */
+const THIS_COMPUTER = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+
 /** The link to a room, and the player's name. */
 export function mountInvitation(connection: Connection): void {
   const { nav, room } = connection;
   const link = byId<HTMLInputElement>("invite-link");
   link.value = inviteLink(room);
+  const isLocal = THIS_COMPUTER.test(location.hostname);
+  byId("invite-local").hidden = !isLocal;
+  byId("invite-others").hidden = isLocal;
   byId("open-invite").onclick = () => {
     setText(byId("copy-link"), "Copy");
     byId<HTMLDialogElement>("invite").showModal();

@@ -1,5 +1,4 @@
 import type { NavUnit, PlannedOrder, Point } from "../../index.js";
-import type { Board } from "../board.js";
 import type { View } from "../view.js";
 import { byId, element, repeat, setText } from "./dom.js";
 
@@ -7,14 +6,15 @@ const REFRESH_MS = 200;
 const MOST_ORDERS = 5;
 
 /** While exactly one unit is selected, shows all that is known of it. */
-export function mountUnitCard({ nav, selection }: View, signal: AbortSignal): void {
+export function mountUnitCard(view: View, signal: AbortSignal): void {
+  const { selection } = view;
   let shown = "";
   repeat(REFRESH_MS, signal, () => {
     const unit = selection.ids.size === 1 ? selection.units[0] : undefined;
     byId("unit-card").hidden = !unit;
     if (!unit) return;
     setText(byId("unit-title"), `Unit ${unit.id}`);
-    const facts = Object.entries(factsOf(unit, nav)).filter(([, text]) => text);
+    const facts = Object.entries(factsOf(unit, view)).filter(([, text]) => text);
     if (shown === String(facts)) return;
     shown = String(facts);
     byId("unit-facts").replaceChildren(
@@ -24,24 +24,25 @@ export function mountUnitCard({ nav, selection }: View, signal: AbortSignal): vo
 }
 
 /** In one line: its order, and why it waits. */
-export function doingOf(unit: NavUnit, nav: Board): string {
-  const { Order, Waiting } = factsOf(unit, nav);
+export function doingOf(unit: NavUnit, view: View): string {
+  const { Order, Waiting } = factsOf(unit, view);
   return Waiting ? `${Order} · waiting: ${Waiting}` : `${Order}`;
 }
 
-function factsOf(unit: NavUnit, nav: Board): Record<string, string | undefined> {
+function factsOf(unit: NavUnit, view: View): Record<string, string | undefined> {
+  const { nav } = view;
   const plan = nav.plans.get(unit.id);
   const [present, ...queued] = plan?.orders.slice(0, MOST_ORDERS).map(describe) ?? [];
   const isWithheld =
     !plan && unit.owner !== nav.owner && unit.activity !== "idle" && unit.activity !== "steer";
   return {
-    Owner: unit.owner === nav.owner ? undefined : unit.owner,
-    Team: unit.team === unit.owner ? undefined : unit.team,
+    Owner: unit.owner === nav.owner ? undefined : view.nameOf(unit.owner),
+    Team: unit.team && unit.team !== unit.owner ? view.nameOf(unit.team) : undefined,
     At: `${place(unit)} · ${unit.speed.toFixed(1)} cells/s`,
     Order: present ?? unit.activity,
     Waiting: plan?.waiting,
     Then: queued.join("\n") + ((plan?.orders.length ?? 0) > MOST_ORDERS ? "\n…" : ""),
-    Detail: isWithheld ? "The room tells more if its plugin's canInspect allows it." : undefined,
+    Detail: isWithheld ? view.howToSeeMore : undefined,
     Data: Object.entries(unit.data)
       .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
       .join("\n"),

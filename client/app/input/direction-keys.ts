@@ -31,3 +31,13 @@ export class DirectionKeys {
     return { x: x / length, y: y / length };
   }
 }
+
+interface KeyboardLayout {
+  keyboard?: { getLayoutMap(): Promise<ReadonlyMap<string, string>> };
+}
+
+/** What is written on the four letter keys, such as "ZQSD" in France. Not every browser tells. */
+export async function directionLetters(): Promise<string> {
+  const layout = await (navigator as KeyboardLayout).keyboard?.getLayoutMap().catch(() => undefined);
+  return [..."WASD"].map((letter) => layout?.get(`Key${letter}`)?.toUpperCase() ?? letter).join("");
+}

@@ -3,6 +3,7 @@ import { byId, listenerFor } from "../hud/dom.js";
 import { showHelp } from "../hud/header.js";
 import type { View } from "../view.js";
 import { DirectionKeys } from "./direction-keys.js";
+import { type GroupKey, meaningOf } from "./key-meaning.js";
 import type { PointerInput } from "./pointer.js";
 
 const PAN_PIXELS_PER_MS = 0.8;
@@ -52,33 +53,33 @@ export class KeyboardInput<Target extends View> {
 
   /** False if the key is left to the browser. */
   private press(event: KeyboardEvent): boolean {
-    const { key, shiftKey } = event;
-    const hasControl = event.ctrlKey || event.metaKey;
-    // By position, as Shift and Num Lock change the character.
-    const digit = event.code.match(/^(?:Digit|Numpad)([1-9])$/)?.[1];
-    if (event.altKey || (hasControl && !digit && key !== "a")) return false;
+    const meaning = meaningOf(event);
+    if (!meaning) return false;
+    if ("group" in meaning) {
+      if (!event.repeat) this.useGroup(meaning, event.timeStamp);
+      return true;
+    }
     if (this.keys.press(event.code, this.view.toolInHand.steer !== undefined)) {
       aimByKeyboard(this.view);
       this.steer();
       return true;
     }
-    const command = this.commands.find((candidate) => candidate.key === key.toUpperCase());
-    if (digit) this.useGroup(digit, hasControl || shiftKey, event.timeStamp);
-    else if (!command) return this.pressOther(event);
-    else if (!event.repeat) {
-      command.run(this.view, shiftKey);
+    const command = this.commands.find(({ key }) => key === meaning.key);
+    if (!command) return this.pressOther(meaning.key, event);
+    if (!event.repeat) {
+      command.run(this.view, event.shiftKey);
       if (this.view.tool !== "select") byId("field").focus();
     }
     return true;
   }
 
-  private pressOther({ key, shiftKey, repeat }: KeyboardEvent): boolean {
+  private pressOther(key: string, { shiftKey, repeat }: KeyboardEvent): boolean {
     const { view } = this;
-    switch (key.toLowerCase()) {
-      case "enter":
+    switch (key) {
+      case "Enter":
         if (!repeat) this.actAtCrosshair(shiftKey);
         break;
-      case "escape":
+      case "Escape":
         view.cancel();
         break;
       case " ":
@@ -91,11 +92,11 @@ export class KeyboardInput<Target extends View> {
       case "-":
         view.camera.zoomBy(1 / ZOOM_STEP);
         break;
-      case "n":
+      case "N":
         view.selection.selectNext();
         view.lookAtSelection();
         break;
-      case "c":
+      case "C":
         view.lookAtSelection();
         break;
       case "?":
@@ -123,13 +124,14 @@ export class KeyboardInput<Target extends View> {
     this.view.act({ at: { x, y }, slack: CROSSHAIR_SLACK_PIXELS / zoom, shift, intent: "either" });
   }
 
-  private useGroup(group: string, saves: boolean, atMs: number): void {
+  private useGroup({ group, saves: when }: GroupKey, atMs: number): void {
     const { view, lastRecall } = this;
+    const saves = when === "always" || (when === "ifEmpty" && !view.selection.hasGroup(group));
     if (saves) {
       const isSaved = view.selection.saveGroup(group);
       view.tell(isSaved ? `Saved as group ${group}` : `Select some units to save as group ${group}`);
     } else if (!view.selection.recallGroup(group)) {
-      view.tell(`Group ${group} is empty: Shift+${group} saves the selection`);
+      view.tell(`Group ${group} is empty: Ctrl+${group} saves the selection`);
     } else if (lastRecall.group === group && atMs - lastRecall.atMs < DOUBLE_PRESS_MS) {
       view.lookAtSelection();
     }

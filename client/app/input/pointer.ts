@@ -7,7 +7,7 @@ import { STICK_PIXELS, type View } from "../view.js";
 const WANDER = { primary: 9, secondary: 18, touch: 14 };
 /** How far from a unit a press may land. */
 export const SLACK = { mouse: 6, touch: 12 };
-const LONG_PRESS_MS = 350;
+const LONG_PRESS_MS = 500;
 const HELD_BOX_PIXELS = 48;
 const WHEEL_PIXELS_PER_DOUBLING = 400;
 const PIXELS_PER_WHEEL_LINE = 32;
@@ -126,12 +126,18 @@ export class PointerInput {
   }
 
   private up(event: PointerEvent): void {
-    const { press, view } = this;
-    if (press?.gesture === "box") {
-      const [from, to] = [press.start, pointOf(event)].map((point) => view.camera.toWorld(point));
-      view.toolInHand.enclose?.(between(from, to), event.shiftKey);
-    } else if (press && !press.gesture) this.click(press, event);
+    const { press } = this;
+    if (press?.gesture === "box") this.closeBox(press, event);
+    else if (press && !press.gesture) this.click(press, event);
     this.release(event);
+  }
+
+  private closeBox({ start, isTouch }: Press, event: PointerEvent): void {
+    const { camera, toolInHand } = this.view;
+    const end = pointOf(event);
+    const isUsed = toolInHand.enclose?.(between(camera.toWorld(start), camera.toWorld(end)), event.shiftKey);
+    // A finger that has boxed nothing only hesitated before it panned.
+    if (isTouch && !isUsed) camera.drag(end.x - start.x, end.y - start.y);
   }
 
   private release(event: PointerEvent): void {

@@ -46,12 +46,13 @@ export class Brush {
     this.last = end;
   }
 
-  /** Outlines an area until the server has answered a request about it, and tells of a refusal. */
-  async track(area: Rect, asking: Promise<Reply>): Promise<void> {
+  /** Outlines an area until the server has answered a request about it, and tells of a refusal, which gives false. */
+  async track(area: Rect, asking: Promise<Reply>): Promise<boolean> {
     this.unanswered.add(area);
     const reply = await asking;
     this.unanswered.delete(area);
     if (!reply.ok) this.onRefused(reply.reason);
+    return reply.ok;
   }
 
   private paint(name: BrushName, area: Rect): void {

@@ -1,22 +1,29 @@
-import type { NavClient, Point, Rect } from "../../index.js";
+import type { NavClient, Point, Rect, Reply } from "../../index.js";
 import { boundsOf, cellAt } from "../geometry.js";
 import { PRESS, type Tool } from "../tool.js";
 import type { View } from "../view.js";
 import type { Brush } from "./brush.js";
 
+/** Puts the tool down once its work stands. After a refusal it stays in hand, for another try. */
+async function build(view: View, brush: Brush, area: Rect, asking: Promise<Reply>): Promise<void> {
+  const { tool } = view;
+  if ((await brush.track(area, asking)) && view.tool === tool) view.tool = "select";
+}
+
 /** A press places a gate of the brush's size, and a drag one of any size. */
 export function gateTool(view: View<NavClient>, brush: Brush): Tool {
-  const { nav } = view;
-  const place = (area: Rect): void => {
-    brush.track(area, nav.request("nav:place", { ...area, gate: true }));
-    view.tool = "select";
-  };
+  const place = (area: Rect) =>
+    build(view, brush, area, view.nav.request("nav:place", { ...area, gate: true }));
   return {
-    hint: (device) => `${PRESS[device]} a gap in a wall${device === "mouse" ? ", or drag across it" : ""}`,
+    builds: true,
+    hint: (device) =>
+      `${PRESS[device]} a wall or a gap in one${device === "mouse" ? ", or drag across it" : ""}`,
     act: ({ at }) => place(brush.footprintAt(at)),
-    enclose: ({ x, y, width, height }) =>
-      place(boundsOf([cellAt({ x, y }), cellAt({ x: x + width, y: y + height })]) as Rect),
-    outlines: (cursor) => (cursor && !view.box ? [brush.footprintAt(cursor)] : []),
+    enclose({ x, y, width, height }) {
+      place(boundsOf([cellAt({ x, y }), cellAt({ x: x + width, y: y + height })]) as Rect);
+      return true;
+    },
+    outlines: (cursor) => [...brush.unanswered, ...(cursor && !view.box ? [brush.footprintAt(cursor)] : [])],
   };
 }
 
@@ -24,14 +31,15 @@ export function gateTool(view: View<NavClient>, brush: Brush): Tool {
 export function portalTool(view: View<NavClient>, brush: Brush): Tool {
   let from: Point | undefined;
   return {
+    builds: true,
     hint: (device) => `${PRESS[device]} ${from ? "the other" : "one"} end of the portal`,
     act({ at }) {
       const { x, y } = cellAt(at);
       if (view.nav.grid.isBlocked(x, y)) view.tell("A portal needs open ground");
       else if (!from) from = { x, y };
       else {
-        brush.track(cellAt(at), view.nav.request("nav:link", { from, to: { x, y } }));
-        view.tool = "select";
+        build(view, brush, cellAt(at), view.nav.request("nav:link", { from, to: { x, y } }));
+        from = undefined;
       }
     },
     outlines: (cursor) => [from, cursor].flatMap((point) => (point ? cellAt(point) : [])),

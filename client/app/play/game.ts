@@ -28,6 +28,8 @@ export class Game extends View<NavClient> {
   /** Starts on the player's units, already selected, so that the first click can be an order. */
   override open(): void {
     this.selection.select(this.selection.all);
+    // The last page may have been closed while it steered.
+    for (const unit of this.selection.all) if (unit.activity === "steer") this.orders.letGo(unit);
     super.open();
   }
 

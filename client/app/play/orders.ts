@@ -1,23 +1,15 @@
 import { areEnemies } from "../../../shared/alliances.js";
-import type {
-  Formation,
-  NavClient,
-  NavUnit,
-  OrderOutcome,
-  PendingOrder,
-  PlannedOrder,
-  Point,
-} from "../../index.js";
-import { centroid } from "../geometry.js";
+import { MAX_PATROL_POINTS } from "../../../shared/commands/orders.js";
+import type { Formation, NavClient, NavUnit, Point } from "../../index.js";
+import { centroid, distance } from "../geometry.js";
+import type { Aim } from "../tool.js";
 import type { Marker, View } from "../view.js";
 import { Answers } from "./answers.js";
+import { ORDERS_AT_ONCE, type Order, Queues } from "./queues.js";
 
 /** Scattered units go at most this far, so that on a huge map they stay in sight. */
 const SCATTER_CELLS = 120;
 const SCATTER_TRIES = 50;
-/** So many orders, every `BATCH_PAUSE_MS`, stay within the room's default limit. */
-const ORDERS_AT_ONCE = 150;
-const BATCH_PAUSE_MS = 50;
 const FORMATIONS = [undefined, "box", "line", "column", "keep"] as const;
 
 /** Gives the selection its orders. `shift` asks to queue one, as the Queue button does. */
@@ -26,80 +18,105 @@ export class Orders {
   /** Stands in for Shift, which a touch screen lacks. */
   queues = false;
   formation: Formation | undefined;
-  /** The end of each unit's queue. The server's plans would tell it a round trip too late for a quick second click. */
-  private readonly lastOrders = new Map<number, PlannedOrder>();
-  private ordersGiven = 0;
+  private readonly given: Queues;
 
   constructor(private readonly view: View<NavClient>) {
     this.answers = new Answers(view);
-    view.nav.on("outcomes", (outcomes) => this.forget(outcomes));
-    view.nav.on("plans", (ids) => this.learn(ids));
+    this.given = new Queues(view.nav, this.answers);
+  }
+
+  /** The units that the selection follows. */
+  get leaders(): NavUnit[] {
+    const { nav, selection } = this.view;
+    const targets = new Set([...selection.ids].map((id) => this.given.of(id).endless?.target));
+    return [...targets].flatMap((id) => (id !== undefined && nav.units.get(id)) || []);
+  }
+
+  isQueueing(shift: boolean): boolean {
+    return shift || this.queues;
   }
 
   nextFormation(): void {
     this.formation = FORMATIONS[(FORMATIONS.indexOf(this.formation) + 1) % FORMATIONS.length];
   }
 
-  move(to: Point, shift: boolean): void {
-    this.give(this.takeSelection(), shift, { type: "move", points: [to] }, (ids, queue) =>
-      this.view.nav.move(ids, to, { queue, formation: this.formation }),
-    );
-    this.mark(to, "move");
+  /** The plain order: follow another player's unit, or else walk to the point. */
+  sendTo({ at, slack, shift }: Aim, options: Pick<Order, "predict"> = {}): void {
+    const { selection } = this.view;
+    const unit = selection.unitAt(at, slack);
+    // An order beside a stranger is a move, so only a direct hit begins to follow one.
+    const isHit = unit && (distance(unit, at) <= unit.radius || this.leaders.includes(unit));
+    if (isHit && !selection.mayPick(unit)) {
+      this.follow(unit, shift);
+      return;
+    }
+    // One unit has no shape to keep, and a move in formation is not predicted.
+    const formation = options.predict ? undefined : this.formation;
+    this.giveAll(this.takeSelection(), shift, { type: "move", points: [at], formation, ...options });
+    this.mark(at, "move");
   }
 
   follow(target: NavUnit, shift: boolean): void {
-    const selected = this.takeSelection();
-    const followers = selected.filter((unit) => unit !== target);
-    if (followers.length === 0 && selected.length > 0) this.view.tell("A unit cannot follow itself");
-    this.give(followers, shift, { type: "follow", points: [] }, (ids, queue) =>
-      this.view.nav.follow(ids, target.id, { queue }),
-    );
+    const followers = this.takeSelection().filter((unit) => unit !== target);
+    this.giveAll(followers, shift, { type: "follow", points: [], target: target.id });
     const { alliances } = this.view.nav;
     this.mark(target, followers.some((unit) => areEnemies(alliances, unit, target)) ? "chase" : "follow");
   }
 
-  /** Each unit walks to and fro between a point and its post: where it stands, or where its queue ends. */
+  /**
+   * Each unit walks to and fro between a point and its post: where it stands, or where its queue ends. Queued behind a
+   * patrol, the point becomes that patrol's last before the post.
+   */
   patrol(to: Point, shift: boolean): void {
-    const postOf = (unit: NavUnit): Point =>
-      (this.mayQueue(unit, shift) && this.lastOrders.get(unit.id)?.points[0]) || unit;
-    for (const units of byPlace(this.takeSelection(), postOf)) {
-      const points = [to, centroid(units.map(postOf))];
-      this.give(units, shift, { type: "patrol", points }, (ids, queue) =>
-        this.view.nav.patrol(ids, points, { queue }),
-      );
+    const queueOf = ({ id }: NavUnit) => (this.isQueueing(shift) ? this.given.of(id) : undefined);
+    const postOf = (unit: NavUnit): Point => queueOf(unit)?.finite.at(-1)?.points[0] ?? unit;
+    const orders = new Map<number, Order>();
+    const beginners: NavUnit[] = [];
+    for (const unit of this.takeSelection()) {
+      const last = queueOf(unit)?.endless;
+      if (last?.type !== "patrol") beginners.push(unit);
+      else if (last.points.length >= MAX_PATROL_POINTS)
+        this.view.tell(`A patrol has at most ${MAX_PATROL_POINTS} points`);
+      else orders.set(unit.id, { type: "patrol", points: last.points.toSpliced(-1, 0, to) });
     }
+    for (const units of byPlace(beginners, postOf)) {
+      const points = [to, centroid(units.map(postOf))];
+      for (const { id } of units) orders.set(id, { type: "patrol", points });
+    }
+    this.give(orders, shift);
     this.mark(to, "patrol");
   }
 
   hold(shift: boolean): void {
-    this.give(this.takeSelection(), shift, { type: "hold", points: [] }, (ids, queue) =>
-      this.view.nav.hold(ids, { queue }),
-    );
+    this.giveAll(this.takeSelection(), shift, { type: "hold", points: [] });
   }
 
   async stop(): Promise<void> {
     const ids = this.takeSelection().map(({ id }) => id);
-    for (const id of ids) this.lastOrders.delete(id);
+    for (const id of ids) this.given.forget(id);
     const reply = await this.view.nav.stop(ids);
     if (!reply.ok) this.view.tell(reply.reason);
   }
 
+  steer({ id }: NavUnit, direction: Point): void {
+    this.given.forget(id);
+    this.view.nav.steer(id, direction);
+  }
+
+  /** Ends a unit's steering, but no order that it has had since. */
+  letGo({ id }: NavUnit): void {
+    if (!this.given.has(id)) void this.view.nav.stop([id]);
+  }
+
   /** Sends each selected unit, or each of the player's if none is selected, to a random place of its own. */
-  async scatter(): Promise<void> {
-    const { nav, selection } = this.view;
-    const turn = ++this.ordersGiven;
-    const units = selection.unitsOrAll;
-    while (units.length > 0 && turn === this.ordersGiven && this.isConnected()) {
-      for (const unit of units.splice(0, ORDERS_AT_ONCE)) {
-        const to = this.openCellNear(unit);
-        const pending = nav.move([unit.id], to);
-        this.lastOrders.set(unit.id, { order: pending.order, type: "move", points: [to] });
-        this.answers.time(pending);
-        // The goals are random, so it is no news that some cannot be reached.
-        this.answers.excuse(pending);
-      }
-      await new Promise((resolve) => setTimeout(resolve, BATCH_PAUSE_MS));
-    }
+  scatter(): void {
+    if (!this.isConnected()) return;
+    const orderFor = (unit: NavUnit): Order => ({
+      type: "move",
+      points: [this.openCellNear(unit)],
+      isRandom: true,
+    });
+    this.given.replace(new Map(this.view.selection.unitsOrAll.map((unit) => [unit.id, orderFor(unit)])));
   }
 
   /** The units that a new order is for; none, and the player is told why, if it cannot be given. */
@@ -107,7 +124,6 @@ export class Orders {
     const { units } = this.view.selection;
     if (!this.isConnected()) return [];
     if (units.length === 0) this.view.tell("Select some units first");
-    else this.ordersGiven++;
     return units;
   }
 
@@ -117,49 +133,13 @@ export class Orders {
     return isConnected;
   }
 
-  private give(
-    units: NavUnit[],
-    shift: boolean,
-    told: PlannedOrder,
-    send: (ids: number[], queue: boolean) => PendingOrder,
-  ): void {
-    const [queueing, takingOver]: number[][] = [[], []];
-    for (const unit of units) (this.mayQueue(unit, shift) ? queueing : takingOver).push(unit.id);
-    for (const ids of [queueing, takingOver]) {
-      if (ids.length === 0) continue;
-      const pending = send(ids, ids === queueing);
-      const last = { ...told, order: pending.order };
-      // An order that waits its turn is answered only then, which says nothing about the server.
-      if (ids === takingOver || !ids.some((id) => this.lastOrders.has(id))) this.answers.time(pending);
-      for (const id of ids) this.lastOrders.set(id, last);
-    }
+  private giveAll(units: NavUnit[], shift: boolean, order: Order): void {
+    this.give(new Map(units.map(({ id }) => [id, order])), shift);
   }
 
-  /** Behind an order that never ends, a queued one would never run. It takes over instead. */
-  private mayQueue(unit: NavUnit, shift: boolean): boolean {
-    const type = this.lastOrders.get(unit.id)?.type;
-    return (shift || this.queues) && type !== "hold" && type !== "patrol" && type !== "follow";
-  }
-
-  private forget(outcomes: OrderOutcome[]): void {
-    let fate: string | undefined;
-    for (const { unit, order, outcome, reason } of outcomes) {
-      const last = this.lastOrders.get(unit);
-      if (last?.order !== order) continue;
-      this.lastOrders.delete(unit);
-      if (last.type === "follow" && outcome === "cancelled") fate = reason ? "out of sight" : "gone";
-    }
-    if (fate) this.view.tell(`The unit that was being followed is ${fate}`);
-  }
-
-  /** Orders from before a reload or a restart are known only to the server. */
-  private learn(ids: number[]): void {
-    for (const id of ids) {
-      if (this.lastOrders.get(id)?.order !== undefined) continue;
-      const last = this.view.nav.plans.get(id)?.orders.at(-1);
-      if (last) this.lastOrders.set(id, last);
-      else this.lastOrders.delete(id);
-    }
+  private give(orders: Map<number, Order>, shift: boolean): void {
+    if (this.isQueueing(shift)) this.given.append(orders);
+    else this.given.replace(orders);
   }
 
   private mark(at: Point, kind: Marker["kind"]): void {

@@ -19,20 +19,19 @@ export function playingTools(view: View<NavClient>, orders: Orders, brush: Brush
     follow: {
       hint: (device) => `${PRESS[device]} the unit to follow`,
       act({ at, slack, shift }) {
-        const target = view.selection.unitAt(at, slack);
-        if (!target) return view.tell("There is no unit there to follow");
-        orders.follow(target, shift);
-        view.tool = "select";
+        const { selection } = view;
+        const target = selection.unitAt(at, slack);
+        if (!target) view.tell("There is no unit there to follow");
+        else if (selection.ids.size === 1 && selection.ids.has(target.id))
+          view.tell("A unit cannot follow itself");
+        else {
+          orders.follow(target, shift);
+          view.tool = "select";
+        }
       },
     },
-    patrol: {
-      hint: (device) => `${PRESS[device]} the far end of the patrol`,
-      act({ at, shift }) {
-        orders.patrol(at, shift);
-        view.tool = "select";
-      },
-    },
-    steer: steeringTool(view),
+    patrol: patrolTool(view, orders),
+    steer: steeringTool(view, orders),
     gate: gateTool(view, brush),
     portal: portalTool(view, brush),
     wall: brushTool(brush, "wall", "build walls"),
@@ -42,19 +41,22 @@ export function playingTools(view: View<NavClient>, orders: Orders, brush: Brush
   };
 }
 
-/** Selects, and gives the plain order: follow another player's unit, or else walk to the point. */
+/** Selects, and gives the plain order. */
 function selectingTool(view: View, orders: Orders): Tool {
   const { selection } = view;
-  const meansToSelect = ({ at, slack }: Aim, unit: NavUnit | undefined): boolean => {
-    if (!unit || !selection.mayPick(unit)) return false;
+  /** In a crowd nobody can hit one particular unit, or miss them all. Followers go with their leader, and make none. */
+  const isInCrowd = ({ at, slack }: Aim, unit: NavUnit): boolean => {
     const reach = Math.max(CROWD_CELLS, unit.radius + slack);
-    // In a crowd nobody can hit one particular unit, or miss them all.
     return (
-      selection.ids.size === 0 ||
-      !selection.all.some((other) => other !== unit && distance(other, at) < reach)
+      selection.all.filter((other) => other.activity !== "follow" && distance(other, at) < reach).length > 1
     );
   };
+  const meansToSelect = (aim: Aim, unit: NavUnit | undefined): boolean =>
+    unit !== undefined &&
+    selection.mayPick(unit) &&
+    (selection.ids.size === 0 || orders.leaders.includes(unit) || !isInCrowd(aim, unit));
   return {
+    takesOrder: () => true,
     enclose: (area, shift) => selection.selectWithin(area, shift),
     hint(device) {
       if (selection.ids.size === 0) return HOW_TO_SELECT[device];
@@ -65,10 +67,30 @@ function selectingTool(view: View, orders: Orders): Tool {
       const unit = selection.unitAt(at, slack);
       if (intent === "select" || (intent === "either" && meansToSelect(aim, unit)))
         selection.pick(unit, shift);
-      // An order beside a stranger is a move, so only a direct hit follows.
-      else if (unit && !selection.mayPick(unit) && distance(unit, at) <= unit.radius)
-        orders.follow(unit, shift);
-      else orders.move(at, shift);
+      else orders.sendTo(aim);
+    },
+  };
+}
+
+/** While orders are being queued it stays in hand, and each press adds a point to the patrol. */
+function patrolTool(view: View, orders: Orders): Tool {
+  let hasBegun = false;
+  return {
+    hint: (device) =>
+      hasBegun
+        ? `${PRESS[device]} the next point · ${device === "touch" ? "Tap Patrol" : "Esc"} when done`
+        : `${PRESS[device]} the far end of the patrol · ${device === "touch" ? "Queue" : "Shift"} adds more points`,
+    // The patrol has been given, so there is nothing left for a right-click to call off.
+    takesOrder: () => hasBegun,
+    act(aim) {
+      if (aim.intent === "order") orders.sendTo(aim);
+      else orders.patrol(aim.at, aim.shift || hasBegun);
+      hasBegun = true;
+      const goesOn = aim.intent !== "order" && orders.isQueueing(aim.shift) && view.selection.ids.size > 0;
+      if (!goesOn) view.tool = "select";
+    },
+    putDown() {
+      hasBegun = false;
     },
   };
 }
@@ -91,6 +113,7 @@ const HOW_TO_LEAVE: Record<Device, string> = {
 
 function brushTool(brush: Brush, name: BrushName, purpose: string): Tool {
   return {
+    builds: true,
     hint: (device) =>
       `${device === "keyboard" ? "Press Enter" : "Drag"} to ${purpose} · ${HOW_TO_LEAVE[device]}`,
     act: ({ at }) => brush.start(name, at),

@@ -7,12 +7,14 @@ const RECONNECTION = { maxDelay: 2000, maxRetries: 10 };
 
 export type Players = ReadonlyMap<string, PlayerInfo>;
 
-/** The ready-made room's state. A room under inspection has none of it. */
+/** The ready-made room's state. Someone's own room, under inspection, has none of it. */
 export interface WorldState {
   players: Players;
   edits: boolean;
   /** Under fog, how far units see; else 0. */
   sight: number;
+  /** Whether inspectors are shown everything. */
+  inspect: boolean;
 }
 
 export interface Connection {

@@ -10,7 +10,7 @@
  * and may or may not get the same seat back: `join.ts` tells the player which.
  */
 import { CloseCode } from "colyseus.js";
-import { SEAT_TAKEN_OVER } from "../../../shared/protocol.js";
+import { NO_PLAYERS_LEFT, SEAT_TAKEN_OVER } from "../../../shared/protocol.js";
 import { type Connection, hangUp } from "./connection.js";
 
 export type SessionState =
@@ -30,6 +30,7 @@ const ENDINGS: Record<number, string | undefined> = {
 const LOSSES: Record<number, string | undefined> = {
   [CloseCode.SERVER_SHUTDOWN]: "The server has stopped.",
   [CloseCode.WITH_ERROR]: "The room was closed by an error.",
+  [NO_PLAYERS_LEFT]: "The room has closed, since its players have gone.",
 };
 
 export class Session {

@@ -49,6 +49,11 @@ export class Playback implements Board {
     return this.replay.ticks;
   }
 
+  /** What the players were called, by owner. */
+  get names(): ReadonlyMap<string, string> {
+    return this.replay.names;
+  }
+
   get tickMs(): number {
     return this.replay.world.tickMs;
   }
@@ -81,7 +86,7 @@ export class Playback implements Board {
     this.catchUp();
     if (this.replay.played > before) this.copyWorld(this.replay.played === before + 1);
     const share = Math.min(1, 1 - (this.replay.played - this.position));
-    for (const unit of this.units.values()) showBetween(unit, share, this.tickMs);
+    for (const unit of this.units.values()) showBetween(unit, share);
   }
 
   on<Name extends keyof NavEvents>(name: Name, listener: (value: NavEvents[Name]) => void): () => void {
@@ -142,7 +147,9 @@ export class Playback implements Board {
       const now = world.unit(id);
       const known = this.units.get(id);
       const from = isNextTick && known ? known.to : now;
-      const unit = Object.assign(known ?? { speed: 0 }, now, { data: now.data ?? {}, from, to: now });
+      // The world's `speed` is the most that a unit can do, and a client's is what it does.
+      const speed = Math.hypot(now.vx, now.vy);
+      const unit = Object.assign(known ?? {}, now, { speed, data: now.data ?? {}, from, to: now });
       this.units.set(id, unit);
       if (!known) this.events.emit("add", unit);
       else if (from.owner !== now.owner || from.team !== now.team) this.events.emit("data", unit);

@@ -6,6 +6,7 @@ import { showToast } from "../hud/toasts.js";
 import { type Screen, stage } from "../stage.js";
 import { Onlooker } from "./onlooker.js";
 import { Playback } from "./playback.js";
+import { discoveredSides } from "./sides.js";
 
 const SPEEDS = [1, 2, 4, 16, 0.25, 0.5];
 const REFRESH_MS = 50;
@@ -14,7 +15,7 @@ const REFRESH_MS = 50;
 export function recordingScreen(bytes: Uint8Array, close: () => void): Screen {
   showNotice(undefined);
   const playback = new Playback(bytes, showNotice);
-  const game = new Onlooker(playback, showToast);
+  const game = new Onlooker(playback, discoveredSides(playback, playback.names), showToast);
   // A room's recording begins before anybody has joined, so the view goes to the first who does.
   if (playback.units.size === 0) {
     const stopWaiting = playback.on("add", (unit) => {

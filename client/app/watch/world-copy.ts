@@ -14,13 +14,11 @@ export type PlayedUnit = { -readonly [Field in keyof NavUnit]: NavUnit[Field] } 
   UnitSnapshot
 >;
 
-export function showBetween(unit: PlayedUnit, share: number, tickMs: number): void {
+export function showBetween(unit: PlayedUnit, share: number): void {
   const { from, to } = unit;
-  const step = distance(from, to);
-  if (step > LONGEST_STEP) return;
+  if (distance(from, to) > LONGEST_STEP) return;
   unit.x = from.x + (to.x - from.x) * share;
   unit.y = from.y + (to.y - from.y) * share;
-  unit.speed = (step * 1000) / tickMs;
 }
 
 /** Returns the bounds of the cells that differed, if any did. */
