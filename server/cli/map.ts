@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { isLedge } from "../../shared/links.js";
 import type { GridLink } from "../../shared/space.js";
 import { counted, listNames, quote } from "../maps/problems.js";
 import { type Survey, type SurveyedSpawn, surveyMap } from "../maps/survey.js";
@@ -70,5 +71,6 @@ function describeLink({ from, to, oneWay, cost, durationMs, classes }: GridLink)
     `cost ${cost}`,
     ...(durationMs > 0 ? [`${durationMs} ms`] : []),
     ...(classes ? [`for ${listNames(classes)}`] : []),
+    ...(isLedge(from, to) ? ["a ledge"] : []),
   ].join(", ");
 }

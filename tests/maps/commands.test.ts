@@ -201,7 +201,7 @@ describe("links", () => {
 
   test("map lists and draws them, and counts what they join as one region", () => {
     const { stdout } = gridmarch("map", file, "--png", `${file}.png`);
-    expect(stdout).toMatch(/regions {2}1\n.*spawns {3}1\n.*links {4}1\n {2}0,0 → 3,0, cost 1\n/s);
+    expect(stdout).toMatch(/regions {2}1\n.*spawns {3}1\n.*links {4}1\n {2}0,0 → 3,0, cost 1, a ledge\n/s);
     const colourAt = pictureOf(`${file}.png`, 5);
     expect(colourAt(3, 0)).not.toBe(colourAt(4, 0));
   });

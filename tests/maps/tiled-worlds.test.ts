@@ -47,7 +47,7 @@ describe("links", () => {
 
   test("one reference leads one way, if a name says that it is a link", async () => {
     const end = at(2, "", 4);
-    expect(await read([at(1, "Ledge", 0, reference("target", 2)), end])).toEqual(["0,0 → 4,0"]);
+    expect(await read([at(1, "Ladder", 0, reference("target", 2)), end])).toEqual(["0,0 → 4,0"]);
     expect(await read([at(1, "", 0, reference("portalTo", 2)), end])).toEqual(["0,0 → 4,0"]);
     expect(await read([at(1, "Stairs", 0, reference("to", 2), properties({ oneWay: false })), end])).toEqual([
       "0,0 ↔ 4,0",
@@ -55,6 +55,14 @@ describe("links", () => {
     expect(await read([at(1, "Well", 0, reference("to", 2)), end], { linkNames: ["well"] })).toEqual([
       "0,0 → 4,0",
     ]);
+  });
+
+  test("a link that is named as a ledge, and is too long to be one, gives a warning", async () => {
+    const ledgeTo = (x: number) => [at(1, "North ledge", 0, reference("to", 2)), at(2, "", x)];
+    const warning = expect.stringContaining("is a portal: a ledge's ends must be");
+    expect(await read(ledgeTo(3))).toEqual(["0,0 → 3,0"]);
+    expect(await read(ledgeTo(4))).toEqual(["0,0 → 4,0", warning]);
+    expect(await read(ledgeTo(3), { cellsPerTile: 2 })).toContainEqual(warning);
   });
 
   test("other references make none", async () => {

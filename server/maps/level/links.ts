@@ -1,11 +1,12 @@
 // Makes links of the references between markers. Most references are no way to walk, such as a button's to
 // its door, so one counts only if a name says so, or if each of two markers is the other's destination.
+import { isLedge, LONGEST_LEDGE } from "../../../shared/links.js";
 import type { LinkOptions, Point } from "../../../shared/space.js";
 import type { Grid } from "../../grid/grid.js";
 import { quote, within } from "../problems.js";
 import { scale } from "./geometry.js";
 import { type Marker, scopedId } from "./markers.js";
-import { meansControl, meansDestination, meansLink, meansPatrol } from "./names.js";
+import { meansControl, meansDestination, meansLedge, meansLink, meansPatrol } from "./names.js";
 import { type Property, toProperties, truthOf } from "./properties.js";
 import type { Rules } from "./rules.js";
 
@@ -67,6 +68,10 @@ export class LinkMaker {
       grid.link(start, end, settings);
       for (const marker of markers) this.linked.add(marker.holder ?? marker);
       if (cells.some((cell) => grid.blocked[cell])) warn("is closed: an end is in a wall");
+      if (markers[0].names.some(meansLedge) && !isLedge(start, end))
+        warn(
+          `is a portal: a ledge's ends must be in one row or column, at most ${LONGEST_LEDGE} cells apart`,
+        );
     }
   }
 

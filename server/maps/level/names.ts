@@ -120,6 +120,7 @@ export const directionsIn = (text: string): Point[] =>
   DIRECTIONS.filter(([isNamed]) => isNamed(text)).map(([, step]) => step);
 
 export const meansLink = hasWord("link portal teleport\\w* warp stair\\w* ladder ledge elevator");
+export const meansLedge = hasWord("ledge");
 export const meansDestination = hasWord("to target dest destination exit link pair twin other connect\\w*");
 export const meansPatrol = hasWord("waypoint patrol path route enemy npc mob");
 /** Whether a class says by its name alone what it is, so that nothing is lost if its definition is not found. */
