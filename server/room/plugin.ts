@@ -99,7 +99,7 @@ export class NavigationPlugin extends RoomPlugin {
     return this.map.origin;
   }
 
-  /** The owner of a client's units, from `onJoin` to `onLeave`. Throws for a client that is not in the room. */
+  /** The owner of a client's units, from `teamOf` and `onJoin` until `onLeave`. Throws for a client that is not in the room. */
   ownerOf(client: Client): string {
     const session = this.navigation.sessions.get(client);
     if (!session) throw new RangeError(`The client ${client.sessionId} is not in the room`);

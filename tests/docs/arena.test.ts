@@ -1,5 +1,5 @@
 // The room and the client that docs/plugin.md begins with, played as the page says.
-import { Client } from "colyseus.js";
+import { Client } from "@colyseus/sdk";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { eventually } from "../hosting/players.js";
 import { typeErrors } from "../support/in-project.js";
@@ -10,7 +10,7 @@ const FILES = {
   "arena.ts": ARENA,
   "arena.txt": blockWith("plugin.md", "BBB", "text"),
   "join.ts": blockWith("plugin.md", "// join.ts"),
-  "stay.ts": blockWith("saves.md", "// stay.ts"),
+  "stay.ts": edited(blockWith("saves.md", "// stay.ts"), ['"zone"', '"arena"']),
 };
 
 function storage() {

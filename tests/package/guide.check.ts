@@ -4,7 +4,7 @@ import { eventually } from "../hosting/players.js";
 import { chromiumPath, launchBrowser } from "../support/browser.js";
 import { testNeeding } from "../support/needs.js";
 import { freePort } from "../support/server.js";
-import { guideBlocks, writeGuideFiles } from "./project.js";
+import { GUIDE, guideBlocks, writeGuideFiles } from "./project.js";
 import { installed, startIn } from "./support.js";
 
 const project = installed("guide");
@@ -17,8 +17,8 @@ test.each(["@colyseus/core", "@colyseus/schema"])("the project has one copy of %
 });
 
 test("the guide's code type-checks", async () => {
-  const flags = "--noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node";
-  expect(await project.run(`npx tsc ${flags} server.ts client.ts`)).toBe("");
+  const [command] = GUIDE.match(/npx tsc [^`]+/);
+  expect(await project.run(command)).toBe("");
 });
 
 /** Where the canvas shows something blue and something red, in cells. */
