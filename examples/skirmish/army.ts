@@ -1,15 +1,9 @@
-// Fighters turn on the nearest enemy in sight, or else on an enemy building, unless they were told just to move.
+// Fighters turn on the nearest enemy that no wall shields, or else on an enemy building, unless they were told just to move.
 import type { MoveOptions, Point, Rect, UnitSnapshot, World } from "gridmarch";
-import { SIGHT, TROOPS, type Troop } from "./rules.js";
+import { distance, distanceToSite, nearestPoint, SIGHT, TROOPS, type Troop } from "./rules.js";
 import type { Town } from "./town.js";
 
 const TICKS_A_BLOW = 15;
-
-const nearestPoint = ({ x, y }: Point, site: Rect): Point => ({
-  x: Math.min(site.x + site.width, Math.max(site.x, x)),
-  y: Math.min(site.y + site.height, Math.max(site.y, y)),
-});
-const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
 
 export class Army {
   /** Where an attack-move goes on to once the fight is over. */
@@ -51,7 +45,7 @@ export class Army {
     const enemy = world
       .unitsWithin(unit, SIGHT, { enemiesOf: unit.id })
       .map((id) => world.unit(id))
-      .find((near) => world.sightClear(unit, near));
+      .find((near) => this.hasClearShot(unit, near));
     if (!enemy) return false;
     if (this.turnOn(unit, `unit ${enemy.id}`))
       world.follow([unit.id], enemy.id, { range, lineOfSight: true });
@@ -68,16 +62,23 @@ export class Army {
   private fightBuilding(unit: UnitSnapshot): boolean {
     const { world } = this;
     const { range, damage } = TROOPS[(unit.data as Troop).kind];
-    const away = (site: Rect): number => distance(unit, nearestPoint(unit, site));
-    const [site] = world
+    const away = (site: Rect): number => distanceToSite(unit, site);
+    const site = world
       .structures()
       .filter((near) => near.team && near.team !== unit.team && away(near) < SIGHT)
-      .sort((a, b) => away(a) - away(b));
+      .sort((a, b) => away(a) - away(b))
+      .find((near) => this.hasClearShot(unit, nearestPoint(unit, near)));
     if (!site) return false;
     if (this.turnOn(unit, `building ${site.id}`))
       world.approach([unit.id], site, { range: range - unit.radius });
     if (this.strikes(unit, nearestPoint(unit, site))) this.town.damage(site.id, damage);
     return true;
+  }
+
+  /** A wall at the very end of the line is the building that is aimed at. */
+  private hasClearShot(from: Point, to: Point): boolean {
+    const wall = this.world.cast(from, to, { units: false });
+    return !wall || distance(wall.point, to) < 0.01;
   }
 
   private marchOn(id: number): void {

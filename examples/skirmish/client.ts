@@ -1,99 +1,90 @@
-// The mouse and the buttons. Plain moves go through the helper; the game's own orders are its own messages.
-import { Client } from "@colyseus/sdk";
-import { NavClient } from "gridmarch/client";
-import { Painter, type Pointing } from "./painter.js";
-import { BUILDINGS } from "./rules.js";
+// The player's orders. Plain moves go through the helper; the game's own orders are its own messages.
+import type { NavUnit, Point } from "gridmarch/client";
+import { join } from "../join.js";
+import { Camera } from "./camera.js";
+import { type Pointing, watchGestures } from "./gestures.js";
+import { controls, showHud, showNews } from "./hud.js";
+import { Painter } from "./painter.js";
+import { BASES, distance, distanceToSite, siteAround, type Team } from "./rules.js";
 import type { SkirmishState } from "./state.js";
 
-/** How far a finger may slip in a tap. */
-const TAP_CELLS = 1;
+/** A click picks a unit whose centre is this near, in cells. */
+const REACH = 0.7;
 
-const room = await new Client(location.origin).joinOrCreate<SkirmishState>("game");
-const nav = new NavClient(room);
-await nav.ready;
+const { room, nav } = await join<SkirmishState>();
+room.onMessage("news", showNews);
 
+const team = nav.team as Team;
 const canvas = document.querySelector("canvas") as HTMLCanvasElement;
-const controls = document.querySelector("form") as HTMLFormElement;
-const banner = document.querySelector("p") as HTMLElement;
+const camera = new Camera(canvas, nav.grid, BASES[team].camp);
 const painter = await Painter.create(canvas, nav, room.state);
-const pointing: Pointing = { at: { x: 0, y: 0 }, selected: [] };
+const pointing: Pointing = { selected: [] };
 
-function select({ at, dragFrom = at }: Pointing): number[] {
-  const isBetween = (value: number, a: number, b: number): boolean =>
-    value > Math.min(a, b) - 0.5 && value < Math.max(a, b) + 0.5;
-  return [...nav.units.values()]
-    .filter(
-      ({ owner, x, y }) =>
-        owner === nav.owner && isBetween(x, at.x, dragFrom.x) && isBetween(y, at.y, dragFrom.y),
-    )
-    .map(({ id }) => id);
+const ownUnits = (): NavUnit[] => [...nav.units.values()].filter(({ owner }) => owner === nav.owner);
+
+function takeTool(tool?: Pointing["tool"]): void {
+  pointing.tool = tool;
+  showNews("");
 }
 
-function command({ at, selected: units }: Pointing): void {
+function select(units: NavUnit[]): void {
+  pointing.selected = units.map(({ id }) => id);
+  takeTool();
+}
+
+function command(at: Point): void {
+  const units = pointing.selected;
   if (units.length === 0) return;
   pointing.ordered = { ...at, atMs: performance.now() };
   const formation = controls.formation.value;
-  const site = nav.structures.find(
-    ({ x, y, width, height }) => at.x >= x && at.x < x + width && at.y >= y && at.y < y + height,
-  );
-  if (site && !site.team) room.send("gather", { units, ...at });
+  const hasWorker = units.some((id) => nav.units.get(id)?.data.kind === "worker");
+  if (hasWorker && distanceToSite(at, BASES[team].mine) === 0) room.send("gather", { units });
   else if (controls.stance.value === "attack") room.send("attack", { units, ...at, formation });
   else nav.move(units, at, { formation });
 }
 
-function point({ offsetX, offsetY }: PointerEvent): void {
-  const cellsAPixel = nav.grid.width / canvas.clientWidth;
-  pointing.at = { x: offsetX * cellsAPixel, y: offsetY * cellsAPixel };
-}
-
-canvas.onpointermove = point;
-canvas.onpointerdown = (event) => {
-  if (!event.isPrimary) {
-    // A second finger makes it a pinch, which neither selects nor orders.
-    pointing.dragFrom = undefined;
-    return;
-  }
-  point(event);
-  const { button } = event;
-  const { plan: kind, selected: units, at } = pointing;
-  if (button === 0 && kind) room.send("build", { units, kind, ...nav.cellAt(at) });
-  else if (button === 0) pointing.dragFrom = at;
-  else if (!kind) command(pointing);
-  if (kind) controls.notice.value = "";
-  pointing.plan = undefined;
+watchGestures(canvas, camera, pointing, {
+  click(at, by) {
+    const { tool, selected: units } = pointing;
+    const { x, y } = at;
+    if (x < 0 || y < 0 || x >= nav.grid.width || y >= nav.grid.height) return;
+    takeTool();
+    if (tool && tool !== "box") {
+      if (by !== "right") room.send("build", { units, kind: tool, ...siteAround(tool, at) });
+      return;
+    }
+    const near = ownUnits().filter((unit) => distance(unit, at) < REACH);
+    // A finger has no right button, so a tap beside one's units is an order.
+    if (by === "right" || (by === "finger" && near.length === 0)) command(at);
+    else select(near.sort((a, b) => distance(a, at) - distance(b, at)).slice(0, 1));
+  },
+  box(from, to) {
+    const [x, y] = [Math.min(from.x, to.x), Math.min(from.y, to.y)];
+    const box = { x, y, width: Math.abs(to.x - from.x), height: Math.abs(to.y - from.y) };
+    select(ownUnits().filter((unit) => distanceToSite(unit, box) < unit.radius));
+  },
+});
+for (const tool of ["barracks", "gate", "box"] as const)
+  controls[tool].onclick = () => takeTool(pointing.tool === tool ? undefined : tool);
+controls.army.onclick = () => select(ownUnits().filter(({ data }) => data.kind !== "worker"));
+controls.resign.onclick = () => confirm("Give up this match?") && room.send("give up");
+controls.again.onclick = () => location.reload();
+window.onkeydown = ({ key }) => {
+  if (key === "Escape") takeTool();
 };
-window.onpointerup = ({ pointerType }) => {
-  const { at, dragFrom } = pointing;
-  if (!dragFrom) return;
-  const picked = select(pointing);
-  const isTap = pointerType === "touch" && Math.hypot(at.x - dragFrom.x, at.y - dragFrom.y) < TAP_CELLS;
-  // A finger has no right button, so a tap beside one's units is an order.
-  if (isTap && picked.length === 0) command(pointing);
-  else pointing.selected = picked;
-  pointing.dragFrom = undefined;
-};
-canvas.oncontextmenu = (event) => event.preventDefault();
-
-for (const kind of ["barracks", "gate"] as const) {
-  controls[kind].textContent += ` · ${BUILDINGS[kind].gold}`;
-  controls[kind].onclick = () => {
-    pointing.plan = kind;
-    controls.notice.value = `Click where the ${kind} should stand.`;
-  };
-}
-room.onMessage("refused", (reason) => {
-  controls.notice.value = `Cannot build: ${reason}.`;
+nav.on("remove", ({ id }) => {
+  pointing.selected = pointing.selected.filter((each) => each !== id);
 });
 
 requestAnimationFrame(function frame(nowMs): void {
   nav.update();
-  painter.paint(pointing, nowMs);
-  const { gold, winner } = room.state;
-  controls.gold.value = gold;
-  if (winner) banner.textContent = winner === nav.team ? "Victory!" : "Your hall has fallen";
-  else banner.textContent = nav.status === "connected" ? "" : "No connection";
+  painter.paint(camera, pointing, nowMs);
+  const barracks = nav.structures.filter(
+    (site) => site.team === team && room.state.buildings.get(`${site.id}`)?.kind === "barracks",
+  );
+  showHud(room.state, team, barracks.length, pointing);
   requestAnimationFrame(frame);
 });
 
 // For the browser's console.
-Object.assign(window, { nav, room });
+Object.assign(window, { nav, room, camera });

@@ -1,19 +1,19 @@
 // Draws the field on a 2D canvas, in cells. Enemies in the fog need no hiding: the server never sends them.
 import type { NavClient, NavUnit, Point, Rect } from "gridmarch/client";
-import { BUILDINGS, type BuildingKind, SIGHT, TROOPS, type Troop } from "./rules.js";
+import type { Camera } from "./camera.js";
+import type { Pointing } from "./gestures.js";
+import {
+  BUILDINGS,
+  type BuildingKind,
+  SIGHT,
+  siteAround,
+  siteOf,
+  type Team,
+  TROOPS,
+  type Troop,
+} from "./rules.js";
 import type { SkirmishState } from "./state.js";
 
-export interface Pointing {
-  at: Point;
-  selected: number[];
-  dragFrom?: Point;
-  /** The building that the next click places. */
-  plan?: BuildingKind;
-  /** Where the last order was aimed, and when. */
-  ordered?: Point & { atMs: number };
-}
-
-const PIXELS = 32;
 const BLOW_MS = 250;
 const RING_MS = 400;
 
@@ -43,9 +43,9 @@ export class Painter {
     private readonly state: SkirmishState,
   ) {
     const { width, height } = nav.grid;
-    Object.assign(canvas, { width: width * PIXELS, height: height * PIXELS });
+    Object.assign(canvas, { width: width * SQUARE, height: height * SQUARE });
     this.context = canvas.getContext("2d") as CanvasRenderingContext2D;
-    this.context.scale(PIXELS, PIXELS);
+    this.context.scale(SQUARE, SQUARE);
     this.context.imageSmoothingEnabled = false;
     this.fog = new OffscreenCanvas(4 * width, 4 * height).getContext(
       "2d",
@@ -56,20 +56,33 @@ export class Painter {
     this.scenery.getContext("2d")?.drawImage(canvas, 0, 0);
   }
 
-  paint({ at, selected, dragFrom, plan, ordered }: Pointing, nowMs: number): void {
+  paint(camera: Camera, { at, selected, boxFrom, tool, ordered }: Pointing, nowMs: number): void {
     const { context, nav } = this;
+    this.lookThrough(camera);
     context.drawImage(this.scenery, 0, 0, nav.grid.width, nav.grid.height);
     this.paintBuildings();
     const units = [...nav.units.values()].sort((a, b) => a.y - b.y);
     for (const unit of units) this.paintUnit(unit, selected.includes(unit.id), nowMs);
     for (const unit of units) this.paintBlow(unit, nowMs);
     this.paintFog(units.filter(({ team }) => team === nav.team));
-    context.globalAlpha = 0.6;
-    if (plan) this.sprite(COLUMNS[plan], firstRow(nav.team), { ...nav.cellAt(at), ...BUILDINGS[plan] });
-    context.globalAlpha = 1;
+    for (const plan of this.state[nav.team as Team].plans.values())
+      this.paintPlan(plan.kind, siteOf(plan.kind, plan));
+    if (at && tool && tool !== "box") this.paintPlan(tool, siteAround(tool, at));
     if (ordered && nowMs - ordered.atMs < RING_MS)
       this.ring(ordered, 1.5 * (1 - (nowMs - ordered.atMs) / RING_MS));
-    if (dragFrom) this.box("#ffffff40", dragFrom.x, dragFrom.y, at.x - dragFrom.x, at.y - dragFrom.y);
+    if (at && boxFrom) this.box("#ffffff40", boxFrom.x, boxFrom.y, at.x - boxFrom.x, at.y - boxFrom.y);
+  }
+
+  private lookThrough({ x, y, zoom }: Camera): void {
+    const { context } = this;
+    const { canvas } = context;
+    const width = Math.round(canvas.clientWidth * devicePixelRatio);
+    const height = Math.round(canvas.clientHeight * devicePixelRatio);
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.reset();
+    context.imageSmoothingEnabled = false;
+    context.scale(zoom * devicePixelRatio, zoom * devicePixelRatio);
+    context.translate(-x, -y);
   }
 
   private paintGround(): void {
@@ -94,10 +107,16 @@ export class Painter {
     for (const site of this.nav.structures) {
       const building = this.state.buildings.get(`${site.id}`);
       if (!building) continue;
-      const kind = building.kind as BuildingKind;
+      const { kind } = building;
       this.sprite(COLUMNS[kind], firstRow(site.team), site);
       this.healthBar(site, site.width, building.health / BUILDINGS[kind].health);
     }
+  }
+
+  private paintPlan(kind: BuildingKind, site: Rect): void {
+    this.context.globalAlpha = 0.5;
+    this.sprite(COLUMNS[kind], firstRow(this.nav.team), site);
+    this.context.globalAlpha = 1;
   }
 
   private paintUnit(unit: NavUnit, isSelected: boolean, nowMs: number): void {

@@ -1,21 +1,26 @@
-// Whoever joins plays blue; the computer plays red. The side that loses its hall loses.
+// A match on the network. The first player is blue, and the second takes red over from the computer.
 import { fileURLToPath } from "node:url";
+import { StateView } from "@colyseus/schema";
 import { type Client, definePlugins, Room } from "colyseus";
-import type { Point } from "gridmarch";
 import { NavigationPlugin } from "gridmarch/colyseus";
 import { z } from "zod";
-import { Army } from "./army.js";
-import { SIGHT, type Team, TROOPS, type TroopKind } from "./rules.js";
+import { logIn, ownerOf } from "../login.js";
+import { playComputer } from "./computer.js";
+import { Match } from "./match.js";
+import { TEAMS, type Team, TICKS_A_SECOND, TRAINING } from "./rules.js";
+import { findMatch, Seats } from "./seats.js";
 import { State } from "./state.js";
-import { Town } from "./town.js";
 
-const TRAINING_MS = 6000;
-const WAVE_MS = 45_000;
-const WAGE = 20;
+/** How long a side waits for a player who has dropped, before the computer takes it. */
+const GRACE_SECONDS = 60;
 
 const coordinate = z.number().min(-100).max(100);
-const order = z.object({ units: z.array(z.int()), x: coordinate, y: coordinate });
-const attackOrder = order.extend({ formation: z.enum(["box", "line", "column"]) });
+const order = z.object({ units: z.array(z.int()).max(TRAINING.maxUnits) });
+const attackOrder = order.extend({
+  x: coordinate,
+  y: coordinate,
+  formation: z.enum(["box", "line", "column"]),
+});
 const buildOrder = order.extend({
   kind: z.enum(["barracks", "gate"]),
   x: coordinate.int(),
@@ -23,7 +28,10 @@ const buildOrder = order.extend({
 });
 
 export class SkirmishRoom extends Room {
-  override state = new State({ gold: 100, winner: "" });
+  /** More than two, since a closed tab keeps its place through the grace, and its player may open another. */
+  override maxClients = 16;
+  override maxMessagesPerSecond = 100;
+  override state = new State();
   override plugins = definePlugins({
     nav: new NavigationPlugin({
       map: fileURLToPath(new URL("field.txt", import.meta.url)),
@@ -32,88 +40,90 @@ export class SkirmishRoom extends Room {
       },
       sync: "stream",
       fog: true,
-      ownerOf: () => "blue",
-      teamOf: () => "blue",
+      ownerOf: (client): Team => this.seats.take(ownerOf(client)),
+      teamOf: (client): Team => this.teamOf(client),
+      whenOwnerLeaves: (team): void => this.seats.handToComputer(team as Team),
       canOrder: (_client, { units }): true => {
-        this.army.forget(units);
+        this.match.army.forget(units);
         return true;
       },
     }),
   });
-  private town!: Town;
-  private army!: Army;
+  private match!: Match;
+  private seats!: Seats;
+
+  /** Colyseus calls this before it looks for a room, which play.ts has it do by `options.match`. */
+  static override async onAuth(secret: string, options: { match?: string }): Promise<{ id: string }> {
+    const player = await logIn(secret);
+    options.match = await findMatch(player.id);
+    return player;
+  }
 
   override onCreate(): void {
     const { nav } = this.plugins;
     this.state.nav = nav.state;
-    this.town = new Town(nav.world, this.state);
-    this.army = new Army(nav.world, this.town);
-    for (let count = 0; count < 3; count++) this.town.gather(this.enlist("worker", "blue", { x: 6, y: 7 }));
-    for (let count = 0; count < 8; count++)
-      this.enlist(count < 5 ? "soldier" : "archer", "blue", { x: 7, y: 14 });
-    for (let count = 0; count < 7; count++)
-      this.enlist(count < 4 ? "soldier" : "archer", "red", { x: 32, y: 12 });
+    const match = new Match(nav.world, this.state, (team, news) => {
+      for (const client of this.clientsOf(team)) client.send("news", news);
+    });
+    this.match = match;
+    this.seats = new Seats(this);
 
-    this.onMessage("attack", attackOrder, (_client, { units, x, y, formation }) => {
-      this.army.attackMove(this.blue(units), { x, y }, formation);
+    this.onOrder("attack", attackOrder, (_team, { units, x, y, formation }) => {
+      match.army.attackMove(units, { x, y }, formation);
     });
-    this.onMessage("gather", order, (_client, { units }) => {
-      for (const worker of this.workers(units)) this.town.gather(worker);
+    this.onOrder("gather", order, (team, { units }) => {
+      for (const worker of match.workersOf(team)) if (units.includes(worker)) match.town.gather(team, worker);
     });
-    this.onMessage("build", buildOrder, (client, { units, kind, x, y }) => {
-      const [worker = this.workers(nav.world.unitIds())[0]] = this.workers(units);
-      const refuse = (reason: string): void => client.send("refused", reason);
-      if (worker === undefined) refuse("there is no worker left");
-      else this.town.build(worker, kind, { x, y }, refuse);
+    this.onOrder("build", buildOrder, (team, { units, kind, x, y }) => {
+      const workers = match.workersOf(team);
+      const selected = workers.filter((id) => units.includes(id));
+      match.town.build(team, selected.length > 0 ? selected : workers, kind, { x, y });
     });
-
-    this.clock.setInterval(() => this.train(), TRAINING_MS);
-    this.clock.setInterval(
-      () => this.army.attackMove(nav.world.unitIds("red"), { x: 6, y: 11 }, "box"),
-      WAVE_MS,
-    );
-    this.setFixedTimestep(() => {
-      for (const outcome of nav.step()) this.town.onOutcome(outcome);
-      this.army.fight();
-      if (this.town.sitesOf("hall", "red").length === 0) this.state.winner ||= "blue";
-      if (this.town.sitesOf("hall", "blue").length === 0) this.state.winner ||= "red";
-    }, 20);
+    this.onMessage("give up", (client) => {
+      const team = this.teamOf(client);
+      match.lose(team, `The ${team} side gave up.`);
+    });
+    this.setFixedTimestep(() => this.step(), TICKS_A_SECOND);
   }
 
+  override onJoin(client: Client): void {
+    client.view = new StateView();
+    client.view.add(this.state[this.teamOf(client)]);
+  }
+
+  /** A finished match keeps no place, so a reload starts the next. */
   override onDrop(client: Client): void {
-    this.allowReconnection(client, 30).catch(() => {});
+    if (!this.state.winner) this.allowReconnection(client, GRACE_SECONDS);
   }
 
-  private enlist(kind: TroopKind, team: Team, { x, y }: Point): number {
-    const { health, speed } = TROOPS[kind];
-    return this.plugins.nav.world.spawn({
-      x,
-      y,
-      owner: team,
-      team,
-      speed,
-      sight: SIGHT,
-      data: { kind, health },
-    });
-  }
-
-  /** Each barracks adds a fighter. The computer pays no wages. */
-  private train(): void {
-    if (this.state.winner) return;
-    for (const team of ["blue", "red"] as const) {
-      for (const { x, y } of this.town.sitesOf("barracks", team)) {
-        if (team === "blue" && this.state.gold < WAGE) continue;
-        if (team === "blue") this.state.gold -= WAGE;
-        this.enlist(Math.random() < 0.6 ? "soldier" : "archer", team, { x: x + 1, y: y + 2.5 });
-      }
+  private step(): void {
+    this.match.step();
+    if (this.state.winner) return void this.lock();
+    const { commanders } = this.state;
+    for (const team of TEAMS) {
+      if (commanders.get(team) === "computer") playComputer(this.match, team);
+      else commanders.set(team, this.clientsOf(team).length > 0 ? "player" : "away");
     }
   }
 
-  private blue(ids: number[]): number[] {
-    return this.plugins.nav.world.unitIds("blue").filter((id) => ids.includes(id));
+  /** The plugin checks who owns the units of its own orders. The game's orders need the same check. */
+  private onOrder<Order extends { units: number[] }>(
+    type: string,
+    shape: z.ZodType<Order, Order>,
+    obey: (team: Team, order: Order) => void,
+  ): void {
+    this.onMessage(type, shape, (client: Client, order: Order) => {
+      const team = this.teamOf(client);
+      const units = this.match.world.unitIds(team).filter((id) => order.units.includes(id));
+      if (!this.state.winner) obey(team, { ...order, units });
+    });
   }
 
-  private workers(ids: number[]): number[] {
-    return this.blue(ids).filter((id) => this.plugins.nav.world.unit(id).data.kind === "worker");
+  private teamOf(client: Client): Team {
+    return this.seats.teamOf(ownerOf(client)) as Team;
+  }
+
+  private clientsOf(team: Team): Client[] {
+    return this.clients.filter((client) => this.teamOf(client) === team);
   }
 }
