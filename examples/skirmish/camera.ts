@@ -19,12 +19,13 @@ export class Camera {
     private readonly field: { width: number; height: number },
     home: Point,
   ) {
-    this.frame(home);
+    const whole = Math.min(...this.fittingZooms());
+    let middle = this.middle();
+    this.show(home, middle, whole >= LEGIBLE ? whole : Math.max(...this.fittingZooms()));
     // A phone that is turned keeps looking at the same place.
-    let middle: Point | undefined;
     new ResizeObserver(() => {
-      this.frame(middle ? this.toField(middle) : home);
-      middle = { x: canvas.clientWidth / 2, y: canvas.clientHeight / 2 };
+      this.drag(middle, this.middle());
+      middle = this.middle();
     }).observe(canvas);
   }
 
@@ -37,13 +38,6 @@ export class Camera {
     this.show(this.toField(from), to, this.zoom * factor);
   }
 
-  private frame(point: Point): void {
-    const { clientWidth, clientHeight } = this.canvas;
-    const whole = Math.min(...this.fittingZooms());
-    const zoom = whole >= LEGIBLE ? whole : Math.max(...this.fittingZooms());
-    this.show(point, { x: clientWidth / 2, y: clientHeight / 2 }, zoom);
-  }
-
   private show(point: Point, pixel: Point, zoom: number): void {
     const { canvas, field } = this;
     this.zoom = clamp(zoom, Math.min(...this.fittingZooms()), CLOSEST);
@@ -53,6 +47,11 @@ export class Camera {
     this.y = within(point.y - pixel.y / this.zoom, field.height - canvas.clientHeight / this.zoom);
   }
 
+  private middle(): Point {
+    return { x: this.canvas.clientWidth / 2, y: this.canvas.clientHeight / 2 };
+  }
+
+  /** The zooms at which the field just fits across, and down. */
   private fittingZooms(): number[] {
     return [this.canvas.clientWidth / this.field.width, this.canvas.clientHeight / this.field.height];
   }

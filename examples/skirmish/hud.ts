@@ -28,7 +28,7 @@ export function showHud(state: SkirmishState, team: Team, barracks: number, poin
   write("side", `You are ${team}`);
   write("opponent", `against ${OPPONENTS[state.commanders.get(enemyOf(team)) as string]}`);
   write("gold", `${state[team].gold} gold`);
-  write("wages", barracks > 0 ? `wages: ${barracks * wage} every ${seconds} s` : "no wages yet");
+  write("wages", barracks > 0 ? `wages: ${barracks * wage} every ${seconds} s` : "no wages");
   write("barracks-cost", `${BUILDINGS.barracks.gold} gold + wages`);
   write("gate-cost", `${BUILDINGS.gate.gold} gold`);
   write("notice", state.winner ? "" : isNews ? news.text : hint(team, pointing)).classList.toggle(
@@ -50,10 +50,10 @@ function hint(team: Team, { tool, selected }: Pointing): string {
   if (tool === "gate") return `${click} the gap in your wall. A gate lets only your own units through.`;
   if (tool === "box") return "Drag a box round the units that you want.";
   if (selected.length > 0)
-    return `${selected.length} selected. ${order} the ground to send them, or your mine to set workers digging.`;
+    return `${selected.length} selected. ${order} the ground to send them, or your mine to dig.`;
   const how = byTouch.matches
     ? "Tap a unit to select it. Drag to pan, pinch to zoom."
-    : "Drag to select units.";
+    : "Drag to select units, scroll to zoom.";
   return `Bring down the ${enemyOf(team)} hall. ${how}`;
 }
 

@@ -98,7 +98,10 @@ export class SkirmishRoom extends Room {
 
   private step(): void {
     this.match.step();
-    if (this.state.winner) return void this.lock();
+    if (this.state.winner) {
+      this.lock();
+      return;
+    }
     const { commanders } = this.state;
     for (const team of TEAMS) {
       if (commanders.get(team) === "computer") playComputer(this.match, team);

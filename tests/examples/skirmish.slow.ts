@@ -42,6 +42,10 @@ test("the skirmish: prices, two buildings at once, and an attack-move into the f
   await page.mouse.move(...(await pixelOf(page, 10, 17)));
   await page.mouse.up();
   await shows(page, /\d selected/);
+  await page.mouse.wheel(0, -500);
+  await until("camera.zoom > 60");
+  await page.mouse.wheel(0, 1000);
+  await until("camera.zoom < 33");
   await page.getByLabel("Formation").selectOption("line");
   await click(39.9, 21.9, "right");
   await click(32, 11, "right");
@@ -143,7 +147,8 @@ test("the skirmish on a phone: all fits, a swipe pans, a pinch zooms, and only a
     { width: 844, height: 390 },
   ]) {
     await page.setViewportSize(viewport);
-    await until("camera.zoom < 28");
+    await until(`(({ width, clientWidth }) => width === clientWidth)(document.querySelector("canvas"))`);
+    expect((await viewOf(page)).zoom).toBeCloseTo(1.5 * start.zoom);
     const misfits = await page.locator("button:visible, select, #notice").evaluateAll((controls) =>
       controls
         .filter((control) => {

@@ -241,8 +241,8 @@ describe("players, over sockets", () => {
     };
     const before = places();
 
-    ann.room.send("build", { units: [], kind: "gate", x: 24, y: 12 });
-    await until(() => expect([...ann.state.blue.plans.keys()]).toEqual(["24,12"]));
+    for (const _ of [1, 2]) ann.room.send("build", { units: [], kind: "gate", x: 20, y: 12 });
+    await until(() => expect([...ann.state.blue.plans.keys()]).toEqual(["20,12"]));
     const units = ann.ids();
     bob.room.send("attack", { units, x: 1, y: 14, formation: "box" });
     bob.room.send("gather", { units });
@@ -251,8 +251,7 @@ describe("players, over sockets", () => {
     expect([bob.state.toJSON().blue, ann.state.toJSON().red]).toEqual([{}, {}]);
     expect(bob.state.red.gold).toBeGreaterThanOrEqual(0);
 
-    ann.room.send("build", { units: [], kind: "gate", x: 24, y: 12 });
-    await until(() => expect(ann.nav.structures.some(({ x }) => x === 24)).toBe(true));
+    await until(() => expect(ann.nav.structures.some(({ x }) => x === 20)).toBe(true));
     expect(places()).toEqual(before);
     expect([ann.news, bob.news]).toEqual([["No gate: a building is planned there already."], []]);
   });
