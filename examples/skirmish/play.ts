@@ -1,5 +1,5 @@
 // An RTS skirmish against the computer or a second player: npm run example:skirmish
-import { matchMaker } from "colyseus";
+import { matchMaker } from "@colyseus/core";
 import { host } from "../host.js";
 import { SkirmishRoom } from "./room.js";
 

@@ -1,7 +1,7 @@
 // A match on the network. The first player is blue, and the second takes red over from the computer.
 import { fileURLToPath } from "node:url";
+import { type Client, definePlugins, Room } from "@colyseus/core";
 import { StateView } from "@colyseus/schema";
-import { type Client, definePlugins, Room } from "colyseus";
 import { NavigationPlugin } from "gridmarch/colyseus";
 import { z } from "zod";
 import { logIn, ownerOf } from "../login.js";

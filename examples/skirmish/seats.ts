@@ -1,5 +1,5 @@
 // Who plays which side, and which match a player is sent to.
-import { matchMaker, type Room } from "colyseus";
+import { matchMaker, type Room } from "@colyseus/core";
 import { TEAMS, type Team } from "./rules.js";
 import type { SkirmishState } from "./state.js";
 
