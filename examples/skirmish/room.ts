@@ -93,7 +93,7 @@ export class SkirmishRoom extends Room {
 
   /** A finished match keeps no place, so a reload starts the next. */
   override onDrop(client: Client): void {
-    if (!this.state.winner) this.allowReconnection(client, GRACE_SECONDS);
+    if (!this.state.winner) this.allowReconnection(client, GRACE_SECONDS).catch(() => {});
   }
 
   private step(): void {
