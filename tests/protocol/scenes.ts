@@ -70,9 +70,12 @@ export async function recordGrid() {
 }
 
 /** A streaming room and its one recorded client, whose first snapshot has not been sent yet. */
-async function streamScene(options = {}) {
-  const room = await hostRoom({ sync: "stream", map: new Grid(200, 20), classes: { boat: {} }, ...options });
+async function streamScene(options = {}, beforeJoin = (_room) => {}) {
+  const room = await hostRoom({ sync: "stream", map: new Grid(400, 20), classes: { boat: {} }, ...options });
+  beforeJoin(room);
   const player = await join(room);
+  // Units that are there already come into the client's view, so that it is told of their crossings.
+  room.broadcastPatch();
   await player.send("nav:watch-units", { version: 1 });
   const steps = [];
   return {
@@ -127,9 +130,12 @@ async function everyRecord() {
   await patch("A push makes the second unit slide, and its data is cleared.");
   world.despawn(first);
   const traits = { team: "red", movementClass: "boat", radius: 1.25, collides: false, layers: 6, speed: 7 };
-  const flyer = world.spawn({ x: 150.3, y: 10.7, owner: "bob", flies: true, ...traits });
+  const flyer = world.spawn({ x: 350.3, y: 10.7, owner: "bob", flies: true, ...traits });
   world.steer(flyer, { x: -0.8, y: -0.6 });
-  await patch("A remove and a rest, then a rewind: a moving unit with every trait takes the free slot.", 3);
+  await patch(
+    "A remove and a rest, then a rewind: a moving unit with every trait takes the free slot. Its place needs 33 bits.",
+    3,
+  );
   draw(25);
   world.face(flyer, 1);
   await patch("Told which way to face, the flyer is added again with a new trait, and slides.");
@@ -201,6 +207,122 @@ async function jumpsAndDelays() {
   return steps;
 }
 
+async function edgeOfMap() {
+  const { world, steps, patch } = await streamScene();
+  const id = world.spawn({ x: 1.5, y: 1.5, owner: "ada", heading: 3, speed: 4.9 });
+  await patch("A unit rests with a heading that is not 0.");
+  world.steer(id, { x: -1, y: 0 });
+  await patch("It sets off west. The move record leaves its heading as it was.");
+  world.steer(id, { x: 0, y: 1 });
+  await patch("It has turned south. The old line has reached a negative x, which is rounded down.", 9);
+  return steps;
+}
+
+async function whereLegsStart() {
+  const { world, steps, patch, draw } = await streamScene({ tickMs: 100 });
+  const id = world.spawn({ x: 5.5, y: 5.5, owner: "ada" });
+  await patch("Ticks take 100 ms, so `delayMs` is one tick.");
+  world.steer(id, { x: 1, y: 0 });
+  await patch("The unit sets off. Its joining leg starts at T - 3.", 5);
+  draw(50);
+  await patch("It keeps to its line.", 2);
+  draw(190);
+  world.steer(id, { x: 0, y: 1 });
+  await patch("It turns. The joining leg starts at the tick that the last frame drew.", 1, 130);
+  draw(10);
+  await patch("It keeps to its line, and no frame is drawn.", 2);
+  await patch("Again no frame is drawn.");
+  world.stop([id]);
+  await patch(
+    "It stops. After so long without a frame, the joining leg starts `delayMs` before `base`.",
+    1,
+    150,
+  );
+  draw(10);
+  await patch("It rests.", 2);
+  world.setUnit(id, { owner: "bob" });
+  await patch("It is added again. Only the tick of its line changes, and that starts a leg.");
+  world.steer(id, { x: -1, y: 0 });
+  await patch("It sets off. The joining leg starts where the last leg does.");
+  draw(10, 150);
+  return steps;
+}
+
+async function unevenPatches() {
+  const { world, steps, patch, draw } = await streamScene({ tickMs: 100 });
+  await patch("A room without units.");
+  await patch("A patch of 16 ticks raises `ticksPerPatch`.", 16);
+  await patch("A late patch of one tick. The clock is far ahead, and slows to the lowest rate.", 1, 500);
+  draw(100);
+  await patch("A late patch of two ticks.", 2, 500);
+  const id = world.spawn({ x: 1.5, y: 1.5, owner: "ada" });
+  await patch("A patch with the same tick adds a unit, and leaves the clock alone.", 0, 600);
+  world.teleport(id, { x: 5.5, y: 1.5 });
+  await patch("Another with the same tick changes the line, which is joined as usual.", 0, 700);
+  draw(50, 900);
+  return steps;
+}
+
+async function brokenCrossings() {
+  const { world, steps, patch, draw } = await streamScene({}, ({ world }) => {
+    world.spawn({ x: 1.85, y: 1.5, owner: "ada" });
+  });
+  const [id] = world.unitIds();
+  const linkEast = (x: number, toX: number, durationMs: number) =>
+    world.grid.link({ x, y: 1 }, { x: toX, y: 1 }, { oneWay: true, durationMs });
+  /** Steers the unit from just outside a link's cell into the link. */
+  const enterAt = (x: number) => {
+    world.teleport(id, { x: x - 0.15, y: 1.5 });
+    world.steer(id, { x: 1, y: 0 });
+  };
+
+  linkEast(2, 6, 200);
+  enterAt(2);
+  await patch("The crossing came before the unit was known, so it is ignored.", 3);
+  draw(500);
+
+  const removed = linkEast(10, 15, 200);
+  enterAt(10);
+  await patch("The unit has been set down by another link, and has entered that link.", 3, 500);
+  world.grid.unlink(removed);
+  world.stop([id]);
+  await patch(
+    "The link has gone, and the unit has stayed at the entrance. This is the tick when it was due.",
+    2,
+    500,
+  );
+  draw(10, 500);
+
+  const slow = linkEast(20, 30, 500);
+  linkEast(40, 43, 100);
+  enterAt(20);
+  await patch("It has entered a slow link.", 3, 1000);
+  world.grid.unlink(slow);
+  enterAt(40);
+  await patch(
+    "Before it was due, it has crossed a quick link, so its legs are not in the order of their ticks.",
+    3,
+    1000,
+  );
+  await patch("It walks on, past the tick when it was due at the end of the slow link.", 7, 1000);
+  draw(500);
+  return steps;
+}
+
+async function restart() {
+  const before = await streamScene();
+  const id = before.world.spawn({ x: 1.5, y: 1.5, owner: "ada" });
+  before.world.steer(id, { x: 1, y: 0 });
+  await before.patch("A unit walks east, and the world is saved.", 10);
+  const saved = before.room.onCacheRoom();
+  await before.patch("It walks on.", 10);
+  before.draw(50);
+  const after = await streamScene({}, (room) => room.onRestoreRoom(saved));
+  await after.patch("The server has restarted from the save, so the tick is lower.", 1, 2000);
+  after.draw(25, 500);
+  return [...before.steps, ...after.steps];
+}
+
 export async function recordStream() {
   const scenes = {
     "one walk": oneWalk,
@@ -208,6 +330,11 @@ export async function recordStream() {
     "every activity": everyActivity,
     snapshots,
     "jumps and delays": jumpsAndDelays,
+    "the edge of the map": edgeOfMap,
+    "where legs start": whereLegsStart,
+    "uneven patches": unevenPatches,
+    "broken crossings": brokenCrossings,
+    restart,
   };
   const cases = [];
   for (const [name, scene] of Object.entries(scenes)) cases.push({ name, steps: await scene() });
