@@ -62,6 +62,7 @@ export class GridSync extends Emitter<MapEvents> {
     const { width, height, patches, links, structures, ...rules } = snapshot;
     this.rules = rules;
     if (!this.hasGrid) this.grid = new NavGrid(width, height);
+    this.grid.fenced = undefined;
     this.grid.apply(snapshot, cells);
     this.links = links?.added ?? [];
     this.structures = structures?.added ?? [];

@@ -1,3 +1,4 @@
+import { deflateSync } from "node:zlib";
 import { afterEach, expect, test, vi } from "vitest";
 import { NavClient } from "../../client/index.js";
 import { flatPatch, ScriptedRoom, scriptedClient } from "./scripted-room.js";
@@ -200,4 +201,16 @@ test("routes and plans that arrive after their units were given up are not kept"
     room.receive("nav:plans", [{ unit, orders: [{ type: "hold", points: [] }] }]);
   }
   expect([[...nav.routes.keys()], [...nav.plans.keys()]]).toEqual([[2], [2]]);
+});
+
+test("a new grid with no plane of fences takes the old fences away", async () => {
+  const { room, nav } = await scriptedClient();
+  const { width, height } = nav.grid;
+  const cells = deflateSync(
+    new Uint8Array(4 * width * height).fill(1, 3 * width * height, 3 * width * height + 1),
+  );
+  room.receiveGrid({ patches: [{ x: 0, y: 0, width, height, cells }] });
+  await vi.waitFor(() => expect(nav.fences).toHaveLength(1));
+  room.receiveGrid();
+  await vi.waitFor(() => expect(nav.fences).toEqual([]));
 });
