@@ -55,6 +55,18 @@ test("an order queued behind a hold or a patrol takes over, even one given befor
   await until(async () => expectAtRestNear(await unitsOf(page), at(3, 3)));
 });
 
+test("it also takes over for a unit whose plan the page is not watching, as in a large selection", async () => {
+  const page = await host();
+  const at = await offsets(page);
+  await press(page, "Hold");
+  await untilPlans(page, "hold");
+  await reload(page);
+  await untilPlans(page, "hold");
+  await page.evaluate("gridmarch.nav.watchPlans([])");
+  await queueAt(page, at(3, 3));
+  await until(async () => expectAtRestNear(await unitsOf(page), at(3, 3)));
+});
+
 test("a patrol runs from each unit's own post, or from the end of the move that it is queued behind", async () => {
   const page = await host();
   const at = await offsets(page);

@@ -79,3 +79,16 @@ test("on a phone a drag is a stick, the camera goes along, and a tap walks there
   await press(page, "Steer");
   await until(async () => expectAtRestNear(await unitsOf(page), goal, 0.3));
 });
+
+test("a unit that is let go while the connection is down stops being steered once it is back", async () => {
+  const relay = await relayTo(shared.server);
+  const page = await host({}, relay.url);
+  await press(page, "Steer");
+  await page.waitForFunction("gridmarch.game.selection.units[0].activity === 'steer'");
+  relay.refuse();
+  relay.cut();
+  await page.waitForFunction("gridmarch.nav.status === 'reconnecting'");
+  await page.keyboard.press("Escape");
+  relay.refuse(false);
+  await page.waitForFunction("gridmarch.game.selection.units[0].activity === 'idle'");
+});

@@ -12,8 +12,14 @@ async function build(view: View, brush: Brush, area: Rect, asking: Promise<Reply
 
 /** A press places a gate of the brush's size, and a drag one of any size. */
 export function gateTool(view: View<NavClient>, brush: Brush): Tool {
-  const place = (area: Rect) =>
-    build(view, brush, area, view.nav.request("nav:place", { ...area, gate: true }));
+  let isAsking = false;
+  async function place(area: Rect): Promise<void> {
+    // The second press of a double click would be refused, for the gate that the first has built.
+    if (isAsking) return;
+    isAsking = true;
+    await build(view, brush, area, view.nav.request("nav:place", { ...area, gate: true }));
+    isAsking = false;
+  }
   return {
     builds: true,
     hint: (device) =>

@@ -28,9 +28,17 @@ export class Game extends View<NavClient> {
   /** Starts on the player's units, already selected, so that the first click can be an order. */
   override open(): void {
     this.selection.select(this.selection.all);
-    // The last page may have been closed while it steered.
-    for (const unit of this.selection.all) if (unit.activity === "steer") this.orders.letGo(unit);
+    this.endStraySteering();
+    this.nav.on("status", (status) => status === "connected" && this.endStraySteering());
     super.open();
+  }
+
+  /** A unit cannot be let go by a page that has been closed, or whose connection is down. */
+  private endStraySteering(): void {
+    for (const unit of this.selection.all) {
+      const isInHand = this.tool === "steer" && this.selection.ids.has(unit.id);
+      if (unit.activity === "steer" && !isInHand) this.orders.letGo(unit);
+    }
   }
 
   /** Adds units in the middle of the view and selects them. */

@@ -1,6 +1,13 @@
 // The page's picture of each unit's orders, and the only way by which it sends any. The server's plans would tell of
 // an order a round trip too late for a quick second click, so they serve only for what an earlier page gave.
-import type { NavClient, NavMoveOptions, OrderOutcome, PendingOrder, PlannedOrder } from "../../index.js";
+import type {
+  Activity,
+  NavClient,
+  NavMoveOptions,
+  OrderOutcome,
+  PendingOrder,
+  PlannedOrder,
+} from "../../index.js";
 
 /** So many orders, every `BATCH_PAUSE_MS`, stay within the room's default limit. */
 export const ORDERS_AT_ONCE = 150;
@@ -27,7 +34,8 @@ interface Listener {
   ended(order: Order, outcome: OrderOutcome): void;
 }
 
-const isEndless = ({ type }: Order): boolean => type === "hold" || type === "patrol" || type === "follow";
+const ENDLESS: (Activity | undefined)[] = ["hold", "patrol", "follow"];
+const isEndless = ({ type }: Order): boolean => ENDLESS.includes(type);
 
 export class Queues {
   private readonly byUnit = new Map<number, Given[]>();
@@ -48,7 +56,7 @@ export class Queues {
   /** The orders of a unit that will end, and the one after them, if any, that will not. */
   of(id: number): { finite: Order[]; endless: Order | undefined } {
     const given = this.byUnit.get(id) ?? [];
-    const planned = given[0]?.queue === false ? [] : (this.nav.plans.get(id)?.orders ?? []);
+    const planned = given[0]?.queue === false ? [] : this.plannedFor(id);
     const earlier = planned.filter(({ order }) => !this.openNumbers.has(order));
     const orders: Order[] = [...earlier, ...given.map(({ order }) => order)];
     const index = orders.findIndex(isEndless);
@@ -81,6 +89,13 @@ export class Queues {
         return { id, orders: endless ? [...finite, order] : [order], replaces: endless !== undefined };
       }),
     );
+  }
+
+  /** Only some of a large selection have their plans watched. For the rest, any endless order passes for a hold. */
+  private plannedFor(id: number): PlannedOrder[] {
+    const { plans, units } = this.nav;
+    const isBound = !this.has(id) && ENDLESS.includes(units.get(id)?.activity);
+    return plans.get(id)?.orders ?? (isBound ? [{ type: "hold", points: [] }] : []);
   }
 
   /** Units share a message wherever they can. Their lists are lined up by their ends, as some are further along. */

@@ -29,7 +29,7 @@ export async function joinInspected(): Promise<Connection> {
   const client = new Client(url);
   client.http.authToken = token;
   document.title = `${roomName} · Gridmarch`;
-  const options = roomName === WORLD_ROOM ? { ...joinOptions, ...AS_INSPECTOR } : joinOptions;
+  const options = roomName === WORLD_ROOM ? { ...AS_INSPECTOR, ...joinOptions } : joinOptions;
   const roomId = new URLSearchParams(location.search).get("room");
   const connection = await attach(
     roomId ? client.joinById(roomId, options) : client.joinOrCreate(roomName, options),
