@@ -27,6 +27,7 @@ export async function host(RoomClass: new () => Room, game: string): Promise<voi
     },
   });
   server.define("game", RoomClass);
-  await server.listen(Number(process.env.PORT ?? 2567), "127.0.0.1");
-  console.log(`Play at http://127.0.0.1:${(http.address() as AddressInfo).port}`);
+  const hostname = process.env.HOST ?? "127.0.0.1";
+  await server.listen(Number(process.env.PORT ?? 2567), hostname);
+  console.log(`Play at http://${hostname}:${(http.address() as AddressInfo).port}`);
 }

@@ -16,10 +16,15 @@ function announce(text: string): void {
   banner.hidden = text === "";
 }
 
+interface Joined<State> {
+  room: Room<unknown, State>;
+  nav: NavClient;
+  /** Does nothing while the connection is down. `room.send` would keep the message, and act on it much later. */
+  send(type: string, message?: object): void;
+}
+
 /** Resolves once the room's grid and units are there. From then on, a banner says when the connection is down. */
-export async function join<State>(
-  options?: NavClientOptions,
-): Promise<{ room: Room<unknown, State>; nav: NavClient }> {
+export async function join<State>(options?: NavClientOptions): Promise<Joined<State>> {
   announce("");
   const client = new Client(location.origin);
   client.auth.token = await secretOfThisTab();
@@ -39,7 +44,10 @@ export async function join<State>(
     await keepTrying(takeSeat);
     location.reload();
   });
-  return { room, nav };
+  const send = (type: string, message?: object): void => {
+    if (nav.status === "connected") room.send(type, message);
+  };
+  return { room, nav, send };
 }
 
 async function keepTrying<Result>(attempt: () => Promise<Result>): Promise<Result> {

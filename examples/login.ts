@@ -8,5 +8,5 @@ export async function logIn(secret: string | undefined): Promise<{ id: string }>
   return { id: createHash("sha256").update(secret).digest("base64url").slice(0, 16) };
 }
 
-/** For the plugin's `ownerOf`. Unlike a session id, it is the same at every visit. */
-export const ownerOf = (client: Client): string => client.auth.id;
+/** Unlike a session id, it is the same at every visit. */
+export const playerIdOf = (client: Client): string => client.auth.id;

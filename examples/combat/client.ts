@@ -1,18 +1,19 @@
 // The mouse, the keys and the buttons. A walk is the library's order, and a skill is the game's own message.
 import type { Point } from "gridmarch/client";
 import { join } from "../join.js";
-import { COLOURS, Painter } from "./painter.js";
+import { colourOf, Painter } from "./painter.js";
 import { type Beam, SKILLS, type Skill } from "./rules.js";
 import type { ArenaState } from "./state.js";
 
 /** By the place of the key, so that they suit any layout. */
 const KEYS: Record<string, Skill> = { KeyS: "shot", Space: "leap" };
 
-const { room, nav } = await join<ArenaState>();
+const { room, nav, send } = await join<ArenaState>();
 const [hero] = [...nav.units.values()].filter(({ owner }) => owner === nav.owner);
 
 const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 const scores = document.querySelector("ol") as HTMLElement;
+const fallen = document.querySelector("h1") as HTMLElement;
 const buttons = [...document.querySelectorAll("button")];
 const painter = new Painter(canvas, nav, hero, room.state);
 /** In the window, since the field scrolls under a mouse that is still. */
@@ -21,8 +22,7 @@ let pointer: Point = { x: 0, y: 0 };
 let armed: Skill | undefined;
 
 function use(skill: Skill): void {
-  // The SDK would keep the message, and fire a stale shot once it has reconnected.
-  if (nav.status === "connected") room.send(skill, { ...painter.toField(pointer), at: nav.tick });
+  send(skill, { ...painter.toField(pointer), at: nav.tick });
   armed = undefined;
 }
 
@@ -54,6 +54,7 @@ for (const button of buttons) {
   };
 }
 room.onMessage("beam", (beam: Beam) => painter.flash(beam));
+room.onMessage("fallen", () => fallen.animate({ opacity: [1, 1, 0] }, 2500));
 
 function showSkills(): void {
   for (const button of buttons) {
@@ -70,7 +71,7 @@ function showScores(): void {
     ...ranking.map(([owner, { number, score }]) => {
       const row = document.createElement("li");
       row.textContent = `${owner === nav.owner ? "You" : `Player ${number + 1}`}: ${score}`;
-      row.style.color = COLOURS[number];
+      row.style.color = colourOf(number);
       return row;
     }),
   );

@@ -8,7 +8,7 @@ const HUNTING_RANGE = 12;
 export function raiseZombie(world: World, graves: readonly Point[]): void {
   if (world.unitIds(HORDE).length >= SIZE) return;
   const { x, y } = graves[Math.floor(Math.random() * graves.length)];
-  world.spawn({ x, y, owner: HORDE, team: HORDE, radius: 0.3, speed: 2 });
+  world.spawn({ x, y, owner: HORDE, team: HORDE, movementClass: HORDE, radius: 0.3, speed: 2 });
 }
 
 export function hunt(world: World, heroes: readonly UnitSnapshot[]): void {

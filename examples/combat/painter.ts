@@ -3,7 +3,8 @@ import type { NavClient, NavUnit, Point } from "gridmarch/client";
 import { type Beam, FULL_HEALTH, HORDE, SKILLS } from "./rules.js";
 import type { ArenaState } from "./state.js";
 
-export const COLOURS = ["#5ab4ff", "#ff7a6b", "#ffd84f", "#d18cff"];
+export const colourOf = (player: number): string => `hsl(${207 + 155 * player} 100% 70%)`;
+const LEAVES: Record<string, string> = { bush: "#2f9e55", camp: "#2f8f9e" };
 /** A window too small to show the whole field at this many pixels a cell follows the hero instead. */
 const SMALLEST_CELL = 30;
 const FADE_MS = 300;
@@ -90,7 +91,8 @@ export class Painter {
   }
 
   private drawLeaves(x: number, y: number): void {
-    if (this.nav.grid.terrainAt(x, y) === "bush") this.disc({ x: x + 0.5, y: y + 0.5 }, 0.62, "#2f9e55");
+    const colour = LEAVES[this.nav.grid.terrainAt(x, y)];
+    if (colour) this.disc({ x: x + 0.5, y: y + 0.5 }, 0.62, colour);
   }
 
   private drawHero(hero: NavUnit): void {
@@ -100,7 +102,7 @@ export class Painter {
     const body = { x, y: y - height };
     this.disc(hero, radius, "#0006");
     if (hero === this.hero) this.disc(body, radius + 0.08, "white");
-    this.drawBody(hero, body, COLOURS[this.state.players.get(owner)?.number ?? 0]);
+    this.drawBody(hero, body, colourOf(this.state.players.get(owner)?.number ?? 0));
     this.box(x - 0.5, body.y - 0.8, 1, 0.16, "#17141f");
     this.box(x - 0.5, body.y - 0.8, data.health / FULL_HEALTH, 0.16, "#b6f59b");
   }

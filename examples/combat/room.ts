@@ -4,21 +4,22 @@ import { type Client, definePlugins, Room } from "@colyseus/core";
 import type { Point, UnitSnapshot } from "gridmarch";
 import { NavigationPlugin } from "gridmarch/colyseus";
 import { z } from "zod";
-import { logIn, ownerOf } from "../login.js";
+import { logIn, playerIdOf } from "../login.js";
 import { hunt, raiseZombie } from "./horde.js";
 import { type Beam, FULL_HEALTH, HORDE, SKILLS, type Skill } from "./rules.js";
 import { Player, State } from "./state.js";
 
 const BITE = { reach: 0.8, damage: 3 };
 const POINTS = { zombie: 1, hero: 10 };
-/** Wider than the arena, so that fog hides only what is in a bush. */
+/** Wider than the arena, so that fog hides only what is in a bush or a camp. */
 const SIGHT = 40;
 
 const Aim = z.object({ x: z.number(), y: z.number(), at: z.number() });
 
 export class ArenaRoom extends Room {
   static override onAuth = logIn;
-  override maxClients = 4;
+  /** Generous, since a closed tab keeps its place through the grace, and its player may open another. */
+  override maxClients = 32;
   override state = new State();
   override plugins = definePlugins({
     nav: new NavigationPlugin({
@@ -26,16 +27,18 @@ export class ArenaRoom extends Room {
       mapOptions: {
         legend: {
           '"': { terrain: "bush" },
-          H: { terrain: "bush", spawn: true },
+          c: { terrain: "camp" },
+          C: { terrain: "camp", spawn: true },
           Z: { terrain: "grave", spawn: true },
         },
       },
+      classes: { [HORDE]: { camp: "forbidden" } },
       sync: "stream",
       fog: true,
-      opaque: ["bush"],
+      opaque: ["bush", "camp"],
       historyMs: 600,
-      ownerOf,
-      teamOf: ownerOf,
+      ownerOf: playerIdOf,
+      teamOf: playerIdOf,
       whenOwnerLeaves: (owner, units): void => {
         for (const id of units) this.plugins.nav.world.despawn(id);
         this.state.players.delete(owner);
@@ -63,7 +66,8 @@ export class ArenaRoom extends Room {
     const { players } = this.state;
     if (players.has(owner)) return;
     const taken = [...players.values()].map(({ number }) => number);
-    const number = this.spawnsOn("bush").findIndex((_, index) => !taken.includes(index));
+    let number = 0;
+    while (taken.includes(number)) number++;
     players.set(owner, new Player({ number, score: 0 }));
     const hero = { owner, team: owner, sight: SIGHT, data: { health: FULL_HEALTH } };
     this.plugins.nav.world.spawn({ ...this.homeOf(owner), ...hero });
@@ -124,6 +128,7 @@ export class ArenaRoom extends Room {
       world.stop([id]);
       world.teleport(id, this.homeOf(owner));
       world.setUnit(id, { data: { health: FULL_HEALTH } });
+      for (const client of this.clients) if (playerIdOf(client) === owner) client.send("fallen");
     }
   }
 
@@ -133,7 +138,8 @@ export class ArenaRoom extends Room {
   }
 
   private homeOf(owner: string): Point {
-    return this.spawnsOn("bush")[this.state.players.get(owner)?.number ?? 0];
+    const camps = this.spawnsOn("camp");
+    return camps[(this.state.players.get(owner)?.number ?? 0) % camps.length];
   }
 
   private spawnsOn(terrain: string): Point[] {

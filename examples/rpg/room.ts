@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { type Client, definePlugins, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { fileStore, NavigationPlugin, NavState } from "gridmarch/colyseus";
-import { logIn, ownerOf } from "../login.js";
+import { logIn, playerIdOf } from "../login.js";
 import { type Offstage, Realm } from "./realm.js";
 
 const store = fileStore(process.env.SAVES ?? "saves");
@@ -17,7 +17,7 @@ export class RpgRoom extends Room {
     nav: new NavigationPlugin({
       map: fileURLToPath(new URL("public/level.tmj", import.meta.url)),
       transparent: ["water"],
-      ownerOf,
+      ownerOf: playerIdOf,
       whenOwnerLeaves: (owner): void => this.realm.leave(owner),
       persist: { store, key: "rpg", extra: (): Offstage => this.realm.offstage },
     }),

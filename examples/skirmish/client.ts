@@ -11,7 +11,7 @@ import type { SkirmishState } from "./state.js";
 /** A click picks a unit whose centre is this near, in cells. */
 const REACH = 0.7;
 
-const { room, nav } = await join<SkirmishState>();
+const { room, nav, send } = await join<SkirmishState>();
 room.onMessage("news", showNews);
 
 const team = nav.team as Team;
@@ -38,8 +38,8 @@ function command(at: Point): void {
   pointing.ordered = { ...at, atMs: performance.now() };
   const formation = controls.formation.value;
   const hasWorker = units.some((id) => nav.units.get(id)?.data.kind === "worker");
-  if (hasWorker && distanceToSite(at, BASES[team].mine) === 0) room.send("gather", { units });
-  else if (controls.stance.value === "attack") room.send("attack", { units, ...at, formation });
+  if (hasWorker && distanceToSite(at, BASES[team].mine) === 0) send("gather", { units });
+  else if (controls.stance.value === "attack") send("attack", { units, ...at, formation });
   else nav.move(units, at, { formation });
 }
 
@@ -50,7 +50,7 @@ watchGestures(canvas, camera, pointing, {
     if (x < 0 || y < 0 || x >= nav.grid.width || y >= nav.grid.height) return;
     takeTool();
     if (tool && tool !== "box") {
-      if (by !== "right") room.send("build", { units, kind: tool, ...siteAround(tool, at) });
+      if (by !== "right") send("build", { units, kind: tool, ...siteAround(tool, at) });
       return;
     }
     const near = ownUnits().filter((unit) => distance(unit, at) < REACH);
@@ -67,7 +67,7 @@ watchGestures(canvas, camera, pointing, {
 for (const tool of ["barracks", "gate", "box"] as const)
   controls[tool].onclick = () => takeTool(pointing.tool === tool ? undefined : tool);
 controls.army.onclick = () => select(ownUnits().filter(({ data }) => data.kind !== "worker"));
-controls.resign.onclick = () => confirm("Give up this match?") && room.send("give up");
+controls.resign.onclick = () => confirm("Give up this match?") && send("give up");
 controls.again.onclick = () => location.reload();
 window.onkeydown = ({ key }) => {
   if (key === "Escape") takeTool();

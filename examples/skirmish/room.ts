@@ -4,7 +4,7 @@ import { type Client, definePlugins, Room } from "@colyseus/core";
 import { StateView } from "@colyseus/schema";
 import { NavigationPlugin } from "gridmarch/colyseus";
 import { z } from "zod";
-import { logIn, ownerOf } from "../login.js";
+import { logIn, playerIdOf } from "../login.js";
 import { playComputer } from "./computer.js";
 import { Match } from "./match.js";
 import { TEAMS, type Team, TICKS_A_SECOND, TRAINING } from "./rules.js";
@@ -40,7 +40,7 @@ export class SkirmishRoom extends Room {
       },
       sync: "stream",
       fog: true,
-      ownerOf: (client): Team => this.seats.take(ownerOf(client)),
+      ownerOf: (client): Team => this.seats.take(playerIdOf(client)),
       teamOf: (client): Team => this.teamOf(client),
       whenOwnerLeaves: (team): void => this.seats.handToComputer(team as Team),
       canOrder: (_client, { units }): true => {
@@ -123,7 +123,7 @@ export class SkirmishRoom extends Room {
   }
 
   private teamOf(client: Client): Team {
-    return this.seats.teamOf(ownerOf(client)) as Team;
+    return this.seats.teamOf(playerIdOf(client)) as Team;
   }
 
   private clientsOf(team: Team): Client[] {

@@ -1,5 +1,5 @@
 // Who plays which side, and which match a player is sent to.
-import { matchMaker, type Room } from "@colyseus/core";
+import { ErrorCode, matchMaker, type Room, ServerError } from "@colyseus/core";
 import { TEAMS, type Team } from "./rules.js";
 import type { SkirmishState } from "./state.js";
 
@@ -29,7 +29,8 @@ export class Seats {
 
   take(player: string): Team {
     const team = this.teamOf(player) ?? this.freeSide();
-    if (!team) throw new Error("Both sides of this match are taken");
+    // Two who join at one moment may be sent to one free side. The page of the second tries again.
+    if (!team) throw new ServerError(ErrorCode.APPLICATION_ERROR, "Both sides of this match are taken");
     this.players[team] = player;
     this.room.state.commanders.set(team, "player");
     this.publish();

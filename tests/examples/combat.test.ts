@@ -1,11 +1,12 @@
 // The arena's room in this process, so that a test can set the scene.
 import type { AddressInfo } from "node:net";
 import { matchMaker, Server } from "@colyseus/core";
-import { Client } from "@colyseus/sdk";
+import { Client, CloseCode } from "@colyseus/sdk";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { Grid, World } from "gridmarch";
 import { NavClient } from "gridmarch/client";
 import { afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import type * as Horde from "../../examples/combat/horde.js";
 import { hunt } from "../../examples/combat/horde.js";
 import { ArenaRoom } from "../../examples/combat/room.js";
 import { startRelay } from "../support/relay.js";
@@ -59,17 +60,38 @@ test("a shot through 200 ms of lag hits a runner where its player saw it, and th
 test("a kill scores, and a player who leaves frees a corner and a place in the scores", async () => {
   const { room, nav, world, hero } = await join("ada");
   const bob = await join("bob");
+  const fallen = new Promise((resolve) => bob.room.onMessage("fallen", resolve));
   const home = world.unit(bob.hero);
   world.teleport(hero, { x: 5.5, y: 8.5 });
   world.teleport(bob.hero, { x: 9.5, y: 8.5 });
   world.setUnit(bob.hero, { data: { health: 25 } });
   room.send("shot", { x: 6, y: 8.5, at: 1e9 });
   await until(() => room.state.players.get(nav.owner).score === 10);
+  await fallen;
   expect(world.unit(bob.hero)).toMatchObject({ x: home.x, y: home.y, data: { health: 100 } });
 
   await bob.room.leave();
   await until(() => room.state.players.size === 1 && world.unitCount === 1);
   expect(world.unit((await join("cy")).hero)).toMatchObject({ x: home.x, y: home.y });
+});
+
+test("a player whose closed tabs still hold their places comes back to the same hero", async () => {
+  const { room, hero } = await join("ada");
+  room.connection.close(CloseCode.MAY_TRY_RECONNECT);
+  for (const secret of ["bob", "cy", "dee", "eve"]) await join(secret);
+  expect(await join("ada")).toMatchObject({ hero, room: { roomId: room.roomId } });
+});
+
+test("no zombie gets near a hero in its camp", async () => {
+  const { world, hero } = await join("ada");
+  const { raiseZombie } = await vi.importActual<typeof Horde>("../../examples/combat/horde.js");
+  raiseZombie(world, [{ x: 6.5, y: 2.5 }]);
+  const { status, points } = await world.preview(world.unitIds("horde")[0], world.unit(hero));
+  const { x, y } = points.at(-1);
+  expect([status, world.overlap({ x, y, radius: 1.2 }, { except: world.unitIds("horde") })]).toEqual([
+    "partial",
+    [],
+  ]);
 });
 
 test("nobody joins without a secret, and nobody is sent another's", async () => {

@@ -79,6 +79,9 @@ test("the skirmish for two: a cut, a reload and a new tab keep the army, and bot
   network.refuse();
   network.cut();
   await shows(red.page, "The connection is lost");
+  // This is not kept for later, or the match would end here.
+  red.page.once("dialog", (question) => question.accept());
+  await press(red.page, "Give up");
   network.refuse(false);
   for (const { until } of [blue, red]) await until('nav.status === "connected"');
   const gold = await red.page.evaluate("room.state.red.gold");
