@@ -39,13 +39,18 @@ async function hasFlag(page, { x, y }) {
   return pixels.every((pixel) => pixel[3] > 200);
 }
 
-test("an order queued behind a hold or a patrol takes over, even one given before a reload", async () => {
+async function holdAndReload() {
   const page = await host();
   const at = await offsets(page);
   await press(page, "Hold");
   await untilPlans(page, "hold");
   await reload(page);
   await untilPlans(page, "hold");
+  return { page, at };
+}
+
+test("an order queued behind a hold or a patrol takes over, even one given before a reload", async () => {
+  const { page, at } = await holdAndReload();
   const sent = await spyOnOrders(page);
   await press(page, "Queue");
   await press(page, "Patrol");
@@ -56,12 +61,7 @@ test("an order queued behind a hold or a patrol takes over, even one given befor
 });
 
 test("it also takes over for a unit whose plan the page is not watching, as in a large selection", async () => {
-  const page = await host();
-  const at = await offsets(page);
-  await press(page, "Hold");
-  await untilPlans(page, "hold");
-  await reload(page);
-  await untilPlans(page, "hold");
+  const { page, at } = await holdAndReload();
   await page.evaluate("gridmarch.nav.watchPlans([])");
   await queueAt(page, at(3, 3));
   await until(async () => expectAtRestNear(await unitsOf(page), at(3, 3)));
