@@ -1,4 +1,4 @@
-// What the examples share: a server on a free port, players who join it, and a terminal for a renderer.
+// A server on a free port, players who join it, and a terminal for a renderer.
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type Room, Server } from "@colyseus/core";

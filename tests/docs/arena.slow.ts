@@ -3,7 +3,8 @@ import { Client } from "@colyseus/sdk";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { eventually } from "../hosting/players.js";
 import { typeErrors } from "../support/in-project.js";
-import { blockWith, edited, roomProject } from "./room-project.js";
+import { blockWith, edited } from "../support/manual.js";
+import { roomProject } from "./room-project.js";
 
 const ARENA = blockWith("plugin.md", "// arena.ts");
 const FILES = {

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { folderInProject, node, typeErrors } from "../support/in-project.js";
+import { blockWith, edited } from "../support/manual.js";
 import { startServer } from "../support/server.js";
-import { blockWith, edited } from "./room-project.js";
 
 test("the bot that client.md begins with walks a unit in the ready-made game", async () => {
   const server = await startServer();

@@ -6,14 +6,14 @@ import { SCENARIOS } from "../../server/loadtest/settings.js";
 import { hostRoom, serveRoom } from "../loadtest/host-rooms.js";
 import { loadtest } from "../loadtest/support.js";
 import { folderInProject } from "../support/in-project.js";
-import { codeBlocks, pageText } from "../support/manual.js";
+import { blockWith, codeBlocks, pageText } from "../support/manual.js";
 import { PROJECT_ROOT } from "../support/server.js";
 
 const PAGE = "load-testing.md";
 
 /** Runs the page's first command that has a flag, with some of its words replaced and `more` added. */
 function runCommandWith(flag: string, replacements: Record<string, string>, ...more: string[]) {
-  const command = codeBlocks(PAGE, "sh").find((block) => block.includes(flag))!;
+  const command = blockWith(PAGE, flag, "sh");
   const [first, ...rest] = command
     .replace("npx gridmarch loadtest", "")
     .match(/[^\s\\']+/g)!

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { REQUESTS } from "../../server/app/room/requests.js";
 import { MESSAGE_TYPES } from "../../server/room/inbound/handlers.js";
 import { folderInProject, node } from "../support/in-project.js";
-import { codeBlocks, pageText } from "../support/manual.js";
+import { codeBlocks, edited, pageText } from "../support/manual.js";
 import { startServer } from "../support/server.js";
 
 test("the first client moves a unit in the ready-made room", async () => {
@@ -12,11 +12,7 @@ test("the first client moves a unit in the ready-made room", async () => {
   onTestFinished(async () => void (await server.stop()));
   const file = join(folderInProject(), "client.mjs");
   const [code] = codeBlocks("protocol.md", "js");
-  // The checkout has the SDK under its old name.
-  writeFileSync(
-    file,
-    code.replace("http://localhost:2567", server.url).replace("@colyseus/sdk", "colyseus.js"),
-  );
+  writeFileSync(file, edited(code, ["http://localhost:2567", server.url]));
   expect(await node(file)).toMatch(/^on its way\narrived at [\d.]+, [\d.]+\n$/);
 });
 

@@ -3,23 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { folderInProject } from "../support/in-project.js";
-import { codeBlocks } from "../support/manual.js";
 import { startListening } from "../support/server.js";
-
-export function blockWith(page: string, text: string, language = "ts") {
-  const block = codeBlocks(page, language).find((code) => code.includes(text));
-  if (block === undefined) throw new Error(`${page} has no block with ${text}`);
-  return block;
-}
-
-/** Throws if the page has changed so that the edit would do nothing. */
-export function edited(code: string, ...edits: [from: string | RegExp, to: string][]) {
-  return edits.reduce((before, [from, to]) => {
-    const after = before.replace(from, to);
-    if (after === before) throw new Error(`the example has no ${from}`);
-    return after;
-  }, code);
-}
 
 /** The class `Zone` is taken from `zone.ts`, and defined as "zone". */
 export function roomProject(className: string, files: Record<string, string>) {

@@ -2,9 +2,10 @@ import { runInNewContext } from "node:vm";
 import { expect, onTestFinished, test } from "vitest";
 import { eventually } from "../hosting/players.js";
 import { chromiumPath, launchBrowser } from "../support/browser.js";
+import { pageText } from "../support/manual.js";
 import { testNeeding } from "../support/needs.js";
 import { freePort } from "../support/server.js";
-import { GUIDE, guideBlocks, writeGuideFiles } from "./project.js";
+import { guideBlocks, writeGuideFiles } from "./project.js";
 import { installed, startIn } from "./support.js";
 
 const project = installed("guide");
@@ -17,7 +18,7 @@ test.each(["@colyseus/core", "@colyseus/schema"])("the project has one copy of %
 });
 
 test("the guide's code type-checks", async () => {
-  const [command] = GUIDE.match(/npx tsc [^`]+/);
+  const [command] = pageText("guide.md").match(/npx tsc [^`]+/);
   expect(await project.run(command)).toBe("");
 });
 

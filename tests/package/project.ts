@@ -2,7 +2,7 @@ import { exec } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { PROJECT_ROOT } from "../support/server.js";
+import { codeBlocks } from "../support/manual.js";
 
 /** A user's environment: nothing that `npm run` set for the checkout, and no time spent on advisories. */
 const env = {
@@ -40,12 +40,7 @@ export function projectAt(cwd: string) {
   };
 }
 
-export const GUIDE = readFileSync(join(PROJECT_ROOT, "docs/guide.md"), "utf8");
-
-export const guideBlocks = (language: string) =>
-  [...GUIDE.matchAll(/^```(\w+)\n(.*?)^```/gms)]
-    .filter((match) => match[1] === language)
-    .map((match) => match[2]);
+export const guideBlocks = (language: string) => codeBlocks("guide.md", language);
 
 /** The guide's files, word for word but for the server's port, as something else may hold the default one. */
 export function writeGuideFiles({ write }: Project, port: number) {

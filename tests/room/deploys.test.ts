@@ -3,10 +3,10 @@ import { readFileSync } from "node:fs";
 import { Client } from "colyseus.js";
 import { expect, test } from "vitest";
 import { World } from "../../server/index.js";
-import { blockWith, edited, roomProject } from "../docs/room-project.js";
+import { roomProject } from "../docs/room-project.js";
 import { eventually } from "../hosting/players.js";
 import { typeErrors } from "../support/in-project.js";
-import { codeBlocks } from "../support/manual.js";
+import { blockWith, codeBlocks, edited } from "../support/manual.js";
 
 const [ZONE] = codeBlocks("saves.md", "ts");
 const TOKEN = "ada's secret";

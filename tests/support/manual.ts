@@ -10,3 +10,18 @@ export function codeBlocks(page: string, language: string) {
   const blocks = pageText(page).matchAll(new RegExp(`^\`\`\`${language}\\r?\\n(.*?)^\`\`\``, "gms"));
   return [...blocks].map(([, code]) => code);
 }
+
+export function blockWith(page: string, text: string, language = "ts") {
+  const block = codeBlocks(page, language).find((code) => code.includes(text));
+  if (block === undefined) throw new Error(`${page} has no block with ${text}`);
+  return block;
+}
+
+/** Throws if the page has changed so that the edit would do nothing. */
+export function edited(code: string, ...edits: [from: string | RegExp, to: string][]) {
+  return edits.reduce((before, [from, to]) => {
+    const after = before.replace(from, to);
+    if (after === before) throw new Error(`the example has no ${from}`);
+    return after;
+  }, code);
+}
